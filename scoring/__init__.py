@@ -1,0 +1,1 @@
+"""Rubricate's scoring library."""

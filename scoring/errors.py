@@ -1,0 +1,5 @@
+"""The errors that are the user's to mend."""
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line, in the user's words, that says where and what to do."""

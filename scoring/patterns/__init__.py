@@ -1,0 +1,1 @@
+"""Key ideas, word classes, word-order graphs, patterns, edits and matching."""

@@ -1,0 +1,1 @@
+"""Tokens, spelling, stems, tags, WordNet and the encoder."""
