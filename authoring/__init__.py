@@ -1,0 +1,1 @@
+"""The web app: accounts, projects, pages and jobs, around the `scoring` library."""

@@ -1,0 +1,7 @@
+#!/usr/bin/env python
+"""The `rubricate` command, in a checkout."""
+
+from authoring.cli import main
+
+if __name__ == "__main__":
+    main()
