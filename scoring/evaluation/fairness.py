@@ -1,0 +1,40 @@
+"""Whether the model treats groups of students as people did."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from scoring.evaluation.agreement import Floats, qwk, varies
+from scoring.evaluation.figures import Subgroup
+
+SMALLEST_JUDGED_GROUP = 30
+
+
+def subgroups(human: Floats, machine: Floats, groups: Mapping[str, Sequence[str]]) -> tuple[Subgroup, ...]:
+    """A row for each value of each column. A response with a blank value belongs to no group."""
+    gaps = _standardised(machine) - _standardised(human) if varies(human) and varies(machine) else None
+    return tuple(
+        Subgroup(
+            column=column,
+            name=name,
+            n=len(rows),
+            qwk=qwk(human[rows], machine[rows]),
+            difference=None if gaps is None else float(gaps[rows].mean()),
+            judged=gaps is not None and len(rows) >= SMALLEST_JUDGED_GROUP,
+        )
+        for column, values in groups.items()
+        for name, rows in _members(values).items()
+    )
+
+
+def _members(values: Sequence[str]) -> dict[str, list[int]]:
+    """The rows of each group, under its first spelling: "Yes" and "yes " are one group."""
+    names: dict[str, str] = {}
+    rows = defaultdict(list)
+    for row, value in enumerate(values):
+        if name := value.strip():
+            rows[names.setdefault(name.casefold(), name)].append(row)
+    return dict(sorted(rows.items()))
+
+
+def _standardised(scores: Floats) -> Floats:
+    return (scores - float(scores.mean())) / float(scores.std(ddof=1))

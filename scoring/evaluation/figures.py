@@ -1,0 +1,100 @@
+"""A report, as frozen data that turns into JSON and back. A figure that is undefined is None."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT_VERSION = 1
+
+Verdict = Literal["ready", "review", "by_hand", "too_few"]
+
+VERDICT_NAMES: dict[Verdict, str] = {
+    "ready": "Ready",
+    "review": "Use with review",
+    "by_hand": "Score by hand",
+    "too_few": "Too few to tell",
+}
+
+
+class ScoreRow(Struct, frozen=True, kw_only=True):
+    """How often people and the model gave one score."""
+
+    score: float
+    human: int
+    machine: int
+    recall: float | None
+    """Of the responses that people gave this score, the share that the model gave it too."""
+
+
+class Raters(Struct, frozen=True, kw_only=True):
+    """How the first and second raters agree, on the responses that both scored."""
+
+    n: int
+    qwk: float | None
+    kappa: float | None
+    exact: float | None
+    adjacent: float | None
+    r: float | None
+
+
+class Subgroup(Struct, frozen=True, kw_only=True):
+    column: str
+    name: str
+    n: int
+    qwk: float | None
+    difference: float | None
+    """The group's standardised machine mean less its standardised human mean."""
+    judged: bool
+    """Whether the group is large enough to count toward the verdict."""
+
+
+class ReviewStep(Struct, frozen=True, kw_only=True):
+    """The agreement once people have rescored a percentage: flagged responses, then the least confident."""
+
+    percent: int
+    qwk: float | None
+    exact: float | None
+
+
+class Check(Struct, frozen=True, kw_only=True):
+    """One of the field's limits, and how the model stands against it. None means it can't be judged."""
+
+    name: str
+    passed: bool | None
+    finding: str
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    verdict: Verdict = "too_few"
+    summary: str = ""
+    notices: tuple[str, ...] = ()
+    """What a reader must know before trusting the figures."""
+    n: int
+    matched: int
+    qwk: float | None
+    qwk_low: float | None
+    qwk_high: float | None
+    exact: float | None
+    adjacent: float | None
+    kappa: float | None
+    r: float | None
+    rmse: float | None
+    smd: float | None
+    raw_r: float | None
+    raw_rmse: float | None
+    prmse: float | None
+    raters: Raters | None
+    drop: float | None
+    """The raters' QWK less the model's."""
+    scores: tuple[ScoreRow, ...]
+    confusion: tuple[tuple[int, ...], ...]
+    """A row for each human score and a column for each machine score, in the order of `scores`."""
+    subgroups: tuple[Subgroup, ...] = ()
+    review: tuple[ReviewStep, ...] = ()
+    checks: tuple[Check, ...] = ()
+    undefined: dict[str, str] = {}
+    """Why, for each figure that is None."""
+
+    @property
+    def verdict_name(self) -> str:
+        return VERDICT_NAMES[self.verdict]
