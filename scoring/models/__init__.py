@@ -1,0 +1,1 @@
+"""Features, recipes, cut points, confidence, flags and the stored form of a model."""
