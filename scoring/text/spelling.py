@@ -1,0 +1,201 @@
+"""Spelling repair toward an item's own vocabulary. A real word is never changed into another."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import islice, pairwise, permutations
+from string import ascii_lowercase
+from typing import Self
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from scoring.text.lexicon import frequencies, inflections, is_word
+from scoring.text.stopwords import NEGATORS, STOP_WORDS
+from scoring.text.tokens import Token, tokenize
+
+MAX_VOCABULARY = 5_000
+_LONGEST_WORD = 40
+_COMMON_WORDS = 1_500
+_FUNCTION_WORDS = STOP_WORDS | NEGATORS
+
+# Technical terms are often missing from the word lists, and differ from a rival by such an affix alone.
+_RIVAL_PREFIXES = (
+    ("endo", "exo", "ecto", "meso"), ("hyper", "hypo"), ("inter", "intra", "extra"), ("micro", "macro"),
+    ("homo", "hetero"), ("pre", "post"), ("sub", "super"), ("mono", "di", "tri", "poly"), ("in", "ex", "de"),
+    ("eu", "pro"), ("", "un", "non", "in", "im", "ir", "dis", "de", "anti"),
+)  # fmt: skip
+_RIVAL_SUFFIXES = (
+    ("ase", "ose"),
+    ("ate", "ite", "ide"),
+    ("ane", "ene", "yne", "anol"),
+    ("phobic", "philic"),
+    ("plast", "phyll", "plasm"),
+    ("some", "zyme"),
+)
+
+
+class Speller:
+    """`vocabulary` holds the item's words, likeliest first; `terms` those that its authors wrote.
+
+    A vocabulary entry such as "bulb A" says that "bulb" takes letter labels.
+    """
+
+    def __init__(self, vocabulary: Sequence[str], terms: Iterable[str]) -> None:
+        self.vocabulary = tuple(vocabulary)
+        self.terms = frozenset(terms)
+        self.labelled = frozenset(entry.removesuffix(" A") for entry in vocabulary if entry.endswith(" A"))
+        own = [*vocabulary, *sorted(self.terms)]
+        self._targets = [
+            word for word in dict.fromkeys([*own, *_common()]) if word.isalpha() and word.islower()
+        ]
+        self._own = frozenset(own) | _FUNCTION_WORDS
+        self.known = frozenset(self._targets) | self._own
+        self.repair = lru_cache(maxsize=50_000)(self._repair)
+
+    @classmethod
+    def learn(cls, authored: Iterable[str], responses: Iterable[str]) -> Self:
+        """From the rubric, prompt and passage, and from what students wrote."""
+        return cls.from_tokens(map(tokenize, authored), map(tokenize, responses))
+
+    @classmethod
+    def from_tokens(cls, authored: Iterable[list[Token]], responses: Iterable[list[Token]]) -> Self:
+        terms: set[str] = set()
+        uses: Counter[str] = Counter()
+        labelled: Counter[str] = Counter()
+        for tokens in authored:
+            terms.update(token.text for token in tokens if token.kind != "stop")
+            labelled.update(_labelled(tokens) * 3)
+        for tokens in responses:
+            uses.update({token.text for token in tokens if token.kind == "word"})
+            labelled.update(_labelled(tokens))
+        inflected = {form for term in terms for form in inflections(term) if len(term) > 3}
+        ranked = sorted(
+            terms | inflected | set(uses), key=lambda word: (-uses[word] - 3 * (word in terms), word)
+        )
+        sure = terms | inflected | {word for word in uses if uses[word] > 1 and is_word(word)}
+        # A word that several students share, and that is near no other, is a term that the lists lack.
+        for word in ranked:
+            if uses[word] >= 4 and len(word) > 3 and word not in sure and not _resembles(word, sure):
+                sure.add(word)
+        labels = sorted(f"{word} A" for word, count in labelled.items() if count >= 3)
+        return cls([word for word in ranked if word in sure][:MAX_VOCABULARY] + labels, terms)
+
+    def joins(self, first: str, second: str) -> bool:
+        """Whether two tokens are one word that was split: "temper ature", "m rna", "dog house"."""
+        whole = (first + second).lower()
+        if whole not in self._own or not whole.isalpha() or first in NEGATORS or second in NEGATORS:
+            return False
+        if second.isupper():
+            return second not in self.terms and first not in self.labelled and not whole.endswith("s")
+        if first not in self.known or second not in self.known:
+            return first not in self.terms or whole in self.terms
+        return whole in self.terms and not {first, second} <= self.terms and not {first, second} & STOP_WORDS
+
+    def _repair(self, word: str) -> tuple[str, ...]:
+        """The word or words that were meant."""
+        if word in self.known or not 3 <= len(word) <= _LONGEST_WORD or not word.isalpha() or is_word(word):
+            return (word,)
+        near = process.extract(word, self._targets, scorer=OSA.distance, score_cutoff=_reach(word), limit=8)
+        plausible = [(target, distance) for target, distance, _ in near if _is_slip(word, target, distance)]
+        parts = self._split(word)
+        if not plausible:
+            return parts or (word,)
+        target, distance = min(plausible, key=lambda pair: (pair[1], _sound(pair[0]) != _sound(word)))
+        # "notconnected" and "dropa" are near one word, but a lost "not" would reverse the meaning.
+        if parts and (distance > 1 or parts[0] in NEGATORS):
+            return parts
+        if distance > 1 and (
+            target not in self._own or (_sound(word) != _sound(target) and _has_nearer_word(word))
+        ):
+            return (word,)
+        return (target,)
+
+    def _split(self, word: str) -> tuple[str, ...]:
+        for cut in range(len(word) - 2, 1, -1):
+            parts = word[:cut], word[cut:]
+            if all(
+                part in self._own and (len(part) > 3 or part in _FUNCTION_WORDS or part in self.terms)
+                for part in parts
+            ):
+                return parts
+        return ()
+
+
+def _labelled(tokens: list[Token]) -> list[str]:
+    return [
+        first.text
+        for first, second in pairwise(tokens)
+        if second.kind == "label"
+        and second.text in "ABCD"
+        and first.kind == "word"
+        and first.text not in _FUNCTION_WORDS
+    ]
+
+
+def _resembles(word: str, others: set[str]) -> bool:
+    """Whether it may be a misspelling or a piece of one of them."""
+    near = process.extract(word, others, scorer=OSA.distance, score_cutoff=_reach(word), limit=None)
+    if any(_is_slip(word, other, distance) for other, distance, _ in near):
+        return True
+    return any(other.startswith(word) or other.endswith(word) or word[:-3] == other for other in others)
+
+
+@cache
+def _common() -> list[str]:
+    return [
+        *sorted(_FUNCTION_WORDS),
+        *(word for word in islice(frequencies(), _COMMON_WORDS) if len(word) > 3),
+    ]
+
+
+def _reach(word: str) -> int:
+    return 1 if len(word) < 5 else 2 if len(word) < 9 else 3
+
+
+def _is_slip(typed: str, target: str, distance: float) -> bool:
+    swapped = distance == 1 and sorted(typed) == sorted(target)
+    if len(target) <= 5 and target not in frequencies():
+        return swapped  # an abbreviation, where each letter counts: mRNA and rRNA, NADH and NADPH
+    if _are_rivals(typed, target):
+        return False
+    sounds_alike = _sound(typed) == _sound(target)
+    if len(typed) <= 4:
+        return swapped or (sounds_alike and len(typed) == 4) or (len(target) == 5 and typed[0] == target[0])
+    if distance == 1:
+        return typed[0] == target[0] or len(typed) > 5 or swapped or sounds_alike
+    if sounds_alike:
+        return len(target) > 3
+    return (len(typed) >= 7 and typed[0] == target[0]) if distance == 2 else typed[:4] == target[:4]
+
+
+def _are_rivals(one: str, other: str) -> bool:
+    one, other = one.removesuffix("s"), other.removesuffix("s")
+    return any(
+        one.startswith(a) and other == b + one.removeprefix(a)
+        for group in _RIVAL_PREFIXES
+        for a, b in permutations(group, 2)
+    ) or any(
+        one.endswith(a) and other == one.removesuffix(a) + b
+        for group in _RIVAL_SUFFIXES
+        for a, b in permutations(group, 2)
+    )
+
+
+def _sound(word: str) -> str:
+    """The consonants as they sound, since it is mostly vowels and double letters that children get wrong."""
+    word = re.sub(r"c(?=[eiy])|z", "s", word.replace("ph", "f").replace("tion", "sion"))
+    word = re.sub(r"ck|[cq]", "k", word)
+    return re.sub(r"(.)\1+", r"\1", re.sub(r"^[aeiou]", "*", word)).translate(dict.fromkeys(b"aeiouyh"))
+
+
+def _has_nearer_word(word: str) -> bool:
+    """Whether one keystroke gives an English word from outside the item, which was more likely meant."""
+    listed = frequencies()
+    return any(
+        word[:cut] + letter + word[cut + skip :] in listed
+        for cut in range(1, len(word) + 1)
+        for skip in (0, 1)
+        for letter in ("", *ascii_lowercase)
+    )

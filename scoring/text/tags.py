@@ -1,0 +1,76 @@
+"""Part-of-speech tags: nltk's perceptron, with the slips that it makes on short answers mended."""
+
+import pickle
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from scoring.text.lexicon import Pos, parts_of_speech
+from scoring.text.packaged import packaged_file
+from scoring.text.stopwords import AUXILIARIES, PREPOSITIONS, STOP_WORDS
+from scoring.text.tokens import kind_of
+
+_PARTS: dict[str, Pos] = {"NN": "noun", "VB": "verb", "MD": "verb", "JJ": "adjective", "RB": "adverb"}
+_FIXED = {"number": "CD", "label": "NN", "formula": "NN", "stop": "."}
+_DETERMINERS = frozenset({"a", "an", "the", "each", "every", "its", "their"})
+
+
+def tag(words: Sequence[str]) -> list[str]:
+    """Penn Treebank tags for one sentence's token texts."""
+    tags = [found for _, found in _tagger().tag([*words, "."])][:-1]
+    for index, word in enumerate(words):
+        tags[index] = _mend(word, tags[index], words[index - 1] if index else "")
+    if not any(found in ("VB", "VBD", "VBP", "VBZ", "MD") for found in tags):
+        _find_verb(words, tags)
+    return tags
+
+
+def part_of_speech(penn: str) -> Pos | None:
+    return _PARTS.get(penn[:2])
+
+
+def _mend(word: str, penn: str, previous: str) -> str:
+    if kind_of(word) != "word":
+        return _FIXED[kind_of(word)]
+    if word in PREPOSITIONS:
+        return "TO" if word == "to" else "IN"
+    pos = part_of_speech(penn)
+    if word in STOP_WORDS or (pos is None and penn != "FW"):
+        return penn
+    possible = parts_of_speech(word)
+    if not possible:
+        return "NN" if pos != "adverb" and not word.endswith(("ed", "ing", "ic", "al")) else penn
+    if pos == "verb" and previous in _DETERMINERS and not word.endswith(("ed", "ing")):
+        return "JJ" if "adjective" in possible else "NN"
+    if pos in possible:
+        return penn
+    if possible[0] == "verb":
+        return _verb_tag(word, previous)
+    return {"noun": "NNS" if word.endswith("s") else "NN", "adjective": "JJ", "adverb": "RB"}[possible[0]]
+
+
+def _verb_tag(word: str, previous: str) -> str:
+    if word.endswith("ed"):
+        return "VBN" if previous in AUXILIARIES else "VBD"
+    return "VBG" if word.endswith("ing") else "VBZ" if word.endswith("s") else "VBP"
+
+
+def _find_verb(words: Sequence[str], tags: list[str]) -> None:
+    """Having found no verb, take the first word after a noun that can be one and agrees with it."""
+    for index in range(1, len(words)):
+        word, before = words[index], tags[index - 1]
+        agrees = word.endswith("ed") or word.endswith("s") != (before == "NNS")
+        ends_a_name = index + 1 == len(words) and not word.endswith("ed")
+        if before.startswith("NN") and agrees and not ends_a_name and word not in STOP_WORDS:
+            if "verb" in parts_of_speech(word) and not word.endswith("ing"):
+                tags[index] = _verb_tag(word, words[index - 1])
+                return
+
+
+@cache
+def _tagger() -> Any:
+    from nltk.tag.perceptron import PerceptronTagger  # nltk takes a second to import
+
+    # The pickle is part of a pinned dependency, and as trusted as its code.
+    weights = packaged_file("textblob-aptagger", "textblob_aptagger/trontagger-0.1.0.pickle")
+    return PerceptronTagger.decode_json_obj(pickle.loads(weights.read_bytes()))

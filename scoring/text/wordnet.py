@@ -1,0 +1,127 @@
+"""WordNet 3.0 through nltk's reader, as frozen values that any thread may ask for."""
+
+import io
+import threading
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from scoring.text.lexicon import PARTS_OF_SPEECH, Pos, lemmas
+from scoring.text.packaged import wordnet_file
+
+SenseId = tuple[str, int]
+
+_CODES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
+# nltk's reader seeks in shared streams.
+_LOCK = threading.RLock()
+
+
+class Sense(Struct, frozen=True):
+    """A synset. Words are in lower case, with spaces inside phrases."""
+
+    id: SenseId
+    words: tuple[str, ...]
+    gloss: str
+    """The definition and the examples."""
+    depth: int
+    """Steps from the top of its hierarchy."""
+    parents: tuple[SenseId, ...]
+    parts: tuple[SenseId, ...]
+    similar: tuple[SenseId, ...]
+    """Adjectives of nearly the same meaning."""
+
+
+@lru_cache(maxsize=50_000)
+def senses(word: str, pos: Pos | None = None) -> tuple[Sense, ...]:
+    """The senses of a word or phrase, inflected or not, commonest first within a part of speech."""
+    return tuple(sense(_id(entry.synset())) for entry in _entries(word, pos))
+
+
+@lru_cache(maxsize=50_000)
+def sense(sense_id: SenseId) -> Sense:
+    with _LOCK:
+        synset = _reader().synset_from_pos_and_offset(*sense_id)
+        return Sense(
+            id=sense_id,
+            words=_names(synset.lemmas()),
+            gloss="; ".join([synset.definition(), *synset.examples()]),
+            depth=synset.min_depth(),
+            parents=_ids(synset.hypernyms() + synset.instance_hypernyms()),
+            parts=_ids(synset.part_meronyms() + synset.substance_meronyms() + synset.member_meronyms()),
+            similar=_ids(synset.similar_tos()),
+        )
+
+
+def synonyms(word: str, pos: Pos | None = None) -> frozenset[str]:
+    return frozenset(other for found in senses(word, pos) for other in found.words) - {word}
+
+
+@lru_cache(maxsize=50_000)
+def antonyms(word: str, pos: Pos | None = None) -> frozenset[str]:
+    with _LOCK:
+        return frozenset(_names(other for entry in _entries(word, pos) for other in entry.antonyms()))
+
+
+@lru_cache(maxsize=50_000)
+def derivations(word: str, pos: Pos | None = None) -> frozenset[str]:
+    """Words of other parts of speech from the same root: diffuse for diffusion."""
+    with _LOCK:
+        related = (entry.derivationally_related_forms() + entry.pertainyms() for entry in _entries(word, pos))
+        return frozenset(_names(other for others in related for other in others))
+
+
+def glosses() -> Iterator[tuple[tuple[str, ...], str]]:
+    """Every synset's words and gloss, read straight from the files, which is ten times as quick."""
+    for name in ("noun", "verb", "adj", "adv"):
+        for line in wordnet_file(f"data.{name}").read_text("ascii").splitlines():
+            if not line.startswith(" "):
+                head, _, gloss = line.partition(" | ")
+                fields = head.lower().split()
+                names = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
+                yield tuple(name.partition("(")[0].replace("_", " ") for name in names), gloss.strip()
+
+
+def _entries(word: str, pos: Pos | None) -> list[Any]:
+    with _LOCK:
+        return [
+            entry
+            for part in ((pos,) if pos else PARTS_OF_SPEECH)
+            for base in lemmas(word, part) or [word.replace(" ", "_")]
+            for entry in _reader().lemmas(base, _CODES[part])
+        ]
+
+
+def _id(synset: Any) -> SenseId:
+    return synset.pos().replace("s", "a"), synset.offset()
+
+
+def _ids(synsets: Iterable[Any]) -> tuple[SenseId, ...]:
+    return tuple(sorted(map(_id, synsets)))
+
+
+def _names(entries: Iterable[Any]) -> tuple[str, ...]:
+    return tuple(entry.name().lower().replace("_", " ") for entry in entries)
+
+
+@cache
+def _reader() -> Any:
+    import nltk.data  # takes a second, so not at the top
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+    class PackagedWordNet(WordNetCorpusReader):  # type: ignore[misc]
+        def open(self, name: str) -> io.TextIOWrapper:
+            # The packaged files have CRLF line ends, but their offsets count LF alone.
+            data = wordnet_file(name).read_bytes().replace(b"\r\n", b"\n")
+            return io.TextIOWrapper(io.BytesIO(data), "ascii")
+
+        def map_wn(self, version: str = "") -> None:
+            """Other languages' wordnets are not used, so no mapping to them is loaded."""
+
+    folder = str(wordnet_file(""))
+    nltk.data.path.append(folder)  # nltk reads a corpus only from a folder on its data path
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The multilingual functions")
+        return PackagedWordNet(nltk.data.FileSystemPathPointer(folder), None)
