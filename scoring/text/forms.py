@@ -8,21 +8,7 @@ from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import kind_of
 from scoring.text.wordnet import derivations, synonyms
 
-_NUMBER_NAMES = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+_NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _UNITS = (
     "mm millimeter millimetre", "cm centimeter centimetre", "km kilometer kilometre", "meter metre M",
     "mg milligram", "kg kilogram", "gram G", "ml milliliter millilitre", "liter litre L",

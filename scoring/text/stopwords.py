@@ -1,70 +1,12 @@
 """Function words. The stock lists drop words that earn points, such as not, more, before and amount."""
 
 PREPOSITIONS = frozenset(
-    [
-        "about",
-        "across",
-        "against",
-        "along",
-        "among",
-        "around",
-        "as",
-        "at",
-        "between",
-        "by",
-        "during",
-        "for",
-        "from",
-        "in",
-        "into",
-        "like",
-        "of",
-        "off",
-        "on",
-        "onto",
-        "out",
-        "over",
-        "per",
-        "than",
-        "through",
-        "throughout",
-        "to",
-        "toward",
-        "towards",
-        "under",
-        "upon",
-        "via",
-        "with",
-        "within",
-    ]
+    "about across against along among around as at between by during for from in into like of off on onto "
+    "out over per than through throughout to toward towards under upon via with within".split()
 )
 AUXILIARIES = frozenset(
-    [
-        "am",
-        "are",
-        "be",
-        "been",
-        "being",
-        "can",
-        "could",
-        "did",
-        "do",
-        "does",
-        "had",
-        "has",
-        "have",
-        "having",
-        "is",
-        "may",
-        "might",
-        "must",
-        "shall",
-        "should",
-        "was",
-        "were",
-        "will",
-        "would",
-    ]
+    "am are be been being can could did do does had has have having is may might must shall should was "
+    "were will would".split()
 )
 _DETERMINERS = "a an the this that these those each every some any such its their his her our your my"
 _PRONOUNS = "i me you he him she it we us they them itself themselves there who whom whose which what"

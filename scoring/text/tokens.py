@@ -44,7 +44,8 @@ _PIECE = re.compile(
         | -> | [=<>≤≥≠→+×÷]
       )
     | (?P<number>
-          (?:(?<![\w.)\-–]) [-−–])? (?: \d{{1,3}}(?:,\d{{3}})+(?!\d) (?:\.\d+)? | \d+(?:[./]\d+)? | (?<![\w.])\.\d+ )
+          (?:(?<![\w.)\-–]) [-−–])?
+          (?: \d{{1,3}}(?:,\d{{3}})+(?!\d) (?:\.\d+)? | \d+(?:[./]\d+)? | (?<![\w.])\.\d+ )
       )
     | (?P<word> {_LETTERS} (?: ['’‘`´"] (?i:s|t|re|ve|ll|d|m) (?!\w) )? | [%°º&] )
     | (?P<stop> [.!?;\n•]+ | (?<!\w) \^[pP] )    # ^p is a word processor's paragraph mark
@@ -76,7 +77,7 @@ def tokenize(text: str) -> list[Token]:
         for word, start, end, kind in _pieces(chunk[0]):
             if kind == "stop" and (not tokens or tokens[-1].kind == "stop"):
                 continue
-            if word == "a":
+            if word == "a" and end - start == 1:
                 articles.append(len(tokens))
             tokens.append(Token(word, at + start, at + end, kind))
     if tokens and tokens[-1].kind == "stop":
