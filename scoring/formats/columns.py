@@ -1,0 +1,49 @@
+"""Which column of a table of responses holds what."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Layout = Literal["long", "wide", "canvas", "moodle", "google", "microsoft"]
+
+LAYOUT_NAMES: dict[Layout, str] = {
+    "long": "A row for each response",
+    "wide": "A row for each student, a column for each item",
+    "canvas": "Canvas Student Analysis",
+    "moodle": "Moodle Responses report",
+    "google": "Google Forms quiz",
+    "microsoft": "Microsoft Forms quiz",
+}
+
+
+class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A column of responses, with the columns that belong to it."""
+
+    response: int
+    name: str = ""
+    """The item's name, where no column gives it."""
+    chosen: bool = False
+    """Whether a person gave that name. If not, an item with the same prompt is taken to be the one meant."""
+    item: int | None = None
+    score: int | None = None
+    score2: int | None = None
+    prompt: int | None = None
+    """Where a row has no item column, different prompts in this column are different items."""
+    rubric: int | None = None
+    source: int | None = None
+    """The text to restate, which makes the item a paraphrase item."""
+    wording: str = ""
+    """The question as the heading words it."""
+    maximum: float | None = None
+
+
+class Columns(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    layout: Layout
+    questions: tuple[Question, ...]
+    id: int | None = None
+    student: int | None = None
+    attempt: int | None = None
+    """What tells one student's attempts apart, and sorts them if it is a number."""
+    groups: tuple[int, ...] = ()
+    unsure: tuple[int, ...] = ()
+    """Columns of nothing but zeros, which may mean 'not graded yet', and so are not taken as scores."""

@@ -1,0 +1,83 @@
+"""CSV and TSV, whatever their separator, and the mark that keeps a cell from becoming a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from scoring.errors import InputError
+from scoring.formats.files import MAX_FILE_BYTES
+from scoring.formats.headings import count_known, find_header
+
+_SEPARATORS = ",\t;|"
+_SAMPLE_CHARACTERS = 200_000
+_SAMPLE_ROWS = 50
+
+_FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@])")
+_HARMLESS = re.compile(r"[-+]?[\d.,]*")
+# How some exporters keep an id's leading zeros.
+_TEXT_FORMULA = re.compile(r'="(\d+)"')
+
+# One overlong response must not sink its file.
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+def protect(cell: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run. Reading takes it off again."""
+    return "'" + cell if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
+
+
+def _unprotect(cell: str) -> str:
+    if cell[0] == "=":
+        return match[1] if (match := _TEXT_FORMULA.fullmatch(cell)) else cell
+    return cell[1:] if _FORMULA.match(cell, 1) else cell
+
+
+def read_delimited(text: str, name: str, separators: str = _SEPARATORS) -> Iterator[list[str]]:
+    if declared := re.match(r'"?sep=([,;|\t])"?\r?\n', text):
+        separators, text = declared[1], text[declared.end() :]
+    sample = text[:_SAMPLE_CHARACTERS]
+    separator = max(separators, key=lambda candidate: _fit(sample, candidate))
+    # "id, item, response" was typed with a space after each comma.
+    first = next((line for line in sample.splitlines() if separator in line), "")
+    spaced = first.count(separator) == first.count(separator + " ") > 0
+    quoting = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(text) else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        _lines(text), delimiter=separator, quoting=quoting, skipinitialspace=spaced, strict=not spaced
+    )
+    number = 0
+    try:
+        for row in reader:
+            number += 1
+            yield [_unprotect(cell) if cell.startswith(("'", '="')) else cell for cell in row]
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, row {number + 1}: a quotation mark is not closed, so the rows cannot be told apart. "
+            'Put the cell in quotation marks and double those inside it ("").'
+        ) from error
+
+
+def _lines(text: str) -> Iterator[str]:
+    # `io.StringIO` would hold four bytes a character.
+    return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8", newline="")
+
+
+def _fit(sample: str, separator: str) -> tuple[int, bool, float, int]:
+    """How much a text looks like a table with this separator."""
+    rows = list(islice(filter(any, csv.reader(_lines(sample), delimiter=separator)), _SAMPLE_ROWS))
+    if not any(cell.strip() for row in rows for cell in row):
+        return 0, False, 0, 0
+    header, *body = rows[find_header(rows) :]
+    regular = sum(len(row) == len(header) for row in body) / len(body) if body else 1
+    return count_known(header), len(header) > 1 and regular > 0.5, regular, len(header)
+
+
+def _is_unquoted(text: str) -> bool:
+    """Whether quotation marks in tab-separated text are the students' own, as many programs write it."""
+    with suppress(csv.Error):
+        for _ in csv.reader(_lines(text), delimiter="\t", strict=True):
+            pass
+        return False
+    return len({line.count("\t") for line in _lines(text) if "\t" in line}) == 1

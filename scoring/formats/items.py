@@ -1,0 +1,84 @@
+"""A table of items, one a row."""
+
+from collections.abc import Iterable
+
+from scoring.errors import InputError
+from scoring.formats.cells import one_line, parse_score, plain_text, quoted
+from scoring.formats.files import StrPath
+from scoring.formats.headings import fold
+from scoring.formats.tables import Problem, Table, read_table
+from scoring.items import Item, Kind, Scale
+
+MAX_NAME_CHARACTERS = 200
+
+_KINDS: dict[str, Kind] = {"": "short_answer", "shortanswer": "short_answer", "paraphrase": "paraphrase"}
+
+
+def name_key(name: str) -> str:
+    """Two names that differ only in case or spacing name one item."""
+    return one_line(name).casefold()
+
+
+def by_name(items: Iterable[Item]) -> dict[str, Item]:
+    return {name_key(item.id): item for item in items}
+
+
+def read_items(path: StrPath) -> list[Item]:
+    items, problems = items_from(read_table(path, needs=("max_score",)))
+    if problems:
+        raise problems[0].error(len(problems) - 1)
+    return items
+
+
+def items_from(table: Table) -> tuple[list[Item], list[Problem]]:
+    """The items of the sound rows, and what is wrong with the others."""
+    found = table.find("item", "id", "name", "title")
+    names = table.require("item") if found is None else found
+    table.require("max_score")
+    if table.find("rubric", "prompt", "stimulus") is None:
+        table.require("rubric")
+    if not table.rows:
+        raise InputError(f"{table.name} has a header but no items.")
+    fields = ("unit", "prompt", "stimulus", "rubric", "kind", "min_score", "max_score", "step")
+    columns = {field: column for field in fields if (column := table.find(field)) is not None}
+    items: dict[str, Item] = {}
+    problems = []
+    for row, cells in enumerate(table.rows):
+        name = one_line(cells[names], MAX_NAME_CHARACTERS)
+        result = table.overflow(row) or _item(table, row, name, columns)
+        if isinstance(result, Problem):
+            problems.append(result)
+        elif not name:
+            problems.append(table.problem(row, names, "The item has no name."))
+        elif items.setdefault(name_key(name), result) != result:
+            problems.append(table.problem(row, names, f"An earlier row is also named {quoted(name)}."))
+    return list(items.values()), problems
+
+
+def _item(table: Table, row: int, name: str, columns: dict[str, int]) -> Item | Problem:
+    texts = {field: plain_text(table.rows[row][column]) for field, column in columns.items()}
+    kind = _KINDS.get(fold(texts.get("kind", "")))
+    if kind is None:
+        return table.problem(row, columns["kind"], "The kind must be 'short answer' or 'paraphrase'.")
+    numbers: dict[str, float | None] = {"min_score": 0.0, "max_score": None, "step": 1.0}
+    field = "max_score"
+    try:
+        for field in numbers:
+            if (number := parse_score(texts.get(field, ""))) is not None:
+                numbers[field] = number
+        field = "max_score"
+        minimum, maximum, step = numbers.values()
+        if minimum is None or maximum is None or step is None:
+            raise InputError("The item needs a highest score.")
+        scale = Scale(minimum, maximum, step)
+    except InputError as error:
+        return table.problem(row, columns[field], str(error))
+    return Item(
+        id=name,
+        scale=scale,
+        kind=kind,
+        unit=one_line(texts.get("unit", ""), MAX_NAME_CHARACTERS),
+        prompt=texts.get("prompt", ""),
+        stimulus=texts.get("stimulus", ""),
+        rubric=texts.get("rubric", ""),
+    )

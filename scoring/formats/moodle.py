@@ -1,0 +1,126 @@
+"""Moodle's two quiz reports: Responses has the text, and Grades has the marks."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from scoring.errors import InputError
+from scoring.formats.cells import parse_score
+from scoring.formats.columns import Columns, Question
+from scoring.formats.headings import fold
+from scoring.formats.tables import Table
+
+NO_ANSWER = "-"
+
+# Labels follow the site's language; their shapes do not.
+_TOTAL = re.compile(r"[^\W\d]+ ?/ ?\d+(?:[.,]\d+)?")
+_MARK = re.compile(r"[^\W\d]{1,2}\.? ?(\d{1,4}) ?/ ?(\d{1,6}(?:[.,]\d+)?)")
+_NUMBERED = re.compile(r"([^\d]{4,30}?)[ _]?(\d{1,4})")
+_RESPONSE = {"response", "antwort", "réponse", "respuesta", "risposta", "resposta", "antwoord"}
+_QUESTION = {"question", "frage", "pregunta", "domanda", "questão", "pergunta", "vraag"}
+_EMAIL = ("email address", "e-mail-adresse", "adresse de courriel", "dirección de correo")
+
+
+def _total(table: Table) -> int | None:
+    return next((at for at, heading in enumerate(table.header) if _TOTAL.fullmatch(heading)), None)
+
+
+def _marks(table: Table) -> dict[str, tuple[int, float | None]]:
+    """Each question's column of marks, and its maximum."""
+    matches = ((column, _MARK.fullmatch(heading)) for column, heading in enumerate(table.header))
+    return {match[1]: (column, parse_score(match[2]) or None) for column, match in matches if match}
+
+
+def _started(table: Table) -> int | None:
+    """The start time is third before the total, in any language."""
+    named, total = table.find("started", "started on"), _total(table)
+    return total - 3 if named is None and total is not None and total >= 3 else named
+
+
+def email_column(table: Table) -> int | None:
+    return table.find(*_EMAIL)
+
+
+def moodle_columns(table: Table) -> Columns | None:
+    if _total(table) is None and table.find("started", "started on") is None:
+        return None
+    numbered: dict[str, dict[str, int]] = {}
+    for column, heading in enumerate(table.header):
+        if match := _NUMBERED.fullmatch(heading):
+            label = fold(match[1])
+            role = "response" if label in _RESPONSE else "prompt" if label in _QUESTION else "rubric"
+            numbered.setdefault(match[2], {}).setdefault(role, column)
+    marks = _marks(table)
+    # Every quiz has a 'Question 1', so the file's name tells them apart.
+    quiz = re.sub(r"[-_ ]*responses.*", "", PurePath(table.name).stem, flags=re.IGNORECASE)[:60]
+    questions = []
+    for number, roles in numbered.items():
+        if "response" in roles:
+            score, maximum = marks.get(number, (None, None))
+            questions.append(
+                Question(
+                    response=roles["response"],
+                    name=f"{quiz} Question {number}".strip(),
+                    prompt=roles.get("prompt"),
+                    rubric=roles.get("rubric"),
+                    score=score,
+                    maximum=maximum,
+                )
+            )
+    if not questions:
+        return None
+    student = table.find(*_EMAIL, "id number", "username")
+    return Columns(layout="moodle", questions=tuple(questions), student=student, attempt=_started(table))
+
+
+def is_summary(row: list[str], columns: Columns) -> bool:
+    """The last row, 'Overall average', is nobody's attempt, so it never started."""
+    if columns.attempt is None:
+        return fold(row[0]) == "overallaverage"
+    return not row[columns.attempt].strip()
+
+
+def is_grades_report(table: Table) -> bool:
+    return bool(_marks(table)) and moodle_columns(table) is None
+
+
+def join_reports(tables: Sequence[Table]) -> list[Table]:
+    """The tables, with a Grades report's marks added to the Responses report of the same attempts."""
+    grades = [table for table in tables if is_grades_report(table)]
+    if not grades:
+        return list(tables)
+    if not any(map(moodle_columns, tables)):
+        raise InputError(
+            f"{grades[0].name} is Moodle's Grades report, which has marks but no text. "
+            "Give it together with the Responses report."
+        )
+    others = (table for table in tables if not is_grades_report(table))
+    return [_join(table, grades[0]) if moodle_columns(table) else table for table in others]
+
+
+def _join(responses: Table, grades: Table) -> Table:
+    by_email = email_column(responses) is not None and email_column(grades) is not None
+
+    def attempts(table: Table) -> list[tuple[str, str]]:
+        email, started = email_column(table), _started(table)
+        return [
+            (
+                fold(row[email] if by_email and email is not None else " ".join(row[:2])),
+                "" if started is None else fold(row[started]),
+            )
+            for row in table.rows
+        ]
+
+    graded: dict[tuple[str, str], list[str]] = {}
+    for index, (attempt, row) in enumerate(zip(attempts(grades), grades.rows, strict=True)):
+        if graded.setdefault(attempt, row) != row:
+            message = "An earlier row has the same student and start time, so the marks cannot be matched."
+            raise grades.problem(index, None, message).error()
+    matched = [graded.get(attempt) for attempt in attempts(responses)]
+    if not any(matched):
+        raise InputError(f"{grades.name} and {responses.name} share no attempt. Are they of the same quiz?")
+    marks = {
+        grades.header[column]: [row[column] if row else "" for row in matched]
+        for column, _ in _marks(grades).values()
+    }
+    return responses.with_columns(marks)

@@ -1,0 +1,44 @@
+"""Responses pasted into a page."""
+
+import re
+
+from scoring.errors import InputError
+from scoring.formats.delimited import read_delimited
+from scoring.formats.files import check_size
+from scoring.formats.headings import count_known
+from scoring.formats.tables import Table, build_table
+
+NAME = "Pasted text"
+
+
+def pasted_table(text: str) -> Table:
+    """A table with its header, cells copied from a spreadsheet, or a response to each line or paragraph."""
+    check_size(len(text), NAME)
+    text = text.replace("\0", "").replace("\r\n", "\n").strip("\n")
+    first = text.partition("\n")[0]
+    if count_known(re.split(r"[,;\t|]", first)) >= 2 or count_known([first]):
+        rows = list(read_delimited(text, NAME))
+    elif "\t" in first.strip():
+        rows = _with_header([row for row in read_delimited(text, NAME, "\t") if any(row)])
+    else:
+        paragraphs = re.split(r"\n(?:[^\S\n]*+\n)++", text.strip())
+        rows = [["response"], *([part] for part in (paragraphs if len(paragraphs) > 1 else text.split("\n")))]
+    table = build_table(rows, NAME)
+    if table is None or not table.rows:
+        raise InputError("Paste at least one response.")
+    return table
+
+
+def _with_header(rows: list[list[str]]) -> list[list[str]]:
+    """Cells copied without their header get one: the longest column is the responses."""
+    if not rows or count_known(rows[0]):
+        return rows
+    width = len(rows[0])
+    longest = max(range(width), key=lambda column: sum(len(row[column]) for row in rows if column < len(row)))
+    header = [f"column {column + 1}" for column in range(width)]
+    header[0] = "student"
+    header[longest] = "response"
+    after = [row[longest + 1] for row in rows if longest + 1 < len(row)]
+    if longest + 1 < width and all(re.fullmatch(r"[\d.,/ ]*", cell) for cell in after):
+        header[longest + 1] = "score"
+    return [header, *rows]
