@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 from scoring.errors import InputError
 
@@ -32,8 +33,8 @@ def plain_text(cell: str) -> str:
         lines = _TAG.sub(_shown, _UNSEEN.sub("", text)).split("\n")
         text = "\n".join(line.strip() for line in lines if line.strip())
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
-    return text.strip()
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text.replace("\xa0", " ").strip()
 
 
 def _shown(tag: re.Match[str]) -> str:
@@ -45,10 +46,10 @@ def _shown(tag: re.Match[str]) -> str:
 
 def parse_mark(cell: str) -> tuple[float | None, float | None]:
     """The score in a cell, if it is scored, and what it is out of, if it says."""
-    text = " ".join(cell.lower().replace("−", "-").split())
+    text = one_line(unicodedata.normalize("NFKC", re.sub(r" ?½", ".5", cell))).lower().replace("−", "-")
     if text in _UNSCORED:
         return None, None
-    match = _SCORE.fullmatch(re.sub(r" ?½", ".5", text))
+    match = _SCORE.fullmatch(text)
     if match is None:
         if _DATE.fullmatch(text):
             raise InputError(

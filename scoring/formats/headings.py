@@ -29,7 +29,7 @@ _NAMES = {
     "decision": "decision",
 }
 _SUBGROUPS = (
-    "group, subgroup, gender, sex, ethnicity, race, race ethnicity, ell, ell status, english learner, eal, "
+    "group, subgroup, class, section, period, gender, sex, ethnicity, race, race ethnicity, ell, ell status, english learner, eal, "
     "l1, first language, home language, iep, sen, disability, ses, frl, economically disadvantaged"
 )
 

@@ -1,5 +1,6 @@
 """A table of items, one a row."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from scoring.errors import InputError
@@ -15,8 +16,9 @@ _KINDS: dict[str, Kind] = {"": "short_answer", "shortanswer": "short_answer", "p
 
 
 def name_key(name: str) -> str:
-    """Two names that differ only in case or spacing name one item."""
-    return one_line(name).casefold()
+    """Two names that differ only in case or spacing name one item, and so do 5 and a spreadsheet's 5.0."""
+    key = one_line(unicodedata.normalize("NFKC", name)).casefold()
+    return key[:-2] if key.endswith(".0") and key[:-2].isdigit() else key
 
 
 def by_name(items: Iterable[Item]) -> dict[str, Item]:

@@ -27,7 +27,7 @@ _SCORE_WORDS = re.compile(r"(?<![a-z])(?:score|points?|pts|marks?|grade|rating)(
 _RESPONSE_WORDS = re.compile(r"[\W_]+(?:response|answer|text)$", re.IGNORECASE)
 _QUESTION_LABEL = re.compile(r"(?:q|question|item|task|response|answer)\d+[a-z]?")
 _ABOUT_THE_ROW = re.compile(
-    r"(?:first|last|given|family|sur)name|class|section|period|teacher|school|date|timestamp|submitted|status"
+    r"(?:first|last|given|family|sur)name|teacher|school|date|timestamp|submitted|status"
     rf"|(?:start|completion|end)time|attempt|comments?|notes?|total(?:score|points)?|{fold(SHEET_HEADING)}"
     rf"|.*(?:{'|'.join(map(fold, RESULTS))})"
 )
@@ -67,6 +67,7 @@ def _canvas(table: Table) -> Columns | None:
         questions=tuple(questions),
         student=table.find("id"),
         attempt=table.find("attempt", "submitted"),
+        groups=_subgroups(table),
         unsure=tuple(unsure),
     )
 

@@ -74,10 +74,8 @@ def moodle_columns(table: Table) -> Columns | None:
 
 
 def is_summary(row: list[str], columns: Columns) -> bool:
-    """The last row, 'Overall average', is nobody's attempt, so it never started."""
-    if columns.attempt is None:
-        return fold(row[0]) == "overallaverage"
-    return not row[columns.attempt].strip()
+    """A row of averages, whatever the language calls it, is nobody's attempt, so it never started."""
+    return columns.attempt is not None and not row[columns.attempt].strip()
 
 
 def is_grades_report(table: Table) -> bool:

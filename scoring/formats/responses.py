@@ -78,7 +78,7 @@ def read_response_file(
 ) -> ResponseFile:
     """Read responses, checking them against their items if those are given.
 
-    Unless `scored`, human scores are not looked at. With `others`, a row may answer an item that is not given.
+    Unless `scored`, human scores are not looked at. With `others`, a row may answer any other item too.
     """
     tables = join_reports(read_tables(read_file(path), PurePath(path).name))
     table = choose_table([each for each in tables if guess_columns(each).questions] or tables, ("response",))

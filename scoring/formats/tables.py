@@ -20,6 +20,7 @@ MAX_CELLS = 20_000_000
 SHEET_HEADING = "Sheet"
 
 _HEADER_SEARCH_ROWS = 30
+_TOTALS = ("total", "totals", "grandtotal", "average", "mean", "overallaverage")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
@@ -194,7 +195,7 @@ def _not_a_table(name: str) -> InputError:
 
 
 def build_table(cells: Iterable[list[str]], name: str, room: int = MAX_ROWS) -> Table | None:
-    """The table in some rows of cells, without titles, empty rows, empty margins and repeated headers."""
+    """The table in some rows of cells, without titles, totals, empty rows, empty margins and repeated headers."""
     filled = ((number, row) for number, row in enumerate(cells, 1) if any(map(str.strip, row)))
     top = list(islice(filled, _HEADER_SEARCH_ROWS))
     if not top:
@@ -218,8 +219,19 @@ def build_table(cells: Iterable[list[str]], name: str, room: int = MAX_ROWS) -> 
             raise InputError(
                 f"{name} has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split it into smaller files."
             )
+    if rows and _is_footer(rows[-1], header):
+        del rows[-1], numbers[-1]
     for column in reversed(range(width)):
         if not header[column].strip() and not any(row[column].strip() for row in rows):
             for row in (header, *rows):
                 del row[column]
     return Table(name, [heading.strip() for heading in header], rows, numbers)
+
+
+def _is_footer(row: list[str], header: list[str]) -> bool:
+    """A last row of totals, or the fence that closes a table copied from a chat or a wiki."""
+    label, *others = (cell.strip() for cell in row)
+    if label == "```":
+        return not any(others)
+    numeric = not any(character.isalpha() for cell in others for character in cell)
+    return fold(label) in _TOTALS and numeric and fold(header[0]) not in ALIASES["response"]

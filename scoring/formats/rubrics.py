@@ -1,0 +1,162 @@
+"""Split a rubric document into prompt, passage, rubric and score scale, by the cues that people write."""
+
+import re
+from pathlib import PurePath
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scoring.formats.cells import one_line
+from scoring.formats.documents import Line, read_document, text_lines
+from scoring.formats.pictures import Picture
+from scoring.formats.scales import LEVEL, stated_scale
+from scoring.items import Scale
+
+_LABELS = {
+    "prompt": r"(?:(?:item|writing|student|test|the) )?(?:prompt|question|task|stem)",
+    "stimulus": r"(?:reading |source |the )?(?:passage|stimulus)|(?:reading|source)(?: text| material)?|text"
+    r"|article|excerpt|scenario|background",
+    "rubric": r"(?:[\w-]+ ){0,2}rubric|(?:scoring|marking|grading)(?: (?:guide(?:lines?)?|criteria|notes|key))?"
+    r"|mark(?:ing)? scheme|answer key|key (?:elements|ideas|points|concepts)|(?:success )?criteria|exemplar"
+    r"|(?:(?:model|sample|correct|expected|possible|acceptable|reference|ideal|exemplary) ){1,2}"
+    r"(?:answer|response)s?|answers?|solution|indicative content|look[- ]fors?",
+}
+# "Prompt", "Question 3 (2 marks): Why...", "Reading passage—Tides", "Rubric for Tides"
+_CUES = {
+    part: re.compile(
+        rf"(?:\d[.)] )?(?:{label})(?: #?\d{{1,3}}[a-z]?)?(?: ?[(\[][^()]{{1,30}}[)\]])?"
+        r"(?:[:.]?$|(?:: ?\|?| \|| ?[—–]| -|(?<=\d)[.)]) ?(?P<rest>.*)| for (?P<subject>[^.?!]{1,60})$)",
+        re.IGNORECASE,
+    )
+    for part, label in _LABELS.items()
+}
+_IN_HEADING = {
+    "rubric": re.compile(r"(?i)\b(?:rubric|scoring|mark scheme|answer key)\b"),
+    "stimulus": re.compile(r"(?i)\b(?:passage|stimulus)\b"),
+    "prompt": re.compile(r"(?i)\bprompt\b"),
+}
+_ASKS = re.compile(
+    r"(?i)\?|(?:^|[.,] )(?:explain|describe|identify|list|name|state|compare|give|define|suggest|outline"
+    r"|discuss|summari[sz]e|predict|write|draw|calculate)\b"
+)
+_FACT = re.compile(r"[^:|.?]{1,40}(?::| \|) .{1,120}")
+_SHORT = 60
+_PASSAGE_WORDS = 120
+
+
+class RubricDocument(Struct, frozen=True, kw_only=True):
+    title: str = ""
+    prompt: str = ""
+    stimulus: str = ""
+    rubric: str = ""
+    scale: Scale | None = None
+    """None where the document does not say."""
+    left_out: str = ""
+    """Lines about the item, such as its subject and grade, that belong to no part."""
+    pictures: tuple[Picture, ...] = ()
+    lost_pictures: int = 0
+
+
+def read_rubric_document(data: bytes, name: str) -> RubricDocument:
+    document = read_document(data, name)
+    split = _split(document.lines)
+    title = split.title or one_line(PurePath(name).stem.replace("_", " "), _SHORT)
+    return replace(split, title=title, pictures=document.pictures, lost_pictures=document.lost_pictures)
+
+
+def split_rubric(text: str) -> RubricDocument:
+    """Split pasted text."""
+    return _split(text_lines(text))
+
+
+def _cue(line: Line) -> tuple[str, str] | None:
+    """The part that a line starts, and whatever follows its label."""
+    for part, cue in _CUES.items():
+        if match := cue.match(line.text):
+            return part, match["rest"] or match["subject"] or ""
+    if line.heading:
+        return next(((part, "") for part, words in _IN_HEADING.items() if words.search(line.text)), None)
+    return None
+
+
+def _split(lines: list[Line]) -> RubricDocument:
+    parts, title = _sections(lines)
+    top = parts.pop("")
+    filled = [line for line in top if line]
+    titled = next((line for line in lines if line.text), Line(""))
+    if filled and len(titled.text) <= _SHORT and not re.search(r"[.?!:]|^- ", titled.text):
+        if titled.heading or (len(filled) + len(parts) > 1 and not _ASKS.search(titled.text)):
+            title = title or top[top.index(filled[0])]
+            top.remove(filled[0])
+    facts = [line for line in top if _FACT.fullmatch(line) and not _ASKS.search(line)]
+    # Above a labelled prompt, "Grade: 10" is about the item. In an unlabelled one it may be the data.
+    if "prompt" not in parts:
+        facts = []
+    _place_unlabelled([line for line in top if line not in facts], parts)
+    prompt, stimulus, rubric = (_joined(parts.get(part, [])) for part in _LABELS)
+    return RubricDocument(
+        title=title,
+        prompt=prompt,
+        stimulus=stimulus,
+        rubric=rubric,
+        scale=stated_scale(rubric, "\n".join(line.text for line in lines)),
+        left_out="\n".join(facts),
+    )
+
+
+def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:
+    """Each labelled part's lines, under "" those before any label, and the name that a label gave the item."""
+    cues = [_cue(line) for line in lines]
+    opening = next((at for at, cue in enumerate(cues) if cue and cue[0] != "rubric"), 0)
+    parts: dict[str, list[str]] = {"": []}
+    current = title = ""
+    for at, (line, cue) in enumerate(zip(lines, cues, strict=True)):
+        part, rest = cue or (current, "")
+        # A fact sheet's "Scoring: two raters" starts nothing; nor does "Question:" inside a rubric.
+        a_fact = at < opening and bool(_FACT.fullmatch(line.text)) and len(rest.split()) < 4
+        if part == current or a_fact or (current == "rubric" and part in parts):
+            parts[current].append(line.text)
+            continue
+        current = part
+        named = len(rest) <= _SHORT and not re.search(r"[.?!:|]", line.text.replace(":", "", line.heading))
+        named = named and not _ASKS.search(rest)
+        if named and (part == "prompt" or not title):
+            title = re.sub(r"(?i) (?:item|question)$", "", rest) or title
+        if part == "rubric":
+            # "Key ideas:" and "Model answer:" say how to read what follows.
+            rest = line.text.replace(" | ", ": ", 1) if line.text.count(" | ") == 1 else line.text
+        elif named:
+            rest = ""
+        parts.setdefault(part, []).append(rest)
+    return parts, title
+
+
+def _place_unlabelled(top: list[str], parts: dict[str, list[str]]) -> None:
+    """Give the lines before any label, and a part that has no label, their places."""
+    if "rubric" not in parts:
+        source = parts.get("prompt") or parts.get("stimulus") or top
+        start = _rubric_start(source)
+        parts["rubric"] = source[start:]
+        del source[start:]
+    if "prompt" in parts:
+        long = sum(len(line.split()) for line in top) >= _PASSAGE_WORDS
+        parts.setdefault("stimulus" if long else "prompt", [])[:0] = top
+        return
+    parts["prompt"] = top
+    if not any(map(_ASKS.search, top)) and "stimulus" in parts:
+        passage = parts["stimulus"]
+        asking = [at for at, line in enumerate(passage) if _ASKS.search(line)]
+        if asking and any(passage[: asking[-1]]):
+            top.extend(passage[asking[-1] :])
+            del passage[asking[-1] :]
+
+
+def _rubric_start(lines: list[str]) -> int:
+    """An unlabelled rubric follows the last line that asks, and starts no later than the first score."""
+    level = next((at for at, line in enumerate(lines) if LEVEL.match(line)), len(lines))
+    asking = [at for at, line in enumerate(lines[:level]) if _ASKS.search(line) and not line.startswith("- ")]
+    return asking[-1] + 1 if asking else level if level < len(lines) else 0
+
+
+def _joined(lines: list[str]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
