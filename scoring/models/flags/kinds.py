@@ -1,0 +1,52 @@
+"""The kinds of flag, and what a teacher is told of each."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal[
+    "blank", "gibberish", "keyword_list", "shuffled", "prompt_copy",
+    "repeated", "off_topic", "other_language", "overlong",
+]  # fmt: skip
+
+LABELS: dict[Kind, str] = {
+    "blank": "No answer",
+    "gibberish": "Gibberish",
+    "keyword_list": "Keyword list",
+    "shuffled": "Shuffled words",
+    "prompt_copy": "Copied from the question",
+    "repeated": "Repeats itself",
+    "off_topic": "Off topic",
+    "other_language": "Another language",
+    "overlong": "Unusually long",
+}
+
+# What follows "The response" or "Part of the response".
+_FINDINGS: dict[Kind, str] = {
+    "blank": "is empty, or only says that there is no answer",
+    "gibberish": "is letters or signs that do not form words",
+    "keyword_list": "is a string of terms with nothing to say how they are related",
+    "shuffled": "has its words in an order that does not make sentences",
+    "prompt_copy": "is copied from the question or its passage",
+    "repeated": "says the same words again",
+    "off_topic": "is about something other than the question",
+    "other_language": "does not seem to be written in the language of the question",
+    "overlong": "is far longer than an answer to this question needs to be",
+}
+
+
+class Flag(Struct, frozen=True):
+    """Why a person should look at a response."""
+
+    kind: Kind
+    reason: str
+    withholds: bool = False
+    """Whether the evidence is so plain that the machine gives the lowest score."""
+
+
+def whole_flag(kind: Kind, *, withholds: bool) -> Flag:
+    return Flag(kind, f"The response {_FINDINGS[kind]}.", withholds)
+
+
+def part_flag(kind: Kind) -> Flag:
+    return Flag(kind, f"Part of the response {_FINDINGS[kind]}. That part was left out of the score.")

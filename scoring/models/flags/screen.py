@@ -1,0 +1,79 @@
+"""What an item's honest responses look like, as data that a model stores."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from msgspec import Struct
+
+from scoring.items import MAX_RESPONSE_CHARACTERS, Item
+from scoring.text.stopwords import NEGATORS, STOP_WORDS
+from scoring.text.tokens import STOP, kind_of, tokenize
+
+_MAX_TEXTS = 3000
+_MAX_PAIRS = 30_000
+
+
+class Screen(Struct, frozen=True, kw_only=True):
+    """Learned without scores. Counts are of texts, so that repeating a word does not vouch for it."""
+
+    prompt: str
+    stimulus: str
+    rubric: str
+    accepted: dict[str, str]
+    """The head word of each alternative that a person accepted."""
+    digests: tuple[int, ...]
+    """Of the texts learned from. Such a text is checked with its own counts left out."""
+    words: dict[str, int]
+    families: dict[str, int]
+    pairs: dict[str, int]
+    usual_length: int
+    """The words in a long but honest response, or 0 where that is not known."""
+
+
+def learn_screen(item: Item, texts: Iterable[str], accepted: Mapping[str, str] | None = None) -> Screen:
+    """Learn from an item's responses, scored or not. There need not be any."""
+    accepted = dict(accepted or {})
+    distinct = {}
+    for text in dict.fromkeys(texts):
+        words = [accepted.get(token.text, token.text) for token in tokenize(text[:MAX_RESPONSE_CHARACTERS])]
+        distinct[digest(words)] = words
+    digests = sorted(distinct)[:_MAX_TEXTS]
+    learned = [distinct[key] for key in digests]
+    authored = [
+        [token.text for token in tokenize(text)] for text in (item.prompt, item.stimulus, item.rubric)
+    ]
+    pairs = _count(map(" ".join, pairwise([STOP, *words, STOP])) for words in learned + authored)
+    lengths = sorted(map(len, learned))
+    return Screen(
+        prompt=item.prompt,
+        stimulus=item.stimulus,
+        rubric=item.rubric,
+        accepted=accepted,
+        digests=tuple(digests),
+        words=dict(_count(learned)),
+        families=dict(_count(filter(None, map(family, words)) for words in learned)),
+        pairs=dict(pairs.most_common(_MAX_PAIRS)),
+        usual_length=lengths[len(lengths) * 9 // 10] if len(lengths) >= 10 else 0,
+    )
+
+
+def digest(words: Sequence[str]) -> int:
+    return zlib.crc32(" ".join(words).encode(errors="replace"))
+
+
+@lru_cache(maxsize=100_000)
+def family(word: str) -> str:
+    """What a content word shares with its inflections and many misspellings. Other words have none."""
+    if word in STOP_WORDS or word in NEGATORS or kind_of(word) != "word":
+        return ""
+    for ending in ("s", "ing", "ed", "e"):
+        if len(word) - len(ending) >= 3:
+            word = word.removesuffix(ending)
+    return word[:6]
+
+
+def _count(texts: Iterable[Iterable[str]]) -> Counter[str]:
+    return Counter(part for parts in texts for part in dict.fromkeys(parts))

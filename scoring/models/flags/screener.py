@@ -1,0 +1,221 @@
+"""Checking responses for gaming, and taking their padding out before they are scored."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scoring.items import MAX_RESPONSE_CHARACTERS
+from scoring.models.arrays import Floats
+from scoring.models.flags.copies import Question, Stretch, repeats
+from scoring.models.flags.english import english
+from scoring.models.flags.evidence import ALIEN, FOREIGN, KEYWORDS, OFF_TOPIC, SHUFFLED, Evidence
+from scoring.models.flags.kinds import Flag, Kind, part_flag, whole_flag
+from scoring.models.flags.screen import Screen, family
+from scoring.text.tokens import STOP, Span, Token, tokenize
+
+# By column of evidence: what flags a whole response, what withholds its score, and what marks a part of it.
+_SUSPECT = np.array([3.5, 3.0, 4.5, 4.0])
+_PLAIN = np.array([7.0, 10.0, 9.5, 14.0])
+_PART = np.array([10.0, 7.0, 8.5, 22.0])
+_KINDS: dict[int, Kind] = {OFF_TOPIC: "off_topic", KEYWORDS: "keyword_list", SHUFFLED: "shuffled"}
+
+_INNOCENT = ("prompt_copy", "off_topic")
+
+Part = tuple[Kind, Stretch]
+
+_PASSES = 4
+_BATCH = 500
+_OVERLONG_WORDS = 400
+_NO_ANSWER = re.compile(
+    r"(sorry )?(i )?(really )?(idk|idc|dunno|(do not|have no|no) (know|idea|clue|remember|understand))"
+    r"( (it|this|that|the answer|sorry))*|(i am )?not sure|no answer|not answered|i forg[oe]t|N [aA]"
+)
+_SIGN = re.compile(r"(?<!\S)[^\w\s.]{1,2}(?=\.?\s|\.?$)")
+_BULLET = re.compile(r"^[ \t]*[-*•] ", re.MULTILINE)
+_ASKS_FOR_LIST = re.compile(r"\b(list|name|identify|which|what are|give|state|write down)\b", re.IGNORECASE)
+_ASKS_FOR_MORE = re.compile(
+    r"\b(describe|explain|why|how|discuss|justify|support|difference)\b", re.IGNORECASE
+)
+
+
+class Screened(Struct, frozen=True):
+    flags: tuple[Flag, ...]
+    kept: str
+    """The text to score. Padding is overwritten with spaces, so offsets into it hold for the typed text."""
+    padding: tuple[Span, ...]
+    tokens: list[Token]
+    """Of `kept`."""
+
+
+class Screener:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._evidence = Evidence(screen)
+        self._question = Question(screen)
+        self._overlong = max(_OVERLONG_WORDS, 4 * screen.usual_length, 2 * len(screen.rubric.split()))
+        self._rubric = f" {' '.join(token.text for token in tokenize(screen.rubric))} "
+        self._signs = set(_SIGN.findall(_BULLET.sub("", screen.rubric)))
+        self._allowance = np.zeros(4)
+        self._allowance[KEYWORDS] = _list_allowance(screen)
+        if not (screen.prompt or screen.rubric or screen.stimulus) and len(screen.digests) < 10:
+            self._allowance[OFF_TOPIC] = np.inf
+
+    def check(self, text: str) -> Screened:
+        return self.check_all([text])[0]
+
+    def check_all(self, texts: Sequence[str]) -> list[Screened]:
+        """Several times as quick as `check` on each, with the same results."""
+        batches = (texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
+        return [screened for batch in batches for screened in self._check(batch, _PASSES)]
+
+    def _check(self, typed: Sequence[str], passes: int) -> list[Screened]:
+        texts = [text[:MAX_RESPONSE_CHARACTERS] for text in typed]
+        tokens = list(map(tokenize, texts))
+        words = [[token.text for token in row] for row in tokens]
+        if accepted := self._screen.accepted:
+            words = [[accepted.get(word, word) for word in row] for row in words]
+        results = []
+        for row, evidence in enumerate(self._doubts(words)):
+            whole, parts = self._judge(texts[row], words[row], evidence)
+            if parts and passes:
+                screened = self._strip(texts[row], tokens[row], parts, passes)
+            else:
+                flags = [whole] if whole else [whole_flag(kind, withholds=False) for kind, _ in parts[:1]]
+                screened = Screened(tuple(flags), texts[row], (), tokens[row])
+            if len(typed[row]) > MAX_RESPONSE_CHARACTERS or len(screened.tokens) > self._overlong:
+                screened = _with_flags(screened, [whole_flag("overlong", withholds=False)])
+            results.append(screened)
+        return results
+
+    def _doubts(self, texts: list[list[str]]) -> list[Floats | None]:
+        """Each text's evidence, or nothing where it is plainly too weak to flag any part of it."""
+        evidence = self._evidence.weigh(texts)
+        ends = np.cumsum([len(words) + 1 for words in texts])
+        starts = np.concatenate([[0], ends[:-1]])
+        totals = np.add.reduceat(evidence, starts) - self._allowance
+        dipped = evidence.copy()
+        dipped[ends - 1] = -1e4  # so that no stretch runs from one text into the next
+        peaks = np.maximum.reduceat(_rises(dipped), starts) - self._allowance
+        doubtful = ((totals >= _SUSPECT - 0.01) | (peaks >= _PART - 0.01)).any(axis=1)
+        return [
+            evidence[start:end] if doubt else None
+            for start, end, doubt in zip(starts, ends, doubtful, strict=True)
+        ]
+
+    def _judge(self, text: str, words: list[str], evidence: Floats | None) -> tuple[Flag | None, list[Part]]:
+        """A flag for the whole response, or else its parts that are padding."""
+        if self._is_blank(text, words):
+            return whole_flag("blank", withholds=True), []
+        pasted, only_copied = self._question.copies(words)
+        parts: list[Part] = [("prompt_copy", stretch) for stretch in pasted]
+        parts += [("repeated", stretch) for stretch in repeats(words)]
+        if only_copied and not pasted:
+            return whole_flag("prompt_copy", withholds=False), []
+        if parts or evidence is None or not words:
+            return None, parts
+        totals = evidence.sum(axis=0) - self._allowance
+        for column in (ALIEN, KEYWORDS, OFF_TOPIC, SHUFFLED):
+            found = _stretches(words, evidence[:-1, column], _PART[column] + self._allowance[column])
+            if totals[column] >= _SUSPECT[column] and not _has_honest_rest(evidence[:, column], found):
+                kind = _KINDS.get(column) or _alien_kind(words)
+                return whole_flag(kind, withholds=bool(totals[column] >= _PLAIN[column])), []
+            if found:
+                return None, [
+                    (_KINDS.get(column) or _alien_kind(words[slice(*part)]), part) for part in found
+                ]
+        return None, []
+
+    def _strip(self, text: str, tokens: list[Token], parts: list[Part], passes: int) -> Screened:
+        """Check what is left without the padding, just as if the student had written only that."""
+        padding = _spans(text, tokens, [stretch for _, stretch in parts])
+        kept = text
+        for span in padding:
+            kept = kept[: span.start] + " " * (span.end - span.start) + kept[span.end :]
+        rest = self._check([kept], passes - 1)[0]
+        sizes: Counter[Kind] = Counter()
+        for kind, (start, end) in parts:
+            sizes[kind] += end - start
+        if any(flag.kind == "blank" for flag in rest.flags):
+            return Screened((whole_flag(sizes.most_common()[0][0], withholds=True),), text, (), tokens)
+        # Honest students restate the question or wander from it. That is no cause for doubt.
+        doubted = [kind for kind in sizes if kind not in _INNOCENT or sizes[kind] > len(tokens) / 2]
+        stripped = replace(rest, padding=tuple(sorted(padding + rest.padding)))
+        return _with_flags(stripped, list(map(part_flag, doubted)))
+
+    def _is_blank(self, text: str, words: list[str]) -> bool:
+        if not words:
+            return text.strip() not in self._signs
+        said = " ".join(words[:10])
+        return bool(_NO_ANSWER.fullmatch(said)) and f" {said} " not in self._rubric
+
+
+def _with_flags(screened: Screened, flags: list[Flag]) -> Screened:
+    kinds = {flag.kind for flag in screened.flags}
+    return replace(screened, flags=screened.flags + tuple(flag for flag in flags if flag.kind not in kinds))
+
+
+def _list_allowance(screen: Screen) -> float:
+    """How many more bare terms may stand together, where the item asks for a list or its rubric is one."""
+    answer = [token.text for token in tokenize(screen.rubric) if token.text != STOP]
+    terms = sum(bool(family(word)) for word in answer)
+    asked = screen.prompt[-300:]
+    if (_ASKS_FOR_LIST.search(asked) and not _ASKS_FOR_MORE.search(asked)) or terms > 0.85 * len(answer) > 0:
+        return max(1.5 * terms, 10)
+    return 0.0
+
+
+def _rises(evidence: Floats) -> Floats:
+    """For each word, the evidence of the strongest stretch that ends there."""
+    sums = evidence.cumsum(axis=0)
+    rises: Floats = sums - np.minimum(np.minimum.accumulate(sums), 0)
+    return rises
+
+
+def _stretches(words: list[str], evidence: Floats, limit: float) -> list[Stretch]:
+    """The stretches whose evidence reaches the limit, grown to a sentence's edge where that is near."""
+    found: list[Stretch] = []
+    rises = _rises(evidence)
+    for part in (
+        np.split(np.arange(len(words)), np.flatnonzero(rises <= 1e-9)) if rises.max() >= limit else ()
+    ):
+        if len(part) and rises[part].max() >= limit:
+            start, end = int(part[0] + (rises[part[0]] <= 1e-9)), int(part[rises[part].argmax()]) + 1
+            before, after = [STOP, *words[:start]][:-6:-1], [*words[end : end + 5], STOP][:5]
+            found.append((start - _reach(before), end + _reach(after)))
+    return found
+
+
+def _reach(words: list[str]) -> int:
+    """How many of these words lie before a stop, if one is that near."""
+    return words.index(STOP) if STOP in words else 0
+
+
+def _has_honest_rest(evidence: Floats, stretches: list[Stretch]) -> bool:
+    rest = evidence.copy()
+    for start, end in stretches:
+        rest[start:end] = 0
+    return bool(stretches) and rest.sum() <= -5
+
+
+def _alien_kind(words: list[str]) -> Kind:
+    foreign = sum(word in FOREIGN or not word.isascii() for word in words)
+    wordlike = len(set(words)) > 3 and sum(map(english().strangeness, words)) < len(words)
+    return "other_language" if foreign >= len(words) / 5 or wordlike else "gibberish"
+
+
+def _spans(text: str, tokens: list[Token], stretches: list[Stretch]) -> tuple[Span, ...]:
+    """Where the stretches lie, each with the punctuation that closes it."""
+    dropped = np.zeros(len(tokens), dtype=bool)
+    for start, end in stretches:
+        dropped[start:end] = True
+    edges = np.flatnonzero(np.diff(dropped, prepend=False, append=False)).tolist()
+    spans = []
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        opens_sentence = start == 0 or tokens[start - 1].text == STOP
+        end += opens_sentence and end < len(tokens) and tokens[end].text == STOP
+        spans.append(Span(tokens[start].start, tokens[end].start if end < len(tokens) else len(text)))
+    return tuple(spans)
