@@ -633,7 +633,7 @@ class Migration(migrations.Migration):
                 ("last_score_id", models.BigIntegerField(default=0)),
                 ("scored_count", models.PositiveIntegerField(default=0)),
                 ("qwk", models.FloatField(null=True)),
-                ("notices", models.JSONField(default=list)),
+                ("report", models.JSONField(null=True)),
                 ("scheme", models.JSONField(null=True)),
                 (
                     "created_by",
