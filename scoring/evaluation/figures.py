@@ -98,3 +98,10 @@ class Report(Struct, frozen=True, kw_only=True):
     @property
     def verdict_name(self) -> str:
         return VERDICT_NAMES[self.verdict]
+
+    @property
+    def used_scores(self) -> list[int]:
+        """The positions in `scores` worth showing: on a long scale, only those that somebody gave."""
+        return [
+            at for at, row in enumerate(self.scores) if len(self.scores) <= 11 or row.human or row.machine
+        ]

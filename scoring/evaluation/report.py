@@ -114,7 +114,7 @@ def _reasons(report: Report, human: Floats, *, has_raw: bool) -> dict[str, str]:
     else:
         general = "The model gave every response the same score."
 
-    particular = {}
+    particular: dict[str, str] = {}
     if not has_raw:
         particular |= dict.fromkeys(["raw_r", "raw_rmse"], "No raw scores were given.")
     if report.raters is None:

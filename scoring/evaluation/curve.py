@@ -1,0 +1,74 @@
+"""The learning curve: agreement against the number of scored responses, and whether more would help."""
+
+import random
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.errors import InputError
+from scoring.evaluation.agreement import qwk
+from scoring.items import Progress, Response, no_progress
+
+FEWEST_FOR_CURVE = 40
+WORTHWHILE_GAIN = 0.015
+
+_SHARES = (0.1, 0.2, 0.4, 0.8)
+_FOLDS = 5
+_ENOUGH_TESTED = 400
+
+# Learns from the first responses, and returns its scores for the second.
+Learner = Callable[[Sequence[Response], Sequence[Response]], Sequence[float]]
+
+
+class CurvePoint(Struct, frozen=True):
+    size: int
+    qwk: float
+
+
+class Curve(Struct, frozen=True):
+    points: tuple[CurvePoint, ...]
+    gain: float
+    """The rise in QWK to expect from twice as many scored responses."""
+
+    @property
+    def advice(self) -> str:
+        if self.gain >= WORTHWHILE_GAIN:
+            return (
+                "More scoring would help. Twice as many scored responses should raise QWK "
+                f"by about {self.gain:.2f}."
+            )
+        return (
+            "More scoring would change little. Improving the scheme or the rubric is the better use of time."
+        )
+
+
+def learning_curve(scored: Sequence[Response], learn: Learner, progress: Progress = no_progress) -> Curve:
+    """Train on growing shares of the responses. Every size is tested on the same unseen ones."""
+    if len(scored) < FEWEST_FOR_CURVE:
+        raise InputError(f"A learning curve needs at least {FEWEST_FOR_CURVE} scored responses.")
+    shuffled = random.Random(0).sample(list(scored), len(scored))
+    folds = min(_FOLDS, -(-_ENOUGH_TESTED * _FOLDS // len(scored)))
+    tests = [shuffled[fold::_FOLDS] for fold in range(folds)]
+    human = [response.score or 0.0 for test in tests for response in test]
+
+    points = []
+    for step, share in enumerate(_SHARES):
+        size = max(int(len(scored) * share), _FOLDS)
+        machine: list[float] = []
+        for fold, test in enumerate(tests):
+            done = (sum(_SHARES[:step]) + share * fold / folds) / sum(_SHARES)
+            progress(done, f"Training on {size:,} responses")
+            rest = [response for row, response in enumerate(shuffled) if row % _FOLDS != fold]
+            machine += learn(random.Random(fold).sample(rest, len(rest))[:size], test)
+        if (agreement := qwk(human, machine)) is None:
+            raise InputError("A learning curve needs responses with different scores.")
+        points.append(CurvePoint(size, agreement))
+    return Curve(tuple(points), _gain(points, len(scored)))
+
+
+def _gain(points: Sequence[CurvePoint], size: int) -> float:
+    # What a model still has to learn shrinks roughly with the square root of its examples.
+    sizes = np.array([point.size for point in points], dtype=float)
+    slope = np.polyfit(sizes**-0.5, [point.qwk for point in points], 1, w=sizes**0.5)[0]
+    return float(max(0.0, min(slope * ((2 * size) ** -0.5 - size**-0.5), 1 - points[-1].qwk)))
