@@ -22,8 +22,6 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     response: int
     name: str = ""
     """The item's name, where no column gives it."""
-    chosen: bool = False
-    """Whether a person gave that name. If not, an item with the same prompt is taken to be the one meant."""
     item: int | None = None
     score: int | None = None
     score2: int | None = None
@@ -36,14 +34,20 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The question as the heading words it."""
     maximum: float | None = None
 
+    @property
+    def wording_column(self) -> int | None:
+        return self.prompt if self.source is None else self.source
+
 
 class Columns(Struct, frozen=True, kw_only=True, omit_defaults=True):
     layout: Layout
     questions: tuple[Question, ...]
     id: int | None = None
     student: int | None = None
+    names: tuple[int, ...] = ()
+    """The student's name, in one column or two."""
     attempt: int | None = None
-    """What tells one student's attempts apart, and sorts them if it is a number."""
+    """What tells one student's attempts apart."""
     groups: tuple[int, ...] = ()
     unsure: tuple[int, ...] = ()
     """Columns of nothing but zeros, which may mean 'not graded yet', and so are not taken as scores."""

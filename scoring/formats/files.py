@@ -15,11 +15,14 @@ MAX_FILE_BYTES = 100 * MEGABYTE
 # A workbook's XML is several times the size of the same rows as CSV.
 MAX_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_PACKED_FILES = 2_000
+MAX_ROWS = 500_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 20_000_000
 
 StrPath = str | Path
 
-# What English text is saved as. Among every code page, a short file is often taken for the wrong one.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# What English text is saved as, surest first. The library's own ranking takes short UTF-8 for a code page.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 
 
 def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
@@ -38,10 +41,11 @@ def read_file(path: StrPath) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    text = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default="\0")
+    if "\0" in str(text):
         raise InputError(f"{name} is not text that can be read. Save it again as UTF-8.")
-    return str(match)
+    return str(text)
 
 
 def is_archive(data: bytes) -> bool:

@@ -14,7 +14,10 @@ _NAMES = {
     "mark, marks, points, scores, rating, teacher score",
     "score2": "score 2, human score 2, second score, rater 2, rater 2 score, second rater, grade 2, mark 2",
     "student": "student id, student number, student no, id number, sis id, user id, candidate, candidate id, "
-    "pupil id, email address, email, username, student, pupil, student name, name, full name",
+    "pupil id, email address, email, username, student, pupil",
+    "name": "name, student name, full name, pupil name",
+    "first_name": "first name, given name, forename",
+    "last_name": "last name, surname, family name",
     "unit": "unit, topic, assignment",
     "prompt": "prompt, question, question text",
     "stimulus": "stimulus, passage, reading passage, source, source text",
@@ -29,8 +32,9 @@ _NAMES = {
     "decision": "decision",
 }
 _SUBGROUPS = (
-    "group, subgroup, class, section, period, gender, sex, ethnicity, race, race ethnicity, ell, ell status, english learner, eal, "
-    "l1, first language, home language, iep, sen, disability, ses, frl, economically disadvantaged"
+    "group, subgroup, class, section, period, gender, sex, ethnicity, race, race ethnicity, ell, ell status, "
+    "english learner, eal, l1, first language, home language, iep, sen, disability, ses, frl, "
+    "economically disadvantaged"
 )
 
 
@@ -46,7 +50,7 @@ def _folded(names: str) -> tuple[str, ...]:
 
 ALIASES = {name: _folded(names) for name, names in _NAMES.items()}
 SUBGROUPS = frozenset(_folded(_SUBGROUPS))
-_KNOWN = SUBGROUPS.union(*ALIASES.values(), _folded("timestamp, total score, first name, last name, surname"))
+_KNOWN = SUBGROUPS.union(*ALIASES.values(), _folded("timestamp, total score"))
 
 
 def count_known(cells: list[str]) -> int:

@@ -15,10 +15,14 @@ MAX_NAME_CHARACTERS = 200
 _KINDS: dict[str, Kind] = {"": "short_answer", "shortanswer": "short_answer", "paraphrase": "paraphrase"}
 
 
+def without_point(name: str) -> str:
+    """Data tools save the id 5 as 5.0."""
+    return name[:-2] if name.endswith(".0") and name[:-2].isdigit() else name
+
+
 def name_key(name: str) -> str:
-    """Two names that differ only in case or spacing name one item, and so do 5 and a spreadsheet's 5.0."""
-    key = one_line(unicodedata.normalize("NFKC", name)).casefold()
-    return key[:-2] if key.endswith(".0") and key[:-2].isdigit() else key
+    """Two names that differ only in case or spacing name one item."""
+    return without_point(one_line(unicodedata.normalize("NFKC", name)).casefold())
 
 
 def by_name(items: Iterable[Item]) -> dict[str, Item]:

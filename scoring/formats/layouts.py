@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from scoring.errors import InputError
 from scoring.formats.cells import one_line, parse_mark, plain_text
 from scoring.formats.columns import Columns, Question
@@ -27,7 +29,7 @@ _SCORE_WORDS = re.compile(r"(?<![a-z])(?:score|points?|pts|marks?|grade|rating)(
 _RESPONSE_WORDS = re.compile(r"[\W_]+(?:response|answer|text)$", re.IGNORECASE)
 _QUESTION_LABEL = re.compile(r"(?:q|question|item|task|response|answer)\d+[a-z]?")
 _ABOUT_THE_ROW = re.compile(
-    r"(?:first|last|given|family|sur)name|teacher|school|date|timestamp|submitted|status"
+    r"teacher|school|date|timestamp|submitted|status"
     rf"|(?:start|completion|end)time|attempt|comments?|notes?|total(?:score|points)?|{fold(SHEET_HEADING)}"
     rf"|.*(?:{'|'.join(map(fold, RESULTS))})"
 )
@@ -35,10 +37,17 @@ _ABOUT_THE_ROW = re.compile(
 
 def guess_columns(table: Table) -> Columns:
     """The likeliest reading of a table. It has no questions where nothing looks like responses."""
-    return (
+    columns = (
         _canvas(table) or moodle_columns(table) or _google(table) or _microsoft(table)
         or _long(table) or _wide(table)
     )  # fmt: skip
+    whole = _filled_column(table, "name")
+    parts = (table.find("first_name"), table.find("last_name")) if whole is None else (whole,)
+    return replace(
+        columns,
+        names=tuple(column for column in parts if column is not None) or columns.names,
+        groups=tuple(column for column, heading in enumerate(table.header) if fold(heading) in SUBGROUPS),
+    )
 
 
 def _canvas(table: Table) -> Columns | None:
@@ -67,7 +76,6 @@ def _canvas(table: Table) -> Columns | None:
         questions=tuple(questions),
         student=table.find("id"),
         attempt=table.find("attempt", "submitted"),
-        groups=_subgroups(table),
         unsure=tuple(unsure),
     )
 
@@ -135,7 +143,6 @@ def _long(table: Table) -> Columns | None:
         id=table.find("id"),
         student=_filled_column(table, "student"),
         attempt=table.find("attempt"),
-        groups=_subgroups(table),
     )
 
 
@@ -161,7 +168,6 @@ def _wide(table: Table) -> Columns:
         questions=_named(table, columns),
         student=student,
         attempt=table.find("attempt", "timestamp"),
-        groups=_subgroups(table),
     )
 
 
@@ -183,10 +189,11 @@ def _named(table: Table, columns: list[tuple[int, int | None, int | None]]) -> t
     for response, score, score2 in columns:
         wording = plain_text(table.header[response])
         name = one_line(_RESPONSE_WORDS.sub("", wording), _NAME_LENGTH) or f"Column {response + 1}"
+        asks = not _QUESTION_LABEL.fullmatch(fold(name))
         if name.casefold() in questions:
             name = f"{name} (column {response + 1})"
         questions[name.casefold()] = Question(
-            response=response, name=name, score=score, score2=score2, wording=wording
+            response=response, name=name, score=score, score2=score2, wording=wording if asks else ""
         )
     return tuple(questions.values())
 
@@ -215,7 +222,3 @@ def _holds_scores(table: Table, column: int) -> bool:
         except InputError:
             wrong += 1
     return wrong * 2 <= len(cells)
-
-
-def _subgroups(table: Table) -> tuple[int, ...]:
-    return tuple(column for column, heading in enumerate(table.header) if fold(heading) in SUBGROUPS)

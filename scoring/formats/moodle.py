@@ -70,7 +70,9 @@ def moodle_columns(table: Table) -> Columns | None:
     if not questions:
         return None
     student = table.find(*_EMAIL, "id number", "username")
-    return Columns(layout="moodle", questions=tuple(questions), student=student, attempt=_started(table))
+    return Columns(
+        layout="moodle", questions=tuple(questions), student=student, names=(1, 0), attempt=_started(table)
+    )
 
 
 def is_summary(row: list[str], columns: Columns) -> bool:

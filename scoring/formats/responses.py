@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from scoring.errors import InputError
 from scoring.formats.cells import one_line, quoted
 from scoring.formats.columns import Columns, Question
-from scoring.formats.entries import Entry, read_entries
+from scoring.formats.entries import Entry, assign, number_repeats, read_entries
+from scoring.formats.file_items import file_items, match_items
 from scoring.formats.files import StrPath, read_file
-from scoring.formats.items import by_name, name_key
 from scoring.formats.layouts import guess_columns
 from scoring.formats.moodle import join_reports
-from scoring.formats.tables import Problem, Table, Value, choose_table, read_tables
+from scoring.formats.tables import Table, Value, choose_table, read_tables
 from scoring.items import Item, Response
 
 
@@ -44,7 +44,7 @@ class ResponseFile(Struct, frozen=True):
     def with_results(self, results: Mapping[str, Sequence[Value]]) -> Table:
         """The same rows and order, plus columns that hold one value for each response."""
         added: dict[str, list[Value]] = {}
-        for index, question in enumerate(self.columns.questions):
+        for index, question in self._asked.items():
             for name, values in results.items():
                 cells: list[Value] = [None] * len(self.table.rows)
                 for entry, value in zip(self.entries, values, strict=True):
@@ -54,19 +54,28 @@ class ResponseFile(Struct, frozen=True):
         return self.table.with_columns(added)
 
     def has_results(self, name: str) -> bool:
-        return all(self.table.find(heading) is not None for heading in self._headings(name))
+        headings = (result_heading(self.columns, question, name) for question in self._asked.values())
+        return all(self.table.find(heading) is not None for heading in headings)
 
     def results(self, name: str) -> list[float | None]:
         """Read back numbers that `with_results` added."""
-        columns = [self.table.require(heading) for heading in self._headings(name)]
+        columns = self._result_columns(name)
         return [self.table.score(entry.row, columns[entry.question]) for entry in self.entries]
 
     def result_texts(self, name: str) -> list[str]:
-        columns = [self.table.require(heading) for heading in self._headings(name)]
+        columns = self._result_columns(name)
         return [self.table.rows[entry.row][columns[entry.question]] for entry in self.entries]
 
-    def _headings(self, name: str) -> list[str]:
-        return [result_heading(self.columns, question, name) for question in self.columns.questions]
+    def _result_columns(self, name: str) -> dict[int, int]:
+        return {
+            index: self.table.require(result_heading(self.columns, question, name))
+            for index, question in self._asked.items()
+        }
+
+    @property
+    def _asked(self) -> dict[int, Question]:
+        indexes = sorted({entry.question for entry in self.entries}) or [0]
+        return {index: self.columns.questions[index] for index in indexes}
 
 
 def read_responses(path: StrPath, items: Iterable[Item] | None = None) -> list[Response]:
@@ -80,22 +89,28 @@ def read_response_file(
 
     Unless `scored`, human scores are not looked at. With `others`, a row may answer any other item too.
     """
-    tables = join_reports(read_tables(read_file(path), PurePath(path).name))
-    table = choose_table([each for each in tables if guess_columns(each).questions] or tables, ("response",))
-    known = by_name(items or ())
-    columns = _fit(table, guess_columns(table), known, scored=scored)
-    entries, problems = [], []
-    for entry in read_entries(table, columns, known):
-        if isinstance(entry, Problem):
-            problems.append(entry)
-        elif items is not None and not others and name_key(entry.item) not in known:
-            question = columns.questions[entry.question]
-            column = question.response if question.item is None else question.item
-            problems.append(table.problem(entry.row, column, f"There is no item {quoted(entry.item)}."))
-        else:
-            entries.append(entry)
-    if problems:
-        raise problems[0].error(len(problems) - 1)
+    tables = response_tables(read_tables(read_file(path), PurePath(path).name))
+    table = choose_table(tables, ("response",))
+    known = None if items is None else list(items)
+    columns = _fit(table, guess_columns(table), known or [], scored=scored)
+    entries, problems = read_entries(table, columns)
+    found = file_items(table, columns, entries)
+    matches = match_items(found, known or [])
+    for each in found:
+        for entry in each.entries:
+            if item := matches.get(each.item.id):
+                assign(entry, item, table, columns)
+            elif known is not None and not others:
+                question = columns.questions[entry.question]
+                column = question.response if question.item is None else question.item
+                entry.problem = table.problem(entry.row, column, f"There is no item {quoted(entry.item)}.")
+    if columns.layout != "long" and matches:
+        # A quiz also has questions that are not short answers.
+        wanted = {item.id for item in matches.values()}
+        entries = [entry for entry in entries if entry.item in wanted]
+    if problems := problems + [entry.problem for entry in entries if entry.problem]:
+        raise min(problems, key=lambda problem: problem.row).error(len(problems) - 1)
+    number_repeats(entries)
     responses = [
         Response(id=entry.id, item=entry.item, text=entry.text, score=entry.score, score2=entry.score2)
         for entry in entries
@@ -103,26 +118,25 @@ def read_response_file(
     return ResponseFile(table, columns, entries, responses)
 
 
-def _fit(table: Table, columns: Columns, items: Mapping[str, Item], *, scored: bool) -> Columns:
+def response_tables(tables: Sequence[Table]) -> list[Table]:
+    """Those of a file's tables that seem to hold responses, or all of them if none does."""
+    joined = join_reports(tables)
+    long = [table for table in joined if table.find("response") is not None]
+    others = [table for table in joined if table.find("response", "max_score") is None]
+    return long + [table for table in others if guess_columns(table).questions] or joined
+
+
+def _fit(table: Table, columns: Columns, items: Sequence[Item], *, scored: bool) -> Columns:
     """The guessed columns, held to the items. A command has no preview in which to correct a guess."""
     questions = list(columns.questions)
     if not questions or (columns.layout == "wide" and table.find("item") is not None):
         table.require("response")
     first = questions[0]
-    if len(questions) == 1 and first.item is None and first.prompt is None and len(items) <= 1:
-        only = next((item.id for item in items.values()), first.name or "item")
-        questions = [replace(first, name=only, source=None)]
-    elif columns.layout == "long" and first.item is None and first.prompt is None:
-        raise InputError(f"{table.name} has no column headed 'item', so its rows could answer any item.")
-    elif columns.layout != "long" and items:
-        # A quiz also has questions that are not short answers.
-        wordings = {*items, *(name_key(item.prompt) for item in items.values() if item.prompt)}
-        asked = [
-            question
-            for question in questions
-            if question.prompt is not None or {name_key(question.name), name_key(question.wording)} & wordings
-        ]
-        questions = asked or questions
+    if len(questions) == 1 and first.item is None and first.wording_column is None:
+        if len(items) == 1:
+            questions = [replace(first, name=items[0].id)]
+        elif items and columns.layout == "long":
+            raise InputError(f"{table.name} has no column headed 'item', so its rows could answer any item.")
     if not scored:
         questions = [replace(question, score=None, score2=None) for question in questions]
     return replace(columns, questions=tuple(questions))

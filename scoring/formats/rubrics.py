@@ -16,7 +16,8 @@ _LABELS = {
     "prompt": r"(?:(?:item|writing|student|test|the) )?(?:prompt|question|task|stem)",
     "stimulus": r"(?:reading |source |the )?(?:passage|stimulus)|(?:reading|source)(?: text| material)?|text"
     r"|article|excerpt|scenario|background",
-    "rubric": r"(?:[\w-]+ ){0,2}rubric|(?:scoring|marking|grading)(?: (?:guide(?:lines?)?|criteria|notes|key))?"
+    "rubric": r"(?:[\w-]+ ){0,2}rubric"
+    r"|(?:scoring|marking|grading)(?: (?:guide(?:lines?)?|criteria|notes|key))?"
     r"|mark(?:ing)? scheme|answer key|key (?:elements|ideas|points|concepts)|(?:success )?criteria|exemplar"
     r"|(?:(?:model|sample|correct|expected|possible|acceptable|reference|ideal|exemplary) ){1,2}"
     r"(?:answer|response)s?|answers?|solution|indicative content|look[- ]fors?",
@@ -84,10 +85,10 @@ def _split(lines: list[Line]) -> RubricDocument:
     top = parts.pop("")
     filled = [line for line in top if line]
     titled = next((line for line in lines if line.text), Line(""))
-    if filled and len(titled.text) <= _SHORT and not re.search(r"[.?!:]|^- ", titled.text):
-        if titled.heading or (len(filled) + len(parts) > 1 and not _ASKS.search(titled.text)):
-            title = title or top[top.index(filled[0])]
-            top.remove(filled[0])
+    brief = filled and len(titled.text) <= _SHORT and not re.search(r"[.?!:]|^- ", titled.text)
+    if brief and (titled.heading or (len(filled) + len(parts) > 1 and not _ASKS.search(titled.text))):
+        title = title or filled[0]
+        top.remove(filled[0])
     facts = [line for line in top if _FACT.fullmatch(line) and not _ASKS.search(line)]
     # Above a labelled prompt, "Grade: 10" is about the item. In an unlabelled one it may be the data.
     if "prompt" not in parts:
@@ -105,7 +106,7 @@ def _split(lines: list[Line]) -> RubricDocument:
 
 
 def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:
-    """Each labelled part's lines, under "" those before any label, and the name that a label gave the item."""
+    """Each labelled part's lines, under "" those before any label, and the item's name if a label has it."""
     cues = [_cue(line) for line in lines]
     opening = next((at for at, cue in enumerate(cues) if cue and cue[0] != "rubric"), 0)
     parts: dict[str, list[str]] = {"": []}

@@ -10,13 +10,21 @@ from msgspec.structs import replace
 from scoring.errors import InputError
 from scoring.formats.cells import parse_score, plain_text, quoted
 from scoring.formats.delimited import read_delimited
-from scoring.formats.files import StrPath, check_size, damaged, decode, is_archive, open_archive, read_file
+from scoring.formats.files import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    StrPath,
+    check_size,
+    damaged,
+    decode,
+    is_archive,
+    open_archive,
+    read_file,
+)
 from scoring.formats.headings import ALIASES, count_known, find_header, fold
 from scoring.formats.workbooks import read_sheets
 
-MAX_ROWS = 500_000
-MAX_COLUMNS = 2_000
-MAX_CELLS = 20_000_000
 SHEET_HEADING = "Sheet"
 
 _HEADER_SEARCH_ROWS = 30
@@ -98,13 +106,24 @@ class Table(Struct, frozen=True):
                 raise problem.error()
 
     def with_columns(self, columns: Mapping[str, Sequence[Value]]) -> "Table":
-        """The same rows and order, plus columns. Those of an earlier export are replaced."""
-        kept = [index for index, heading in enumerate(self.header) if heading not in columns]
-        rows = [
-            [*(row[index] for index in kept), *map(to_cell, added), *row[len(self.header) :]]
-            for row, *added in zip(self.rows, *columns.values(), strict=True)
-        ]
-        return replace(self, header=[*(self.header[index] for index in kept), *columns], rows=rows)
+        """The same rows and order, plus columns."""
+        wider = Widening(self.header, list(columns))
+        rows = [wider.row(row, added) for row, *added in zip(self.rows, *columns.values(), strict=True)]
+        return replace(self, header=wider.header, rows=rows)
+
+
+class Widening:
+    """Adds columns to rows. An earlier export's are replaced; a user's own of the same name is kept."""
+
+    def __init__(self, header: Sequence[str], added: Sequence[str]) -> None:
+        exported = len(added) > 1 and set(added) <= set(header)
+        self._width = len(header)
+        self._kept = [at for at, heading in enumerate(header) if not (exported and heading in added)]
+        kept = (header[at] for at in self._kept)
+        self.header = [*(f"{name} (original)" if name in added else name for name in kept), *added]
+
+    def row(self, cells: Sequence[str], added: Iterable[Value]) -> list[str]:
+        return [*[cells[at] for at in self._kept], *map(to_cell, added), *cells[self._width :]]
 
 
 class Problem(Struct, frozen=True):
@@ -182,8 +201,7 @@ def _sheets(data: bytes, name: str, *, packed: bool = False) -> Iterator[tuple[s
     elif data.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"{\\rtf")):
         raise _not_a_table(name)
     else:
-        # A database cannot hold NUL, and nobody types one.
-        yield "", read_delimited(decode(data, name).replace("\0", ""), name)
+        yield "", read_delimited(decode(data, name), name)
 
 
 def _is_table(member: str) -> bool:
@@ -195,7 +213,7 @@ def _not_a_table(name: str) -> InputError:
 
 
 def build_table(cells: Iterable[list[str]], name: str, room: int = MAX_ROWS) -> Table | None:
-    """The table in some rows of cells, without titles, totals, empty rows, empty margins and repeated headers."""
+    """The table in some rows, without titles, totals, empty rows, empty margins and repeated headers."""
     filled = ((number, row) for number, row in enumerate(cells, 1) if any(map(str.strip, row)))
     top = list(islice(filled, _HEADER_SEARCH_ROWS))
     if not top:

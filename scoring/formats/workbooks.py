@@ -6,7 +6,8 @@ from datetime import datetime
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from scoring.formats.files import damaged
+from scoring.errors import InputError
+from scoring.formats.files import MAX_CELLS, damaged
 
 
 def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]:
@@ -17,13 +18,17 @@ def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
             with damaged(name):
                 cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                if cells.height * cells.width > MAX_CELLS:
+                    raise InputError(
+                        f"{name} spans over {MAX_CELLS:,} cells. Split it, or clear stray cells far from the table."
+                    )
                 rows = [[_text(cell) for cell in row] for row in cells.iter_rows()] if cells.height else []
             yield sheet.name, rows
 
 
 def _text(cell: object) -> str:
     if isinstance(cell, str):
-        return cell
+        return cell.replace("\0", "")  # A database cannot hold NUL.
     if isinstance(cell, float):
         return f"{cell:.15g}"
     if isinstance(cell, datetime):

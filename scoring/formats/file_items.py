@@ -1,0 +1,81 @@
+"""What a file of responses says about the items that it answers."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from scoring.formats.cells import one_line, plain_text
+from scoring.formats.columns import Columns
+from scoring.formats.entries import Entry
+from scoring.formats.items import by_name, name_key
+from scoring.formats.tables import Table
+from scoring.items import MAX_SCORE_POINTS, Item, Scale
+
+_UNKNOWN_MAXIMUM = 2.0
+
+
+class FileItem(Struct, frozen=True):
+    item: Item
+    """The item as far as the file describes it."""
+    entries: list[Entry]
+    scale_is_stated: bool
+
+    @property
+    def example(self) -> str:
+        return next((one_line(entry.text, 140) for entry in self.entries if entry.text), "")
+
+
+def file_items(table: Table, columns: Columns, entries: Iterable[Entry]) -> list[FileItem]:
+    named: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        named[entry.item].append(entry)
+    return [_describe(table, columns, group) for group in named.values()]
+
+
+def _describe(table: Table, columns: Columns, entries: list[Entry]) -> FileItem:
+    question, cells = columns.questions[entries[0].question], table.rows[entries[0].row]
+    prompt, rubric, source = (
+        "" if column is None else plain_text(cells[column])
+        for column in (question.prompt, question.rubric, question.source)
+    )
+    stated = question.maximum or next((entry.out_of for entry in entries if entry.out_of), None)
+    scores = {score for entry in entries for score in (entry.score, entry.score2) if score is not None}
+    item = Item(
+        id=entries[0].item,
+        scale=Scale(1, 6) if source and not scores else _scale(scores, stated),
+        prompt=prompt or question.wording,
+        stimulus=source,
+        rubric="" if rubric == "-" else rubric,
+        kind="paraphrase" if source else "short_answer",
+    )
+    return FileItem(item, entries, scale_is_stated=bool(stated))
+
+
+def _scale(scores: set[float], stated: float | None) -> Scale:
+    """The coarsest scale that has these scores. A wild score is left outside it, to be listed as a problem."""
+    usual = {score for score in scores if abs(score) <= 100}
+    minimum = min(math.floor(min(usual, default=0)), 0)
+    maximum = stated if stated and 0.25 <= stated <= 100 else math.ceil(max(usual, default=0))
+    maximum = round(max(maximum, 0) * 4) / 4 or _UNKNOWN_MAXIMUM
+    step = 0.25 if maximum % 0.5 else 0.5 if any(score % 1 for score in (maximum, *usual)) else 1.0
+    if (maximum - minimum) / step >= MAX_SCORE_POINTS:
+        return Scale(float(minimum), float(math.ceil(maximum)))
+    return Scale(float(minimum), float(maximum), step)
+
+
+def match_items(found: Iterable[FileItem], items: Iterable[Item]) -> Mapping[str, Item]:
+    """The known item that each of a file's items is, by its name or else by its wording."""
+    named = by_name(items)
+    worded: dict[str, Item | None] = {"": None}
+    for item in named.values():
+        worded[_wording(item)] = None if _wording(item) in worded else item
+    matches = (
+        (each.item.id, named.get(name_key(each.item.id)) or worded.get(_wording(each.item))) for each in found
+    )
+    return {name: item for name, item in matches if item}
+
+
+def _wording(item: Item) -> str:
+    return name_key(item.stimulus if item.kind == "paraphrase" else item.prompt)
