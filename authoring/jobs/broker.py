@@ -1,0 +1,74 @@
+"""Celery, on Redis or on a SQLite file. A message is only a nudge: one that is lost is sent again."""
+
+import logging
+import sqlite3
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+from celery import Celery
+from django.conf import settings
+
+TASK = "rubricate.run_job"
+
+logger = logging.getLogger(__name__)
+
+
+def embedded_file() -> Path:
+    return Path(settings.HOME) / "broker.sqlite3"
+
+
+@cache
+def celery_app() -> Celery:
+    app = Celery("rubricate", fixups=[], set_as_current=False)
+    app.conf.update(
+        task_ignore_result=True,
+        task_publish_retry=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+        # A busy worker must not sit on a job that an idle one could take.
+        task_acks_late=True,
+        worker_prefetch_multiplier=1,
+    )
+    if settings.REDIS_URL:
+        app.conf.broker_url = settings.REDIS_URL
+        app.conf.broker_transport_options = {
+            "socket_connect_timeout": 2,
+            "socket_timeout": 10,
+            "max_retries": 0,
+        }
+    else:
+        from kombu.transport.sqlalchemy import Transport
+
+        # This transport hands its options to SQLAlchemy, so the interval can only be set on the class.
+        Transport.polling_interval = 0.1
+        app.conf.broker_url = f"sqla+sqlite:///{embedded_file().as_posix()}"
+        app.conf.broker_transport_options = {"max_retries": 0}
+    return app
+
+
+def send(job_id: int, queue: str) -> None:
+    try:
+        celery_app().send_task(TASK, args=[job_id], queue=queue)
+    except Exception as error:
+        logger.warning("Job %s waits until the broker is back (%s).", job_id, type(error).__name__)
+
+
+def prepare() -> None:
+    """Make the embedded broker's tables and queues, before several processes race to."""
+    if not settings.REDIS_URL:
+        with closing(sqlite3.connect(embedded_file(), timeout=30)) as database:
+            database.execute("PRAGMA journal_mode=WAL")
+        with celery_app().connection_for_write() as connection:
+            for queue in ("long", "short"):
+                connection.default_channel.queue_declare(queue)
+
+
+def drop_delivered() -> None:
+    """The embedded broker keeps every message that it has delivered."""
+    if not settings.REDIS_URL:
+        with closing(sqlite3.connect(embedded_file(), timeout=30)) as database, database:
+            database.execute("DELETE FROM kombu_message WHERE NOT visible")

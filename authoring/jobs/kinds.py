@@ -1,0 +1,71 @@
+"""Declaring a kind of job, and queueing one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import IntegrityError, transaction
+
+from authoring.jobs import broker
+from authoring.jobs.claim import Claim
+from authoring.models import Item, Job, Project, User
+from authoring.models.jobs import Queue
+from authoring.permissions import Action
+
+Handler = Callable[[Claim], None]
+
+
+@dataclass(frozen=True, slots=True)
+class JobKind:
+    name: str
+    title: str
+    queue: Queue
+    action: Action
+    handler: Handler
+
+    def enqueue(
+        self,
+        *,
+        project: Project | None,
+        actor: User | None,
+        item: Item | None = None,
+        arguments: dict[str, Any] | None = None,
+        key: str = "",
+        group: UUID | None = None,
+    ) -> Job:
+        """Queue a job, to be sent when the transaction commits. If one with this key is active, return that."""
+        job = Job(
+            project=project,
+            item=item,
+            kind=self.name,
+            title=self.title,
+            action=self.action,
+            queue=self.queue,
+            arguments=arguments or {},
+            key=key and f"{self.name}:{key}",
+            group=group or uuid4(),
+            created_by=actor,
+        )
+        try:
+            with transaction.atomic():
+                job.save()
+        except IntegrityError:
+            if twin := Job.objects.filter(key=job.key).exclude(key="").order_by("pk").last():
+                return twin
+            raise
+        transaction.on_commit(lambda: broker.send(job.pk, job.queue))
+        return job
+
+
+KINDS: dict[str, JobKind] = {}
+
+
+def job_kind(name: str, *, title: str, queue: Queue, action: Action) -> Callable[[Handler], JobKind]:
+    """Declare a handler, anywhere in `authoring.services`. `action` is what it takes to cancel its jobs."""
+
+    def register(handler: Handler) -> JobKind:
+        KINDS[name] = JobKind(name, title, queue, action, handler)
+        return KINDS[name]
+
+    return register

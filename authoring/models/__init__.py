@@ -1,0 +1,23 @@
+"""The database. Every module of this package is loaded, and the core tables can be imported from here."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from authoring.models.accounts import Invitation, User
+from authoring.models.audit import AuditEntry
+from authoring.models.blobs import Blob
+from authoring.models.edits import Edit
+from authoring.models.imports import Import
+from authoring.models.items import Item, Picture
+from authoring.models.jobs import Job, Worker
+from authoring.models.projects import Membership, Project, Role
+from authoring.models.responses import HumanScore, MachineScore, Response, Student
+from authoring.models.runs import Prediction, Run
+
+__all__ = [
+    "AuditEntry", "Blob", "Edit", "HumanScore", "Import", "Invitation", "Item", "Job", "MachineScore",
+    "Membership", "Picture", "Prediction", "Project", "Response", "Role", "Run", "Student", "User", "Worker",
+]  # fmt: skip
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

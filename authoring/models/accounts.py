@@ -1,0 +1,27 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models.functions import Lower
+
+from authoring.models.base import Made
+from authoring.models.projects import Project, Role
+
+
+class User(AbstractUser):
+    """`is_superuser` marks a site admin, who looks after accounts and sees only her own projects."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="one_account_per_name")]
+
+
+class Invitation(Made):
+    """A link that works once, to make an account or join a project. Only its token's hash is kept."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    note = models.CharField(max_length=200, blank=True)
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="invitations")
+    role = models.CharField(max_length=20, choices=Role, blank=True)
+    site_admin = models.BooleanField(default=False)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"

@@ -1,0 +1,63 @@
+from django.db import models
+from django.urls import reverse
+
+from authoring.models.base import Made
+from authoring.models.blobs import Blob
+from authoring.models.projects import Project
+from scoring.items import Scale
+
+
+class Item(Made):
+    class Kind(models.TextChoices):
+        SHORT_ANSWER = "short_answer", "Short answer"
+        PARAPHRASE = "paraphrase", "Paraphrase"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items", db_index=False)
+    # What the `item` column of a file calls it.
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.SHORT_ANSWER)
+    unit = models.CharField(max_length=200, blank=True)
+    prompt = models.TextField(blank=True)
+    stimulus = models.TextField(blank=True)
+    rubric = models.TextField(blank=True)
+    min_score = models.FloatField(default=0)
+    max_score = models.FloatField()
+    step = models.FloatField(default=1)
+    published_run = models.ForeignKey("Run", models.SET_NULL, null=True, blank=True, related_name="+")
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_item_per_name"),
+            models.CheckConstraint(
+                condition=models.Q(max_score__gt=models.F("min_score"), step__gt=0), name="scale_rises"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("item", args=[self.pk])
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(float(self.min_score), float(self.max_score), float(self.step))
+
+
+class Picture(models.Model):
+    """A picture from an item's rubric document."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="pictures")
+    blob = models.ForeignKey(Blob, models.CASCADE, related_name="+")
+    media_type = models.CharField(max_length=50)
+    description = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Picture {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("picture", args=[self.pk])

@@ -1,0 +1,106 @@
+"""Responses and their scores. Score rows are only ever added, by `services.scores`."""
+
+from django.db import models
+
+from authoring.models.base import Made
+from authoring.models.items import Item
+from authoring.models.projects import Project
+
+
+class Student(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="students", db_index=False)
+    # The student's id in the user's files or, where they have none, the name.
+    key = models.CharField(max_length=255)
+    name = models.CharField(max_length=255, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_student_per_key")]
+
+    def __str__(self) -> str:
+        return self.name or self.key
+
+
+class Response(models.Model):
+    item = models.ForeignKey(Item, models.CASCADE, related_name="responses", db_index=False)
+    # Its id in the user's file, if it had one.
+    key = models.CharField(max_length=255, blank=True)
+    student = models.ForeignKey(Student, models.CASCADE, null=True, blank=True, related_name="responses")
+    batch = models.ForeignKey("Import", models.CASCADE, null=True, blank=True, related_name="responses")
+    row_number = models.PositiveIntegerField(null=True, blank=True)
+
+    # Copies of the latest score rows, so that lists can filter and count by index.
+    human_score = models.FloatField(null=True, blank=True)
+    second_score = models.FloatField(null=True, blank=True)
+    machine_score = models.FloatField(null=True, blank=True)
+
+    text = models.TextField(blank=True)
+    # Subgroup by column name. For fairness figures only, and never a model's input.
+    groups = models.JSONField(default=dict, blank=True)
+    # The cells of its row in the user's file.
+    row = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["item", "id"]),
+            models.Index(fields=["item", "human_score", "machine_score"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.key or f"#{self.pk}"
+
+    @property
+    def score(self) -> float | None:
+        """The score that counts: a person's always wins."""
+        return self.machine_score if self.human_score is None else self.human_score
+
+    @property
+    def scored_by(self) -> str:
+        """'person', 'model', or '' where there is no score."""
+        if self.human_score is not None:
+            return "person"
+        return "" if self.machine_score is None else "model"
+
+
+class HumanScore(Made):
+    """A rater's latest row stands. A correction is a later row, and a row with no score withdraws one."""
+
+    class Rater(models.IntegerChoices):
+        FIRST = 1
+        SECOND = 2
+
+    class Source(models.TextChoices):
+        IMPORT = "import", "Imported"
+        GRADING = "grading", "Graded"
+        REVIEW = "review", "Reviewed"
+        SAMPLE = "sample", "Blind sample"
+        API = "api", "Sent by a program"
+
+    response = models.ForeignKey(Response, models.CASCADE, related_name="human_scores")
+    rater = models.PositiveSmallIntegerField(choices=Rater, default=Rater.FIRST)
+    score = models.FloatField(null=True)
+    source = models.CharField(max_length=10, choices=Source)
+    comment = models.TextField(blank=True)
+    batch = models.ForeignKey("Import", models.CASCADE, null=True, blank=True, related_name="scores")
+
+    def __str__(self) -> str:
+        return f"Human score {self.pk}"
+
+
+class MachineScore(Made):
+    """Its evidence is not stored: the run's model gives the same explanation whenever it is asked."""
+
+    response = models.ForeignKey(Response, models.CASCADE, related_name="machine_scores", db_index=False)
+    run = models.ForeignKey("Run", models.CASCADE, related_name="machine_scores")
+    score = models.FloatField()
+    raw_score = models.FloatField()
+    confidence = models.FloatField()
+    flags = models.JSONField(default=list)
+    ideas = models.JSONField(default=list)
+    rules = models.JSONField(default=list)
+    feedback = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["response", "run"], name="one_score_per_run")]
+
+    def __str__(self) -> str:
+        return f"Machine score {self.pk}"

@@ -1,0 +1,61 @@
+from django.db import models
+from django.urls import reverse
+
+from authoring.models.base import Made
+from authoring.models.blobs import Blob
+from authoring.models.items import Item
+from authoring.models.jobs import Job
+from authoring.models.responses import Response
+
+
+class Run(Made):
+    """One training of one item. Items that are trained together share a job, and may share a model."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="runs")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="runs")
+    recipe = models.CharField(max_length=30)
+
+    # The rest is written once, all together, when the job finishes.
+    finished_at = models.DateTimeField(null=True)
+    model = models.ForeignKey(Blob, models.RESTRICT, null=True, related_name="+")
+    # The item's id inside the model, which stays as it was if the item is renamed.
+    item_key = models.CharField(max_length=200, blank=True)
+    # What it learned from: the data as it stood at `read_at`, up to these rows.
+    read_at = models.DateTimeField(null=True)
+    last_edit_id = models.BigIntegerField(default=0)
+    last_score_id = models.BigIntegerField(default=0)
+    scored_count = models.PositiveIntegerField(default=0)
+    qwk = models.FloatField(null=True)
+    # `scoring.evaluation.report.Report` and `scoring.patterns.scheme.Scheme`, as JSON.
+    report = models.JSONField(null=True)
+    scheme = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+
+class Prediction(models.Model):
+    """A response's score from the fold that did not learn from it, beside its human scores at the time."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions", db_index=False)
+    response = models.ForeignKey(Response, models.CASCADE, related_name="predictions")
+    fold = models.PositiveSmallIntegerField()
+    human_score = models.FloatField()
+    second_score = models.FloatField(null=True)
+    score = models.FloatField()
+    raw_score = models.FloatField()
+    confidence = models.FloatField()
+    # How far the score is from the human score's point of the scale. Zero where they agree.
+    gap = models.FloatField()
+    flags = models.JSONField(default=list)
+    ideas = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "response"], name="one_prediction_per_run")]
+        indexes = [models.Index(fields=["run", "-gap"])]
+
+    def __str__(self) -> str:
+        return f"Prediction {self.pk}"

@@ -1,0 +1,41 @@
+"""Error pages. For an htmx request the message appears over the page, which stays as it was."""
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+
+def problem(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
+    if request.headers.get("HX-Request"):
+        toasts = {"messages": [{"level_tag": "error", "message": advice}], "swap": True}
+        return HttpResponse(
+            render_to_string("parts/toasts.html", toasts), status=status, headers={"HX-Reswap": "none"}
+        )
+    # After a server error the database may be out of reach, so that page asks it nothing.
+    signed_in = request if status < 500 and hasattr(request, "user") else None
+    page = render_to_string("problem.html", {"title": title, "advice": advice}, signed_in)
+    return HttpResponse(page, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = "The request was too large, or came to an address that RUBRICATE_URL does not name."
+    return problem(request, 400, "That could not be read", advice)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 403, "That is not open to you", str(exception) or "Ask an admin for access.")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return problem(
+        request, 403, "That page had expired", "Reload the page and try again. Cookies must be on."
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = "It may have been deleted, or belong to a project that you are not a member of."
+    return problem(request, 404, "There is nothing here", advice)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    advice = "That was not saved, but your earlier work is safe. Try again, or tell whoever runs this server."
+    return problem(request, 500, "Something went wrong on the server", advice)

@@ -1,0 +1,68 @@
+// Behaviour that every page has. Templates opt in with data attributes, since no script may be inline.
+
+const TOAST_MILLISECONDS = 6000;
+
+document.addEventListener("click", (event) => {
+  const on = (selector) => event.target.closest(selector);
+  on("[data-dismiss]")?.parentElement.remove();
+  if (on("[data-back]")) history.back();
+  if (on("[data-print]")) print();
+  if (on("[data-copy]")) copy(on("[data-copy]"));
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(event.target)) menu.open = false;
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const menu = document.querySelector("details.menu[open]");
+  if (event.key === "Escape" && menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
+  pressShortcut(event);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// `data-key="j"` clicks its element. It works only while the focus is inside its `data-shortcuts` region, or
+// nowhere in particular, so that typing and screen readers' own keys are left alone.
+function pressShortcut(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;
+  if (event.target.closest("input, textarea, select, [contenteditable]")) return;
+  if (event.key === "Enter" && event.target.closest("a, button, summary")) return;
+  const region = event.target.matches("body, main") ? document : event.target.closest("[data-shortcuts]");
+  const target = region?.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+  if (target) {
+    event.preventDefault();
+    target.click();
+  }
+}
+
+async function copy(button) {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  await navigator.clipboard?.writeText(field.value);
+  button.textContent = navigator.clipboard ? "Copied" : "Press Ctrl+C";
+}
+
+// Good news goes by itself. An error stays until it is dismissed or replaced.
+function expireToasts() {
+  for (const toast of document.querySelectorAll(".toast:is(.success, .info)")) {
+    setTimeout(() => toast.remove(), TOAST_MILLISECONDS);
+  }
+}
+expireToasts();
+document.addEventListener("htmx:oobAfterSwap", expireToasts);
+
+function sayOffline() {
+  if (document.getElementById("offline")) return;
+  const toast = Object.assign(document.createElement("div"), { id: "offline", className: "toast error" });
+  toast.textContent = "The server is not answering, so the last change may not have been saved.";
+  document.getElementById("toasts").append(toast);
+}
+document.addEventListener("htmx:sendError", sayOffline);
+document.addEventListener("htmx:responseError", sayOffline);
+document.addEventListener("htmx:beforeOnLoad", () => document.getElementById("offline")?.remove());
