@@ -12,10 +12,10 @@ import numpy as np
 
 from scoring.models.arrays import Floats
 from scoring.models.flags.english import PairCounts, english
-from scoring.models.flags.screen import Screen, digest, family
+from scoring.models.flags.screen import JOINERS, Screen, digest, family, words_of
 from scoring.text.lexicon import frequencies
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
-from scoring.text.tokens import STOP, kind_of, tokenize
+from scoring.text.tokens import STOP, kind_of
 
 ALIEN, OFF_TOPIC, KEYWORDS, SHUFFLED = range(4)
 
@@ -27,7 +27,6 @@ FOREIGN = frozenset(
     "os um uma da na em ao dos di che della sono gli ed nel het een van zijn niet omdat "
     "yang dan ini itu ang ng mga sa ya wa ni kwa ve bir bu nie jest".split()
 )
-_JOINERS = frozenset({"and", "or"})
 _CONTENT_WORDS_IN_LIST = 2.5e11  # The uses of all content words in `frequencies`.
 _COMMON_USES = 2e6
 
@@ -36,15 +35,17 @@ class Evidence:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._learned = frozenset(screen.digests)
-        written = " . ".join([screen.prompt, screen.stimulus, screen.rubric, *screen.accepted.values()])
-        self._authored = {token.text for token in tokenize(written)}
+        written = " . ".join(
+            [screen.prompt, screen.stimulus, screen.rubric, *screen.accepted, *screen.accepted.values()]
+        )
+        self._authored = set(words_of(written))
         self._authored_families = set(map(family, self._authored))
 
         counts = screen.families
         self._uses = sum(counts.values()) + len(self._authored_families)
         once = sum(n == 1 and name not in self._authored_families for name, n in counts.items())
-        # The Good-Turing chance that an honest response's next content word is new, from a prior of a half.
-        self._novelty = (once + 10) / (sum(counts.values()) + 20)
+        # The Good-Turing chance that an honest response's next content word is new, from a prior of 12 in 20.
+        self._novelty = (once + 12) / (sum(counts.values()) + 20)
 
         pairs = [pair.split() for pair in screen.pairs]
         self._ids = {word: index for index, word in enumerate(dict.fromkeys(chain(*pairs)), start=1)}
@@ -69,15 +70,19 @@ class Evidence:
         ratios = english().ratios(np.roll(general, 1), general)
         ratios = self._pairs.refine(ratios, np.roll(local, 1), local, weight=0.5, own=own)
         rows[:, SHUFFLED] = -np.log(ratios).clip(-4, 2.5)
+        # Terms that usually stand together make a phrase, not a list.
+        rows[:, KEYWORDS] += (rows[:, KEYWORDS] > 0) * np.minimum(
+            rows[:, SHUFFLED] / 2, rows[:, SHUFFLED] / 8
+        )
         return rows[:, :4]
 
     def _weigh_word(self, word: str, own: bool) -> tuple[float, float, float, int, int]:
         """The first three kinds of evidence, then the word's ids in English and in the item."""
         ids = english().id(word), self._ids.get(word, 0)
         if word in STOP_WORDS or word in NEGATORS:
-            return -1.5, 0.0, -0.25 if word in _JOINERS else -4.0, *ids
+            return -1.5, 0.0, -0.25 if word in JOINERS or word in NEGATORS else -4.0, *ids
         if kind_of(word) != "word":
-            return 0.0, 0.0, 0.0 if word == STOP else -0.5, *ids
+            return 0.0, 0.0, -0.5, *ids
         alien = self._alien(word, self._screen.words.get(word, 0) - own)
         return alien, self._off_topic(word, own), 1.0 if alien < 0 else 0.0, *ids
 
@@ -98,9 +103,9 @@ class Evidence:
 
     def _off_topic(self, word: str, own: bool) -> float:
         name = family(word)
-        uses = max(self._screen.families.get(name, 0) - own - 0.5, 0) + 2 * (name in self._authored_families)
+        uses = max(self._screen.families.get(name, 0) - own - 0.9, 0) + 2 * (name in self._authored_families)
         if not uses and word not in frequencies():
             return 0.0
         in_english = max(frequencies().get(word, 0), _COMMON_USES) / _CONTENT_WORDS_IN_LIST
         ratio = self._novelty + (1 - self._novelty) * uses / self._uses / in_english
-        return min(max(-math.log(ratio), -3.0), 2.0)
+        return min(max(-math.log(ratio), -4.0), 3.0)

@@ -12,6 +12,8 @@ from scoring.items import MAX_RESPONSE_CHARACTERS, Item
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import STOP, kind_of, tokenize
 
+JOINERS = frozenset({"and", "or"})
+
 _MAX_TEXTS = 3000
 _MAX_PAIRS = 30_000
 
@@ -29,6 +31,8 @@ class Screen(Struct, frozen=True, kw_only=True):
     words: dict[str, int]
     families: dict[str, int]
     pairs: dict[str, int]
+    lists: int
+    """How many of the texts are bare lists."""
     usual_length: int
     """The words in a long but honest response, or 0 where that is not known."""
 
@@ -38,13 +42,11 @@ def learn_screen(item: Item, texts: Iterable[str], accepted: Mapping[str, str] |
     accepted = dict(accepted or {})
     distinct = {}
     for text in dict.fromkeys(texts):
-        words = [accepted.get(token.text, token.text) for token in tokenize(text[:MAX_RESPONSE_CHARACTERS])]
+        words = [accepted.get(word, word) for word in words_of(text[:MAX_RESPONSE_CHARACTERS])]
         distinct[digest(words)] = words
     digests = sorted(distinct)[:_MAX_TEXTS]
     learned = [distinct[key] for key in digests]
-    authored = [
-        [token.text for token in tokenize(text)] for text in (item.prompt, item.stimulus, item.rubric)
-    ]
+    authored = list(map(words_of, (item.prompt, item.stimulus, item.rubric)))
     pairs = _count(map(" ".join, pairwise([STOP, *words, STOP])) for words in learned + authored)
     lengths = sorted(map(len, learned))
     return Screen(
@@ -56,8 +58,13 @@ def learn_screen(item: Item, texts: Iterable[str], accepted: Mapping[str, str] |
         words=dict(_count(learned)),
         families=dict(_count(filter(None, map(family, words)) for words in learned)),
         pairs=dict(pairs.most_common(_MAX_PAIRS)),
+        lists=sum(map(is_list, learned)),
         usual_length=lengths[len(lengths) * 9 // 10] if len(lengths) >= 10 else 0,
     )
+
+
+def words_of(text: str) -> list[str]:
+    return [token.text for token in tokenize(text)]
 
 
 def digest(words: Sequence[str]) -> int:
@@ -73,6 +80,12 @@ def family(word: str) -> str:
         if len(word) - len(ending) >= 3:
             word = word.removesuffix(ending)
     return word[:6]
+
+
+def is_list(words: Sequence[str]) -> bool:
+    """Whether three or more terms stand with next to nothing between them but "and" or "or"."""
+    terms = sum(bool(family(word)) for word in words)
+    return terms >= max(3, 8 * sum(word in STOP_WORDS and word not in JOINERS for word in words))
 
 
 def _count(texts: Iterable[Iterable[str]]) -> Counter[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -14,13 +15,14 @@ from scoring.models.flags.copies import Question, Stretch, repeats
 from scoring.models.flags.english import english
 from scoring.models.flags.evidence import ALIEN, FOREIGN, KEYWORDS, OFF_TOPIC, SHUFFLED, Evidence
 from scoring.models.flags.kinds import Flag, Kind, part_flag, whole_flag
-from scoring.models.flags.screen import Screen, family
+from scoring.models.flags.screen import Screen, family, is_list, words_of
+from scoring.text.stopwords import STOP_WORDS
 from scoring.text.tokens import STOP, Span, Token, tokenize
 
 # By column of evidence: what flags a whole response, what withholds its score, and what marks a part of it.
-_SUSPECT = np.array([3.5, 3.0, 4.5, 4.0])
-_PLAIN = np.array([7.0, 10.0, 9.5, 14.0])
-_PART = np.array([10.0, 7.0, 8.5, 22.0])
+_SUSPECT = np.array([3.5, 0.5, 3.75, 4.0])
+_PLAIN = np.array([7.0, 14.0, 9.5, 14.0])
+_PART = np.array([7.0, 4.0, 6.5, 22.0])
 _KINDS: dict[int, Kind] = {OFF_TOPIC: "off_topic", KEYWORDS: "keyword_list", SHUFFLED: "shuffled"}
 
 _INNOCENT = ("prompt_copy", "off_topic")
@@ -36,9 +38,12 @@ _NO_ANSWER = re.compile(
 )
 _SIGN = re.compile(r"(?<!\S)[^\w\s.]{1,2}(?=\.?\s|\.?$)")
 _BULLET = re.compile(r"^[ \t]*[-*•] ", re.MULTILINE)
-_ASKS_FOR_LIST = re.compile(r"\b(list|name|identify|which|what are|give|state|write down)\b", re.IGNORECASE)
+_ASKS_FOR_LIST = re.compile(
+    r"\b(list|name|identify|which|what are|what \w+s are|give|state|write down)\b", re.IGNORECASE
+)
 _ASKS_FOR_MORE = re.compile(
-    r"\b(describe|explain|why|how|discuss|justify|support|difference)\b", re.IGNORECASE
+    r"\b(describe|explain|discuss|justify|support|differences?)\b|(^|[.?,:\n]|and)\s*(why|how)\b",
+    re.IGNORECASE,
 )
 
 
@@ -57,12 +62,13 @@ class Screener:
         self._evidence = Evidence(screen)
         self._question = Question(screen)
         self._overlong = max(_OVERLONG_WORDS, 4 * screen.usual_length, 2 * len(screen.rubric.split()))
-        self._rubric = f" {' '.join(token.text for token in tokenize(screen.rubric))} "
+        self._rubric = f" {' '.join(words_of(screen.rubric))} "
         self._signs = set(_SIGN.findall(_BULLET.sub("", screen.rubric)))
         self._allowance = np.zeros(4)
         self._allowance[KEYWORDS] = _list_allowance(screen)
-        if not (screen.prompt or screen.rubric or screen.stimulus) and len(screen.digests) < 10:
-            self._allowance[OFF_TOPIC] = np.inf
+        # The fewer responses there are to learn from, the more honest ways to answer are still unknown.
+        topic_known = screen.prompt or screen.rubric or screen.stimulus or len(screen.digests) >= 10
+        self._allowance[OFF_TOPIC] = 42 / (14 + len(screen.digests)) if topic_known else np.inf
 
     def check(self, text: str) -> Screened:
         return self.check_all([text])[0]
@@ -80,7 +86,7 @@ class Screener:
             words = [[accepted.get(word, word) for word in row] for row in words]
         results = []
         for row, evidence in enumerate(self._doubts(words)):
-            whole, parts = self._judge(texts[row], words[row], evidence)
+            whole, parts = self._judge(texts[row], tokens[row], words[row], evidence)
             if parts and passes:
                 screened = self._strip(texts[row], tokens[row], parts, passes)
             else:
@@ -106,7 +112,9 @@ class Screener:
             for start, end, doubt in zip(starts, ends, doubtful, strict=True)
         ]
 
-    def _judge(self, text: str, words: list[str], evidence: Floats | None) -> tuple[Flag | None, list[Part]]:
+    def _judge(
+        self, text: str, tokens: list[Token], words: list[str], evidence: Floats | None
+    ) -> tuple[Flag | None, list[Part]]:
         """A flag for the whole response, or else its parts that are padding."""
         if self._is_blank(text, words):
             return whole_flag("blank", withholds=True), []
@@ -119,7 +127,8 @@ class Screener:
             return None, parts
         totals = evidence.sum(axis=0) - self._allowance
         for column in (ALIEN, KEYWORDS, OFF_TOPIC, SHUFFLED):
-            found = _stretches(words, evidence[:-1, column], _PART[column] + self._allowance[column])
+            edges = range(len(words) + 1) if column in (ALIEN, KEYWORDS) else _sentence_edges(text, tokens)
+            found = _stretches(evidence[:-1, column], edges, _PART[column] + self._allowance[column])
             if totals[column] >= _SUSPECT[column] and not _has_honest_rest(evidence[:, column], found):
                 kind = _KINDS.get(column) or _alien_kind(words)
                 return whole_flag(kind, withholds=bool(totals[column] >= _PLAIN[column])), []
@@ -159,12 +168,12 @@ def _with_flags(screened: Screened, flags: list[Flag]) -> Screened:
 
 
 def _list_allowance(screen: Screen) -> float:
-    """How many more bare terms may stand together, where the item asks for a list or its rubric is one."""
-    answer = [token.text for token in tokenize(screen.rubric) if token.text != STOP]
-    terms = sum(bool(family(word)) for word in answer)
+    """How many more bare terms may stand together, where the item asks for a list or is answered by one."""
+    answer = words_of(screen.rubric)
     asked = screen.prompt[-300:]
-    if (_ASKS_FOR_LIST.search(asked) and not _ASKS_FOR_MORE.search(asked)) or terms > 0.85 * len(answer) > 0:
-        return max(1.5 * terms, 10)
+    asks_for_list = _ASKS_FOR_LIST.search(asked) and not _ASKS_FOR_MORE.search(asked)
+    if asks_for_list or is_list(answer) or screen.lists >= max(5, 0.4 * len(screen.digests)):
+        return max(1.5 * sum(bool(family(word)) for word in answer), 10)
     return 0.0
 
 
@@ -175,23 +184,31 @@ def _rises(evidence: Floats) -> Floats:
     return rises
 
 
-def _stretches(words: list[str], evidence: Floats, limit: float) -> list[Stretch]:
-    """The stretches whose evidence reaches the limit, grown to a sentence's edge where that is near."""
-    found: list[Stretch] = []
-    rises = _rises(evidence)
-    for part in (
-        np.split(np.arange(len(words)), np.flatnonzero(rises <= 1e-9)) if rises.max() >= limit else ()
-    ):
-        if len(part) and rises[part].max() >= limit:
-            start, end = int(part[0] + (rises[part[0]] <= 1e-9)), int(part[rises[part].argmax()]) + 1
-            before, after = [STOP, *words[:start]][:-6:-1], [*words[end : end + 5], STOP][:5]
-            found.append((start - _reach(before), end + _reach(after)))
+def _stretches(evidence: Floats, edges: Sequence[int], limit: float) -> list[Stretch]:
+    """The stretches whose evidence reaches the limit. They start and end at the edges given."""
+    found = []
+    start = best_end = 0
+    total = best = 0.0
+    for end, weight in zip(edges[1:], np.add.reduceat(evidence, edges[:-1]).tolist(), strict=True):
+        total += weight
+        if total >= best:
+            best, best_end = total, end
+        if total <= 0 or end == edges[-1]:
+            if best >= limit:
+                found.append((start, best_end))
+            start, total, best = end, 0.0, 0.0
     return found
 
 
-def _reach(words: list[str]) -> int:
-    """How many of these words lie before a stop, if one is that near."""
-    return words.index(STOP) if STOP in words else 0
+def _sentence_edges(text: str, tokens: list[Token]) -> list[int]:
+    """Where sentences start, then the end. Students often drop the full stop but keep the next capital."""
+    capitals = [text[token.start].isupper() for token in tokens]
+    starts = [
+        at
+        for at, (before, token) in enumerate(pairwise(tokens), start=1)
+        if before.text == STOP or (token.text in STOP_WORDS and capitals[at] and not capitals[at - 1])
+    ]
+    return [0, *starts, len(tokens)]
 
 
 def _has_honest_rest(evidence: Floats, stretches: list[Stretch]) -> bool:
