@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from scoring.errors import InputError
-from scoring.patterns.scheme import Band, Group, Idea, Mark, Pattern, Rule, Tag
+from scoring.patterns.scheme import Band, Graph, Group, Idea, Mark, Pattern, Rule, Tag
 
 
 class _Edit(Struct, frozen=True, kw_only=True, tag_field="type", tag=True, omit_defaults=True):
@@ -26,10 +26,12 @@ class AddIdea(_Edit, frozen=True, kw_only=True):
     idea: str
     text: str
     misconception: bool = False
+    graph: Graph | None = None
+    """Drawn from the text when the edit is made and then kept, since later edits name its parts."""
 
 
 class IdeaEdit(_Edit, frozen=True, kw_only=True):
-    """An edit of one idea. `base` is the idea as its editor saw it, pinned if no edit pinned it before."""
+    """An edit of one idea. `base` is the suggestion that it pins, so that regenerating loses nothing."""
 
     idea: str
     base: Idea | None = None
@@ -40,6 +42,7 @@ class ChangeIdea(IdeaEdit, frozen=True, kw_only=True):
 
     name: str | None = None
     text: str | None = None
+    graph: Graph | None = None
     points: float | None = None
     feedback: str | None = None
     misconception: bool | None = None

@@ -8,11 +8,13 @@ Tag = Literal["noun", "verb", "adjective", "adverb"]
 Status = Literal["suggested", "accepted", "rejected"]
 Reason = Literal[
     "synonym", "broader", "narrower", "part", "whole", "sibling", "definition",
-    "direction", "misspelling", "context", "marked", "typed",
+    "direction", "wording", "misspelling", "context", "marked", "typed",
 ]  # fmt: skip
 
 DEFAULT_GAP = 4
 MAX_GAP = 30
+MAX_IDEAS = 100
+MAX_IDEA_CHARACTERS = 500
 
 
 class Alternative(Struct, frozen=True, kw_only=True):
@@ -24,6 +26,8 @@ class Alternative(Struct, frozen=True, kw_only=True):
     status: Status = "suggested"
     top_uses: int = 0
     """How many top-scoring responses used it when it was suggested."""
+    reads_as: str = ""
+    """Once accepted: the form of the head word that the person named, which replaces it in the normal form."""
 
 
 class WordClass(Struct, frozen=True, kw_only=True):
@@ -47,6 +51,8 @@ class Step(Struct, frozen=True):
     head: str
     negated: bool = False
     gap: int = 0
+    others: tuple[str, ...] = ()
+    """Heads of classes that do as well here, as where a rubric says "size or type"."""
 
 
 Chain = tuple[Step, ...]
@@ -61,6 +67,8 @@ class Pattern(Struct, frozen=True, kw_only=True):
     id: str
     kind: Literal["idea", "token", "phrase", "mined", "typed"]
     chains: tuple[Chain, ...] = ()
+    unless: tuple[Chain, ...] = ()
+    """Chains that must not occur."""
     same_sentence: bool = False
     regex: str = ""
     idea: str = ""
@@ -74,11 +82,14 @@ class Word(Struct, frozen=True, kw_only=True):
     """A word of a graph. An idea is found by its required words; the optional ones add evidence."""
 
     id: int
+    text: str
     head: str
     required: bool = True
     negated: bool = False
     function: bool = False
     """A preposition, conjunction or auxiliary: a gap in patterns, unless it is required."""
+    instead_of: int | None = None
+    """The id of the word that this one may replace, after "or". It is required when that word is."""
 
 
 class Vertex(Struct, frozen=True):
@@ -88,7 +99,7 @@ class Vertex(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        return " ".join(f"not {word.head}" if word.negated else word.head for word in self.words)
+        return " ".join(f"not {word.text}" if word.negated else word.text for word in self.words)
 
 
 class Edge(Struct, frozen=True):
@@ -128,7 +139,12 @@ class Idea(Struct, frozen=True, kw_only=True):
     group: str = ""
     requires: tuple[str, ...] = ()
     """Ids of ideas or groups. The idea counts only where at least one of them does."""
-    pinned: bool = False
+    origin: "Idea | None" = None
+    """The suggestion as it was when an edit pinned it."""
+
+    @property
+    def pinned(self) -> bool:
+        return self.origin is not None or self.source == "teacher"
 
     @property
     def label(self) -> str:

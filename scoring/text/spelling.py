@@ -16,6 +16,7 @@ from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import Token, tokenize
 
 MAX_VOCABULARY = 5_000
+MAX_SLIPS = 3
 _LONGEST_WORD = 40
 _COMMON_WORDS = 1_500
 _FUNCTION_WORDS = STOP_WORDS | NEGATORS
@@ -151,7 +152,7 @@ def _common() -> list[str]:
 
 
 def _reach(word: str) -> int:
-    return 1 if len(word) < 5 else 2 if len(word) < 9 else 3
+    return 1 if len(word) < 5 else 2 if len(word) < 9 else MAX_SLIPS
 
 
 def _is_slip(typed: str, target: str, distance: float) -> bool:

@@ -26,6 +26,8 @@ class Sense(Struct, frozen=True):
     words: tuple[str, ...]
     gloss: str
     """The definition and the examples."""
+    topic: str
+    """WordNet's broad category, such as noun.animal."""
     depth: int
     """Steps from the top of its hierarchy."""
     parents: tuple[SenseId, ...]
@@ -48,6 +50,7 @@ def sense(sense_id: SenseId) -> Sense:
             id=sense_id,
             words=_names(synset.lemmas()),
             gloss="; ".join([synset.definition(), *synset.examples()]),
+            topic=synset.lexname(),
             depth=synset.min_depth(),
             parents=_ids(synset.hypernyms() + synset.instance_hypernyms()),
             parts=_ids(synset.part_meronyms() + synset.substance_meronyms() + synset.member_meronyms()),

@@ -1,0 +1,205 @@
+"""Suggesting a head word's alternatives (steps 2 to 5 of the paper's algorithms).
+
+A suggestion counts in patterns before anyone has seen it, so the weaker the relation in WordNet, the more
+it needs the support of the students' own usage.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from scoring.items import Item
+from scoring.patterns.classes import phrase_forms, plain_class
+from scoring.patterns.relatedness import Level, Meaning, gloss_words, meaning, relate
+from scoring.patterns.sample import Sample
+from scoring.patterns.scheme import Alternative, Idea, Reason, Tag, WordClass
+from scoring.text.forms import forms, is_exact
+from scoring.text.lexicon import frequencies, lemma, lemmas
+from scoring.text.stopwords import NEGATORS, STOP_WORDS
+from scoring.text.tokens import tokenize
+from scoring.text.wordnet import Sense, senses
+
+MAX_SUGGESTIONS = 6
+_FREQUENT_WORDS = 400
+_UNUSED_SYNONYMS = 3
+_EVERYDAY_WORD = 1_000_000
+# How alike two words' company must be for a relation of each level.
+_COMPANY = {
+    Level.SYNONYM: 0.05,
+    Level.BROADER_OR_NARROWER: 0.15,
+    Level.PART_OR_WHOLE: 0.5,
+    Level.COMMON_PARENT: 0.35,
+    Level.OVERLAP: 0.5,
+}
+# Two of a kind among these are different answers: sodium and bismuth, nucleus and ribosome.
+_CONCRETE = frozenset(
+    f"noun.{topic}"
+    for topic in "substance body animal plant food location person time object process phenomenon".split()
+)
+_TOO_VAGUE = frozenset({"get", "make", "take", "give", "thing", "stuff", "one", "other", "all", "way"})
+
+# WordNet has no prepositions, and does not know that "how much" asks for an amount.
+_DIRECTIONS = {
+    "into": ("inside", "enter", "in to", "to"),
+    "out": ("outside", "leave", "exit", "from"),
+    "to": ("into", "toward", "towards"),
+    "toward": ("towards", "to"),
+    "towards": ("toward", "to"),
+    "from": ("out of", "leave", "exit"),
+    "onto": ("on", "on to"),
+}
+_MEASURES = {
+    "much": ("amount", "quantity", "volume"),
+    "many": ("number", "amount"),
+    "long": ("time", "duration", "length"),
+    "far": ("distance",),
+    "fast": ("speed", "rate"),
+    "big": ("size",),
+    "hot": ("temperature",),
+    "heavy": ("weight", "mass"),
+    "often": ("frequency",),
+}
+
+
+def direction_classes() -> list[WordClass]:
+    return [
+        WordClass(head=head, forms=(head,), alternatives=tuple(_listed(others, "direction", "verb")))
+        for head, others in _DIRECTIONS.items()
+    ]
+
+
+def _listed(words: Iterable[str], reason: Reason, tag: Tag) -> list[Alternative]:
+    return [Alternative(text=word, forms=phrase_forms(word, tag), reason=reason) for word in words]
+
+
+class ClassSuggester:
+    def __init__(self, item: Item, ideas: Iterable[Idea], sample: Sample) -> None:
+        self._sample = sample
+        self._given = Counter(token.text for token in tokenize(f"{item.prompt}\n{item.stimulus}"))
+        self._measured: set[str] = set()
+        self._rubric: set[str] = set()
+        for idea in ideas:
+            words = idea.graph.words
+            self._rubric.update(word.head for word in words if idea.source == "rubric" or word.required)
+            self._measured.update(b.head for a, b in zip(words, words[1:], strict=False) if a.text == "how")
+        self._topic = self._rubric | {lemma(word) for word in (*self._given, *self._frequent[:100])}
+        self._made: dict[tuple[str, Tag | None], WordClass] = {}
+        self._candidates: dict[Tag, dict[str, list[str]]] = {}
+
+    def __call__(self, head: str, tag: Tag | None) -> WordClass:
+        if (head, tag) not in self._made:
+            plain = plain_class(head, tag)
+            self._made[head, tag] = replace(plain, alternatives=self._alternatives(plain, tag))
+        return self._made[head, tag]
+
+    @cached_property
+    def _frequent(self) -> list[str]:
+        """Step 2: the commonest content words of the top-scoring responses, the prompt and the passage."""
+        sample = self._sample
+        counts = (sample.top_uses if sample.top.any() else sample.uses) + self._given
+        words = (
+            word for word in counts if word.isalpha() and word not in STOP_WORDS and word not in NEGATORS
+        )
+        return sorted(words, key=lambda word: (-counts[word], word))[:_FREQUENT_WORDS]
+
+    def _alternatives(self, plain: WordClass, tag: Tag | None) -> tuple[Alternative, ...]:
+        head = plain.head
+        if head in _MEASURES and head in self._measured:
+            found = _listed(_MEASURES[head], "wording", "noun")
+        elif tag is None or is_exact(head) or head in STOP_WORDS or head in NEGATORS:
+            found = []
+        else:
+            chosen = self._senses(head, tag)
+            found = self._from_usage(plain, tag, chosen) + self._unused_synonyms(head, tag, chosen)
+        taken, kept = set(plain.forms), []
+        for alternative in found:
+            if alternative.text not in taken:
+                own = tuple(form for form in alternative.forms if form not in taken)
+                uses = max(self._sample.top_uses[form] for form in own)
+                kept.append(replace(alternative, forms=own, top_uses=uses and self._top_uses(own)))
+                taken.update(own)
+        return tuple(kept[:MAX_SUGGESTIONS])
+
+    def _top_uses(self, words: Iterable[str]) -> int:
+        corpus = self._sample.corpus
+        return int(corpus.rows(corpus.positions(frozenset(words)))[self._sample.top].sum())
+
+    def _senses(self, head: str, tag: Tag) -> list[Sense]:
+        """The senses whose glosses best fit the item, given that the commoner ones are likelier."""
+        fits = {
+            each: (1 + 1.5 * len(gloss_words(each) & self._topic - {head})) / (1 + rank)
+            for rank, each in enumerate(senses(head, tag)[:8])
+        }
+        best = sorted(fits, key=fits.__getitem__, reverse=True)[:3]
+        return [each for each in best if fits[each] >= fits[best[0]] / 3]
+
+    def _from_usage(self, plain: WordClass, tag: Tag, chosen: list[Sense]) -> list[Alternative]:
+        """Step 3: the frequent words that are related to the head, closest first."""
+        head = Meaning.of(plain.head, tag, chosen)
+        concrete = bool(chosen) and chosen[0].topic in _CONCRETE
+        found = []
+        for word, seen in self._lemmas(tag).items():
+            level, reason = relate(head, meaning(word, tag, 3))
+            if (
+                not reason
+                or self._is_rival(word, tag, level, concrete)
+                or (word, reason) == ("object", "broader")
+            ):
+                continue
+            plainly = level == Level.SYNONYM and not meaning(word, tag, 1).senses.isdisjoint(head.senses)
+            if plainly or self._is_supported(plain, seen, level):
+                found.append((level, Alternative(text=word, forms=phrase_forms(word, tag), reason=reason)))
+        return [alternative for _, alternative in sorted(found, key=lambda pair: -pair[0])]
+
+    def _lemmas(self, tag: Tag) -> dict[str, list[str]]:
+        if tag not in self._candidates:
+            found = defaultdict(list)
+            for word in self._frequent:
+                if (bases := lemmas(word, tag)) and not is_exact(word) and bases[0] not in _TOO_VAGUE:
+                    found[bases[0]].append(word)
+            self._candidates[tag] = found
+        return self._candidates[tag]
+
+    def _is_rival(self, word: str, tag: Tag, level: Level, concrete: bool) -> bool:
+        """A rubric that uses two related nouns or adjectives means two things by them."""
+        if level == Level.SYNONYM:
+            return word in self._rubric and tag != "verb"
+        if word in self._rubric and (tag != "verb" or level < Level.BROADER_OR_NARROWER):
+            return True
+        return level < Level.BROADER_OR_NARROWER and (concrete or tag == "adjective" or word in self._given)
+
+    def _is_supported(self, plain: WordClass, seen: list[str], level: Level) -> bool:
+        """Whether students use it where others use the head, and score no worse than the rest for it."""
+        sample, corpus = self._sample, self._sample.corpus
+        if not any(sample.uses[form] for form in plain.forms):
+            return level == Level.SYNONYM or (level == Level.BROADER_OR_NARROWER and self._top_uses(seen) > 1)
+        if sample.company(plain.forms) @ sample.company(seen) < _COMPANY[level]:
+            return False
+        using, with_head = (corpus.rows(corpus.positions(frozenset(words))) for words in (seen, plain.forms))
+        instead, neither = using & ~with_head & sample.scored, ~using & ~with_head & sample.scored
+        if not instead.any() or not neither.any():
+            return level >= Level.BROADER_OR_NARROWER
+        enough = level >= Level.BROADER_OR_NARROWER or (instead & sample.top).sum() > 1
+        return bool(enough and sample.scores[instead].mean() >= sample.scores[neither].mean())
+
+    def _unused_synonyms(self, head: str, tag: Tag, chosen: list[Sense]) -> list[Alternative]:
+        """Step 5 of Algorithm 2, kept to everyday words that mainly mean what the head means here."""
+        found = [
+            word
+            for each in chosen[:1]
+            for word in each.words
+            if all(
+                frequencies().get(part, 0) >= _EVERYDAY_WORD or len(each.words) < 4 for part in word.split()
+            )
+            and word.replace(" ", "").isalpha()
+            and len(word) > 2
+            and head not in word.split()
+            and word not in STOP_WORDS | _TOO_VAGUE
+            and not is_exact(word)
+            and not self._is_rival(word, tag, Level.SYNONYM, False)
+            and word not in forms(head, tag)
+            and each in senses(word, tag)[: 1 if len(senses(word)) > 6 else 2]
+        ]
+        return _listed(found[:_UNUSED_SYNONYMS], "synonym", tag)

@@ -1,0 +1,171 @@
+"""Which of an idea's words a response must have, and whether their order matters.
+
+The paper requires every word of a rubric's sentence, which almost no student gives.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import combinations
+
+import numpy as np
+from msgspec.structs import replace
+
+from scoring.errors import InputError
+from scoring.patterns.deriving import content_steps, finding_pattern
+from scoring.patterns.graph_edits import with_words
+from scoring.patterns.graphs import build_graph, directions
+from scoring.patterns.matching import Matcher
+from scoring.patterns.relatedness import Level, relatedness
+from scoring.patterns.sample import Sample
+from scoring.patterns.scheme import Graph, Idea, Step
+from scoring.text.forms import is_exact
+from scoring.text.lexicon import frequencies, inflections
+
+_MOST_REQUIRED = 3
+_CANDIDATES = 9
+# The rubric alone weighs as much as this many scored responses, and expects this correlation.
+_PRIOR_RESPONSES, _PRIOR_CORRELATION = 30, 0.3
+_COMPARISONS = frozenset({"than", "over", "before", "after", "above", "below"})
+
+Choice = tuple[Step, ...]
+
+
+def draw_idea(text: str) -> Graph:
+    """The graph of an idea that a person typed, from its text alone."""
+    graph = build_graph(text)
+    if not content_steps(graph):
+        raise InputError("A key idea needs at least one word that carries meaning.")
+    weights = _weights(graph, Counter(), ())
+    heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_REQUIRED]
+    return require(graph, {step.head for step in (*heaviest, *_indispensable(graph, ()))})
+
+
+def require(graph: Graph, heads: Collection[str]) -> Graph:
+    """Require just these heads, once each, with the prepositions that give their direction."""
+    words, pointing = graph.words, directions(graph)
+    contents = [word for word in words if not word.function and word.instead_of is None]
+    first = {(word.head, word.negated): word.id for word in reversed(contents) if word.head in heads}
+    kept = set(first.values())
+    for link in pointing:
+        if next((word.id for word in contents if word.id > link), None) in kept:
+            kept.add(link)
+    graph = with_words(graph, (replace(w, required=w.id in kept or w.instead_of in kept) for w in words))
+    return replace(graph, ordered=_needs_order(graph))
+
+
+def choose_essentials(
+    ideas: Sequence[Idea], given: Collection[str], sample: Sample, matcher: Matcher
+) -> list[Idea]:
+    """`given` holds the prompt's words, which a student can repeat without knowing anything."""
+    steps = [content_steps(idea.graph).keys() for idea in ideas]
+    spread = Counter(step.head for own in steps for step in own)
+    chosen = []
+    for idea, own in zip(ideas, steps, strict=True):
+        weights = _weights(idea.graph, spread, given)
+        others = [other for other in steps if not own <= other]
+        choices = _choices(idea.graph, weights, others, given)
+        graph = require(idea.graph, {step.head for step in _best(choices, idea, sample, matcher)})
+        chosen.append(replace(idea, graph=settle_scope(graph, sample, matcher)))
+    return chosen
+
+
+def settle_scope(graph: Graph, sample: Sample, matcher: Matcher) -> Graph:
+    """Ask for one sentence, and then for the order, where the responses show that little is lost by it."""
+    if sum(word.required and word.instead_of is None for word in graph.words) < 2:
+        return graph
+    for stricter in ({"same_sentence": True}, {"ordered": True}):
+        candidate = replace(graph, **stricter)
+        hits = np.array([matcher.rows(finding_pattern(each)) for each in (graph, candidate)])
+        (loose, strict), (before, after) = hits.sum(axis=1), np.abs(sample.correlations(hits))
+        if (
+            loose >= 10
+            and strict >= (0.7 if "same_sentence" in stricter else 0.9) * loose
+            and after >= 0.97 * before
+        ):
+            graph = candidate
+    return graph
+
+
+def _weights(graph: Graph, spread: Counter[str], given: Collection[str]) -> dict[Step, float]:
+    """Rare words say more than common ones, and words of one idea more than those of many."""
+    tags = {word.head: vertex.tag for vertex in graph.vertices for word in vertex.words}
+    asked = {b.head for a, b in zip(graph.words, graph.words[1:], strict=False) if a.text == "how"}
+    weights = {}
+    for step in content_steps(graph):
+        count = max(frequencies().get(form, 0) for form in inflections(step.head))
+        weight = (
+            3.0
+            if is_exact(step.head) or step.head in asked
+            else min(max(9.5 - math.log10(count + 1), 0.7), 3.5)
+        )
+        weight *= (
+            {"noun": 1.0, "adjective": 0.9, "verb": 0.8, "adverb": 0.5}[tags[step.head]]
+            if step.head not in asked
+            else 1
+        )
+        weight *= 0.5 if not inflections(step.head).isdisjoint(given) else 1
+        weights[step] = weight / math.sqrt(max(spread[step.head], 1))
+    return weights
+
+
+def _indispensable(graph: Graph, given: Collection[str]) -> list[Step]:
+    """A negated word, and a label or number that the prompt does not give away."""
+    steps = content_steps(graph)
+    exact = [step for step in steps if step.head.isdigit() and step.head not in given]
+    return [step for step in steps if step.negated][:1] + (
+        exact if len(exact) == 1 and len(steps) <= 4 else []
+    )
+
+
+def _choices(
+    graph: Graph, weights: dict[Step, float], others: Sequence[Collection[Step]], given: Collection[str]
+) -> dict[Choice, float]:
+    """Sets of words that could stand for the idea, each with how faithful to it they are (0-1)."""
+    needed = _indispensable(graph, given)
+    rest = [step for step in sorted(weights, key=weights.__getitem__, reverse=True) if step not in needed]
+    full = sum(sorted(weights.values(), reverse=True)[:_MOST_REQUIRED])
+    choices = {}
+    for size in range(0 if needed else 1, _MOST_REQUIRED + 1):
+        for picked in combinations(rest[:_CANDIDATES], size):
+            choice = (*needed, *picked)
+            faithful = min(sum(weights[step] for step in choice) / full, 1.0)
+            if any(all(step in other for step in choice) for other in others):
+                faithful *= 0.3  # it could as well be another idea
+            if all(not inflections(step.head).isdisjoint(given) and not step.negated for step in choice):
+                faithful *= 0.7
+            choices[choice] = faithful
+    return choices
+
+
+def _best(choices: dict[Choice, float], idea: Idea, sample: Sample, matcher: Matcher) -> Choice:
+    rows = {step: matcher.step_rows(step) for step in content_steps(idea.graph)}
+    hits = np.array([np.logical_and.reduce([rows[step] for step in choice]) for choice in choices])
+    sizes = np.array([len(choice) for choice in choices])
+    # Before any response is seen, each further word is taken to halve the chance of a match.
+    share = (hits.sum(axis=1) + 2 * 0.5**sizes) / (len(sample.corpus) + 10)
+    short = len(rows) <= _MOST_REQUIRED
+    expected = _PRIOR_CORRELATION * (np.minimum(share / 0.05, 1) ** (0.1 if short else 0.4))
+    observed = sample.correlations(hits) * (-1 if idea.misconception else 1)
+    scored = sample.scored.sum()
+    blend = (scored * np.maximum(observed, 0) + _PRIOR_RESPONSES * expected) / (scored + _PRIOR_RESPONSES)
+    return list(choices)[int(np.argmax(blend * np.array(list(choices.values()))))]
+
+
+def _needs_order(graph: Graph) -> bool:
+    """A comparison, or two like things on either side of a verb, means the opposite when turned around."""
+    kept = [
+        (w, v)
+        for v in graph.vertices
+        for w in v.words
+        if w.required and not w.function and w.instead_of is None
+    ]
+    if len(kept) < 2:
+        return False
+    between = [(w, v.tag) for v in graph.vertices for w in v.words if kept[0][0].id < w.id < kept[-1][0].id]
+    if any(word.text in _COMPARISONS for word, _ in between):
+        return True
+    (first, subject), (last, target) = kept[0], kept[-1]
+    acts = any(tag == "verb" and not word.function and not word.text.endswith("ed") for word, tag in between)
+    nouns = subject.tag == target.tag == "noun"
+    return acts and nouns and relatedness(first.head, last.head, "noun") == Level.COMMON_PARENT

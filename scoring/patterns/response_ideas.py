@@ -1,0 +1,144 @@
+"""Key ideas from the top-scoring responses, for a rubric that names no content."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.items import Scale
+from scoring.patterns.descriptors import subject_stems
+from scoring.patterns.essentials import require
+from scoring.patterns.graphs import build_graph
+from scoring.patterns.rubric import stable_id
+from scoring.patterns.sample import Sample
+from scoring.patterns.scheme import Band, Idea
+from scoring.text.lexicon import frequencies, lemma
+from scoring.text.normal import NormalText
+from scoring.text.stopwords import NEGATORS, STOP_WORDS
+from scoring.text.tokens import STOP, Token
+
+MOST_IDEAS = 10
+_CANDIDATES = 600
+_PAIR_REACH = 4
+_LONGEST_QUOTE = 14
+# A word this common ("make", "time") is no idea by itself.
+_TOO_COMMON_ALONE = 120_000_000
+_CLAUSE_STARTS = frozenset({"because", "but", "so", "when", "while", "which", "whereas", "that", "and", STOP})
+
+Key = tuple[str, ...]
+
+
+def ideas_from_responses(sample: Sample, given: Collection[str]) -> list[Idea]:
+    """Words and nearby pairs that top responses share and others lack, each shown by a student's clause."""
+    top = np.flatnonzero(sample.top)
+    heads = {w: lemma(w) for w in sample.uses if w.isalpha() and w not in STOP_WORDS and w not in NEGATORS}
+    heads = {word: head for word, head in heads.items() if subject_stems(word) and len(word) > 2}
+    asked = {lemma(word) for word in given}
+    rows: dict[Key, list[int]] = defaultdict(list)
+    for row in np.flatnonzero(sample.scored):
+        for key in _keys(sample.corpus.texts[row], heads):
+            rows[key].append(row)
+    shared = Counter(key for row in top for key in _keys(sample.corpus.texts[row], heads))
+    keys = [
+        key
+        for key in sorted(shared, key=lambda key: (-shared[key], key))
+        if shared[key] >= max(min(2, len(top)), len(top) / 50)
+        and not asked.issuperset(key)
+        and (len(key) > 1 or frequencies().get(key[0], 0) < _TOO_COMMON_ALONE)
+    ][:_CANDIDATES]
+    hits = np.zeros((len(keys), len(sample.corpus)), bool)
+    for index, key in enumerate(keys):
+        hits[index, rows[key]] = True
+    ideas = (
+        _idea(keys[index], [sample.corpus.texts[row] for row in top if hits[index, row]], heads)
+        for index in _select(keys, hits, sample)
+    )
+    return list({idea.text: idea for idea in ideas if idea}.values())
+
+
+def fitted_table(points: NDArray[np.float64], sample: Sample, scale: Scale) -> tuple[Band, ...]:
+    """Thresholds at which about as many responses reach each score as people gave it."""
+    bands = {0.0: scale.minimum}
+    points, scores = points[sample.scored], sample.scores[sample.scored]
+    thresholds = np.arange(1, max(points.max(initial=0), 1) + 1)
+    reaching = (points >= thresholds[:, None]).sum(axis=1)
+    for score in scale.points[1:]:
+        if wanted := (scores >= score).sum():
+            bands[float(thresholds[np.abs(reaching - wanted).argmin()])] = score
+    return tuple(Band(*row) for row in bands.items())
+
+
+def _keys(text: NormalText, heads: dict[str, str]) -> set[Key]:
+    keys: set[Key] = set()
+    for _, sentence in groupby(text.words, key=STOP.__eq__):
+        content = [heads[word] for word in sentence if word in heads]
+        for at, head in enumerate(content):
+            keys.add((head,))
+            keys.update((min(head, o), max(head, o)) for o in content[at + 1 : at + _PAIR_REACH] if o != head)
+    return keys
+
+
+def _select(keys: list[Key], hits: NDArray[np.bool_], sample: Sample) -> list[int]:
+    """One at a time, the key that best explains the scores that those before it leave unexplained."""
+    if not keys:
+        return []
+    table = hits[:, sample.scored].astype(np.float32)
+    left = sample.scores[sample.scored] - sample.scores[sample.scored].mean()
+    # Where every score is the same, what most responses say is all there is to go by.
+    counts = table.sum(axis=1)
+    spread = np.sqrt(counts * (1 - counts / (len(left) + 1)))
+    preference = np.array([1.0 if len(key) > 1 else 0.8 for key in keys])
+    chosen: list[int] = []
+    while len(chosen) < min(MOST_IDEAS, 2 + len(left) // 8):
+        gains = (table @ left / spread if sample.scores[sample.scored].std() else counts) * preference
+        if gains[best := int(gains.argmax())] <= 0:
+            break
+        chosen.append(best)
+        centred = table[best] - table[best].mean()
+        left = left - 0.7 * centred * (centred @ left) / max(centred @ centred, 1e-9)
+        overlap = table @ table[best] / np.minimum(counts, counts[best])
+        preference[
+            [overlap[at] > 0.6 or not set(key).isdisjoint(keys[best]) for at, key in enumerate(keys)]
+        ] = 0
+    return chosen
+
+
+def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | None:
+    """The most typical short clause that has the key's words."""
+    clauses = [clause for text in texts[:60] for clause in _clauses(text, key, heads)]
+    contents = [{heads[token.text] for token in clause if token.text in heads} for clause in clauses]
+    company = Counter(head for content in contents for head in content)
+
+    def typical(at: int) -> float:
+        support = sum(company[head] - 1 for head in contents[at] - set(key)) / len(clauses)
+        return support - 0.12 * abs(len(clauses[at]) - 5)
+
+    for at in sorted(range(len(clauses)), key=typical, reverse=True)[:5]:
+        text = " ".join(token.text for token in clauses[at])
+        graph = build_graph(text)
+        required = {
+            word.head for word in graph.words if heads.get(word.text) in key and word.instead_of is None
+        }
+        if len(required) == len(key):
+            quoted = text[0].upper() + text[1:]
+            return Idea(
+                id=stable_id("r", *key), text=quoted, graph=require(graph, required), source="responses"
+            )
+    return None
+
+
+def _clauses(text: NormalText, key: Key, heads: dict[str, str]) -> list[list[Token]]:
+    clauses: list[list[Token]] = [[]]
+    for token in text.tokens:
+        last = clauses[-1]
+        paused = last and re.search(r"[,:()\"“”]", text.typed[last[-1].end : token.start])
+        partway = 0 < len({heads.get(each.text) for each in last}.intersection(key)) < len(key)
+        if token.text == STOP or ((paused or token.text in _CLAUSE_STARTS) and not partway):
+            clauses.append([])
+        if clauses[-1] or token.text not in _CLAUSE_STARTS:
+            clauses[-1].append(token)
+    holding = [c for c in clauses if {heads.get(token.text) for token in c}.issuperset(key)]
+    return [clause for clause in holding if len(clause) <= _LONGEST_QUOTE]

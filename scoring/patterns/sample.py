@@ -1,0 +1,76 @@
+"""An item's responses, as the suggestions draw on them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from scoring.items import Scale
+from scoring.patterns.corpus import Corpus
+
+# Fewer top-scoring responses than this are too scarce to show what a good one says.
+_ENOUGH_TOP = 15
+
+
+class Sample:
+    def __init__(self, corpus: Corpus, scores: Sequence[float | None], scale: Scale) -> None:
+        self.corpus = corpus
+        self.scores: NDArray[np.float64] = np.array(scores, float)
+        """NaN where there is none."""
+        self.scored = ~np.isnan(self.scores)
+        self.top = self._top(scale)
+
+    def _top(self, scale: Scale) -> NDArray[np.bool_]:
+        """The top score, and the next ones down while those are scarce, within the upper half of the scale."""
+        given = np.sort(self.scores[self.scored & (self.scores > scale.minimum)])[::-1]
+        if not len(given):
+            return np.zeros(len(self.scores), bool)
+        enough = min(max(_ENOUGH_TOP, self.scored.sum() // 25), max(self.scored.sum() // 4, 3))
+        middle = min((scale.minimum + scale.maximum) / 2, given[0])
+        top: NDArray[np.bool_] = self.scores >= max(given[min(enough, len(given)) - 1], middle)
+        return top
+
+    @cached_property
+    def top_uses(self) -> Counter[str]:
+        """How many top-scoring responses use each word."""
+        return Counter(word for row in np.flatnonzero(self.top) for word in set(self.corpus.texts[row].words))
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        return Counter(word for text in self.corpus.texts for word in set(text.words))
+
+    def correlations(self, hits: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """Of each row of `hits` (anything by responses) with the score; 0 where undefined."""
+        if not self.scored.any():
+            return np.zeros(len(hits))
+        hits, centred = hits[:, self.scored], self.scores[self.scored] - self.scores[self.scored].mean()
+        spread = np.sqrt(hits.sum(axis=1) * (1 - hits.mean(axis=1)) * (centred @ centred))
+        found: NDArray[np.float64] = hits @ centred / np.maximum(spread, 1e-9)
+        return found
+
+    def company(self, forms: Sequence[str]) -> NDArray[np.float64]:
+        """The words seen near any of the forms, as a unit vector: like words keep like company."""
+        ids = [self.corpus.vocabulary[form] for form in forms if form in self.corpus.vocabulary]
+        counts, shares = self._neighbours
+        seen = np.asarray(counts[ids].sum(axis=0), float).ravel()
+        surprise = np.log(np.maximum(seen / max(seen.sum(), 1) / shares, 1)) * np.sqrt(seen)
+        vector: NDArray[np.float64] = surprise / max(float(np.linalg.norm(surprise)), 1e-9)
+        return vector
+
+    @cached_property
+    def _neighbours(self) -> tuple[sparse.csr_array, NDArray[np.float64]]:
+        """Counts of each word's neighbours within three places, those before it apart from those after."""
+        ids, size = self.corpus.word_ids, len(self.corpus.vocabulary)
+        sentence = np.cumsum(ids < 2)
+        words, others = [], []
+        for distance in (1, 2, 3):
+            near = (sentence[distance:] == sentence[:-distance]) & (ids[:-distance] > 1)
+            first, second = ids[:-distance][near], ids[distance:][near]
+            words += [first, second]
+            others += [second, first + size]
+        rows, columns = np.concatenate(words), np.concatenate(others)
+        counts = sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(size, 2 * size))
+        return counts, (np.bincount(columns, minlength=2 * size) + 1) / (len(columns) + 1)
