@@ -7,43 +7,48 @@ it needs the support of the students' own usage.
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from scoring.items import Item
 from scoring.patterns.classes import phrase_forms, plain_class
+from scoring.patterns.graphs import is_name
 from scoring.patterns.relatedness import Level, Meaning, gloss_words, meaning, relate
 from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Alternative, Idea, Reason, Tag, WordClass
-from scoring.text.forms import forms, is_exact
+from scoring.text.forms import is_exact
 from scoring.text.lexicon import frequencies, lemma, lemmas
-from scoring.text.stopwords import NEGATORS, STOP_WORDS
+from scoring.text.stopwords import LIGHT_WORDS, NEGATORS, STOP_WORDS
 from scoring.text.tokens import tokenize
-from scoring.text.wordnet import Sense, senses
+from scoring.text.wordnet import Sense, sense_share, senses
 
 MAX_SUGGESTIONS = 6
 _FREQUENT_WORDS = 400
 _UNUSED_SYNONYMS = 3
-_EVERYDAY_WORD = 1_000_000
+_EVERYDAY_WORD = 700_000
+_ENOUGH_USES, _ESTABLISHED = 3, 8
+# The agreement in meaning at which a synonym needs no support from the responses.
+_SURE = 0.35
 # How alike two words' company must be for a relation of each level.
 _COMPANY = {
-    Level.SYNONYM: 0.05,
-    Level.BROADER_OR_NARROWER: 0.15,
+    Level.SYNONYM: 0.12,
+    Level.BROADER_OR_NARROWER: 0.2,
     Level.PART_OR_WHOLE: 0.5,
-    Level.COMMON_PARENT: 0.35,
-    Level.OVERLAP: 0.5,
+    Level.COMMON_PARENT: 0.4,
+    Level.OVERLAP: 0.6,
 }
 # Two of a kind among these are different answers: sodium and bismuth, nucleus and ribosome.
 _CONCRETE = frozenset(
     f"noun.{topic}"
     for topic in "substance body animal plant food location person time object process phenomenon".split()
 )
-_TOO_VAGUE = frozenset({"get", "make", "take", "give", "thing", "stuff", "one", "other", "all", "way"})
+_NO_MEANING = STOP_WORDS | NEGATORS | LIGHT_WORDS
 
 # WordNet has no prepositions, and does not know that "how much" asks for an amount.
 _DIRECTIONS = {
     "into": ("inside", "enter", "in to", "to"),
-    "out": ("outside", "leave", "exit", "from"),
+    "out": ("outside", "leave", "exit"),
     "to": ("into", "toward", "towards"),
     "toward": ("towards", "to"),
     "towards": ("toward", "to"),
@@ -77,13 +82,22 @@ def _listed(words: Iterable[str], reason: Reason, tag: Tag) -> list[Alternative]
 class ClassSuggester:
     def __init__(self, item: Item, ideas: Iterable[Idea], sample: Sample) -> None:
         self._sample = sample
-        self._given = Counter(token.text for token in tokenize(f"{item.prompt}\n{item.stimulus}"))
+        text = f"{item.prompt}\n{item.stimulus}"
+        tokens = tokenize(text)
+        self._given = Counter(token.text for token in tokens)
+        named = Counter(token.text for at, token in enumerate(tokens) if is_name(text, tokens, at))
+        plain = {token.text for token in tokens if text[token.start].islower()}
+        self._names = named.keys() - plain
         self._measured: set[str] = set()
         self._rubric: set[str] = set()
+        incidental: set[str] = set()
         for idea in ideas:
-            words = idea.graph.words
-            self._rubric.update(word.head for word in words if idea.source == "rubric" or word.required)
-            self._measured.update(b.head for a, b in zip(words, words[1:], strict=False) if a.text == "how")
+            for word in idea.graph.words:
+                (self._rubric if word.required or word.function else incidental).add(word.head)
+            self._measured.update(b.head for a, b in pairwise(idea.graph.words) if a.text == "how")
+        self._rubric.update(word for head in self._measured for word in _MEASURES.get(head, ()))
+        self._incidental = incidental - self._rubric
+        """The words that merely stand around the key ones in a student's clause."""
         self._topic = self._rubric | {lemma(word) for word in (*self._given, *self._frequent[:100])}
         self._made: dict[tuple[str, Tag | None], WordClass] = {}
         self._candidates: dict[Tag, dict[str, list[str]]] = {}
@@ -108,11 +122,20 @@ class ClassSuggester:
         head = plain.head
         if head in _MEASURES and head in self._measured:
             found = _listed(_MEASURES[head], "wording", "noun")
-        elif tag is None or is_exact(head) or head in STOP_WORDS or head in NEGATORS:
+        elif (
+            tag is None
+            or is_exact(head)
+            or head in _NO_MEANING
+            or head in self._names
+            or head in self._incidental
+        ):
             found = []
         else:
             chosen = self._senses(head, tag)
-            found = self._from_usage(plain, tag, chosen) + self._unused_synonyms(head, tag, chosen)
+            found = self._from_usage(plain, tag, chosen)
+            # A word that many use, with none turning to a synonym, is a term: "child" in a tree is no "kid".
+            if self._uses(plain) < _ESTABLISHED and self._given.keys().isdisjoint(plain.forms):
+                found += self._unused_synonyms(head, tag, chosen)
         taken, kept = set(plain.forms), []
         for alternative in found:
             if alternative.text not in taken:
@@ -122,34 +145,33 @@ class ClassSuggester:
                 taken.update(own)
         return tuple(kept[:MAX_SUGGESTIONS])
 
+    def _uses(self, plain: WordClass) -> int:
+        return sum(self._sample.uses[form] for form in plain.forms)
+
     def _top_uses(self, words: Iterable[str]) -> int:
         corpus = self._sample.corpus
         return int(corpus.rows(corpus.positions(frozenset(words)))[self._sample.top].sum())
 
-    def _senses(self, head: str, tag: Tag) -> list[Sense]:
-        """The senses whose glosses best fit the item, given that the commoner ones are likelier."""
+    def _senses(self, head: str, tag: Tag) -> dict[Sense, float]:
+        """The likely senses, with their chances: from how common each is and how its gloss fits the item."""
         fits = {
-            each: (1 + 1.5 * len(gloss_words(each) & self._topic - {head})) / (1 + rank)
-            for rank, each in enumerate(senses(head, tag)[:8])
+            each: sense_share(head, each) ** 0.6 * (1 + len(gloss_words(each) & self._topic - {head})) ** 1.5
+            for each in senses(head, tag)[:12]
         }
         best = sorted(fits, key=fits.__getitem__, reverse=True)[:3]
-        return [each for each in best if fits[each] >= fits[best[0]] / 3]
+        return {each: fits[each] / sum(fits.values()) for each in best if fits[each] >= fits[best[0]] / 3}
 
-    def _from_usage(self, plain: WordClass, tag: Tag, chosen: list[Sense]) -> list[Alternative]:
+    def _from_usage(self, plain: WordClass, tag: Tag, chosen: dict[Sense, float]) -> list[Alternative]:
         """Step 3: the frequent words that are related to the head, closest first."""
-        head = Meaning.of(plain.head, tag, chosen)
-        concrete = bool(chosen) and chosen[0].topic in _CONCRETE
+        head = Meaning.of(plain.head, tag, list(chosen))
+        concrete = any(each.topic in _CONCRETE for each in chosen)
         found = []
         for word, seen in self._lemmas(tag).items():
             level, reason = relate(head, meaning(word, tag, 3))
-            if (
-                not reason
-                or self._is_rival(word, tag, level, concrete)
-                or (word, reason) == ("object", "broader")
-            ):
+            if not reason or self._is_rival(word, tag, level, concrete):
                 continue
-            plainly = level == Level.SYNONYM and not meaning(word, tag, 1).senses.isdisjoint(head.senses)
-            if plainly or self._is_supported(plain, seen, level):
+            usual = sum(sense_share(word, each) for each in senses(word, tag)[:3]) >= 0.2
+            if _agreement(word, chosen) >= _SURE or (usual and self._is_supported(plain, seen, level)):
                 found.append((level, Alternative(text=word, forms=phrase_forms(word, tag), reason=reason)))
         return [alternative for _, alternative in sorted(found, key=lambda pair: -pair[0])]
 
@@ -157,7 +179,7 @@ class ClassSuggester:
         if tag not in self._candidates:
             found = defaultdict(list)
             for word in self._frequent:
-                if (bases := lemmas(word, tag)) and not is_exact(word) and bases[0] not in _TOO_VAGUE:
+                if (bases := lemmas(word, tag)) and not is_exact(word) and bases[0] not in _NO_MEANING:
                     found[bases[0]].append(word)
             self._candidates[tag] = found
         return self._candidates[tag]
@@ -166,15 +188,15 @@ class ClassSuggester:
         """A rubric that uses two related nouns or adjectives means two things by them."""
         if level == Level.SYNONYM:
             return word in self._rubric and tag != "verb"
-        if word in self._rubric and (tag != "verb" or level < Level.BROADER_OR_NARROWER):
-            return True
-        return level < Level.BROADER_OR_NARROWER and (concrete or tag == "adjective" or word in self._given)
+        if word in self._rubric or word in self._given:
+            return tag != "verb" or level < Level.BROADER_OR_NARROWER
+        return level < Level.BROADER_OR_NARROWER and (concrete or tag == "adjective")
 
     def _is_supported(self, plain: WordClass, seen: list[str], level: Level) -> bool:
         """Whether students use it where others use the head, and score no worse than the rest for it."""
         sample, corpus = self._sample, self._sample.corpus
-        if not any(sample.uses[form] for form in plain.forms):
-            return level == Level.SYNONYM or (level == Level.BROADER_OR_NARROWER and self._top_uses(seen) > 1)
+        if self._uses(plain) < _ENOUGH_USES:
+            return level >= Level.BROADER_OR_NARROWER and self._top_uses(seen) >= _ENOUGH_USES
         if sample.company(plain.forms) @ sample.company(seen) < _COMPANY[level]:
             return False
         using, with_head = (corpus.rows(corpus.positions(frozenset(words))) for words in (seen, plain.forms))
@@ -184,22 +206,22 @@ class ClassSuggester:
         enough = level >= Level.BROADER_OR_NARROWER or (instead & sample.top).sum() > 1
         return bool(enough and sample.scores[instead].mean() >= sample.scores[neither].mean())
 
-    def _unused_synonyms(self, head: str, tag: Tag, chosen: list[Sense]) -> list[Alternative]:
+    def _unused_synonyms(self, head: str, tag: Tag, chosen: dict[Sense, float]) -> list[Alternative]:
         """Step 5 of Algorithm 2, kept to everyday words that mainly mean what the head means here."""
         found = [
             word
-            for each in chosen[:1]
-            for word in each.words
-            if all(
-                frequencies().get(part, 0) >= _EVERYDAY_WORD or len(each.words) < 4 for part in word.split()
-            )
-            and word.replace(" ", "").isalpha()
+            for word in dict.fromkeys(word for each in chosen for word in each.words)
+            if all(frequencies().get(part, 0) >= _EVERYDAY_WORD for part in word.split())
             and len(word) > 2
             and head not in word.split()
-            and word not in STOP_WORDS | _TOO_VAGUE
+            and word not in _NO_MEANING
             and not is_exact(word)
             and not self._is_rival(word, tag, Level.SYNONYM, False)
-            and word not in forms(head, tag)
-            and each in senses(word, tag)[: 1 if len(senses(word)) > 6 else 2]
+            and _agreement(word, chosen) >= _SURE
         ]
         return _listed(found[:_UNUSED_SYNONYMS], "synonym", tag)
+
+
+def _agreement(word: str, chosen: dict[Sense, float]) -> float:
+    """The chance that a word, as commonly used, means what the head means here."""
+    return sum(chance * sense_share(word, each) for each, chance in chosen.items() if word in each.words)

@@ -1,12 +1,13 @@
 """Which of an idea's words a response must have, and whether their order matters.
 
-The paper requires every word of a rubric's sentence, which almost no student gives.
+The paper requires every word of a rubric's sentence, which almost no student gives. The constants here
+were chosen by the agreement of the marking table's score with people's, on held-out training responses.
 """
 
 import math
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -21,8 +22,13 @@ from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Graph, Idea, Step
 from scoring.text.forms import is_exact
 from scoring.text.lexicon import frequencies, inflections
+from scoring.text.stopwords import LIGHT_WORDS
+from scoring.text.tokens import kind_of
 
+_TAG_WEIGHTS = {"noun": 1.0, "adjective": 0.9, "verb": 0.8, "adverb": 0.5}
+_WEIGHT_IF_GIVEN = 0.4
 _MOST_REQUIRED = 3
+_SHORT_IDEA = 4
 _CANDIDATES = 9
 # The rubric alone weighs as much as this many scored responses, and expects this correlation.
 _PRIOR_RESPONSES, _PRIOR_CORRELATION = 30, 0.3
@@ -90,62 +96,78 @@ def settle_scope(graph: Graph, sample: Sample, matcher: Matcher) -> Graph:
 def _weights(graph: Graph, spread: Counter[str], given: Collection[str]) -> dict[Step, float]:
     """Rare words say more than common ones, and words of one idea more than those of many."""
     tags = {word.head: vertex.tag for vertex in graph.vertices for word in vertex.words}
-    asked = {b.head for a, b in zip(graph.words, graph.words[1:], strict=False) if a.text == "how"}
+    pairs = list(pairwise(graph.words))
+    measures = {b.head for a, b in pairs if a.text == "how"}
+    units = {b.head for a, b in pairs if kind_of(a.text) == "number" or a.head == "degree"}
     weights = {}
     for step in content_steps(graph):
-        count = max(frequencies().get(form, 0) for form in inflections(step.head))
-        weight = (
-            3.0
-            if is_exact(step.head) or step.head in asked
-            else min(max(9.5 - math.log10(count + 1), 0.7), 3.5)
+        if step.head in LIGHT_WORDS or (step.head in units and is_exact(step.head)):
+            weight = 0.3
+        elif step.head in measures or is_exact(step.head):
+            weight = 3.0
+        else:
+            count = max(frequencies().get(form, 0) for form in inflections(step.head))
+            weight = min(max(10 - math.log10(count + 1), 1.0), 3.5) * _TAG_WEIGHTS[tags[step.head]]
+        weights[step] = (
+            weight
+            * (_WEIGHT_IF_GIVEN if _is_given(step, given) else 1)
+            / math.sqrt(max(spread[step.head], 1))
         )
-        weight *= (
-            {"noun": 1.0, "adjective": 0.9, "verb": 0.8, "adverb": 0.5}[tags[step.head]]
-            if step.head not in asked
-            else 1
-        )
-        weight *= 0.5 if not inflections(step.head).isdisjoint(given) else 1
-        weights[step] = weight / math.sqrt(max(spread[step.head], 1))
     return weights
 
 
+def _is_given(step: Step, given: Collection[str]) -> bool:
+    return not step.negated and not inflections(step.head).isdisjoint(given)
+
+
 def _indispensable(graph: Graph, given: Collection[str]) -> list[Step]:
-    """A negated word, and a label or number that the prompt does not give away."""
-    steps = content_steps(graph)
-    exact = [step for step in steps if step.head.isdigit() and step.head not in given]
-    return [step for step in steps if step.negated][:1] + (
-        exact if len(exact) == 1 and len(steps) <= 4 else []
-    )
+    """A negated word; and in a short idea its one number, and the words that a direction or comparison joins."""
+    steps = list(content_steps(graph))
+    needed = [step for step in steps if step.negated][:1]
+    if len(steps) <= _SHORT_IDEA:
+        numbers = [step for step in steps if kind_of(step.head) == "number" and step.head not in given]
+        needed += numbers * (len(numbers) == 1)
+        words, pointing = graph.words, directions(graph)
+        for at, word in enumerate(words):
+            objects = [other.head for other in words[at + 1 :] if not other.function][:1]
+            if objects and (word.id in pointing or word.text in _COMPARISONS):
+                needed += [step for step in steps if step.head in objects]
+                needed += steps[:1] * (word.text in _COMPARISONS)
+    return list(dict.fromkeys(needed))
 
 
 def _choices(
     graph: Graph, weights: dict[Step, float], others: Sequence[Collection[Step]], given: Collection[str]
 ) -> dict[Choice, float]:
-    """Sets of words that could stand for the idea, each with how faithful to it they are (0-1)."""
+    """Sets of words that could stand for the idea, each with how faithful to it they are (0-1).
+
+    Its two weightiest words are taken to be wholly faithful.
+    """
     needed = _indispensable(graph, given)
     rest = [step for step in sorted(weights, key=weights.__getitem__, reverse=True) if step not in needed]
-    full = sum(sorted(weights.values(), reverse=True)[:_MOST_REQUIRED])
+    rest = [step for step in rest if step.head not in LIGHT_WORDS] or rest
+    full = sum(sorted(weights.values())[-2:])
     choices = {}
     for size in range(0 if needed else 1, _MOST_REQUIRED + 1):
         for picked in combinations(rest[:_CANDIDATES], size):
             choice = (*needed, *picked)
-            faithful = min(sum(weights[step] for step in choice) / full, 1.0)
+            faithful = min(sum(weights[step] for step in choice) / full, 1.0) ** 0.45
             if any(all(step in other for step in choice) for other in others):
-                faithful *= 0.3  # it could as well be another idea
-            if all(not inflections(step.head).isdisjoint(given) and not step.negated for step in choice):
+                faithful *= 0.001  # it could as well be another idea
+            if all(_is_given(step, given) for step in choice):
                 faithful *= 0.7
             choices[choice] = faithful
     return choices
 
 
 def _best(choices: dict[Choice, float], idea: Idea, sample: Sample, matcher: Matcher) -> Choice:
+    """The choice that is faithful, that students do write, and that goes with their scores."""
     rows = {step: matcher.step_rows(step) for step in content_steps(idea.graph)}
     hits = np.array([np.logical_and.reduce([rows[step] for step in choice]) for choice in choices])
     sizes = np.array([len(choice) for choice in choices])
     # Before any response is seen, each further word is taken to halve the chance of a match.
     share = (hits.sum(axis=1) + 2 * 0.5**sizes) / (len(sample.corpus) + 10)
-    short = len(rows) <= _MOST_REQUIRED
-    expected = _PRIOR_CORRELATION * (np.minimum(share / 0.05, 1) ** (0.1 if short else 0.4))
+    expected = _PRIOR_CORRELATION * np.minimum(share / 0.4, 1) ** (0.3 if len(rows) <= _SHORT_IDEA else 0.45)
     observed = sample.correlations(hits) * (-1 if idea.misconception else 1)
     scored = sample.scored.sum()
     blend = (scored * np.maximum(observed, 0) + _PRIOR_RESPONSES * expected) / (scored + _PRIOR_RESPONSES)

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from scoring.patterns.scheme import DEFAULT_GAP, MAX_GAP, Edge, Graph, Tag, Vertex, Word
-from scoring.text.lexicon import lemma
+from scoring.text.lexicon import lemma, parts_of_speech
 from scoring.text.normal import NEGATED, mark_negation
 from scoring.text.stopwords import AUXILIARIES, NEGATORS, PREPOSITIONS, STOP_WORDS
 from scoring.text.tags import part_of_speech, tag
 from scoring.text.tokens import Token, tokenize
 
 _LINKS = PREPOSITIONS | {"and", "or", "but", "because", "when", "where", "how", "what", "which", "who", "if"}
-_DIRECTIONS = frozenset({"into", "out", "toward", "towards", "against", "onto"})
+_DIRECTIONS = frozenset({"into", "toward", "towards", "against", "onto"})
 
 
 def build_graph(text: str, tokens: list[Token] | None = None, tags: Sequence[str] | None = None) -> Graph:
@@ -36,6 +36,7 @@ def directions(graph: Graph) -> set[int]:
     """The ids of the prepositions that say which way something goes, and so are kept in phrases."""
     words = graph.words
     found = {word.id for word in words if word.text in _DIRECTIONS}
+    found |= {word.id for word, following in pairwise(words) if (word.text, following.text) == ("out", "of")}
     for start in (word for word in words if word.text == "from"):
         if end := next((w for w in words if w.id > start.id and w.text in ("to", "into")), None):
             found |= {start.id, end.id}
@@ -44,6 +45,13 @@ def directions(graph: Graph) -> set[int]:
         if link.text in ("and", "or") and first.function and second.function:
             found -= {first.id, second.id}
     return found
+
+
+def is_name(text: str, tokens: list[Token], index: int) -> bool:
+    """Whether a word has a capital that neither starts a sentence nor is part of a Title In Capitals."""
+    token, before = tokens[index], tokens[index - 1]
+    capital = index > 0 and token.kind == "word" and text[token.start : token.end].istitle()
+    return capital and text[before.start : before.end].islower() and text[before.end : token.start] == " "
 
 
 def _tagged_words(
@@ -58,11 +66,13 @@ def _tagged_words(
             words.append((function, "verb" if word in AUXILIARIES else None))
         elif word not in STOP_WORDS and (word not in NEGATORS or _negates_nothing(marked, index)):
             pos = part_of_speech(penn) or ("noun" if penn in ("CD", "FW", "PRP") else "adjective")
+            named = is_name(text, tokens, index)
+            pos = "noun" if named else pos
             rival = _or_partner(text, tokens, index, words)
             content = Word(
                 id=index,
                 text=word,
-                head=word if word in NEGATORS else lemma(word, pos),
+                head=word if word in NEGATORS or named else lemma(word, rival[1] if rival else pos),
                 negated=marked[index].endswith(NEGATED),
                 instead_of=rival[0] if rival else None,
             )
@@ -83,6 +93,9 @@ def _or_partner(
     back = 2 if index > 1 and tokens[index - 1].text == "or" else 1
     for word, pos in earlier[-2:]:
         if word.id == index - back and pos and not word.function and token.kind == tokens[word.id].kind:
+            possible = parts_of_speech(token.text)
+            if (possible and pos not in possible) or lemma(token.text, pos) == word.head:
+                continue
             between = text[tokens[word.id].end : token.start].strip()
             if between.lower() in ("or", "/") or (between == "(" and text[token.end :].startswith(")")):
                 return (word.id if word.instead_of is None else word.instead_of), pos

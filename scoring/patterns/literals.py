@@ -17,6 +17,8 @@ class Literals:
         key = step.head, step.negated, step.others
         if key not in self._strings:
             plain = frozenset().union(*map(self._forms, (step.head, *step.others)))
+            if step.head in self._classes:
+                plain -= self._classes[step.head].rejected_forms
             self._strings[key] = frozenset(map(_negate, plain)) if step.negated else plain
         return self._strings[key]
 

@@ -9,6 +9,7 @@ _NUMBER = r"\d+(?:[.,]\d+)?"
 _POINTS = r"(?:points?|pts?|marks?)"
 _SCORE = rf"(?:{_NUMBER}|{'|'.join(NUMBER_NAMES)})"
 _BULLET = re.compile(r"^(?:[-*•·▪◦–—+]\s+|•|\(?(?:\d{1,2}|[a-z])[.)]\s+)")
+_SEPARATOR = re.compile(r"(?i)\W*|\W+(?:and|or)\W*|(?-i:AND|OR)")
 _LEVEL = re.compile(
     rf"""^(?:
         (?:score|level|band)(?:\s+(?:point|of))?\s*:?\s*({_SCORE})(?:\s*{_POINTS})?\b
@@ -46,7 +47,7 @@ class Section:
 
 
 def outline(rubric: str) -> list[Section]:
-    lines = [line for raw in rubric.splitlines() if re.search(r"\w", line := _plain(raw))]
+    lines = [line for raw in rubric.splitlines() if not _SEPARATOR.fullmatch(line := _plain(raw))]
     sections = [Section()]
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         bullet = _BULLET.match(line)

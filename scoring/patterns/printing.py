@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from itertools import groupby
-from os.path import commonprefix
 
 from scoring.patterns.literals import Literals
 from scoring.patterns.scheme import Chain, Pattern, Step, WordClass
@@ -60,7 +59,9 @@ def _choice(strings: Iterable[str], head: str) -> str:
 
 
 def _family(strings: list[str]) -> str:
-    stem = commonprefix(strings)
+    stem = strings[0]
+    while not strings[-1].startswith(stem):  # they are sorted
+        stem = stem[:-1]
     suffixes = [_escape(string.removeprefix(stem)) for string in strings if string != stem]
     return _escape(stem) + (f"(?:{'|'.join(suffixes)}){'?' * (stem in strings)}" if suffixes else "")
 

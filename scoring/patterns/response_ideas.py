@@ -17,7 +17,7 @@ from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Band, Idea
 from scoring.text.lexicon import frequencies, lemma
 from scoring.text.normal import NormalText
-from scoring.text.stopwords import NEGATORS, STOP_WORDS
+from scoring.text.stopwords import LIGHT_WORDS, NEGATORS, STOP_WORDS
 from scoring.text.tokens import STOP, Token
 
 MOST_IDEAS = 10
@@ -35,7 +35,11 @@ def ideas_from_responses(sample: Sample, given: Collection[str]) -> list[Idea]:
     """Words and nearby pairs that top responses share and others lack, each shown by a student's clause."""
     top = np.flatnonzero(sample.top)
     heads = {w: lemma(w) for w in sample.uses if w.isalpha() and w not in STOP_WORDS and w not in NEGATORS}
-    heads = {word: head for word, head in heads.items() if subject_stems(word) and len(word) > 2}
+    heads = {
+        word: head
+        for word, head in heads.items()
+        if subject_stems(word) and len(word) > 2 and head not in LIGHT_WORDS
+    }
     asked = {lemma(word) for word in given}
     rows: dict[Key, list[int]] = defaultdict(list)
     for row in np.flatnonzero(sample.scored):
@@ -108,7 +112,8 @@ def _select(keys: list[Key], hits: NDArray[np.bool_], sample: Sample) -> list[in
 
 def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | None:
     """The most typical short clause that has the key's words."""
-    clauses = [clause for text in texts[:60] for clause in _clauses(text, key, heads)]
+    found = [(text, clause) for text in texts[:60] for clause in _clauses(text, key, heads)]
+    clauses = [clause for _, clause in found]
     contents = [{heads[token.text] for token in clause if token.text in heads} for clause in clauses]
     company = Counter(head for content in contents for head in content)
 
@@ -117,7 +122,7 @@ def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | No
         return support - 0.12 * abs(len(clauses[at]) - 5)
 
     for at in sorted(range(len(clauses)), key=typical, reverse=True)[:5]:
-        text = " ".join(token.text for token in clauses[at])
+        text = _quote(*found[at])
         graph = build_graph(text)
         required = {
             word.head for word in graph.words if heads.get(word.text) in key and word.instead_of is None
@@ -128,6 +133,16 @@ def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | No
                 id=stable_id("r", *key), text=quoted, graph=require(graph, required), source="responses"
             )
     return None
+
+
+def _quote(text: NormalText, clause: list[Token]) -> str:
+    """The clause as it was typed, with its spelling repaired."""
+    start, end = clause[0].start, clause[-1].end
+    quoted = text.typed[start:end]
+    for repair in reversed(text.repairs):
+        if start <= repair.span.start and repair.span.end <= end:
+            quoted = quoted[: repair.span.start - start] + repair.repaired + quoted[repair.span.end - start :]
+    return " ".join((quoted.lower() if quoted.isupper() else quoted).split())
 
 
 def _clauses(text: NormalText, key: Key, heads: dict[str, str]) -> list[list[Token]]:

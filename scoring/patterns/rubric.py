@@ -155,12 +155,15 @@ def _sentences(line: Line) -> list[str]:
 def _stated_errors(section: Section) -> Iterator[Idea]:
     for line in section.lines:
         for span in sentences(line.text):
-            if wrong := _WRONG_LINE.match(sentence := line.text[span.start : span.end]):
-                if not is_boilerplate(rest := sentence[wrong.end() :]):
-                    yield _idea(rest, misconception=True)
+            wrong = _WRONG_LINE.match(sentence := line.text[span.start : span.end])
+            if wrong and not is_boilerplate(rest := sentence[wrong.end() :]):
+                yield _idea(rest, misconception=True)
 
 
 def _clauses(sentence: str) -> list[str]:
+    """The members of a list, or else the clauses that contrast with or follow one another."""
+    if (listed := sentence.partition(": ")[2]).count(",") > 1:
+        return [part for part in _LIST_BREAK.split(listed) if part.strip()]
     members = [part for part in _LIST_BREAK.split(sentence) if part.strip()]
     is_list = all(0 < len(content_stems(part)) <= 3 for part in members) and not any(
         word.function and vertex.tag == "verb"

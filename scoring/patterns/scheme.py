@@ -41,8 +41,11 @@ class WordClass(Struct, frozen=True, kw_only=True):
     def matching_forms(self) -> frozenset[str]:
         """Every word or phrase of the normal form that counts as this class."""
         live = {form for a in self.alternatives if a.status != "rejected" for form in a.forms}
-        rejected = {form for a in self.alternatives if a.status == "rejected" for form in a.forms}
-        return frozenset((live | set(self.forms)) - rejected | {self.head})
+        return frozenset({self.head, *self.forms, *live}) - self.rejected_forms
+
+    @property
+    def rejected_forms(self) -> set[str]:
+        return {form for a in self.alternatives if a.status == "rejected" for form in a.forms} - {self.head}
 
 
 class Step(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Suggesting an item's scheme from its rubric and responses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -53,7 +53,13 @@ class Suggester:
         ideas = choose_essentials(stated, given, self.sample, Matcher(corpus, classes))
         drawn = [replace(idea, graph=replace(idea.graph, same_sentence=True)) for idea in drawn]
         scheme = replace(scheme, ideas=(*drawn, *ideas))
-        scheme = replace(scheme, classes=(*classes, *_direction_classes(scheme)))
+        scheme = replace(
+            scheme,
+            classes=(
+                *(_trimmed(classes, scheme) if self.sample.top.any() else classes),
+                *_direction_classes(scheme),
+            ),
+        )
         if drawn:
             scheme = replace(
                 scheme, marking=fitted_table(Reader(scheme).read(corpus).points, self.sample, item.scale)
@@ -71,6 +77,16 @@ class Suggester:
     def _classes(self, scheme: Scheme) -> list[WordClass]:
         tags = dict(reversed(list(heads_in(scheme))))
         return [self.make_class(head, tags[head]) for head in dict(heads_in(scheme))]
+
+
+def _trimmed(classes: list[WordClass], scheme: Scheme) -> Iterator[WordClass]:
+    """An optional word's synonym that no top response uses is not worth a teacher's glance."""
+    required = {word.head for idea in scheme.ideas for word in idea.graph.words if word.required}
+    for each in classes:
+        wanted = each.head in required
+        yield (
+            each if wanted else replace(each, alternatives=tuple(a for a in each.alternatives if a.top_uses))
+        )
 
 
 def _direction_classes(scheme: Scheme) -> Sequence[WordClass]:

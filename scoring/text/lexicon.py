@@ -42,9 +42,10 @@ def lemmas(word: str, pos: Pos) -> list[str]:
             bases += sorted(regular, key=lambda base: (-frequencies().get(base, 0), base))
     if word not in known:
         return bases
-    # WordNet also lists plurals with a sense of their own (results, species). The singular leads if in use.
+    # WordNet also lists inflections with a sense of their own (results, warmer). The base leads if in use.
     in_use = [base for base in bases if frequencies().get(base, 0) * 10 > frequencies().get(word, 0)]
-    return [*in_use, word] if pos == "noun" and len(word) > 4 else [word, *in_use]
+    leads = len(word) > 4 if pos == "noun" else pos == "adjective" and word.endswith(("er", "est"))
+    return [*in_use, word] if leads else [word, *in_use]
 
 
 def lemma(word: str, pos: Pos | None = None) -> str:

@@ -19,7 +19,18 @@ from scoring.text.tokens import Span, Token, kind_of, tokenize
 NEGATED = "~"
 
 _NEGATION_REACH = 5
-_LOOKED_THROUGH = STOP_WORDS | {"always", "ever", "longer", "get", "gets", "able", "going", "directly", "all"}
+_LOOKED_THROUGH = STOP_WORDS | {
+    "always",
+    "ever",
+    "longer",
+    "get",
+    "gets",
+    "able",
+    "going",
+    "directly",
+    "all",
+    "too",
+}
 _ENDS_NEGATION = frozenset(
     {"only", "but", "and", "because", "so", "then", "if", "when", "how", "what", "why"}
 )

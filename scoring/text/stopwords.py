@@ -15,3 +15,7 @@ _FILLERS = "very really just actually even quite etc eg ie"
 
 STOP_WORDS = PREPOSITIONS | AUXILIARIES | frozenset(f"{_DETERMINERS} {_PRONOUNS} {_LINKS} {_FILLERS}".split())
 NEGATORS = frozenset({"not", "no", "never", "without", "neither", "nor"})
+# Content words in name only: they fit almost any sentence.
+LIGHT_WORDS = frozenset(
+    "be do have get make take give use occur happen call say sure thing stuff object one other all way".split()
+)

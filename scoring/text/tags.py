@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from scoring.text.lexicon import Pos, parts_of_speech
+from scoring.text.lexicon import Pos, frequencies, lemma, parts_of_speech
 from scoring.text.packaged import packaged_file
 from scoring.text.stopwords import AUXILIARIES, PREPOSITIONS, STOP_WORDS
 from scoring.text.tokens import kind_of
@@ -20,6 +20,8 @@ def tag(words: Sequence[str]) -> list[str]:
     tags = [found for _, found in _tagger().tag([*words, "."])][:-1]
     for index, word in enumerate(words):
         tags[index] = _mend(word, tags[index], words[index - 1] if index else "")
+    if len(words) > 1 and words[1] in ("is", "was", "has", "are", "were") and words[0] not in STOP_WORDS:
+        tags[0] = tags[0] if tags[0].startswith("NN") else "NN"
     if not any(found in ("VB", "VBD", "VBP", "VBZ", "MD") for found in tags):
         _find_verb(words, tags)
     return tags
@@ -42,6 +44,15 @@ def _mend(word: str, penn: str, previous: str) -> str:
         return "NN" if pos != "adverb" and not word.endswith(("ed", "ing", "ic", "al")) else penn
     if pos == "verb" and previous in _DETERMINERS and not word.endswith(("ed", "ing")):
         return "JJ" if "adjective" in possible else "NN"
+    if (
+        pos == "noun"
+        and previous not in _DETERMINERS
+        and word.endswith("er")
+        and lemma(word, "adjective") in (word[:-1], word[:-2])
+    ):
+        return (
+            "JJR" if frequencies().get(lemma(word, "adjective"), 0) > 5 * frequencies().get(word, 0) else penn
+        )
     if pos in possible:
         return penn
     if possible[0] == "verb":

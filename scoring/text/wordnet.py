@@ -1,6 +1,7 @@
 """WordNet 3.0 through nltk's reader, as frozen values that any thread may ask for."""
 
 import io
+import re
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from scoring.text.lexicon import PARTS_OF_SPEECH, Pos, lemmas
+from scoring.text.lexicon import PARTS_OF_SPEECH, Pos, lemma, lemmas
 from scoring.text.packaged import wordnet_file
 
 SenseId = tuple[str, int]
@@ -76,6 +77,18 @@ def derivations(word: str, pos: Pos | None = None) -> frozenset[str]:
         return frozenset(_names(other for others in related for other in others))
 
 
+@lru_cache(maxsize=50_000)
+def sense_share(word: str, of: Sense) -> float:
+    """The chance that a word or phrase is meant in this sense, from WordNet's counts in tagged text."""
+    counts = _tagged_counts()
+    weights = {
+        each.id: counts.get((lemma(word, pos).replace(" ", "_"), each.id[1]), 0) + 1 / (1 + rank)
+        for pos in PARTS_OF_SPEECH
+        for rank, each in enumerate(senses(word, pos))
+    }
+    return weights.get(of.id, 0) / (sum(weights.values()) or 1)
+
+
 def glosses() -> Iterator[tuple[tuple[str, ...], str]]:
     """Every synset's words and gloss, read straight from the files, which is ten times as quick."""
     for name in ("noun", "verb", "adj", "adv"):
@@ -85,6 +98,14 @@ def glosses() -> Iterator[tuple[tuple[str, ...], str]]:
                 fields = head.lower().split()
                 names = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
                 yield tuple(name.partition("(")[0].replace("_", " ") for name in names), gloss.strip()
+
+
+@cache
+def _tagged_counts() -> dict[tuple[str, int], int]:
+    rows = re.findall(
+        r"^([^%]+)%\S+ (\d+) \d+ ([1-9]\d*)$", wordnet_file("index.sense").read_text("ascii"), re.M
+    )
+    return {(word, int(offset)): int(count) for word, offset, count in rows}
 
 
 def _entries(word: str, pos: Pos | None) -> list[Any]:
