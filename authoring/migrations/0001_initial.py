@@ -32,6 +32,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Response",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(blank=True, max_length=255)),
+                ("row_number", models.PositiveIntegerField(blank=True, null=True)),
+                ("human_score", models.FloatField(blank=True, null=True)),
+                ("second_score", models.FloatField(blank=True, null=True)),
+                ("machine_score", models.FloatField(blank=True, null=True)),
+                ("text", models.TextField(blank=True)),
+                ("groups", models.JSONField(blank=True, default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 (
@@ -589,42 +607,42 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Response",
+            name="Referral",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("key", models.CharField(blank=True, max_length=255)),
-                ("row_number", models.PositiveIntegerField(blank=True, null=True)),
-                ("human_score", models.FloatField(blank=True, null=True)),
-                ("second_score", models.FloatField(blank=True, null=True)),
-                ("machine_score", models.FloatField(blank=True, null=True)),
-                ("text", models.TextField(blank=True)),
-                ("groups", models.JSONField(blank=True, default=dict)),
-                ("row", models.JSONField(blank=True, default=list)),
-                (
-                    "batch",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
+                    "response",
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="responses",
-                        to="authoring.import",
+                        primary_key=True,
+                        related_name="referral",
+                        serialize=False,
+                        to="authoring.response",
                     ),
                 ),
-                (
-                    "item",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="responses",
-                        to="authoring.item",
-                    ),
-                ),
+                ("flagged", models.BooleanField()),
+                ("confidence", models.FloatField()),
             ],
+        ),
+        migrations.AddField(
+            model_name="response",
+            name="batch",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="responses",
+                to="authoring.import",
+            ),
+        ),
+        migrations.AddField(
+            model_name="response",
+            name="item",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="responses",
+                to="authoring.item",
+            ),
         ),
         migrations.CreateModel(
             name="ImportChange",
@@ -724,6 +742,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Hold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("until", models.DateTimeField()),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "response",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="hold",
+                        to="authoring.response",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -743,6 +789,7 @@ class Migration(migrations.Migration):
                 ("qwk", models.FloatField(null=True)),
                 ("report", models.JSONField(null=True)),
                 ("scheme", models.JSONField(null=True)),
+                ("curve", models.JSONField(null=True)),
                 (
                     "created_by",
                     models.ForeignKey(
@@ -784,6 +831,51 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Publication",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("reason", models.TextField(blank=True)),
+                ("is_rollback", models.BooleanField(default=False)),
+                (
+                    "before",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="authoring.publication",
+                    ),
+                ),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="publications",
+                        to="authoring.run",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Prediction",
             fields=[
                 (
@@ -799,6 +891,7 @@ class Migration(migrations.Migration):
                 ("raw_score", models.FloatField()),
                 ("confidence", models.FloatField()),
                 ("gap", models.FloatField()),
+                ("estimates", models.BooleanField(default=True)),
                 ("flags", models.JSONField(default=list)),
                 ("ideas", models.JSONField(default=list)),
                 (
@@ -820,6 +913,95 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="item",
+            name="published_run",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="authoring.run",
+            ),
+        ),
+        migrations.CreateModel(
+            name="BlindScore",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("machine_score", models.FloatField()),
+                ("human_score", models.FloatField(null=True)),
+                (
+                    "response",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="blind_scores",
+                        to="authoring.response",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="blind_scores",
+                        to="authoring.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Scoring",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("percent", models.PositiveSmallIntegerField()),
+                ("rescores", models.BooleanField(default=False)),
+                ("chunks_left", models.PositiveIntegerField()),
+                ("scored", models.PositiveIntegerField(default=0)),
+                ("drift", models.JSONField(default=list)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="authoring.job",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scorings",
+                        to="authoring.run",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.CreateModel(
             name="MachineScore",
             fields=[
@@ -836,6 +1018,7 @@ class Migration(migrations.Migration):
                 ("flags", models.JSONField(default=list)),
                 ("ideas", models.JSONField(default=list)),
                 ("rules", models.JSONField(default=list)),
+                ("review", models.BooleanField(default=False)),
                 ("feedback", models.TextField(blank=True)),
                 (
                     "created_by",
@@ -865,18 +1048,16 @@ class Migration(migrations.Migration):
                         to="authoring.run",
                     ),
                 ),
+                (
+                    "scoring",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scores",
+                        to="authoring.scoring",
+                    ),
+                ),
             ],
-        ),
-        migrations.AddField(
-            model_name="item",
-            name="published_run",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="authoring.run",
-            ),
         ),
         migrations.CreateModel(
             name="Student",
@@ -942,7 +1123,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Worker",
+            name="Verdict",
             fields=[
                 (
                     "id",
@@ -950,15 +1131,54 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=200)),
-                ("queue", models.CharField(choices=[("long", "Long"), ("short", "Short")], max_length=10)),
-                ("seen_at", models.DateTimeField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("model_wrong", "Model wrong"),
+                            ("rater_wrong", "Rater wrong"),
+                            ("rubric_unclear", "Rubric unclear"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("human_score", models.FloatField()),
+                ("machine_score", models.FloatField()),
+                ("new_score", models.FloatField(null=True)),
+                ("idea", models.CharField(blank=True, max_length=200)),
+                ("idea_label", models.TextField(blank=True)),
+                ("note", models.TextField(blank=True)),
+                ("done", models.BooleanField(default=False)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "response",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="verdicts",
+                        to="authoring.response",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="verdicts",
+                        to="authoring.run",
+                    ),
+                ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("name", "queue"), name="one_row_per_worker_and_queue")
-                ],
-            },
         ),
         migrations.AddConstraint(
             model_name="user",
@@ -992,6 +1212,16 @@ class Migration(migrations.Migration):
             model_name="auditentry",
             index=models.Index(fields=["project", "-id"], name="authoring_a_project_639675_idx"),
         ),
+        migrations.AddField(
+            model_name="referral",
+            name="item",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="referrals",
+                to="authoring.item",
+            ),
+        ),
         migrations.AddIndex(
             model_name="prediction",
             index=models.Index(fields=["run", "-gap"], name="authoring_p_run_id_7933f3_idx"),
@@ -999,10 +1229,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="prediction",
             constraint=models.UniqueConstraint(fields=("run", "response"), name="one_prediction_per_run"),
-        ),
-        migrations.AddConstraint(
-            model_name="machinescore",
-            constraint=models.UniqueConstraint(fields=("response", "run"), name="one_score_per_run"),
         ),
         migrations.AddConstraint(
             model_name="item",
@@ -1013,6 +1239,20 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("max_score__gt", models.F("min_score")), ("step__gt", 0)),
                 name="scale_rises",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="blindscore",
+            constraint=models.UniqueConstraint(fields=("run", "response"), name="one_blind_score_per_run"),
+        ),
+        migrations.AddConstraint(
+            model_name="machinescore",
+            constraint=models.UniqueConstraint(fields=("response", "scoring"), name="one_score_per_scoring"),
+        ),
+        migrations.AddConstraint(
+            model_name="machinescore",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("scoring", None)), fields=("response", "run"), name="one_score_per_run"
             ),
         ),
         migrations.AddConstraint(
@@ -1027,6 +1267,18 @@ class Migration(migrations.Migration):
             model_name="response",
             index=models.Index(
                 fields=["item", "human_score", "machine_score"], name="authoring_r_item_id_831cfb_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="verdict",
+            constraint=models.UniqueConstraint(
+                fields=("response", "machine_score"), name="one_verdict_per_disagreement"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="referral",
+            index=models.Index(
+                fields=["item", "-flagged", "confidence"], name="authoring_r_item_id_ea8083_idx"
             ),
         ),
     ]
