@@ -39,15 +39,17 @@ class _Array(Struct):
 def pack(kind: str, content: Struct) -> bytes:
     """Store a Struct whose fields are JSON data, other Structs and numpy arrays."""
     arrays = bytearray()
+    references: dict[int, _Array] = {}
 
     def set_aside(value: Any) -> object:
         if isinstance(value, np.generic):
             return value.item()
-        array = value.astype(value.dtype.newbyteorder("<"))
-        arrays.extend(bytes(-len(arrays) % _ALIGNMENT))
-        reference = _Array(array.dtype.str, array.shape, len(arrays))
-        arrays.extend(array.tobytes())
-        return reference
+        if id(value) not in references:  # Items may share an array.
+            array = value.astype(value.dtype.newbyteorder("<"))
+            arrays.extend(bytes(-len(arrays) % _ALIGNMENT))
+            references[id(value)] = _Array(array.dtype.str, array.shape, len(arrays))
+            arrays.extend(array.tobytes())
+        return references[id(value)]
 
     encoded = msgspec.json.encode(content, enc_hook=set_aside)
     header = msgspec.json.encode(_Header(FORMAT, kind, msgspec.Raw(encoded)))
@@ -61,7 +63,8 @@ def kind_of(data: bytes) -> str:
 
 def unpack(data: bytes, kind: str, content: type[_Content]) -> _Content:
     """For any bytes, either the Struct or an InputError."""
-    header, arrays = _open(data)
+    header, rest = _open(data)
+    arrays = bytes(rest)  # A copy starts at an aligned address.
     if header.kind != kind:
         raise InputError(f"This model is for {header.kind[:40]!r} items, not {kind!r} ones.")
 
@@ -74,7 +77,7 @@ def unpack(data: bytes, kind: str, content: type[_Content]) -> _Content:
             raise ValueError("expected an array of whole numbers")
         if not np.isfinite(flat).all():
             raise ValueError("an array holds something that is not a number")
-        return flat.reshape(reference.shape).copy()
+        return flat.reshape(reference.shape)
 
     try:
         return msgspec.json.decode(header.content, type=content, dec_hook=take)

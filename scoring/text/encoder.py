@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -41,15 +42,9 @@ class Encoder:
 
     def __init__(self, name: str, network: Path, tokenizer: Path) -> None:
         try:
-            import onnxruntime
             from tokenizers import Tokenizer
 
-            onnxruntime.disable_telemetry_events()
-            options = onnxruntime.SessionOptions()
-            # One text to a thread is faster than one text across threads.
-            options.intra_op_num_threads = 1
-            options.log_severity_level = 4
-            self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+            self._session = onnx_session(network)
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
@@ -107,6 +102,17 @@ class Encoder:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states: NDArray[np.float32] = self._session.run(None, {n: feed[n] for n in self._inputs})[0][0]
         return states
+
+
+def onnx_session(network: Path) -> Any:
+    """A quiet session on one thread: one text to a thread is faster than one text across threads."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
 
 
 def load_encoder(identity: EncoderIdentity | None = None) -> Encoder:

@@ -1,0 +1,78 @@
+"""`rubricate score`: a file of responses, with the models' scores added."""
+
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from scoring.commands.progress import progress_bar
+from scoring.errors import InputError
+from scoring.formats.responses import read_response_file
+from scoring.formats.writing import write_table
+from scoring.items import Item, Scale
+from scoring.models.folder import model_files
+from scoring.models.model import load_model
+from scoring.models.progress import within
+from scoring.models.results import MachineScore, Scorer
+
+_COLUMNS = ("machine_score", "raw_score", "confidence", "flags", "ideas")
+_NO_MODEL = (None, None, None, "no_model", "")
+
+Row = tuple[float | str | None, ...]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("models", metavar="MODELS", type=Path, help="a folder that `train` wrote")
+    parser.add_argument("responses", metavar="RESPONSES", type=Path, help="human scores in it are never read")
+    parser.add_argument("--out", metavar="SCORED", type=Path, required=True, help="a CSV, TSV or XLSX file")
+
+
+def run(args: argparse.Namespace) -> None:
+    files = model_files(args.models)
+    load: Callable[[Path], Scorer] = lru_cache(maxsize=1)(_load)
+    # Reading needs only what tells the items apart, so that each model is loaded when its turn comes.
+    items = [Item(id=item_id, scale=Scale(0, 1), prompt=entry.prompt) for item_id, entry in files.items()]
+    file = read_response_file(args.responses, items, scored=False, others=True)
+    rows: dict[str, list[int]] = defaultdict(list)
+    for row, response in enumerate(file.responses):
+        rows[response.item].append(row)
+    unknown = [item_id for item_id in rows if item_id not in files]
+    if unknown and len(unknown) == len(rows):
+        raise InputError(f"{args.models} has no model for item '{unknown[0]}' of {args.responses}.")
+    results: list[Row] = [_NO_MODEL] * len(file.responses)
+    done = 0
+    with progress_bar() as progress:
+        for item_id in sorted(rows.keys() & files.keys(), key=lambda item_id: files[item_id].file):
+            model = load(args.models / files[item_id].file)
+            texts = [file.responses[row].text for row in rows[item_id]]
+            report = within(progress, done / len(results), (done + len(texts)) / len(results))
+            labels = {idea.id: idea.label for idea in model.scheme(item_id).ideas}
+            for row, machine in zip(rows[item_id], model.score(item_id, texts, progress=report), strict=True):
+                results[row] = _row(machine, labels)
+            done += len(texts)
+    write_table(
+        args.out, file.with_results({name: [r[at] for r in results] for at, name in enumerate(_COLUMNS)})
+    )
+    if unknown:
+        print(
+            f"Left unscored and flagged no_model: {len(results) - done:,} of {len(results):,} responses, "
+            f"such as those to item '{unknown[0]}'.",
+            file=sys.stderr,
+        )
+
+
+def _load(path: Path) -> Scorer:
+    try:
+        return load_model(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} could not be opened: {error.strerror}.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _row(machine: MachineScore, labels: dict[str, str]) -> Row:
+    flags = [*(flag.kind for flag in machine.flags), *["review_rule"] * machine.review]
+    ideas = [labels.get(idea, idea) for idea in machine.ideas]
+    return machine.score, machine.raw_score, machine.confidence, "; ".join(flags), "; ".join(ideas)

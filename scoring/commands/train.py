@@ -1,0 +1,119 @@
+"""`rubricate train`: a model for each item, with a cross-validated report."""
+
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from scoring.commands.progress import progress_bar
+from scoring.errors import InputError
+from scoring.evaluation.agreement import mean_qwk
+from scoring.evaluation.figures import Report
+from scoring.evaluation.report import evaluate
+from scoring.formats.edits import read_edits
+from scoring.formats.items import by_name, name_key, read_items
+from scoring.formats.responses import read_response_file
+from scoring.items import Item, Response
+from scoring.models.folder import prepare_folder, save_models
+from scoring.models.recipes import DEFAULT_RECIPE, RECIPES, recipe_named
+from scoring.models.results import Training
+from scoring.models.training import train
+from scoring.patterns.edits import DecideAlternative, Edit
+from scoring.patterns.prepare import prepare
+from scoring.patterns.suggest import suggest
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("items", metavar="ITEMS", type=Path, help="the items, with their rubrics and scales")
+    parser.add_argument("responses", metavar="RESPONSES", type=Path, nargs="?", help="scored or not")
+    parser.add_argument("--out", metavar="MODELS", type=Path, required=True, help="the folder to write to")
+    parser.add_argument(
+        "--recipe",
+        metavar="NAME",
+        default=DEFAULT_RECIPE,
+        help=f"{', '.join(RECIPES)} (default: %(default)s)",
+    )
+    parser.add_argument("--item", metavar="ID", action="append", help="train only this item; may be repeated")
+    parser.add_argument("--edits", type=Path, help="accepted and rejected alternatives, or an exported item")
+    parser.add_argument("--per-unit", action="store_true", help="make one model for all the items of a unit")
+
+
+def run(args: argparse.Namespace) -> None:
+    recipe = recipe_named(args.recipe)
+    every = read_items(args.items)
+    items = _named(args.item, every, args.items) if args.item else every
+    file = read_response_file(args.responses, every, others=bool(args.item)) if args.responses else None
+    responses = file.responses if file else []
+    edits = _edits(args.edits, every, args.items) if args.edits else {}
+    prepare_folder(args.out)
+    with progress_bar() as progress:
+        training = train(
+            items, responses, recipe=recipe.name, edits=edits, per_unit=args.per_unit, progress=progress
+        )
+    reports = _reports(training, responses, file.groups if file else {})
+    save_models(args.out, training, reports)
+    for notice in training.notices:
+        print(notice, file=sys.stderr)
+    _print(reports)
+    print(f"The models and report.json are in {args.out}.")
+
+
+def _named(names: Iterable[str], items: Sequence[Item], source: Path) -> list[Item]:
+    known = by_name(items) | {item.id: item for item in items}
+    chosen = {}
+    for name in names:
+        if not (item := known.get(name) or known.get(name_key(name))):
+            raise InputError(f"{source} has no item '{name}'.")
+        chosen[item.id] = item
+    return list(chosen.values())
+
+
+def _edits(path: Path, items: Sequence[Item], source: Path) -> dict[str, list[Edit]]:
+    """Training passes over an edit that does not fit. Here it is refused, so that none is lost unseen."""
+    edits: dict[str, list[Edit]] = defaultdict(list)
+    try:
+        logs = [(_named([name], items, source)[0], log) for name, log in read_edits(path).items()]
+        for item, log in logs:
+            scheme = suggest(item)
+            edits[item.id] += [
+                prepare(edit, scheme, item.scale) if isinstance(edit, DecideAlternative) else edit
+                for edit in log
+            ]
+    except InputError as error:
+        raise InputError(f"The edits could not be used. {error}") from error
+    return edits
+
+
+def _reports(
+    training: Training, responses: Sequence[Response], groups: dict[str, list[str]]
+) -> dict[str, Report]:
+    place = {(response.item, response.id): row for row, response in enumerate(responses)}
+    reports = {}
+    for item_id, trained in training.items.items():
+        rows = [place[item_id, held.response] for held in trained.held_out]
+        machine = [held.machine for held in trained.held_out]
+        reports[item_id] = evaluate(
+            trained.model.item(item_id).scale,
+            [score for row in rows if (score := responses[row].score) is not None],
+            [each.score for each in machine],
+            raw=[each.raw_score for each in machine],
+            second=[responses[row].score2 for row in rows],
+            groups={column: [values[row] for row in rows] for column, values in groups.items()},
+            confidence=[each.confidence for each in machine],
+            flagged=[bool(each.flags) or each.review for each in machine],
+            notices=training.notices,
+        )
+    return reports
+
+
+def _print(reports: dict[str, Report]) -> None:
+    width = max(map(len, ["item", *reports]))
+    print(f"{'item':{width}}  scored  {'QWK (95% interval)':21}  verdict")
+    for item_id, report in reports.items():
+        figure = "none" if report.qwk is None else f"{report.qwk:.3f}"
+        if report.qwk_low is not None and report.qwk_high is not None:
+            figure += f" ({report.qwk_low:.2f} to {report.qwk_high:.2f})"
+        print(f"{item_id:{width}}  {report.n:6,}  {figure:21}  {report.verdict_name}")
+    if len(reports) > 1 and (mean := mean_qwk(report.qwk for report in reports.values())) is not None:
+        print(f"Mean cross-validated QWK: {mean:.3f}")

@@ -1,0 +1,120 @@
+"""From raw scores to machine scores: cut points, then flags, then rules. Held-out and new responses alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.items import MAX_RESPONSE_CHARACTERS, Scale
+from scoring.models.arrays import Floats
+from scoring.models.calibration import Calibration
+from scoring.models.flags.kinds import Flag
+from scoring.models.flags.screener import Screened
+from scoring.models.learners import Member
+from scoring.models.results import MachineScore
+from scoring.models.sheets import Sheet
+from scoring.patterns.corpus import Corpus
+from scoring.patterns.marking import most_points
+from scoring.patterns.scheme import Rule
+
+_DIGITS = 4
+_FLAGGED = 0.5
+_CONTRADICTED = 0.85
+_BLANK = 0.99
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """All that is known of a response before the cut points are."""
+
+    raw: float
+    marks: float | None
+    """The marking table's score, if the scheme has ideas that earn points."""
+    flags: tuple[Flag, ...]
+    ideas: tuple[str, ...]
+    rules: tuple[Rule, ...]
+
+
+def find(
+    members: Sequence[Member], sheet: Sheet, typed: Sequence[str], screened: Sequence[Screened]
+) -> list[Finding]:
+    readings, scheme = sheet.readings, sheet.scheme
+    raw: Floats = np.mean([member.raw(sheet) for member in members], axis=0)
+    has_marks = most_points(scheme.ideas, scheme.groups) > 0
+    marks = readings.marks.tolist() if has_marks else [None] * len(sheet)
+    rules = _rules(sheet, typed, screened)
+    return [
+        Finding(
+            raw=sheet.item.scale.minimum if _withheld(seen.flags) else round(float(raw[row]), _DIGITS),
+            marks=marks[row],
+            flags=seen.flags,
+            ideas=tuple(idea.id for idea, hit in zip(scheme.ideas, found, strict=True) if hit),
+            rules=rules[row],
+        )
+        for row, (seen, found) in enumerate(zip(screened, readings.found.tolist(), strict=True))
+    ]
+
+
+def judge(findings: Sequence[Finding], calibration: Calibration) -> list[MachineScore]:
+    scale, raw = calibration.scale, [finding.raw for finding in findings]
+    scores = [
+        _bound(scale.minimum if _withheld(finding.flags) else score, finding.rules)
+        for finding, score in zip(findings, calibration.scores(raw).tolist(), strict=True)
+    ]
+    chances = calibration.confidence(raw, scores).tolist()
+    return [
+        MachineScore(
+            score=score,
+            raw_score=finding.raw,
+            confidence=round(_confidence(finding, score, chance, scale), _DIGITS),
+            flags=finding.flags,
+            ideas=finding.ideas,
+            rules=tuple(rule.name for rule in finding.rules),
+            review=any(rule.action == "review" for rule in finding.rules),
+        )
+        for finding, score, chance in zip(findings, scores, chances, strict=True)
+    ]
+
+
+def contradiction(finding: Finding, score: float, scale: Scale) -> str:
+    """A sentence, if the ideas found put the response more than half the scale away from its score."""
+    if finding.marks is None or abs(finding.marks - score) <= (scale.maximum - scale.minimum) / 2:
+        return ""
+    if _withheld(finding.flags) or any(rule.action != "review" for rule in finding.rules):
+        return ""
+    cause = (
+        "It may make its points in words that the scheme does not know."
+        if score > finding.marks
+        else "It may use the right words without making the point."
+    )
+    return f"The key ideas found would earn {finding.marks:g}, but the model gave {score:g}. {cause}"
+
+
+def _rules(sheet: Sheet, typed: Sequence[str], screened: Sequence[Screened]) -> list[tuple[Rule, ...]]:
+    """Rules read all that was typed: one that sends a cry for help to a person must see it in padding too."""
+    readings = sheet.readings
+    if sheet.scheme.rules and any(seen.padding for seen in screened):
+        reader = readings.reader
+        whole = [
+            reader.normalise(text[:MAX_RESPONSE_CHARACTERS]) if seen.padding else normal
+            for text, seen, normal in zip(typed, screened, sheet.corpus.texts, strict=True)
+        ]
+        readings = reader.read(Corpus(whole))
+    return [readings.bind(row, 0)[1] for row in range(len(sheet))]
+
+
+def _confidence(finding: Finding, score: float, chance: float, scale: Scale) -> float:
+    if any(flag.kind == "blank" for flag in finding.flags):
+        return _BLANK if score == scale.minimum else 1 - _BLANK
+    if finding.flags:
+        return chance * _FLAGGED
+    return chance * _CONTRADICTED if contradiction(finding, score, scale) else chance
+
+
+def _bound(score: float, rules: Sequence[Rule]) -> float:
+    """Where a cap and a minimum clash, the cap wins."""
+    score = max([score, *(rule.score for rule in rules if rule.action == "minimum")])
+    return min([score, *(rule.score for rule in rules if rule.action == "cap")])
+
+
+def _withheld(flags: Sequence[Flag]) -> bool:
+    return any(flag.withholds for flag in flags)

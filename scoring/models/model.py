@@ -1,0 +1,113 @@
+"""A trained model: immutable data that scores responses and explains its scores."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from scoring.errors import InputError
+from scoring.items import Item, Progress, no_progress
+from scoring.models import stored
+from scoring.models.calibration import Calibration
+from scoring.models.evidence import explanation
+from scoring.models.flags.screen import Screen
+from scoring.models.flags.screener import Screened, Screener
+from scoring.models.judging import find, judge
+from scoring.models.learners import Member
+from scoring.models.results import Explanation, MachineScore
+from scoring.models.sheets import Sheet, one_thread
+from scoring.patterns.corpus import Corpus
+from scoring.patterns.reading import Reader
+from scoring.patterns.scheme import Scheme
+from scoring.text.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
+
+KIND = "short_answer"
+_BATCH = 1_000
+
+
+class ItemModel(Struct, frozen=True, kw_only=True, dict=True):
+    item: Item
+    scheme: Scheme
+    screen: Screen
+    members: tuple[Member, ...]
+    calibration: Calibration
+
+    def __post_init__(self) -> None:
+        if not self.members or self.calibration.scale != self.item.scale:
+            raise ValueError("an item's parts do not belong together")
+
+    def read(self, texts: Sequence[str], encoder: Encoder | None) -> tuple[Sheet, list[Screened]]:
+        screened = self._screener.check_all(texts)
+        normals = [self._reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
+        encodings = encoder.encode([normal.reworded for normal in normals]) if encoder else ()
+        return Sheet(self.item, self._reader.read(Corpus(normals)), encoder, encodings), screened
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.scheme)
+
+    @cached_property
+    def _screener(self) -> Screener:
+        return Screener(self.screen)
+
+
+class Model(Struct, frozen=True, kw_only=True):
+    """Safe to share between threads. Keep it loaded: its first score builds what later ones reuse."""
+
+    recipe: str
+    encoder: EncoderIdentity | None
+    items: dict[str, ItemModel]
+
+    @property
+    def item_ids(self) -> tuple[str, ...]:
+        return tuple(self.items)
+
+    def item(self, item_id: str) -> Item:
+        return self._part(item_id).item
+
+    def scheme(self, item_id: str) -> Scheme:
+        return self._part(item_id).scheme
+
+    def score(
+        self, item_id: str, texts: Sequence[str], *, progress: Progress = no_progress
+    ) -> list[MachineScore]:
+        """A score depends on its own text alone."""
+        part, encoder = self._part(item_id), self._encoder()
+        distinct = list(dict.fromkeys(texts))
+        scores: dict[str, MachineScore] = {}
+        for start in range(0, len(distinct), _BATCH):
+            progress(start / len(distinct), "Scoring responses")
+            batch = distinct[start : start + _BATCH]
+            sheet, screened = part.read(batch, encoder)
+            with one_thread():
+                findings = find(part.members, sheet, batch, screened)
+            scores.update(zip(batch, judge(findings, part.calibration), strict=True))
+        return [scores[text] for text in texts]
+
+    def explain(self, item_id: str, text: str) -> Explanation:
+        part = self._part(item_id)
+        sheet, screened = part.read([text], self._encoder())
+        with one_thread():
+            findings = find(part.members, sheet, [text], screened)
+        return explanation(
+            part.members, sheet, screened[0], findings[0], judge(findings, part.calibration)[0]
+        )
+
+    def to_bytes(self) -> bytes:
+        return stored.pack(KIND, self)
+
+    def _part(self, item_id: str) -> ItemModel:
+        if item_id not in self.items:
+            raise InputError(f"This model was not trained for item '{item_id}'.")
+        return self.items[item_id]
+
+    def _encoder(self) -> Encoder | None:
+        try:
+            return load_encoder(self.encoder) if self.encoder else None
+        except EncoderUnavailable as error:
+            raise EncoderUnavailable(f"This model can't score without its encoder. {error}") from error
+
+
+def load_model(data: bytes) -> Model:
+    """For any bytes, a model or an InputError."""
+    return stored.unpack(data, KIND, Model)

@@ -1,0 +1,39 @@
+"""The recipes, by name. Each says what the one pipeline reads and which learners it runs."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from scoring.errors import InputError
+
+LearnerName = Literal["terms", "token patterns", "phrase patterns", "points", "kernel"]
+
+
+class Recipe(Struct, frozen=True, kw_only=True):
+    name: str
+    description: str
+    learners: tuple[LearnerName, ...]
+    """The raw score is the mean of their members'."""
+    uses_encoder: bool = False
+    mines_patterns: bool = False
+    fewest_scores: int = 0
+
+
+RECIPES = {
+    recipe.name: recipe
+    for recipe in (
+        Recipe(
+            name="paper",
+            description="The method of the pattern paper, for comparison. It needs scored responses.",
+            learners=("token patterns", "phrase patterns"),
+            fewest_scores=2,
+        ),
+    )
+}
+DEFAULT_RECIPE = "paper"
+
+
+def recipe_named(name: str) -> Recipe:
+    if name not in RECIPES:
+        raise InputError(f"There is no recipe '{name}'. Choose from {', '.join(RECIPES)}.")
+    return RECIPES[name]

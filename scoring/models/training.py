@@ -1,0 +1,201 @@
+"""The one pipeline and its one fold loop, which recipes configure."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from scoring.errors import InputError
+from scoring.items import Item, Progress, Response, no_progress
+from scoring.models.arrays import Floats
+from scoring.models.calibration import Calibration, calibrate
+from scoring.models.judging import Finding, judge
+from scoring.models.learners import LEARNERS, Member
+from scoring.models.model import ItemModel, Model
+from scoring.models.pools import NO_FOLD, Pool, check_scores, pool_size
+from scoring.models.progress import within
+from scoring.models.recipes import DEFAULT_RECIPE, Recipe, recipe_named
+from scoring.models.results import HeldOut, MachineScore, TrainedItem, Training
+from scoring.models.sheets import Lesson, one_thread
+from scoring.patterns.edits import Edit
+from scoring.patterns.scheme import Scheme
+from scoring.text.encoder import Encoder, EncoderUnavailable, load_encoder
+
+MAX_TOGETHER = 10_000
+"""Items are trained together until their responses reach this many, which bounds the memory used."""
+
+_UNSCORED_SAMPLE = 500
+
+
+def train(
+    items: Iterable[Item],
+    responses: Iterable[Response] = (),
+    *,
+    recipe: str | Recipe = DEFAULT_RECIPE,
+    edits: Mapping[str, Sequence[Edit]] | None = None,
+    per_unit: bool = False,
+    progress: Progress = no_progress,
+) -> Training:
+    """A model and held-out predictions for each item. Responses to other items are passed over."""
+    items = list(items)
+    recipe = recipe_named(recipe) if isinstance(recipe, str) else recipe
+    by_item: dict[str, list[Response]] = defaultdict(list)
+    for response in responses:
+        by_item[response.item].append(response)
+    units = _units(items, per_unit)
+    _check(units, by_item, recipe)
+    encoder, notices = _encoder(recipe)
+    trained: dict[str, TrainedItem] = {}
+    done, total = 0, sum(len(by_item[item.id]) + 1 for item in items)
+    for company in _companies(units, by_item):
+        size = sum(len(by_item[item.id]) + 1 for item in chain(*company))
+        report = within(progress, done / total, (done + size) / total)
+        report(0, "Reading responses")
+        pools = [
+            [Pool(item, by_item[item.id], (edits or {}).get(item.id, ()), recipe, encoder) for item in unit]
+            for unit in company
+        ]
+        with one_thread():
+            trained |= _Run(pools, recipe).train(encoder, report)
+        done += size
+    progress(1, "Done")
+    return Training({item.id: trained[item.id] for item in items}, notices)
+
+
+class _Run:
+    """The training of items that share what they can."""
+
+    def __init__(self, units: list[list[Pool]], recipe: Recipe) -> None:
+        self._units, self._recipe = units, recipe
+        self._pools = list(chain(*units))
+        self._findings: dict[Pool, dict[int, Finding]] = {pool: {} for pool in self._pools}
+        self._unscored: dict[Pool, list[float]] = {}
+
+    def train(self, encoder: Encoder | None, progress: Progress) -> dict[str, TrainedItem]:
+        folds = sorted({int(fold) for pool in self._pools for fold in pool.folds} - {NO_FOLD})
+        # The model itself comes first, and takes longer: it encodes the responses for all the folds.
+        edges = np.r_[0, np.linspace(2 / (len(folds) + 2), 1, len(folds) + 1)].tolist()
+        final = self._fit_all(within(progress, *edges[:2]))
+        for at, fold in enumerate(folds, start=1):
+            report = within(progress, *edges[at : at + 2])
+            for pool, lesson, members in self._fit(fold, f"Checking on fold {at} of {len(folds)}", report):
+                if len(rows := np.flatnonzero(pool.folds == fold)):
+                    self._findings[pool].update(
+                        zip(rows.tolist(), pool.find(members, lesson, rows), strict=True)
+                    )
+        self._raw = {
+            pool: np.array([f[row].raw for row in range(len(f))]) for pool, f in self._findings.items()
+        }
+        trained = {}
+        for unit in self._units:
+            parts = {pool.item.id: self._item_model(pool, *final[pool]) for pool in unit}
+            model = Model(
+                recipe=self._recipe.name, encoder=encoder.identity if encoder else None, items=parts
+            )
+            for pool in unit:
+                trained[pool.item.id] = TrainedItem(
+                    model=model, scheme=final[pool][0], held_out=self._held_out(pool)
+                )
+        return trained
+
+    def _fit_all(self, progress: Progress) -> dict[Pool, tuple[Scheme, tuple[Member, ...]]]:
+        final = {}
+        for pool, lesson, members in self._fit(None, "Training", progress):
+            rows = np.arange(len(pool.human), len(pool.responses))[:_UNSCORED_SAMPLE]
+            wanted = len(rows) and len(pool.human)
+            self._unscored[pool] = [f.raw for f in pool.find(members, lesson, rows)] if wanted else []
+            final[pool] = lesson.sheet.scheme, members
+        return final
+
+    def _fit(
+        self, fold: int | None, activity: str, progress: Progress
+    ) -> Iterator[tuple[Pool, Lesson, tuple[Member, ...]]]:
+        """Every learned step, on the responses outside a fold."""
+        lessons = {}
+        count = len(self._pools)
+        for at, pool in enumerate(self._pools):
+            progress(at / count / 2, activity)
+            lessons[pool] = pool.lesson(fold, within(progress, at / count / 2, (at + 1) / count / 2))
+        units = [[lessons[pool] for pool in unit] for unit in self._units]
+        progress(0.5, activity)
+        learned = zip(*(LEARNERS[name](units) for name in self._recipe.learners), strict=True)
+        for at, (pool, members) in enumerate(zip(self._pools, learned, strict=True), start=1):
+            yield pool, lessons.pop(pool), members
+            progress(0.5 + at / count / 2, activity)
+
+    def _item_model(self, pool: Pool, scheme: Scheme, members: tuple[Member, ...]) -> ItemModel:
+        calibration = self._calibrate(pool, None)
+        return ItemModel(
+            item=pool.item, scheme=scheme, screen=pool.screen, members=members, calibration=calibration
+        )
+
+    def _held_out(self, pool: Pool) -> tuple[HeldOut, ...]:
+        """Each fold is judged by cut points and chances from the other folds."""
+        findings = self._findings[pool]
+        scores: dict[int, MachineScore] = {}
+        for fold in set(pool.folds.tolist()) - {NO_FOLD}:
+            rows = np.flatnonzero(pool.folds == fold).tolist()
+            scores.update(
+                zip(rows, judge([findings[row] for row in rows], self._calibrate(pool, fold)), strict=True)
+            )
+        return tuple(
+            HeldOut(pool.responses[row].id, int(pool.folds[row]), scores[row])
+            for row in sorted(scores, key=pool.places.__getitem__)
+        )
+
+    def _calibrate(self, pool: Pool, fold: int | None) -> Calibration:
+        def pairs(of: Pool) -> Floats:
+            rows = np.flatnonzero((of.folds != fold) & (of.folds != NO_FOLD))
+            return np.array([self._raw[of][rows], of.human[rows]])
+
+        scale = pool.item.scale
+        others = [pairs(other) for other in self._pools if other is not pool and other.item.scale == scale]
+        peer_raw, peer_human = np.hstack([np.zeros((2, 0)), *others])
+        raw, human = pairs(pool)
+        return calibrate(scale, raw, human, unscored=self._unscored[pool], peers=(peer_raw, peer_human))
+
+
+def _units(items: Sequence[Item], per_unit: bool) -> list[list[Item]]:
+    """The items that each model serves."""
+    if twice := [name for name, count in Counter(item.id for item in items).items() if count > 1]:
+        raise InputError(f"Two items have the id '{twice[0]}'.")
+    units: dict[tuple[str, str], list[Item]] = defaultdict(list)
+    for item in items:
+        units[(item.unit, "") if per_unit and item.unit else ("", item.id)].append(item)
+    return list(units.values())
+
+
+def _companies(
+    units: list[list[Item]], responses: Mapping[str, list[Response]]
+) -> Iterator[list[list[Item]]]:
+    company: list[list[Item]] = []
+    total = 0
+    for unit in units:
+        size = sum(pool_size(responses[item.id]) for item in unit)
+        if company and total + size > MAX_TOGETHER:
+            yield company
+            company, total = [], 0
+        company.append(unit)
+        total += size
+    if company:
+        yield company
+
+
+def _check(units: list[list[Item]], responses: Mapping[str, list[Response]], recipe: Recipe) -> None:
+    for unit in units:
+        for item in unit:
+            check_scores(item, responses[item.id])
+        scored = sum(response.score is not None for item in unit for response in responses[item.id])
+        if scored < recipe.fewest_scores:
+            raise InputError(
+                f"The {recipe.name} recipe needs at least {recipe.fewest_scores} scored responses, and item "
+                f"'{unit[0].id}' has {scored}. Score more, or choose another recipe."
+            )
+
+
+def _encoder(recipe: Recipe) -> tuple[Encoder | None, tuple[str, ...]]:
+    try:
+        return load_encoder() if recipe.uses_encoder else None, ()
+    except EncoderUnavailable as error:
+        return None, (f"Trained without the encoder, so less accurate than it could be. {error}",)
