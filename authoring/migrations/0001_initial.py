@@ -583,6 +583,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=100)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("admin", "Admin"),
+                            ("developer", "Item developer"),
+                            ("teacher", "Teacher"),
+                            ("reviewer", "Reviewer"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
                 ("sha256", models.CharField(max_length=64, unique=True)),
                 ("ending", models.CharField(max_length=4)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
