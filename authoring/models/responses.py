@@ -36,8 +36,6 @@ class Response(models.Model):
     text = models.TextField(blank=True)
     # Subgroup by column name. For fairness figures only, and never a model's input.
     groups = models.JSONField(default=dict, blank=True)
-    # The cells of its row in the user's file.
-    row = models.JSONField(default=list, blank=True)
 
     class Meta:
         indexes = [
@@ -97,10 +95,19 @@ class MachineScore(Made):
     flags = models.JSONField(default=list)
     ideas = models.JSONField(default=list)
     rules = models.JSONField(default=list)
+    # Whether a rule sends the response to a person.
+    review = models.BooleanField(default=False)
+    scoring = models.ForeignKey("Scoring", models.CASCADE, null=True, related_name="scores")
     feedback = models.TextField(blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["response", "run"], name="one_score_per_run")]
+        constraints = [
+            models.UniqueConstraint(fields=["response", "scoring"], name="one_score_per_scoring"),
+            # Only a scoring may repeat a run's score: that is how it comes back after a rollback.
+            models.UniqueConstraint(
+                fields=["response", "run"], condition=models.Q(scoring=None), name="one_score_per_run"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Machine score {self.pk}"

@@ -26,9 +26,12 @@ class Run(Made):
     last_score_id = models.BigIntegerField(default=0)
     scored_count = models.PositiveIntegerField(default=0)
     qwk = models.FloatField(null=True)
-    # `scoring.evaluation.report.Report` and `scoring.patterns.scheme.Scheme`, as JSON.
+    # `scoring.evaluation.figures.Report` and `scoring.patterns.scheme.Scheme`, as JSON.
     report = models.JSONField(null=True)
     scheme = models.JSONField(null=True)
+
+    # `scoring.evaluation.curve.Curve`, once its own job has drawn it.
+    curve = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return f"Run {self.pk}"
@@ -50,6 +53,8 @@ class Prediction(models.Model):
     confidence = models.FloatField()
     # How far the score is from the human score's point of the scale. Zero where they agree.
     gap = models.FloatField()
+    # False where a model picked the response for a person to score. Such a sample can't estimate agreement.
+    estimates = models.BooleanField(default=True)
     flags = models.JSONField(default=list)
     ideas = models.JSONField(default=list)
 
@@ -59,3 +64,18 @@ class Prediction(models.Model):
 
     def __str__(self) -> str:
         return f"Prediction {self.pk}"
+
+
+class BlindScore(models.Model):
+    """A response of a run's blind random sample. A person scores it without seeing the model's score."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="blind_scores", db_index=False)
+    response = models.ForeignKey(Response, models.CASCADE, related_name="blind_scores")
+    machine_score = models.FloatField()
+    human_score = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "response"], name="one_blind_score_per_run")]
+
+    def __str__(self) -> str:
+        return f"Blind score {self.pk}"

@@ -36,7 +36,7 @@ def add_human_scores(rows: Sequence[HumanScore]) -> None:
 
 @transaction.atomic
 def add_machine_scores(rows: Sequence[MachineScore]) -> None:
-    """A run scores a response once: a second row from the same run is dropped."""
+    """A second row for a response from the same scoring, or without one from the same run, is dropped."""
     MachineScore.objects.bulk_create(rows, batch_size=_CHUNK, ignore_conflicts=True)
     _refresh_each([row.response_id for row in rows])
 

@@ -1,7 +1,6 @@
 """Training: from the button to a stored model with its held-out predictions."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 from django.db import transaction
@@ -15,13 +14,9 @@ from authoring.models.jobs import Queue
 from authoring.permissions import Action
 from authoring.services.audit import audit
 from authoring.services.blobs import store_blob
+from authoring.services.held_out import make_report, predictions_of
 from authoring.services.values import edit_values, item_value, response_values
 from scoring.errors import InputError
-from scoring.items import Response
-
-if TYPE_CHECKING:
-    from scoring.evaluation.figures import Report
-    from scoring.models.results import TrainedItem
 
 
 @transaction.atomic
@@ -77,8 +72,8 @@ def train(claim: Claim) -> None:
     predictions, models = [], {}
     for run in runs:
         trained = training.items[run.item_key]
-        held_out = _predictions(run, trained, responses[run.pk])
-        report = _report(run, held_out, training.notices)
+        held_out = predictions_of(run, trained, responses[run.pk])
+        report = make_report(run, held_out, training.notices)
         run.recipe = trained.model.recipe
         run.scored_count = sum(response.score is not None for response in responses[run.pk])
         run.qwk, run.report = report.qwk, msgspec.to_builtins(report)
@@ -94,44 +89,3 @@ def train(claim: Claim) -> None:
                 run.save()
                 kept = set(run.item.responses.values_list("pk", flat=True))
                 Prediction.objects.bulk_create([row for row in held_out if row.response_id in kept], 1000)
-
-
-def _predictions(run: Run, trained: "TrainedItem", responses: list[Response]) -> list[Prediction]:
-    scale = run.item.scale
-    scores = {given.id: (given.score, given.score2) for given in responses if given.score is not None}
-    return [
-        Prediction(
-            run=run,
-            response_id=int(held.response),
-            fold=held.fold,
-            human_score=scores[held.response][0],
-            second_score=scores[held.response][1],
-            score=held.machine.score,
-            raw_score=held.machine.raw_score,
-            confidence=held.machine.confidence,
-            gap=abs(held.machine.score - scale.nearest(scores[held.response][0])),
-            flags=msgspec.to_builtins(held.machine.flags),
-            ideas=list(held.machine.ideas),
-        )
-        for held in trained.held_out
-    ]
-
-
-def _report(run: Run, held_out: list[Prediction], notices: Sequence[str]) -> "Report":
-    from scoring.evaluation.report import evaluate
-
-    groups = dict(run.item.responses.filter(human_score__isnull=False).values_list("pk", "groups"))
-    columns = sorted({column for values in groups.values() for column in values})
-    return evaluate(
-        run.item.scale,
-        [row.human_score for row in held_out],
-        [row.score for row in held_out],
-        raw=[row.raw_score for row in held_out],
-        second=[row.second_score for row in held_out],
-        groups={
-            name: [groups.get(row.response_id, {}).get(name, "") for row in held_out] for name in columns
-        },
-        confidence=[row.confidence for row in held_out],
-        flagged=[bool(row.flags) for row in held_out],
-        notices=notices,
-    )
