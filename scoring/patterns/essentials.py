@@ -28,6 +28,7 @@ from scoring.text.tokens import kind_of
 _TAG_WEIGHTS = {"noun": 1.0, "adjective": 0.9, "verb": 0.8, "adverb": 0.5}
 _WEIGHT_IF_GIVEN = 0.4
 _MOST_REQUIRED = 3
+_WEIGHT_TO_STAND_ALONE = 1.5
 _SHORT_IDEA = 4
 _CANDIDATES = 9
 # The rubric alone weighs as much as this many scored responses, and expects this correlation.
@@ -107,7 +108,7 @@ def _weights(graph: Graph, spread: Counter[str], given: Collection[str]) -> dict
             weight = 3.0
         else:
             count = max(frequencies().get(form, 0) for form in inflections(step.head))
-            weight = min(max(10 - math.log10(count + 1), 1.0), 3.5) * _TAG_WEIGHTS[tags[step.head]]
+            weight = min(max(10 - math.log10(count + 1), 1.0), 5.5) * _TAG_WEIGHTS[tags[step.head]]
         weights[step] = (
             weight
             * (_WEIGHT_IF_GIVEN if _is_given(step, given) else 1)
@@ -156,6 +157,8 @@ def _choices(
                 faithful *= 0.001  # it could as well be another idea
             if all(_is_given(step, given) for step in choice):
                 faithful *= 0.7
+            if len(choice) == 1 < len(rest) and weights[choice[0]] < _WEIGHT_TO_STAND_ALONE:
+                faithful *= 0.6
             choices[choice] = faithful
     return choices
 
@@ -171,7 +174,7 @@ def _best(choices: dict[Choice, float], idea: Idea, sample: Sample, matcher: Mat
     observed = sample.correlations(hits) * (-1 if idea.misconception else 1)
     scored = sample.scored.sum()
     blend = (scored * np.maximum(observed, 0) + _PRIOR_RESPONSES * expected) / (scored + _PRIOR_RESPONSES)
-    return list(choices)[int(np.argmax(blend * np.array(list(choices.values()))))]
+    return list(choices)[int(np.argmax((blend + 0.04) * np.array(list(choices.values()))))]
 
 
 def _needs_order(graph: Graph) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from itertools import groupby
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from scoring.items import Scale
@@ -129,9 +130,8 @@ def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | No
         }
         if len(required) == len(key):
             quoted = text[0].upper() + text[1:]
-            return Idea(
-                id=stable_id("r", *key), text=quoted, graph=require(graph, required), source="responses"
-            )
+            graph = replace(require(graph, required), same_sentence=True)
+            return Idea(id=stable_id("r", *key), text=quoted, graph=graph, source="responses")
     return None
 
 

@@ -1,6 +1,6 @@
 """Suggesting an item's scheme from its rubric and responses."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -13,26 +13,29 @@ from scoring.patterns.deriving import idea_patterns
 from scoring.patterns.edits import Edit
 from scoring.patterns.essentials import choose_essentials
 from scoring.patterns.matching import Matcher
+from scoring.patterns.mining import mine
 from scoring.patterns.reading import Reader
 from scoring.patterns.rereading import Rereader
 from scoring.patterns.response_ideas import fitted_table, ideas_from_responses
 from scoring.patterns.rubric import read_rubric
 from scoring.patterns.sample import Sample
-from scoring.patterns.scheme import Scheme, WordClass
+from scoring.patterns.scheme import Idea, Scheme, Tag, WordClass
 from scoring.text.normal import Normaliser
 from scoring.text.spelling import Speller
 from scoring.text.tokens import tokenize
 
 
-def suggest(item: Item, responses: Iterable[Response] = (), edits: Iterable[Edit] = ()) -> Scheme:
-    """An item's scheme. The responses are its own, scored or not."""
-    return Suggester(item, responses).scheme(edits)
+def suggest(
+    item: Item, responses: Iterable[Response] = (), edits: Iterable[Edit] = (), *, mined: bool = False
+) -> Scheme:
+    """An item's scheme. The responses are its own, scored or not. `mined` adds patterns mined from the scores."""
+    return Suggester(item, responses, mined=mined).scheme(edits)
 
 
 class Suggester:
     """Suggests once, and then applies any edits quickly."""
 
-    def __init__(self, item: Item, responses: Iterable[Response] = ()) -> None:
+    def __init__(self, item: Item, responses: Iterable[Response] = (), *, mined: bool = False) -> None:
         responses = list(responses)
         self.item = item
         texts = [response.text[:MAX_RESPONSE_CHARACTERS] for response in responses]
@@ -42,29 +45,14 @@ class Suggester:
         corpus = Corpus(list(map(normaliser.normalise, texts, tokens)))
         self._rereader = Rereader(corpus, tokens, normaliser)
         self.sample = Sample(corpus, [response.score for response in responses], item.scale)
-        scheme = replace(read_rubric(item), vocabulary=speller.vocabulary, terms=tuple(sorted(speller.terms)))
+
+        stated = replace(read_rubric(item), vocabulary=speller.vocabulary, terms=tuple(sorted(speller.terms)))
         given = {token.text for token in tokenize(item.prompt)}
-        stated = scheme.ideas
-        names_content = item.kind == "paraphrase" or any(not idea.misconception for idea in stated)
+        names_content = item.kind == "paraphrase" or any(not idea.misconception for idea in stated.ideas)
         drawn = [] if names_content else ideas_from_responses(self.sample, given)
-        scheme = replace(scheme, ideas=(*drawn, *stated))
-        self.make_class = ClassSuggester(item, scheme.ideas, self.sample)
-        classes = self._classes(scheme)
-        ideas = choose_essentials(stated, given, self.sample, Matcher(corpus, classes))
-        drawn = [replace(idea, graph=replace(idea.graph, same_sentence=True)) for idea in drawn]
-        scheme = replace(scheme, ideas=(*drawn, *ideas))
-        scheme = replace(
-            scheme,
-            classes=(
-                *(_trimmed(classes, scheme) if self.sample.top.any() else classes),
-                *_direction_classes(scheme),
-            ),
-        )
-        if drawn:
-            scheme = replace(
-                scheme, marking=fitted_table(Reader(scheme).read(corpus).points, self.sample, item.scale)
-            )
-        self.suggested = scheme
+        self.make_class = ClassSuggester(item, (*drawn, *stated.ideas), self.sample)
+        scheme = self._complete(stated, drawn, given)
+        self.suggested = mine(scheme, self.sample) if mined and item.kind == "short_answer" else scheme
         """The scheme before any edit."""
 
     def scheme(self, edits: Iterable[Edit] = ()) -> Scheme:
@@ -74,22 +62,31 @@ class Suggester:
         """The responses as a scheme reads them. Only those that a decision touches are normalised again."""
         return self._rereader.corpus(Reader(scheme))
 
-    def _classes(self, scheme: Scheme) -> list[WordClass]:
-        tags = dict(reversed(list(heads_in(scheme))))
-        return [self.make_class(head, tags[head]) for head in dict(heads_in(scheme))]
+    def _complete(self, stated: Scheme, drawn: list[Idea], given: set[str]) -> Scheme:
+        """Add the word classes, choose the required words, and mark the ideas drawn from responses."""
+        sample = self.sample
+        tags: dict[str, Tag | None] = {}
+        for head, tag in heads_in(Scheme(ideas=(*drawn, *stated.ideas))):
+            tags.setdefault(head, tag)
+        classes = [self.make_class(head, tag) for head, tag in tags.items()]
+        matcher = Matcher(sample.corpus, (*classes, *direction_classes()))
+        ideas = (*drawn, *choose_essentials(stated.ideas, given, sample, matcher))
+        if sample.top.any():
+            required = {word.head for idea in ideas for word in idea.graph.words if word.required}
+            classes = [each if each.head in required else _only_used(each) for each in classes]
+        scheme = replace(stated, ideas=ideas, classes=(*classes, *_direction_classes(ideas)))
+        if not drawn:
+            return scheme
+        points = Reader(scheme).read(sample.corpus).points
+        return replace(scheme, marking=fitted_table(points, sample, self.item.scale))
 
 
-def _trimmed(classes: list[WordClass], scheme: Scheme) -> Iterator[WordClass]:
+def _only_used(word_class: WordClass) -> WordClass:
     """An optional word's synonym that no top response uses is not worth a teacher's glance."""
-    required = {word.head for idea in scheme.ideas for word in idea.graph.words if word.required}
-    for each in classes:
-        wanted = each.head in required
-        yield (
-            each if wanted else replace(each, alternatives=tuple(a for a in each.alternatives if a.top_uses))
-        )
+    return replace(word_class, alternatives=tuple(a for a in word_class.alternatives if a.top_uses))
 
 
-def _direction_classes(scheme: Scheme) -> Sequence[WordClass]:
-    patterns = (pattern for idea in scheme.ideas for pattern in idea_patterns(idea))
+def _direction_classes(ideas: Iterable[Idea]) -> list[WordClass]:
+    patterns = (pattern for idea in ideas for pattern in idea_patterns(idea))
     used = {step.head for pattern in patterns for chain in pattern.chains for step in chain}
     return [word_class for word_class in direction_classes() if word_class.head in used]

@@ -29,7 +29,6 @@ _LOOKED_THROUGH = STOP_WORDS | {
     "going",
     "directly",
     "all",
-    "too",
 }
 _ENDS_NEGATION = frozenset(
     {"only", "but", "and", "because", "so", "then", "if", "when", "how", "what", "why"}

@@ -11,7 +11,7 @@ AUXILIARIES = frozenset(
 _DETERMINERS = "a an the this that these those each every some any such its their his her our your my"
 _PRONOUNS = "i me you he him she it we us they them itself themselves there who whom whose which what"
 _LINKS = "and or but so if then because when where while whereas whether how why also thus therefore"
-_FILLERS = "very really just actually even quite etc eg ie"
+_FILLERS = "very too really just actually even quite etc eg ie"
 
 STOP_WORDS = PREPOSITIONS | AUXILIARIES | frozenset(f"{_DETERMINERS} {_PRONOUNS} {_LINKS} {_FILLERS}".split())
 NEGATORS = frozenset({"not", "no", "never", "without", "neither", "nor"})

@@ -44,20 +44,19 @@ def _mend(word: str, penn: str, previous: str) -> str:
         return "NN" if pos != "adverb" and not word.endswith(("ed", "ing", "ic", "al")) else penn
     if pos == "verb" and previous in _DETERMINERS and not word.endswith(("ed", "ing")):
         return "JJ" if "adjective" in possible else "NN"
-    if (
-        pos == "noun"
-        and previous not in _DETERMINERS
-        and word.endswith("er")
-        and lemma(word, "adjective") in (word[:-1], word[:-2])
-    ):
-        return (
-            "JJR" if frequencies().get(lemma(word, "adjective"), 0) > 5 * frequencies().get(word, 0) else penn
-        )
+    if pos == "noun" and previous not in _DETERMINERS and _is_comparative(word):
+        return "JJR"
     if pos in possible:
         return penn
     if possible[0] == "verb":
         return _verb_tag(word, previous)
     return {"noun": "NNS" if word.endswith("s") else "NN", "adjective": "JJ", "adverb": "RB"}[possible[0]]
+
+
+def _is_comparative(word: str) -> bool:
+    """Such as "warmer", but not "number", which is commoner than "numb"."""
+    base = lemma(word, "adjective")
+    return word in (base + "r", base + "er") and frequencies().get(base, 0) > 5 * frequencies().get(word, 0)
 
 
 def _verb_tag(word: str, previous: str) -> str:
@@ -72,10 +71,10 @@ def _find_verb(words: Sequence[str], tags: list[str]) -> None:
         word, before = words[index], tags[index - 1]
         agrees = word.endswith("ed") or word.endswith("s") != (before == "NNS")
         ends_a_name = index + 1 == len(words) and not word.endswith("ed")
-        if before.startswith("NN") and agrees and not ends_a_name and word not in STOP_WORDS:
-            if "verb" in parts_of_speech(word) and not word.endswith("ing"):
-                tags[index] = _verb_tag(word, words[index - 1])
-                return
+        can_be_one = word not in STOP_WORDS and not word.endswith("ing") and "verb" in parts_of_speech(word)
+        if before.startswith("NN") and agrees and can_be_one and not ends_a_name:
+            tags[index] = _verb_tag(word, words[index - 1])
+            return
 
 
 @cache
