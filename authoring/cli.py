@@ -1,6 +1,7 @@
 """The entry point of `rubricate` and `manage.py`. It imports only the command that was asked for."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ COMMANDS = APP_COMMANDS | FILE_COMMANDS
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         _dispatch(list(sys.argv[1:] if argv is None else argv))
     except InputError as error:
@@ -38,13 +41,6 @@ def main(argv: Sequence[str] | None = None) -> None:
         # The reader, such as `head`, has left. Python would complain again as it flushed at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-
-
-def set_up_django() -> None:
-    import django
-
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "authoring.settings")
-    django.setup()
 
 
 def _dispatch(argv: list[str]) -> None:
@@ -84,6 +80,8 @@ def _run(name: str, argv: list[str]) -> None:
 
 def _run_django(argv: list[str]) -> None:
     from django.core.management import execute_from_command_line, get_commands
+
+    from authoring.commands import set_up_django
 
     set_up_django()
     if argv[0] not in {"help", *get_commands()}:

@@ -6,7 +6,7 @@ from typing import Any
 
 
 class PrivateFormatter(logging.Formatter):
-    """Shows an exception's type and where it arose, and leaves out its message, which may quote a response."""
+    """Shows an exception's type and where it arose, but not its message, which may quote a response."""
 
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")

@@ -69,7 +69,7 @@ def require_site_admin(user: User) -> None:
 
 
 def fetch(request: Request, rows: QuerySet[Row], pk: int, action: Action, *, via: str = "project") -> Row:
-    """One row, if the user may do the action in its project. `via` is the path from the row to the project."""
+    """One row, if the user may do the action in its project. `via` leads from the row to the project."""
     membership = f"{via}__memberships" if via else "memberships"
     visible = rows.filter(**{f"{membership}__user": request.user})
     row: Any = get_object_or_404(visible.annotate(member_role=F(f"{membership}__role")), pk=pk)

@@ -19,6 +19,18 @@ ROOT_URLCONF = "authoring.urls"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "workers": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "rubricate-worker",
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+    }
+    if REDIS_URL
+    else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": HOME / "workers"},
+}
+
 INSTALLED_APPS = [
     "authoring",
     "django.contrib.auth",

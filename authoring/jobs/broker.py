@@ -2,14 +2,20 @@
 
 import logging
 import sqlite3
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 
 from celery import Celery
 from django.conf import settings
+from django.core.cache import caches
+from redis import RedisError
 
 TASK = "rubricate.run_job"
+
+# Workers report every two seconds and pages ask every second, so a page notices within ten.
+_SECONDS_OF_SILENCE = 7
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +61,19 @@ def send(job_id: int, queue: str) -> None:
         celery_app().send_task(TASK, args=[job_id], queue=queue)
     except Exception as error:
         logger.warning("Job %s waits until the broker is back (%s).", job_id, type(error).__name__)
+
+
+def report_alive(queues: Sequence[str]) -> None:
+    """Signs of life are kept beside the broker, since on SQLite one long write would hold them all up."""
+    with suppress(OSError, RedisError):
+        caches["workers"].set_many(dict.fromkeys(queues, 1), _SECONDS_OF_SILENCE)
+
+
+def worker_is_alive(queue: str) -> bool:
+    try:
+        return queue in caches["workers"]
+    except (OSError, RedisError):
+        return False
 
 
 def prepare() -> None:

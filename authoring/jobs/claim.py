@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
@@ -49,8 +49,14 @@ class Claim:
         """A `scoring.items.Progress`. It stops the handler, by raising, once the job is cancelled."""
         if time.monotonic() - self._reported_at < _SECONDS_BETWEEN_REPORTS:
             return
-        if not self.held.update(progress=min(max(share, 0), 1), activity=activity[:200]):
-            raise ClaimLost
+        try:
+            if not self.held.update(progress=min(max(share, 0), 1), activity=activity[:200]):
+                raise ClaimLost
+        except (OperationalError, InterfaceError):
+            if connection.in_atomic_block:
+                raise
+            # The database may be restarting. The work need not start again for want of a report.
+            connection.close()
         self._reported_at = time.monotonic()
 
     @contextmanager

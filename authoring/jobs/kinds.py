@@ -34,7 +34,7 @@ class JobKind:
         key: str = "",
         group: UUID | None = None,
     ) -> Job:
-        """Queue a job, to be sent when the transaction commits. If one with this key is active, return that."""
+        """Queue a job, sent when the transaction commits. If one with this key is active, return that."""
         job = Job(
             project=project,
             item=item,

@@ -1,14 +1,11 @@
 """What a page says about a job, and cancelling one."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from django.db.models.functions import Now
 
-from authoring.models import Job, Worker
-
-# Workers report every two seconds and pages ask every second, so a page notices within ten.
-WORKER_SILENCE = timedelta(seconds=7)
+from authoring.jobs.broker import worker_is_alive
+from authoring.models import Job
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +35,6 @@ def status_of(job: Job) -> Status:
         error=next((part.error for part in parts if part.error), ""),
         no_worker=state in Job.ACTIVE and not worker_is_alive(job.queue),
     )
-
-
-def worker_is_alive(queue: str) -> bool:
-    return Worker.objects.filter(queue=queue, seen_at__gt=Now() - WORKER_SILENCE).exists()
 
 
 def cancel(job: Job) -> None:

@@ -9,14 +9,14 @@ from authoring.models.blobs import Blob
 from authoring.models.edits import Edit
 from authoring.models.imports import Import
 from authoring.models.items import Item, Picture
-from authoring.models.jobs import Job, Worker
+from authoring.models.jobs import Job
 from authoring.models.projects import Membership, Project, Role
 from authoring.models.responses import HumanScore, MachineScore, Response, Student
 from authoring.models.runs import Prediction, Run
 
 __all__ = [
     "AuditEntry", "Blob", "Edit", "HumanScore", "Import", "Invitation", "Item", "Job", "MachineScore",
-    "Membership", "Picture", "Prediction", "Project", "Response", "Role", "Run", "Student", "User", "Worker",
+    "Membership", "Picture", "Prediction", "Project", "Response", "Role", "Run", "Student", "User",
 ]  # fmt: skip
 
 for _module in iter_modules(__path__):

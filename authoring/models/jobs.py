@@ -67,17 +67,3 @@ class Job(Made):
     @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
-
-
-class Worker(models.Model):
-    """A worker's last sign of life on a queue."""
-
-    name = models.CharField(max_length=200)
-    queue = models.CharField(max_length=10, choices=Queue)
-    seen_at = models.DateTimeField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["name", "queue"], name="one_row_per_worker_and_queue")]
-
-    def __str__(self) -> str:
-        return self.name

@@ -32,7 +32,7 @@ def response_values(item: Item, responses: QuerySet[Response] | None = None) -> 
 
 
 def live_edits(item: Item, *, through: int | None = None) -> list[Edit]:
-    """The edits that stand, oldest first, or those that stood at an entry. Undoing an undo restores its edit."""
+    """The edits that stand, or that stood at an entry, oldest first. An undo can itself be undone."""
     history = item.edits.all() if through is None else item.edits.filter(pk__lte=through)
     undone: set[int] = set()
     standing = []

@@ -26,7 +26,7 @@ class Highlight(NamedTuple):
 
 @register.simple_tag
 def highlight(text: str, spans: Iterable[Any] = (), kind: str = "found") -> SafeString:
-    """A response as it was typed, with spans marked. Each span is a `Highlight`, or has a start and an end."""
+    """A response as it was typed, with spans marked. A span is a `Highlight`, or has a start and an end."""
     marks = [span if isinstance(span, Highlight) else Highlight(span.start, span.end, kind) for span in spans]
     cuts = sorted({0, len(text)} | {min(max(cut, 0), len(text)) for mark in marks for cut in mark[:2]})
 
@@ -73,3 +73,8 @@ def job_progress(context: Context, job: Job) -> dict[str, Any]:
         "status": status_of(job),
         "can_cancel": job.action in context["can"],
     }
+
+
+@register.filter
+def either(names: str) -> list[str]:
+    return names.split(",")

@@ -1,0 +1,27 @@
+import argparse
+import os
+import socket
+
+from authoring.commands import set_up_django
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--queue", choices=["long", "short"], help="long for training, short for the rest (default: both)"
+    )
+    parser.add_argument(
+        "--name",
+        default=f"{socket.gethostname()}-{os.getpid()}",
+        help="unique among workers; under its old name a restarted worker takes back its job at once",
+    )
+    parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
+
+
+def run(args: argparse.Namespace) -> None:
+    set_up_django()
+
+    from authoring.jobs.worker import Worker
+    from authoring.storage.schema import require_current
+
+    require_current()
+    Worker(args.name, [args.queue] if args.queue else ["short", "long"]).run(supervised=args.supervised)

@@ -1,0 +1,133 @@
+"""A worker process: Celery runs one job at a time, while threads report, recover jobs and wait to stop."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.db import close_old_connections
+from django.db.models.functions import Now
+
+from authoring.jobs import broker, recovery
+from authoring.jobs.claim import Claim
+from authoring.jobs.running import run_job
+from authoring.models import Job
+from authoring.models.jobs import Queue
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_TO_HAND_BACK = 2
+
+
+class Worker:
+    def __init__(self, name: str, queues: Sequence[str]) -> None:
+        self.name = name
+        self.queues = queues
+        self._claim: Claim | None = None
+        # Held while a job changes hands, so that upkeep never takes a fresh claim for an abandoned one.
+        self._hands = threading.Lock()
+        self._stopping = threading.Event()
+        self._pulse = min(2, settings.JOB_TIMEOUT / 4)
+        self._last_heard = self._heard_since = time.monotonic()
+        self._waiting: set[int] = set()
+
+    def run(self, *, supervised: bool) -> None:
+        if list(self.queues) == [Queue.LONG] and hasattr(os, "nice"):
+            os.nice(10)  # On one machine, pages come before training.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: self._stopping.set())
+        broker.prepare()
+        for duty in [self._report, self._keep_up, self._stop] + [self._watch_supervisor] * supervised:
+            threading.Thread(target=duty, daemon=True).start()
+
+        app = broker.celery_app()
+        app.set_default()
+        app.task(self._work, name=broker.TASK, typing=False)
+        app.WorkController(
+            hostname=f"rubricate@{self.name}",
+            queues=self.queues,
+            pool_cls="solo",
+            concurrency=1,
+            use_eventloop=False,
+            without_gossip=True,
+            without_heartbeat=True,
+            without_mingle=True,
+        ).start()
+
+    def _work(self, job_id: int) -> None:
+        try:
+            close_old_connections()
+            with self._hands:
+                self._claim = None if self._stopping.is_set() else Claim.take(job_id, self.name)
+            if self._claim:
+                run_job(self._claim)
+        except Exception:
+            logger.exception("Job %s lost the database, and will be queued again.", job_id)
+        finally:
+            self._claim = None
+            gc.collect()
+
+    def _report(self) -> None:
+        while True:
+            broker.report_alive(self.queues)
+            time.sleep(2)
+
+    def _keep_up(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                close_old_connections()
+                self._beat()
+                self._recover()
+                self._send_lost_messages()
+                broker.drop_delivered()
+            except Exception as error:
+                logger.warning("The database or the broker is out of reach (%s).", type(error).__name__)
+            time.sleep(self._pulse)
+
+    def _beat(self) -> None:
+        with self._hands:
+            claim = self._claim
+            mine = recovery.running().filter(worker=self.name)
+            recovery.put_back(mine.exclude(pk=claim.job.pk) if claim else mine, died=True)
+        # This writes even while idle, to learn whether a busy worker's heartbeat could have got through.
+        (claim.held if claim else Job.objects.filter(pk=0)).update(heartbeat_at=Now())
+        now = time.monotonic()
+        if now - self._last_heard > settings.JOB_TIMEOUT / 2:
+            self._heard_since = now
+        self._last_heard = now
+
+    def _recover(self) -> None:
+        # Silence proves nothing just after the database was down or locked.
+        if self._last_heard - self._heard_since >= settings.JOB_TIMEOUT / 2:
+            recovery.put_back(recovery.silent(), died=True)
+
+    def _send_lost_messages(self) -> None:
+        """A job that waits from one beat to the next while this worker is idle has lost its message."""
+        queued = Job.objects.filter(state=Job.State.QUEUED, queue__in=self.queues).order_by("pk")
+        waiting = {} if self._claim else dict(queued.values_list("pk", "queue"))
+        lost = sorted(self._waiting & waiting.keys())
+        for job_id in lost:
+            broker.send(job_id, waiting[job_id])
+        self._waiting = set() if lost else set(waiting)
+
+    def _watch_supervisor(self) -> None:
+        # On Windows a read that blocks on standard input itself would also block the loading of libraries.
+        lifeline = os.dup(sys.stdin.fileno())
+        os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+        os.read(lifeline, 1)
+        self._stopping.set()
+
+    def _stop(self) -> None:
+        """Hand the job back and leave at once. What it had not committed, the database rolls back."""
+        self._stopping.wait()
+        threading.Timer(_SECONDS_TO_HAND_BACK, os._exit, [0]).start()
+        try:
+            with self._hands:
+                recovery.put_back(recovery.running().filter(worker=self.name), died=False)
+        finally:
+            os._exit(0)

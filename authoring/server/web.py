@@ -1,0 +1,57 @@
+"""The web server: waitress, in this process."""
+
+import signal
+import socket
+import sys
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.urls import reverse
+
+from authoring.services.invitations import invite_first_admin
+from scoring.errors import InputError
+
+THREADS = 8
+# Above the limit on a file, so that a file just past that gets a page which explains.
+MAX_REQUEST_BYTES = 256 * 2**20
+
+
+class Server:
+    def __init__(self, host: str, port: int) -> None:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            self._socket = socket.create_server((host, port), family=family)
+        except (OSError, OverflowError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise InputError(
+                f"Cannot listen on {host}, port {port}: {reason}. Try another --port."
+            ) from error
+        self.port: int = self._socket.getsockname()[1]
+
+    def serve(self) -> None:
+        """Answer requests until Ctrl-C or SIGTERM."""
+        server = waitress.create_server(
+            get_wsgi_application(),
+            sockets=[self._socket],
+            threads=THREADS,
+            connection_limit=500,
+            asyncore_use_poll=True,
+            max_request_body_size=MAX_REQUEST_BYTES,
+            # Django reads the proxy's X-Forwarded-Proto, and only where RUBRICATE_URL is https.
+            clear_untrusted_proxy_headers=False,
+            ident="Rubricate",
+        )
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: sys.exit(0))
+        self._greet()
+        connection.close()
+        server.run()
+
+    def _greet(self) -> None:
+        url = settings.PUBLIC_URL or f"http://127.0.0.1:{self.port}"
+        lines = [f"Rubricate is running at {url}{reverse('projects')} (Ctrl-C stops it)."]
+        if path := invite_first_admin():
+            lines.append(f"Open this link to create the admin's account. It works once:\n\n    {url}{path}\n")
+        print(*lines, sep="\n", flush=True)

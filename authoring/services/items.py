@@ -1,0 +1,26 @@
+from django.db import transaction
+from django.db.models import Q
+
+from authoring.models import Item, User
+from authoring.services.audit import audit
+from scoring.errors import InputError
+
+FIELDS = ["name", "unit", "prompt", "stimulus", "rubric", "min_score", "max_score", "step"]
+
+
+@transaction.atomic
+def update_item(*, item: Item, actor: User) -> None:
+    """Save an item's changed wording or scale. Its edits, scores and models stay."""
+    low, high = item.min_score, item.max_score
+    outside = Q()
+    for column in ("human_score", "second_score", "machine_score"):
+        outside |= Q(**{f"{column}__lt": low}) | Q(**{f"{column}__gt": high})
+    if count := item.responses.filter(outside).count():
+        raise InputError(
+            f"The scale {item.scale} leaves out the scores of {count:,} of the item's responses."
+        )
+    if Item.objects.get(pk=item.pk).scale != item.scale:
+        # Its model would go on giving scores on the old scale.
+        Item.objects.filter(pk=item.pk).update(published_run=None)
+    item.save(update_fields=[*FIELDS, "updated_at"])
+    audit(actor=actor, project=item.project, action="Changed an item", detail=item.name)

@@ -1,0 +1,40 @@
+"""Projects and their members."""
+
+from django.db import transaction
+
+from authoring.models import Membership, Project, Role, User
+from authoring.services.audit import audit
+from scoring.errors import InputError
+
+
+@transaction.atomic
+def create_project(*, name: str, actor: User, description: str = "") -> Project:
+    project = Project.objects.create(name=name, description=description, created_by=actor)
+    Membership.objects.create(project=project, user=actor, role=Role.ADMIN)
+    audit(actor=actor, project=project, action="Started the project", detail=name)
+    return project
+
+
+@transaction.atomic
+def rename_project(*, project: Project, name: str, description: str, actor: User) -> None:
+    Project.objects.filter(pk=project.pk).update(name=name, description=description)
+    audit(actor=actor, project=project, action="Changed the project's name or description", detail=name)
+
+
+@transaction.atomic
+def set_role(*, membership: Membership, role: str | None, actor: User) -> None:
+    """Change a member's role or, with None, remove her."""
+    project, user = membership.project, membership.user
+    # Two admins who remove each other at once must not leave the project with none.
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    if role != Role.ADMIN:
+        if not project.memberships.filter(role=Role.ADMIN, user__is_active=True).exclude(user=user).exists():
+            raise InputError("A project needs an admin. Make someone else an admin first.")
+        # Otherwise she could come back by a link that she made earlier.
+        project.invitations.filter(created_by=user).delete()
+    if role is None:
+        membership.delete()
+        audit(actor=actor, project=project, action="Removed a member", detail=user.username)
+    else:
+        project.memberships.filter(user=user).update(role=role)
+        audit(actor=actor, project=project, action="Changed a role", detail=f"{user.username}: {role}")

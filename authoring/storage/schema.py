@@ -1,0 +1,50 @@
+"""Bringing the database's tables up to this release."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
+from django.db.migrations.executor import MigrationExecutor
+
+from authoring.storage.snapshots import snapshot_sqlite
+from scoring.errors import InputError
+
+_MIGRATION_LOCK = 7_822_742
+
+
+def migrate() -> None:
+    """Apply what migrations there are. The embedded database is backed up first."""
+    if not is_behind():
+        return
+    if connection.vendor == "sqlite":
+        if connection.introspection.table_names():
+            folder = Path(settings.HOME) / "backups"
+            folder.mkdir(mode=0o700, exist_ok=True)
+            path = folder / f"before-migration-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3"
+            snapshot_sqlite(path)
+            print(f"Backed up to {path} before updating the database.", flush=True)
+        call_command("migrate", verbosity=0, skip_checks=True)
+    else:
+        # Web servers that start together take turns. The lock ends with the connection.
+        connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        call_command("migrate", verbosity=0, skip_checks=True)
+        connection.close()
+
+
+def require_current() -> None:
+    if is_behind():
+        raise InputError("The database is not set up for this release. Run 'rubricate web' or 'start' first.")
+
+
+def is_behind(alias: str = DEFAULT_DB_ALIAS) -> bool:
+    try:
+        executor = MigrationExecutor(connections[alias])
+    except DatabaseError as error:
+        setting = "RUBRICATE_HOME" if connection.vendor == "sqlite" else "RUBRICATE_DATABASE_URL"
+        raise InputError(f"{setting}: the database cannot be opened: {error}") from error
+    loader = executor.loader
+    if any(name[0] == "authoring" and name not in loader.graph.nodes for name in loader.applied_migrations):
+        raise InputError("This data was written by a later release of Rubricate. Install that release.")
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))

@@ -1,0 +1,104 @@
+"""Signing in, joining by a link, and one's own account."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.views.decorators.http import require_http_methods
+
+from authoring.forms.accounts import PASSWORD_ADVICE, EmailForm, SignInForm, SignUpForm
+from authoring.models import User
+from authoring.permissions import Request
+from authoring.services.accounts import change_email, note_new_password
+from authoring.services.audit import audit
+from authoring.services.invitations import accept_invitation, find_invitation
+from authoring.views.errors import problem
+
+_SECONDS_BETWEEN_RESET_MAILS = 300
+
+
+class SignIn(auth.LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = SignInForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**kwargs) | {"no_accounts": not User.objects.exists()}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        audit(actor=form.get_user(), action="Signed in")
+        return super().form_valid(form)
+
+
+class _NewPassword:
+    template_name: Any = "accounts/password.html"
+    request: HttpRequest
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)  # type: ignore[misc]
+        form.fields["new_password1"].help_text = PASSWORD_ADVICE
+        form.fields["new_password2"].help_text = ""
+        return form
+
+    def form_valid(self, form: Any) -> Any:
+        note_new_password(form.user)
+        messages.success(self.request, "Your new password is set.")
+        return super().form_valid(form)  # type: ignore[misc]
+
+
+class ChangePassword(_NewPassword, auth.PasswordChangeView):
+    success_url = reverse_lazy("account")
+
+
+class ResetPassword(_NewPassword, auth.PasswordResetConfirmView):
+    success_url = reverse_lazy("login")
+
+
+class ForgotPassword(auth.PasswordResetView):
+    template_name = "accounts/forgot.html"
+    email_template_name = "accounts/reset_mail.txt"
+    subject_template_name = "accounts/reset_subject.txt"
+    success_url = reverse_lazy("login")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**kwargs) | {"has_mail": settings.HAS_MAIL}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        if not settings.HAS_MAIL:
+            return redirect("password_reset")
+        messages.success(self.request, "If an account has that address, a link is on its way to it.")
+        if cache.add(f"reset-mail:{form.cleaned_data['email'].lower()}", 1, _SECONDS_BETWEEN_RESET_MAILS):
+            return super().form_valid(form)
+        return redirect("login")
+
+
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = find_invitation(token)
+    if invitation is None:
+        advice = "It has been used, has expired or was revoked. Ask for a new one, or sign in."
+        return problem(request, 404, "This link no longer works", advice)
+    form = SignUpForm(request.POST if request.method == "POST" else None)
+    if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
+        user = request.user if request.user.is_authenticated else form.save(commit=False)
+        accept_invitation(invitation=invitation, user=user)
+        login(request, user, "django.contrib.auth.backends.ModelBackend")
+        return redirect(invitation.project or "projects")
+    return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def account(request: Request) -> HttpResponse:
+    form = EmailForm(request.user, request.POST or None)
+    if form.is_valid():
+        change_email(user=request.user, email=form.cleaned_data["email"])
+        messages.success(request, "Your email address is saved.")
+        return redirect("account")
+    return render(request, "accounts/account.html", {"form": form})

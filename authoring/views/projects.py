@@ -1,0 +1,62 @@
+from django.contrib import messages
+from django.db.models import Count, Exists, OuterRef, Subquery
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from authoring.forms.projects import ProjectForm
+from authoring.models import Job, Response, Run
+from authoring.permissions import Action, Request, get_project
+from authoring.services.projects import create_project, rename_project
+from authoring.views.paging import paginate
+
+
+@require_safe
+def projects(request: Request) -> HttpResponse:
+    memberships = request.user.memberships.select_related("project").annotate(items=Count("project__items"))
+    return render(request, "projects/list.html", {"memberships": memberships.order_by("project__name", "pk")})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_project(request: Request) -> HttpResponse:
+    form = ProjectForm(request.POST or None)
+    if form.is_valid():
+        return redirect(create_project(actor=request.user, **form.cleaned_data))
+    return render(request, "projects/new.html", {"form": form})
+
+
+@require_safe
+def project(request: Request, project_id: int) -> HttpResponse:
+    project = get_project(request, project_id)
+    runs = Run.objects.filter(item=OuterRef("pk"))
+    latest = runs.filter(finished_at__isnull=False).order_by("-pk")
+    items = project.items.defer("stimulus", "rubric").annotate(
+        latest_run=Subquery(latest.values("pk")[:1]),
+        qwk=Subquery(latest.values("qwk")[:1]),
+        training=Exists(runs.filter(job__state__in=Job.ACTIVE)),
+    )
+    page = paginate(request, items.order_by("pk"))
+    counts = Response.objects.filter(item__in=[item.pk for item in page]).values_list("item")
+    by_item = {item_id: rest for item_id, *rest in counts.annotate(Count("pk"), Count("human_score"))}
+    rows = [(item, *by_item.get(item.pk, (0, 0))) for item in page]
+    return render(request, "projects/items.html", {"project": project, "page": page, "rows": rows})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def project_settings(request: Request, project_id: int) -> HttpResponse:
+    project = get_project(request, project_id, Action.MANAGE)
+    form = ProjectForm(
+        request.POST or None, initial={"name": project.name, "description": project.description}
+    )
+    if form.is_valid():
+        rename_project(project=project, actor=request.user, **form.cleaned_data)
+        messages.success(request, "The project is saved.")
+        return redirect("project_settings", project.pk)
+    return render(request, "projects/settings.html", {"project": project, "form": form})
+
+
+@require_safe
+def audit_log(request: Request, project_id: int) -> HttpResponse:
+    project = get_project(request, project_id, Action.MANAGE)
+    page = paginate(request, project.audit.select_related("created_by").order_by("-pk"))
+    return render(request, "projects/audit.html", {"project": project, "page": page})
