@@ -1,14 +1,10 @@
 """Bringing the database's tables up to this release."""
 
-from datetime import UTC, datetime
-from pathlib import Path
-
-from django.conf import settings
 from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
-from authoring.storage.snapshots import snapshot_sqlite
+from authoring.storage.snapshots import automatic_backup_path, snapshot_sqlite
 from scoring.errors import InputError
 
 _MIGRATION_LOCK = 7_822_742
@@ -20,9 +16,7 @@ def migrate() -> None:
         return
     if connection.vendor == "sqlite":
         if connection.introspection.table_names():
-            folder = Path(settings.HOME) / "backups"
-            folder.mkdir(mode=0o700, exist_ok=True)
-            path = folder / f"before-migration-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3"
+            path = automatic_backup_path("before-migration")
             snapshot_sqlite(path)
             print(f"Backed up to {path} before updating the database.", flush=True)
         call_command("migrate", verbosity=0, skip_checks=True)

@@ -5,11 +5,19 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
+from django.conf import settings
 from django.db import DatabaseError, connection
 
 from scoring.errors import InputError
+
+
+def automatic_backup_path(occasion: str) -> Path:
+    folder = Path(settings.HOME) / "backups"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{occasion}.sqlite3"
 
 
 @contextmanager

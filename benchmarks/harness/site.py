@@ -46,10 +46,12 @@ def session_cookie(user: User) -> tuple[str, str]:
 
 
 class Process(subprocess.Popen[bytes]):
-    def __init__(self, command: Sequence[str], log: Path, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self, command: Sequence[str], log: Path, environment: Mapping[str, str], **options: Any
+    ) -> None:
         self.log = log
         with log.open("wb") as file:
-            super().__init__(command, stdout=file, stderr=file, env=environment, cwd=log.parent)
+            super().__init__(command, stdout=file, stderr=file, env=environment, cwd=log.parent, **options)
 
     @property
     def output(self) -> str:

@@ -1,0 +1,98 @@
+"""Backup and restore. A backup is a SQLite file whichever database it came from, and restores into either.
+
+Its format version is its own table of applied migrations: restoring migrates a copy up to this release.
+"""
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
+from django.db.models import F
+from django.db.utils import ConnectionHandler
+
+from authoring.environment import SQLITE
+from authoring.models import Job
+from authoring.services.audit import audit
+from authoring.storage import schema
+from authoring.storage.snapshots import automatic_backup_path, snapshot_sqlite, written_whole
+from authoring.storage.tables import replace_rows
+from scoring.errors import InputError
+
+_FILE = "backup"
+
+
+def back_up(path: Path) -> None:
+    """Write everything as it is at one moment, while others go on reading and writing."""
+    if connection.vendor == "sqlite":
+        database = Path(connection.settings_dict["NAME"])
+        if not database.exists():
+            raise InputError(f"There is nothing to back up in {settings.HOME}. Is RUBRICATE_HOME right?")
+        if path.exists() and path.samefile(database):
+            raise InputError(f"{path} is the database itself. Name another file.")
+        snapshot_sqlite(path)
+        return
+    schema.require_current()
+    with written_whole(path) as draft, _opened(draft):
+        call_command("migrate", database=_FILE, verbosity=0, skip_checks=True)
+        with transaction.atomic(), transaction.atomic(using=_FILE):
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            replace_rows(source=DEFAULT_DB_ALIAS, target=_FILE)
+
+
+def restore(path: Path) -> Path:
+    """Replace all data in one transaction, so that a running server sees the old or the new and no mixture.
+
+    Returns the path of a backup of what was replaced.
+    """
+    with tempfile.TemporaryDirectory(dir=settings.HOME) as folder, _opened(_checked_copy(path, Path(folder))):
+        if schema.is_behind(_FILE):
+            call_command("migrate", database=_FILE, verbosity=0, skip_checks=True)
+        schema.migrate()
+        replaced = automatic_backup_path("before-restore")
+        back_up(replaced)
+        try:
+            with transaction.atomic():
+                replace_rows(source=_FILE, target=DEFAULT_DB_ALIAS)
+                # No worker holds these any more. The count rises, so that none can think it does.
+                Job.objects.filter(state=Job.State.RUNNING).update(
+                    state=Job.State.QUEUED, attempt=F("attempt") + 1
+                )
+                audit(actor=None, action="Restored a backup", detail=path.name)
+        except DatabaseError as error:
+            cause = type(error.__cause__).__name__
+            raise InputError(f"{path} could not be restored ({cause}). Nothing has changed.") from error
+    return replaced
+
+
+def _checked_copy(path: Path, folder: Path) -> Path:
+    try:
+        copy = Path(shutil.copyfile(path, folder / "backup.sqlite3"))
+        with closing(sqlite3.connect(copy)) as file:
+            sound = file.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+            ours = file.execute("SELECT 1 FROM django_migrations WHERE app = 'authoring'").fetchone()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except sqlite3.Error:
+        sound = ours = False
+    if not (sound and ours):
+        raise InputError(f"{path} is damaged, or is not a Rubricate backup. Nothing has changed.")
+    return copy
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[None]:
+    """Make a SQLite file a second database for a while."""
+    options = {"ENGINE": SQLITE, "NAME": str(path), "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
+    connections[_FILE] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, _FILE: options})[_FILE]
+    connections.settings[_FILE] = connections[_FILE].settings_dict
+    try:
+        yield
+    finally:
+        connections[_FILE].close()
+        del connections[_FILE], connections.settings[_FILE]

@@ -1,0 +1,55 @@
+"""Copying every row from one database to another of the same schema, whatever their engines."""
+
+from itertools import islice
+from typing import Any
+
+from django.apps import apps
+from django.db import connections
+from django.db.models import Model
+
+from authoring.models import Blob
+
+# Sessions and failed sign-ins are not worth keeping, and Django rebuilds the tables of its own apps.
+_EMPTIED_APPS = {"sessions", "axes"}
+
+
+def replace_rows(*, source: str, target: str) -> None:
+    """Call this inside a transaction on the target. Ids that it has used are never given out again."""
+    database = connections[target]
+    kept = list(apps.get_app_config("authoring").get_models())
+    emptied = [model for model in apps.get_models() if model._meta.app_label in _EMPTIED_APPS]
+    tables = {model: database.ops.quote_name(model._meta.db_table) for model in kept + emptied}
+    with database.cursor() as cursor:
+        if database.vendor == "postgresql":
+            cursor.execute(f"LOCK TABLE {', '.join(tables.values())} IN EXCLUSIVE MODE")
+        for table in tables.values():
+            cursor.execute(f"DELETE FROM {table}")
+        for model in kept:
+            _copy(model, source, target, cursor)
+            if database.vendor == "postgresql":
+                cursor.execute(
+                    "SELECT setval(counter, greatest(nextval(counter), "
+                    f"(SELECT max(id) FROM {tables[model]}))) FROM pg_get_serial_sequence(%s, 'id') AS counter",
+                    [model._meta.db_table],
+                )
+
+
+def _copy(model: type[Model], source: str, target: str, cursor: Any) -> None:
+    database = connections[target]
+    quote, fields = database.ops.quote_name, model._meta.concrete_fields
+    statement = (
+        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)}) "
+        f"VALUES ({', '.join(['%s'] * len(fields))})"
+    )
+    at_once = 1 if model is Blob else 500
+    rows = (
+        model._base_manager.using(source).values_list(*(field.attname for field in fields)).iterator(at_once)
+    )
+    while batch := list(islice(rows, at_once)):
+        cursor.executemany(
+            statement,
+            [
+                [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)]
+                for row in batch
+            ],
+        )
