@@ -2,31 +2,23 @@
 
 import argparse
 import sys
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from scoring.commands.inputs import add_inputs, read_inputs
 from scoring.commands.progress import progress_bar
-from scoring.errors import InputError
 from scoring.evaluation.agreement import mean_qwk
 from scoring.evaluation.figures import Report
 from scoring.evaluation.report import evaluate
-from scoring.formats.edits import read_edits
-from scoring.formats.items import by_name, name_key, read_items
-from scoring.formats.responses import read_response_file
-from scoring.items import Item, Response
+from scoring.items import Response
 from scoring.models.folder import prepare_folder, save_models
 from scoring.models.recipes import DEFAULT_RECIPE, RECIPES, recipe_named
 from scoring.models.results import Training
 from scoring.models.training import train
-from scoring.patterns.edits import DecideAlternative, Edit
-from scoring.patterns.prepare import prepare
-from scoring.patterns.suggest import suggest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("items", metavar="ITEMS", type=Path, help="the items, with their rubrics and scales")
-    parser.add_argument("responses", metavar="RESPONSES", type=Path, nargs="?", help="scored or not")
+    add_inputs(parser)
     parser.add_argument("--out", metavar="MODELS", type=Path, required=True, help="the folder to write to")
     parser.add_argument(
         "--recipe",
@@ -34,55 +26,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=DEFAULT_RECIPE,
         help=f"{', '.join(RECIPES)} (default: %(default)s)",
     )
-    parser.add_argument("--item", metavar="ID", action="append", help="train only this item; may be repeated")
-    parser.add_argument("--edits", type=Path, help="accepted and rejected alternatives, or an exported item")
     parser.add_argument("--per-unit", action="store_true", help="make one model for all the items of a unit")
 
 
 def run(args: argparse.Namespace) -> None:
     recipe = recipe_named(args.recipe)
-    every = read_items(args.items)
-    items = _named(args.item, every, args.items) if args.item else every
-    file = read_response_file(args.responses, every, others=bool(args.item)) if args.responses else None
-    responses = file.responses if file else []
-    edits = _edits(args.edits, every, args.items) if args.edits else {}
+    inputs = read_inputs(args)
     prepare_folder(args.out)
     with progress_bar() as progress:
         training = train(
-            items, responses, recipe=recipe.name, edits=edits, per_unit=args.per_unit, progress=progress
+            inputs.items,
+            inputs.responses,
+            recipe=recipe.name,
+            edits=inputs.edits,
+            per_unit=args.per_unit,
+            progress=progress,
         )
-    reports = _reports(training, responses, file.groups if file else {})
+    reports = _reports(training, inputs.responses, inputs.groups)
     save_models(args.out, training, reports)
     for notice in training.notices:
         print(notice, file=sys.stderr)
     _print(reports)
     print(f"The models and report.json are in {args.out}.")
-
-
-def _named(names: Iterable[str], items: Sequence[Item], source: Path) -> list[Item]:
-    known = by_name(items) | {item.id: item for item in items}
-    chosen = {}
-    for name in names:
-        if not (item := known.get(name) or known.get(name_key(name))):
-            raise InputError(f"{source} has no item '{name}'.")
-        chosen[item.id] = item
-    return list(chosen.values())
-
-
-def _edits(path: Path, items: Sequence[Item], source: Path) -> dict[str, list[Edit]]:
-    """Training passes over an edit that does not fit. Here it is refused, so that none is lost unseen."""
-    edits: dict[str, list[Edit]] = defaultdict(list)
-    try:
-        logs = [(_named([name], items, source)[0], log) for name, log in read_edits(path).items()]
-        for item, log in logs:
-            scheme = suggest(item)
-            edits[item.id] += [
-                prepare(edit, scheme, item.scale) if isinstance(edit, DecideAlternative) else edit
-                for edit in log
-            ]
-    except InputError as error:
-        raise InputError(f"The edits could not be used. {error}") from error
-    return edits
 
 
 def _reports(
