@@ -122,11 +122,13 @@ def _is_given(step: Step, given: Collection[str]) -> bool:
 
 
 def _indispensable(graph: Graph, given: Collection[str]) -> list[Step]:
-    """A negated word; and in a short idea its one number, and the words that a direction or comparison joins."""
+    """A negated word; and in a short idea its one number or label, and the words that a direction or comparison joins."""
     steps = list(content_steps(graph))
     needed = [step for step in steps if step.negated][:1]
     if len(steps) <= _SHORT_IDEA:
-        numbers = [step for step in steps if kind_of(step.head) == "number" and step.head not in given]
+        numbers = [
+            step for step in steps if kind_of(step.head) in ("number", "label") and step.head not in given
+        ]
         needed += numbers * (len(numbers) == 1)
         words, pointing = graph.words, directions(graph)
         for at, word in enumerate(words):

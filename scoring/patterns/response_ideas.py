@@ -66,14 +66,18 @@ def ideas_from_responses(sample: Sample, given: Collection[str]) -> list[Idea]:
 
 def fitted_table(points: NDArray[np.float64], sample: Sample, scale: Scale) -> tuple[Band, ...]:
     """Thresholds at which about as many responses reach each score as people gave it."""
-    bands = {0.0: scale.minimum}
     points, scores = points[sample.scored], sample.scores[sample.scored]
     thresholds = np.arange(1, max(points.max(initial=0), 1) + 1)
     reaching = (points >= thresholds[:, None]).sum(axis=1)
-    for score in scale.points[1:]:
-        if wanted := (scores >= score).sum():
-            bands[float(thresholds[np.abs(reaching - wanted).argmin()])] = score
-    return tuple(Band(*row) for row in bands.items())
+    misses = {
+        score: np.abs(reaching - (scores >= score).sum())
+        for score in scale.points[1:]
+        if score <= scores.max()
+    }
+    # Where two scores want one threshold, the one that fits it better is written last.
+    worst_first = sorted(misses, key=lambda score: -misses[score].min())
+    bands = {0.0: scale.minimum} | {float(thresholds[misses[score].argmin()]): score for score in worst_first}
+    return tuple(Band(*row) for row in sorted(bands.items()))
 
 
 def _keys(text: NormalText, heads: dict[str, str]) -> set[Key]:
@@ -104,9 +108,9 @@ def _select(keys: list[Key], hits: NDArray[np.bool_], sample: Sample) -> list[in
         chosen.append(best)
         centred = table[best] - table[best].mean()
         left = left - 0.7 * centred * (centred @ left) / max(centred @ centred, 1e-9)
-        overlap = table @ table[best] / np.minimum(counts, counts[best])
+        overlap = table @ table[best] / np.maximum(counts, counts[best])
         preference[
-            [overlap[at] > 0.6 or not set(key).isdisjoint(keys[best]) for at, key in enumerate(keys)]
+            [overlap[at] > 0.5 or not set(key).isdisjoint(keys[best]) for at, key in enumerate(keys)]
         ] = 0
     return chosen
 

@@ -165,10 +165,14 @@ def _clauses(sentence: str) -> list[str]:
     if (listed := sentence.partition(": ")[2]).count(",") > 1:
         return [part for part in _LIST_BREAK.split(listed) if part.strip()]
     members = [part for part in _LIST_BREAK.split(sentence) if part.strip()]
-    is_list = all(0 < len(content_stems(part)) <= 3 for part in members) and not any(
-        word.function and vertex.tag == "verb"
-        for vertex in build_graph(sentence).vertices
-        for word in vertex.words
+    is_list = (
+        (" and " in sentence or len(members) > 2)
+        and all(0 < len(content_stems(part)) <= 3 for part in members)
+        and not any(
+            word.function and vertex.tag == "verb"
+            for vertex in build_graph(sentence).vertices
+            for word in vertex.words
+        )
     )
     parts = (
         members

@@ -53,7 +53,12 @@ def forms(word: str, pos: Pos | None = None) -> frozenset[str]:
     relatives |= {other for other in synonyms(base, pos) if _respells(base, other) or _respells(other, base)}
     if pos == "adjective":
         relatives |= {base + "ly"}
-    listed = {form for other in relatives for form in inflections(other) if form in frequencies()}
+    listed = {
+        form
+        for other in relatives & frequencies().keys()
+        for form in inflections(other)
+        if form in frequencies() or form == other + "s"
+    }
     return (inflections(word, pos) | listed) - STOP_WORDS
 
 

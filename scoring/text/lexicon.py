@@ -73,8 +73,11 @@ def inflections(word: str, pos: Pos | None = None) -> frozenset[str]:
         found |= {base, *_irregular_forms(part).get(base, ())}
         for ending in _ENDINGS[part]:
             form = _regular(base, ending)
-            # Rare plurals are missing from the word list; "goed" and "activer" are rightly so.
-            if form in frequencies() or (form == base + "s" and len(base) > 3 and part == "noun"):
+            if ending != "s" and base in _irregular_forms(part) and base + "e" in _lemmas(part):
+                continue  # "hoping" is no form of "hop"
+            # The word list lacks rare plurals and some American spellings, such as "labeled".
+            unlisted = pos == part == "verb" or (part == "noun" and form == base + "s" and len(base) > 3)
+            if unlisted or form in frequencies():
                 found.add(form)
     return frozenset(found)
 

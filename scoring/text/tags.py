@@ -9,8 +9,16 @@ from scoring.text.lexicon import Pos, frequencies, lemma, parts_of_speech
 from scoring.text.packaged import packaged_file
 from scoring.text.stopwords import AUXILIARIES, PREPOSITIONS, STOP_WORDS
 from scoring.text.tokens import kind_of
+from scoring.text.wordnet import sense_share, senses
 
-_PARTS: dict[str, Pos] = {"NN": "noun", "VB": "verb", "MD": "verb", "JJ": "adjective", "RB": "adverb"}
+_PARTS: dict[str, Pos] = {
+    "NN": "noun",
+    "VB": "verb",
+    "MD": "verb",
+    "JJ": "adjective",
+    "RB": "adverb",
+    "RP": "adverb",
+}
 _FIXED = {"number": "CD", "label": "NN", "formula": "NN", "stop": "."}
 _DETERMINERS = frozenset({"a", "an", "the", "each", "every", "its", "their"})
 
@@ -22,8 +30,7 @@ def tag(words: Sequence[str]) -> list[str]:
         tags[index] = _mend(word, tags[index], words[index - 1] if index else "")
     if len(words) > 1 and words[1] in ("is", "was", "has", "are", "were") and words[0] not in STOP_WORDS:
         tags[0] = tags[0] if tags[0].startswith("NN") else "NN"
-    if not any(found in ("VB", "VBD", "VBP", "VBZ", "MD") for found in tags):
-        _find_verb(words, tags)
+    _mend_verb(words, tags)
     return tags
 
 
@@ -65,16 +72,38 @@ def _verb_tag(word: str, previous: str) -> str:
     return "VBG" if word.endswith("ing") else "VBZ" if word.endswith("s") else "VBP"
 
 
-def _find_verb(words: Sequence[str], tags: list[str]) -> None:
-    """Having found no verb, take the first word after a noun that can be one and agrees with it."""
-    for index in range(1, len(words)):
-        word, before = words[index], tags[index - 1]
-        agrees = word.endswith("ed") or word.endswith("s") != (before == "NNS")
-        ends_a_name = index + 1 == len(words) and not word.endswith("ed")
-        can_be_one = word not in STOP_WORDS and not word.endswith("ing") and "verb" in parts_of_speech(word)
-        if before.startswith("NN") and agrees and can_be_one and not ends_a_name:
-            tags[index] = _verb_tag(word, words[index - 1])
-            return
+def _mend_verb(words: Sequence[str], tags: list[str]) -> None:
+    """The tagger often takes a short sentence's only verb for a noun: "the heart pumps blood"."""
+    finite = [index for index, found in enumerate(tags) if found in ("VB", "VBD", "VBP", "VBZ", "MD")]
+    if len(finite) > 1 or any(words[index] in AUXILIARIES for index in finite):
+        return
+    candidates = [index for index in range(len(words)) if _could_be_the_verb(words, tags, index)]
+    best = max(candidates, key=lambda index: _verb_share(words[index]), default=None)
+    if best is None or (finite and (finite != [best + 1] or _verb_share(words[best]) < 0.7)):
+        return
+    tags[best] = _verb_tag(words[best], "")
+    if finite and "noun" in parts_of_speech(words[finite[0]]):
+        tags[finite[0]] = "NNS"
+    if best and tags[best - 1] == "JJ":
+        tags[best - 1] = "NN"
+
+
+def _could_be_the_verb(words: Sequence[str], tags: list[str], index: int) -> bool:
+    word, following = words[index], words[index + 1 : index + 2]
+    if word in STOP_WORDS or word.endswith("ing") or "verb" not in parts_of_speech(word):
+        return False
+    subjects = [at for at in range(index) if not tags[at].startswith("RB")]
+    if not subjects:
+        return not word.endswith("s") and bool(_DETERMINERS.intersection(following))  # "Paint the fence"
+    subject, penn = words[subjects[-1]], tags[subjects[-1]]
+    is_noun = penn.startswith("NN") or (penn == "JJ" and "noun" in parts_of_speech(subject))
+    agrees = word.endswith("ed") or word.endswith("s") != (lemma(subject, "noun") != subject)
+    # A last word more often ends a name, as in "member functions".
+    return is_noun and agrees and _verb_share(word) > (0.1 if following and penn != "JJ" else 0.45)
+
+
+def _verb_share(word: str) -> float:
+    return sum(sense_share(word, each) for each in senses(word, "verb"))
 
 
 @cache
