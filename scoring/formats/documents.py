@@ -14,7 +14,15 @@ from msgspec import Struct
 
 from scoring.errors import InputError
 from scoring.formats.cells import one_line, plain_text
-from scoring.formats.files import MEGABYTE, check_size, damaged, decode, is_archive, open_archive
+from scoring.formats.files import (
+    MAX_FILE_BYTES,
+    MEGABYTE,
+    check_size,
+    damaged,
+    decode,
+    is_archive,
+    open_archive,
+)
 from scoring.formats.pictures import MAX_PICTURES, Picture, read_picture
 
 MAX_DOCUMENT_BYTES = 25 * MEGABYTE
@@ -43,24 +51,26 @@ class Document(Struct, frozen=True):
     """How many more could not be shown."""
 
 
-def read_document(data: bytes, name: str) -> Document:
-    check_size(len(data), name, MAX_DOCUMENT_BYTES)
+def read_document(data: bytes, name: str, *, book: bool = False) -> Document:
+    """A `book` may be as long as a file may be, and its pictures are not read."""
+    limit = MAX_FILE_BYTES if book else MAX_DOCUMENT_BYTES
+    check_size(len(data), name, limit)
     if data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff")):
         raise _unknown_kind(name)
     if is_archive(data):
-        if "word/document.xml" not in open_archive(data, name, 2 * MAX_DOCUMENT_BYTES).namelist():
+        if "word/document.xml" not in open_archive(data, name, 2 * limit).namelist():
             raise _unknown_kind(name)
         with damaged(name):
             lines, images = _read_docx(data)
     elif b"%PDF-" in data[:1024]:
         with damaged(name):
-            lines, images = _read_pdf(data, name)
+            lines, images = _read_pdf(data, name, book=book)
     else:
-        lines, images = text_lines(decode(data, name), name), []
-    _check_length(sum(len(line.text) for line in lines), name)
+        lines, images = text_lines(decode(data, name), name, book=book), []
+    _check_length(sum(len(line.text) for line in lines), name, book=book)
     if not any(line.text for line in lines):
         raise InputError(f"{name} has no text. If it is a scan or a photograph, type or paste its text.")
-    distinct = list(dict.fromkeys(images))
+    distinct = list(dict.fromkeys(() if book else images))
     pictures = tuple(filter(None, map(read_picture, distinct[:MAX_PICTURES])))
     return Document(lines, pictures, len(distinct) - len(pictures))
 
@@ -71,14 +81,14 @@ def _unknown_kind(name: str) -> InputError:
     )
 
 
-def _check_length(characters: int, name: str) -> None:
-    if characters > MAX_DOCUMENT_CHARACTERS:
+def _check_length(characters: int, name: str, *, book: bool) -> None:
+    if not book and characters > MAX_DOCUMENT_CHARACTERS:
         raise InputError(f"{name} has over {MAX_DOCUMENT_CHARACTERS:,} characters. Give one item at a time.")
 
 
-def text_lines(text: str, name: str = "The text") -> list[Line]:
+def text_lines(text: str, name: str = "The text", *, book: bool = False) -> list[Line]:
     """Plain text, with Markdown's marks understood where it has them."""
-    _check_length(len(text), name)
+    _check_length(len(text), name, book=book)
     lines: list[Line] = []
     for typed in plain_text(text.replace("\0", "")).split("\n"):
         line = _BULLET.sub("- ", one_line(typed.strip().replace("\t", " | "))).removeprefix("> ")
@@ -168,20 +178,29 @@ def _paragraph(paragraph: Any, styles: dict[str, str]) -> Iterator[Line]:
             yield from _blocks(box, styles)
 
 
-def _read_pdf(data: bytes, name: str) -> tuple[list[Line], list[bytes]]:
+def _read_pdf(data: bytes, name: str, *, book: bool) -> tuple[list[Line], list[bytes]]:
     from pypdf import PdfReader  # Slow to import, and most commands meet no document.
 
     pages = PdfReader(io.BytesIO(data)).pages
-    if len(pages) > MAX_PAGES:
+    if not book and len(pages) > MAX_PAGES:
         raise InputError(f"{name} has more than {MAX_PAGES} pages. Give one item at a time.")
-    text = "\n".join(page.extract_text(extraction_mode="layout") for page in pages if page.get_contents())
-    rows = [
-        re.sub(r" {4,}", " | ", re.sub(r"^(\W|\w{1,2}[.)]) +", r"\1 ", row.strip()))
-        for row in text.split("\n")
-        if not re.fullmatch(r"(?i)page \d+(?: of \d+)?", one_line(row))
-    ]
+    rows = [row for page in pages if page.get_contents() is not None for row in _page_rows(page)]
     images = (_pdf_image(page, key) for page in pages for key in page.images.keys())  # noqa: SIM118
-    return text_lines("\n".join(_unwrap(rows)), name), list(islice(images, 4 * MAX_PICTURES))
+    lines = text_lines("\n".join(_unwrap(rows)), name, book=book)
+    return lines, [] if book else list(islice(images, 4 * MAX_PICTURES))
+
+
+def _page_rows(page: Any) -> list[str]:
+    """A page's lines without its number. Wide gaps are those between a table's cells."""
+    text = page.extract_text(extraction_mode="layout").strip("\n")
+    rows: list[str] = []
+    for row in re.sub(r"(?i)\n *(?:page )?\d+(?: of \d+)? *$", "", text).split("\n"):
+        cells = re.sub(r" {4,}", " | ", re.sub(r"^(\W|\w{1,2}[.)]) +", r"\1 ", row.strip()))
+        if rows and " | " in rows[-1] and " | " not in cells and cells and row.startswith(" " * 16):
+            rows[-1] += f" {cells}"  # A cell that ran over its line.
+        else:
+            rows.append(cells)
+    return rows
 
 
 def _pdf_image(page: Any, key: object) -> bytes:
@@ -195,7 +214,7 @@ def _pdf_image(page: Any, key: object) -> bytes:
 
 def _unwrap(rows: list[str]) -> list[str]:
     """Join the lines that the page's edge broke."""
-    full = 0.8 * max(60, *(len(one_line(row)) for row in rows))
+    full = 0.8 * max([60, *(len(one_line(row)) for row in rows)])
     joined: list[str] = []
     for before, row in zip(["", *rows], rows, strict=False):
         starts = not row or " | " in row or _BULLET.match(row) or re.match(r"\w{1,2}[.)] ", row)

@@ -54,7 +54,7 @@ def _describe(table: Table, columns: Columns, entries: list[Entry]) -> FileItem:
 
 
 def _scale(scores: set[float], stated: float | None) -> Scale:
-    """The coarsest scale that has these scores. A wild score is left outside it, to be listed as a problem."""
+    """The coarsest scale for these scores. A wild one is left outside it, to be listed as a problem."""
     usual = {score for score in scores if abs(score) <= 100}
     minimum = min(math.floor(min(usual, default=0)), 0)
     maximum = stated if stated and 0.25 <= stated <= 100 else math.ceil(max(usual, default=0))

@@ -11,6 +11,7 @@ from scoring.formats.tables import Problem, Table, read_table
 from scoring.items import Item, Kind, Scale
 
 MAX_NAME_CHARACTERS = 200
+MAX_ITEMS = 500
 
 _KINDS: dict[str, Kind] = {"": "short_answer", "shortanswer": "short_answer", "paraphrase": "paraphrase"}
 
@@ -29,15 +30,19 @@ def by_name(items: Iterable[Item]) -> dict[str, Item]:
     return {name_key(item.id): item for item in items}
 
 
+def is_items_table(table: Table) -> bool:
+    return table.find("max_score") is not None and table.find("response") is None
+
+
 def read_items(path: StrPath) -> list[Item]:
-    items, problems = items_from(read_table(path, needs=("max_score",)))
+    items, problems = item_rows(read_table(path, needs=("max_score",)))
     if problems:
         raise problems[0].error(len(problems) - 1)
-    return items
+    return list(items.values())
 
 
-def items_from(table: Table) -> tuple[list[Item], list[Problem]]:
-    """The items of the sound rows, and what is wrong with the others."""
+def item_rows(table: Table) -> tuple[dict[int, Item], list[Problem]]:
+    """The item in each sound row, and what is wrong with the others."""
     found = table.find("item", "id", "name", "title")
     names = table.require("item") if found is None else found
     table.require("max_score")
@@ -47,7 +52,7 @@ def items_from(table: Table) -> tuple[list[Item], list[Problem]]:
         raise InputError(f"{table.name} has a header but no items.")
     fields = ("unit", "prompt", "stimulus", "rubric", "kind", "min_score", "max_score", "step")
     columns = {field: column for field in fields if (column := table.find(field)) is not None}
-    items: dict[str, Item] = {}
+    items: dict[str, tuple[int, Item]] = {}
     problems = []
     for row, cells in enumerate(table.rows):
         name = one_line(cells[names], MAX_NAME_CHARACTERS)
@@ -56,9 +61,9 @@ def items_from(table: Table) -> tuple[list[Item], list[Problem]]:
             problems.append(result)
         elif not name:
             problems.append(table.problem(row, names, "The item has no name."))
-        elif items.setdefault(name_key(name), result) != result:
+        elif items.setdefault(name_key(name), (row, result))[1] != result:
             problems.append(table.problem(row, names, f"An earlier row is also named {quoted(name)}."))
-    return list(items.values()), problems
+    return dict(items.values()), problems
 
 
 def _item(table: Table, row: int, name: str, columns: dict[str, int]) -> Item | Problem:

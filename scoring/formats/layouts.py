@@ -109,7 +109,7 @@ def _microsoft(table: Table) -> Columns | None:
 def _form_questions(table: Table, columns: list[int]) -> tuple[Question, ...]:
     """A form gives points even to the question that asks a student's name."""
     asked = [column for column in columns if not _is_about_the_row(table.header[column])]
-    return _named(table, [(column, column + 1, None) for column in asked])
+    return named_questions(table, [(column, column + 1, None) for column in asked])
 
 
 def _filled_column(table: Table, *names: str) -> int | None:
@@ -165,7 +165,7 @@ def _wide(table: Table) -> Columns:
     columns = [(own[0], own[1] if len(own) > 1 else None, own[2] if len(own) > 2 else None) for own in found]
     return Columns(
         layout="wide",
-        questions=_named(table, columns),
+        questions=named_questions(table, columns),
         student=student,
         attempt=table.find("attempt", "timestamp"),
     )
@@ -176,14 +176,16 @@ def _owner(table: Table, column: int, found: list[list[int]]) -> list[int] | Non
     heading = table.header[column]
     if _ABOUT_THE_ROW.fullmatch(fold(heading)):
         return None
-    bare = fold(_SCORE_WORDS.sub("", re.sub(r"(?i)(score|rater)[ _]?[12]$", "", heading)))
-    named = (own for own in found if fold(_RESPONSE_WORDS.sub("", table.header[own[0]])) == bare)
+    # "Q1 score 2" names Q1, and "Score 2" names "Response 2".
+    bare = fold(_SCORE_WORDS.sub("", re.sub(r"(?i)(?<=.)(?:score|rater)[ _]?[12]$", "", heading)))
+    labels = ((own, fold(_RESPONSE_WORDS.sub("", table.header[own[0]]))) for own in found)
+    named = (own for own, label in labels if bare in (label, re.sub("^(?:response|answer)", "", label)))
     # A plain 'Score' after several unscored questions is their total.
     beside = found[-1] == [column - 1] and (len(found) == 1 or len(found[-2]) > 1)
     return next(named, found[-1] if beside else None)
 
 
-def _named(table: Table, columns: list[tuple[int, int | None, int | None]]) -> tuple[Question, ...]:
+def named_questions(table: Table, columns: list[tuple[int, int | None, int | None]]) -> tuple[Question, ...]:
     """Questions that are named by their headings, which may repeat."""
     questions: dict[str, Question] = {}
     for response, score, score2 in columns:

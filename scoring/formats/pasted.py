@@ -16,7 +16,8 @@ def pasted_table(text: str) -> Table:
     check_size(len(text), NAME)
     text = text.replace("\0", "").replace("\r\n", "\n").strip("\n")
     first = text.partition("\n")[0]
-    if count_known(re.split(r"[,;\t|]", first)) >= 2 or count_known([first]):
+    headings = re.split(r"[,;\t|]", first)
+    if count_known(headings) >= min(2, len(headings)) and _has_responses(headings):
         rows = list(read_delimited(text, NAME))
     elif "\t" in first.strip():
         rows = _with_header([row for row in read_delimited(text, NAME, "\t") if any(row)])
@@ -27,6 +28,10 @@ def pasted_table(text: str) -> Table:
     if table is None or not table.rows:
         raise InputError("Paste at least one response.")
     return table
+
+
+def _has_responses(headings: list[str]) -> bool:
+    return Table(NAME, headings, []).find("response") is not None
 
 
 def _with_header(rows: list[list[str]]) -> list[list[str]]:

@@ -12,6 +12,7 @@ from scoring.formats.columns import Columns, Question
 from scoring.formats.entries import Entry, assign, number_repeats, read_entries
 from scoring.formats.file_items import file_items, match_items
 from scoring.formats.files import StrPath, read_file
+from scoring.formats.items import is_items_table
 from scoring.formats.layouts import guess_columns
 from scoring.formats.moodle import join_reports
 from scoring.formats.tables import Table, Value, choose_table, read_tables
@@ -122,7 +123,7 @@ def response_tables(tables: Sequence[Table]) -> list[Table]:
     """Those of a file's tables that seem to hold responses, or all of them if none does."""
     joined = join_reports(tables)
     long = [table for table in joined if table.find("response") is not None]
-    others = [table for table in joined if table.find("response", "max_score") is None]
+    others = [table for table in joined if table.find("response") is None and not is_items_table(table)]
     return long + [table for table in others if guess_columns(table).questions] or joined
 
 

@@ -36,6 +36,7 @@ _IN_HEADING = {
     "stimulus": re.compile(r"(?i)\b(?:passage|stimulus)\b"),
     "prompt": re.compile(r"(?i)\bprompt\b"),
 }
+_RUBRIC_TITLE = re.compile(r"(?i)[^.?|]*\brubric\b[^.?|]*")
 _ASKS = re.compile(
     r"(?i)\?|(?:^|[.,] )(?:explain|describe|identify|list|name|state|compare|give|define|suggest|outline"
     r"|discuss|summari[sz]e|predict|write|draw|calculate)\b"
@@ -75,7 +76,8 @@ def _cue(line: Line) -> tuple[str, str] | None:
     for part, cue in _CUES.items():
         if match := cue.match(line.text):
             return part, match["rest"] or match["subject"] or ""
-    if line.heading:
+    # A PDF does not say which lines are headings.
+    if line.heading or (len(line.text) <= _SHORT and _RUBRIC_TITLE.fullmatch(line.text)):
         return next(((part, "") for part, words in _IN_HEADING.items() if words.search(line.text)), None)
     return None
 
@@ -119,8 +121,8 @@ def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:
             parts[current].append(line.text)
             continue
         current = part
-        named = len(rest) <= _SHORT and not re.search(r"[.?!:|]", line.text.replace(":", "", line.heading))
-        named = named and not _ASKS.search(rest)
+        following = next((later for later in range(at + 1, len(lines)) if lines[later].text), at)
+        named = _is_name(rest, line, more=part != "rubric" and not cues[following])
         if named and (part == "prompt" or not title):
             title = re.sub(r"(?i) (?:item|question)$", "", rest) or title
         if part == "rubric":
@@ -130,6 +132,13 @@ def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:
             rest = ""
         parts.setdefault(part, []).append(rest)
     return parts, title
+
+
+def _is_name(rest: str, line: Line, *, more: bool) -> bool:
+    """Whether a label is followed by the item's name, as in "Prompt: Tides", and not by the part's text."""
+    if len(rest) > _SHORT or re.search(r"[.?!:|]", rest) or _ASKS.search(rest):
+        return False
+    return line.heading or not re.search("[:|]", line.text) or (more and len(rest.split()) < 5)
 
 
 def _place_unlabelled(top: list[str], parts: dict[str, list[str]]) -> None:

@@ -14,13 +14,18 @@ LEVEL = re.compile(
     rf"|(?:{_N} ?[-–] ?)?{_N} ?(?:{_POINTS}(?! (?:for|each|per)\b)|[:=|–—] |- ))",
     re.IGNORECASE,
 )
-_RANGE = re.compile(rf"(?i)\b(?:range|scale|scored?|scores)\b[^\d\n.]{{0,12}}{_N} ?(?:[-–—]|to) ?{_N}(?!\d)")
+_RANGE = re.compile(
+    rf"(?i)\b(?:(?:rubric|score|point) range|point scale|scale(?: of| from|:)|scored|scores? from)"
+    rf"[^\d\n.]{{0,12}}([01]) ?(?:[-–—]|to) ?{_N}(?!\d)"
+)
 _MAXIMUM = re.compile(
     rf"(?i)\b(?:max(?:imum)?(?: (?:score|of|{_POINTS}))*|total(?: {_POINTS})?|{_POINTS} possible|worth"
     rf"|(?:scored|marked|graded) out of|up to)[ :|=]+{_N}(?= ?(?:{_POINTS}|[.)\]]|$))",
     re.MULTILINE,
 )
-_WORTH = re.compile(rf"(?i)[(\[]{_N}(?: ?{_POINTS})?[)\]]\.?$|^(?:- )?{_N} {_POINTS} for\b", re.MULTILINE)
+_WORTH = re.compile(
+    rf"(?i)[(\[]{_N}(?: ?{_POINTS})?[)\]]\.?$|^(?:- )?{_N} {_POINTS} for (?!each|every)", re.MULTILINE
+)
 _ASIDE = re.compile(rf"(?i)[(\[]{_N} ?{_POINTS}[)\]]")
 
 

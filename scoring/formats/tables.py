@@ -85,9 +85,12 @@ class Table(Struct, frozen=True):
         except InputError as error:
             raise self.problem(row, column, str(error)).error() from error
 
+    def number(self, row: int) -> int:
+        return self.numbers[row] if self.numbers else row + 2
+
     def problem(self, row: int, column: int | None, message: str) -> "Problem":
         heading = "" if column is None else self.header[column]
-        return Problem(self.name, self.numbers[row] if self.numbers else row + 2, heading, message)
+        return Problem(self.name, self.number(row), heading, message)
 
     def overflow(self, row: int) -> "Problem | None":
         """A row with too many cells has a stray separator, so its cells are under the wrong headings."""
@@ -104,6 +107,11 @@ class Table(Struct, frozen=True):
         for row in range(len(self.rows)):
             if problem := self.overflow(row):
                 raise problem.error()
+
+    def without_header(self) -> "Table":
+        """For a file whose first row only looked like a header."""
+        header = [f"Column {column + 1}" for column in range(len(self.header))]
+        return Table(self.name, header, [self.header, *self.rows], [self.number(0) - 1, *self.numbers])
 
     def with_columns(self, columns: Mapping[str, Sequence[Value]]) -> "Table":
         """The same rows and order, plus columns."""

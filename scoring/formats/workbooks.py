@@ -20,7 +20,7 @@ def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]
                 cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 if cells.height * cells.width > MAX_CELLS:
                     raise InputError(
-                        f"{name} spans over {MAX_CELLS:,} cells. Split it, or clear stray cells far from the table."
+                        f"{name} spans over {MAX_CELLS:,} cells. Split it, or clear far-off stray cells."
                     )
                 rows = [[_text(cell) for cell in row] for row in cells.iter_rows()] if cells.height else []
             yield sheet.name, rows

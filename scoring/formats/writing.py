@@ -36,6 +36,7 @@ _PARTS = {
     "xl/_rels/workbook.xml.rels": f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
     f'<Relationship Id="rId1" Type="{_RELATION}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>',
 }
+_LONGEST_CELL = 32_700
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 # What XML cannot hold is written _x000B_, and so is an underscore that would look like the start of that.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -91,5 +92,7 @@ def _xlsx_cell(cell: str) -> str:
         return "<c/>"
     if isinstance(cell, Number) or _PLAIN_NUMBER.fullmatch(cell):
         return f"<c><v>{cell}</v></c>"
+    if len(cell) > _LONGEST_CELL:
+        cell = cell[:_LONGEST_CELL] + " [cut to fit a cell: the CSV export has all of it]"
     text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(cell))
     return f'<c t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

@@ -1,0 +1,112 @@
+from typing import Literal
+
+from django.db import transaction
+from django.http import FileResponse
+from ninja import File, Form, Router, Schema, Status, UploadedFile
+from pydantic import Field
+
+from authoring.api.access import Call, a_file, answers, fetch, get_item, get_project
+from authoring.forms.imports import uploaded
+from authoring.models import Import, Job
+from authoring.permissions import ALLOWED, Action
+from authoring.services.imports.drafts import read_upload, save_choices, start_draft
+from authoring.services.imports.running import confirm_import
+from authoring.services.imports.undo import undo_import
+from authoring.services.imports.values import Choices, Outcome, outcome_of
+from authoring.views.exports import download_table
+from scoring.formats.writing import XLSX_TYPE
+
+router = Router(tags=["Imports"])
+
+
+class Counts(Schema):
+    added: int
+    updated: int
+    unchanged: int
+    left_out: int = Field(description="Responses to other items than the one asked for.")
+    overlong: int
+    problem_rows: list[int] = Field(description="The rows that were skipped.")
+    items: list[int]
+    new_items: list[int]
+
+
+class ImportState(Schema):
+    id: int
+    file_name: str
+    kind: Literal["responses", "items"]
+    state: Literal["working", "failed", "draft", "done", "undone"]
+    error: str
+    counts: Counts
+
+    @staticmethod
+    def resolve_state(batch: Import) -> str:
+        if batch.job and batch.job.is_active:
+            return "working"
+        stopped = batch.job and batch.job.state != Job.State.DONE and batch.state == Import.State.DRAFT
+        return "failed" if stopped else batch.state
+
+    @staticmethod
+    def resolve_error(batch: Import) -> str:
+        return batch.job.error if batch.job else ""
+
+    @staticmethod
+    def resolve_counts(batch: Import) -> Outcome:
+        return outcome_of(batch)
+
+
+class Options(Schema):
+    item_id: int | None = Field(None, description="Take only this item's rows.")
+    skip_problems: bool = Field(False, description="Go on without the rows that have problems.")
+
+
+def _get_import(call: Call, import_id: int, action: Action) -> Import:
+    imports = Import.objects.exclude(kind=Import.Kind.RUBRIC).select_related("project", "job")
+    return fetch(call, imports, import_id, action)
+
+
+@router.post("/imports", response=answers(ImportState, 201))
+def import_file(request: Call, file: File[UploadedFile], options: Form[Options]) -> Status[Import]:
+    """Import a file of responses, or a table of items, with its columns guessed.
+
+    A large one is `working` at first: ask for it again until it is `done` or `failed`.
+    """
+    project = get_project(request, Action.IMPORT)
+    item = None if options.item_id is None else get_item(request, options.item_id, Action.IMPORT)
+    name, data = uploaded(file)
+    kind, tables = read_upload([(name, data)])
+    if kind == Import.Kind.ITEMS:
+        get_project(request, Action.EDIT_ITEMS)
+    choices = Choices(
+        skip_problems=options.skip_problems, may_create=Action.EDIT_ITEMS in ALLOWED[request.auth.role]
+    )
+    with transaction.atomic():
+        batch = start_draft(
+            project=project, kind=kind, name=name, content=tables, actor=request.user, item=item
+        )
+        save_choices(batch, choices)
+        confirm_import(batch, tables, request.user)
+    return Status(201, batch)
+
+
+@router.get("/imports/{int:import_id}", response=answers(ImportState))
+def read_import(request: Call, import_id: int) -> Import:
+    return _get_import(request, import_id, Action.IMPORT)
+
+
+@router.post("/imports/{int:import_id}/undo", response=answers(ImportState))
+def undo(request: Call, import_id: int) -> Import:
+    """Remove what an import added, with any scores given to it since, and put back what it changed."""
+    batch = _get_import(request, import_id, Action.IMPORT)
+    if batch.kind == Import.Kind.ITEMS:
+        get_project(request, Action.EDIT_ITEMS)
+    undo_import(batch, request.user)
+    return _get_import(request, import_id, Action.IMPORT)
+
+
+@router.get(
+    "/imports/{int:import_id}/export", response=answers(None), openapi_extra=a_file("text/csv", XLSX_TYPE)
+)
+def export(request: Call, import_id: int, format: Literal["csv", "xlsx"] = "csv") -> FileResponse:
+    """The imported file's own rows, in order, plus scores."""
+    batch = _get_import(request, import_id, Action.EXPORT)
+    return download_table(batch.project, {"table": "own", "import": batch, "format": format}, request.user)

@@ -1,0 +1,1 @@
+"""Taking results out: the user's own file, totals and gradebooks, and the scheme as regexes."""

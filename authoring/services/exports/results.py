@@ -1,0 +1,72 @@
+"""What an export says of a response."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from authoring.models import HumanScore, MachineScore, Response, Run
+from authoring.services.imports.bulk import chunks
+from scoring.patterns.scheme import Idea
+
+# A reviewer's note is for her colleagues.
+_FOR_THE_STUDENT = (HumanScore.Source.GRADING, HumanScore.Source.API)
+
+
+class Result(NamedTuple):
+    """Its fields are the columns that an export adds."""
+
+    final_score: float | None = None
+    score_source: str = ""
+    machine_score: float | None = None
+    confidence: float | None = None
+    flags: str = ""
+    ideas: str = ""
+    feedback: str = ""
+
+
+class Results:
+    """Looks results up, a few queries to some hundreds of responses."""
+
+    def __init__(self) -> None:
+        self._ideas: dict[int, list[Idea]] = {}
+
+    def of(self, response_ids: Sequence[int]) -> dict[int, Result]:
+        return {pk: result for some in chunks(response_ids) for pk, result in self._of_some(some).items()}
+
+    def _of_some(self, ids: Sequence[int]) -> dict[int, Result]:
+        # In order, so that each response is left with its latest row.
+        machine = MachineScore.objects.filter(response__in=ids).order_by("pk")
+        fields = ("run", "score", "confidence", "flags", "ideas", "feedback")
+        latest = {row[0]: row[1:] for row in machine.values_list("response", *fields)}
+        said = HumanScore.objects.filter(response__in=ids, source__in=_FOR_THE_STUDENT).order_by("pk")
+        comments = dict(said.values_list("response", "comment"))
+        return {
+            pk: self._result(human, comments.get(pk, ""), latest.get(pk))
+            for pk, human in Response.objects.filter(pk__in=ids).values_list("pk", "human_score")
+        }
+
+    def _result(self, human: float | None, comment: str, machine: tuple[Any, ...] | None) -> Result:
+        if machine is None:
+            return Result() if human is None else Result(human, "person", feedback=comment)
+        run, score, confidence, flags, found, advice = machine
+        ideas = self._ideas_of(run)
+        advice = advice or " ".join(
+            idea.feedback for idea in ideas if idea.feedback and (idea.id in found) == idea.misconception
+        )
+        return Result(
+            final_score=score if human is None else human,
+            score_source="model" if human is None else "person",
+            machine_score=score,
+            confidence=round(confidence, 3),
+            flags="; ".join(flag["kind"] for flag in flags),
+            ideas="; ".join(idea.label for idea in ideas if idea.id in found),
+            # The model's reasons do not go with a score that a person overruled.
+            feedback=comment or (advice if human in (None, score) else ""),
+        )
+
+    def _ideas_of(self, run_id: int) -> list[Idea]:
+        if run_id not in self._ideas:
+            scheme = Run.objects.values_list("scheme", flat=True).get(pk=run_id) or {}
+            self._ideas[run_id] = msgspec.convert(scheme.get("ideas", []), list[Idea])
+        return self._ideas[run_id]

@@ -1,0 +1,57 @@
+"""Rows for a spreadsheet, header first, read a page at a time."""
+
+from collections.abc import Iterator, Sequence
+
+from authoring.models import Import, Item, Response
+from authoring.services.exports.results import Result, Results
+from authoring.services.imports.bulk import pages
+from authoring.services.imports.values import choices_of, outcome_of
+from scoring.errors import InputError
+from scoring.formats.responses import result_heading
+from scoring.formats.tables import Widening, to_cell
+
+_ITEM_COLUMNS = ("unit", "prompt", "stimulus", "rubric", "min_score", "max_score", "step", "kind")
+
+
+def own_file_rows(batch: Import) -> Iterator[Sequence[str]]:
+    """The user's own rows in their order, those that were left out too, plus results."""
+    columns = choices_of(batch).columns
+    if batch.state != Import.State.DONE or columns is None:
+        raise InputError("Only an import of responses that stands can be exported.")
+    asked = outcome_of(batch).questions
+    added = [result_heading(columns, columns.questions[at], name) for at in asked for name in Result._fields]
+    wider, results, nothing = Widening(batch.header, added), Results(), Result()
+    yield wider.header
+    for page in pages(batch.rows.all(), "cells", "responses"):
+        found = results.of([pk for _, _, links in page for pk in links if pk])
+        for _, cells, links in page:
+            yield wider.row(cells, [value for at in asked for value in found.get(links[at], nothing)])
+
+
+def response_rows(items: Sequence[Item]) -> Iterator[Sequence[str]]:
+    """Every response of some items, however it came, in the columns that the commands read."""
+    everyone = Response.objects.filter(item__in=items)
+    groups = sorted({name for each in everyone.values_list("groups", flat=True).distinct() for name in each})
+    yield ["id", "item", "student", "response", "score", "score2", *groups, *Result._fields]
+    results = Results()
+    for item in items:
+        for page in pages(
+            item.responses.all(), "key", "student__key", "groups", "text", "human_score", "second_score"
+        ):
+            found = results.of([row[0] for row in page])
+            for pk, key, student, own, *given in page:
+                values = (
+                    key or f"#{pk}",
+                    item.name,
+                    student,
+                    *given,
+                    *map(own.get, groups),
+                    *found.get(pk, Result()),
+                )
+                yield [to_cell(value) for value in values]
+
+
+def item_rows(items: Sequence[Item]) -> Iterator[Sequence[str]]:
+    yield ["item", *_ITEM_COLUMNS]
+    for item in items:
+        yield [item.name, *(to_cell(getattr(item, field)) for field in _ITEM_COLUMNS)]

@@ -1,0 +1,1 @@
+"""Bringing files in: a draft, its preview, the import, and its undoing."""

@@ -1,0 +1,49 @@
+"""Very many rows, without the model objects that take far longer to build than the rows to store."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+from django.db import connection
+from django.db.models import Model, QuerySet
+
+Value = TypeVar("Value")
+
+_CHUNK = 900
+
+
+def chunks(values: Sequence[Value]) -> Iterator[Sequence[Value]]:
+    """Pieces that fit a query's parameters."""
+    return (values[start : start + _CHUNK] for start in range(0, len(values), _CHUNK))
+
+
+def pages(rows: QuerySet[Any], *fields: str) -> Iterator[list[tuple[Any, ...]]]:
+    """Rows in the order that they were added, each its id and these fields."""
+    last = 0
+    while page := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[:_CHUNK]):
+        last = page[-1][0]
+        yield page
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def insert_rows(template: Model, fields: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
+    """Insert copies of an unsaved row, each with its own values of some fields (JSON from `as_json`)."""
+    meta = template._meta
+    varying = {field.name: field for field in meta.concrete_fields if field.name in fields}
+    fixed = [field for field in meta.concrete_fields if not field.primary_key and field.name not in varying]
+    same = tuple(field.get_db_prep_save(getattr(template, field.attname), connection) for field in fixed)
+    names = [str(field.column) for field in (*(varying[name] for name in fields), *fixed)]
+    target = (
+        f"{connection.ops.quote_name(meta.db_table)} ({', '.join(map(connection.ops.quote_name, names))})"
+    )
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row + same)
+        else:
+            marks = ", ".join(["%s"] * len(names))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", (row + same for row in rows))

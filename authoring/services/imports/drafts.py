@@ -1,0 +1,83 @@
+"""An upload that waits for its preview to be confirmed."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from typing import TypeVar
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from authoring.models import Import, Item, Job, Project, User
+from authoring.services.blobs import drop_unused_blobs, read_blob, store_blob
+from authoring.services.imports.values import Choices
+from scoring.errors import InputError
+from scoring.formats.cells import one_line
+from scoring.formats.items import is_items_table, item_rows
+from scoring.formats.moodle import is_grades_report
+from scoring.formats.responses import response_tables
+from scoring.formats.tables import Table, read_tables
+
+DRAFT_LIFE = timedelta(days=1)
+
+Content = TypeVar("Content")
+
+
+def read_upload(
+    files: Iterable[tuple[str, bytes]], *, prefer: Import.Kind = Import.Kind.RESPONSES
+) -> tuple[Import.Kind, list[Table]]:
+    """The tables of one file, or of Moodle's two reports, and what they hold. A workbook may hold both."""
+    each = [read_tables(data, name) for name, data in files]
+    tables = [table for found in each for table in found]
+    if len(each) - any(map(is_grades_report, tables)) > 1:
+        raise InputError("Upload one file at a time. Only Moodle's Responses and Grades reports go together.")
+    of_items = [table for table in tables if is_items_table(table)]
+    if of_items and (prefer == Import.Kind.ITEMS or len(of_items) == len(tables)):
+        item_rows(of_items[0])  # Refuses a table that lacks a column, before it is kept.
+        return Import.Kind.ITEMS, of_items[:1]
+    return Import.Kind.RESPONSES, response_tables(tables)
+
+
+@transaction.atomic
+def start_draft(
+    *, project: Project, kind: Import.Kind, name: str, content: object, actor: User, item: Item | None = None
+) -> Import:
+    abandoned = Import.objects.filter(created_at__lt=timezone.now() - DRAFT_LIFE)
+    discard_drafts(abandoned.exclude(job__state__in=Job.ACTIVE))
+    return Import.objects.create(
+        project=project,
+        item=item,
+        kind=kind,
+        file_name=one_line(name, 255),
+        blob=store_blob(project, msgspec.msgpack.encode(content)),
+        created_by=actor,
+    )
+
+
+def draft_content(batch: Import, shape: type[Content]) -> Content:
+    if batch.blob_id is None:
+        raise InputError("This upload is no longer kept. Upload the file again.")
+    return msgspec.msgpack.decode(read_blob(batch.blob_id), type=shape)
+
+
+def draft_tables(batch: Import) -> Sequence[Table]:
+    return draft_content(batch, list[Table])
+
+
+def chosen_table(tables: Sequence[Table], choices: Choices) -> Table:
+    table = tables[choices.table]
+    return table.without_header() if choices.no_header else table
+
+
+def save_choices(batch: Import, choices: Choices) -> None:
+    batch.choices = msgspec.to_builtins(choices)
+    Import.objects.filter(pk=batch.pk, state=Import.State.DRAFT).update(choices=batch.choices)
+
+
+@transaction.atomic
+def discard_drafts(imports: QuerySet[Import]) -> None:
+    drafts = imports.filter(state=Import.State.DRAFT)
+    blobs = list(drafts.values_list("blob_id", flat=True))
+    drafts.delete()
+    drop_unused_blobs(blobs)

@@ -1,0 +1,130 @@
+"""Carrying out an import, whole or not at all."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from msgspec.structs import replace
+
+from authoring.jobs.claim import Claim
+from authoring.jobs.kinds import job_kind
+from authoring.models import HumanScore, Import, Item, Project, User
+from authoring.models.jobs import Queue
+from authoring.permissions import Action
+from authoring.services.audit import audit
+from authoring.services.blobs import drop_unused_blobs
+from authoring.services.imports.drafts import chosen_table, draft_tables, read_upload
+from authoring.services.imports.items import plan_items, write_items
+from authoring.services.imports.plan import make_plan
+from authoring.services.imports.responses import write_responses
+from authoring.services.imports.values import Choices, choices_of
+from scoring.errors import InputError
+from scoring.formats.cells import one_line
+from scoring.formats.layouts import guess_columns
+from scoring.formats.tables import Problem, Table
+from scoring.items import Progress, no_progress
+
+# Up to this many responses take less time than a page takes to show a job.
+AT_ONCE = 5_000
+
+
+def confirm_import(batch: Import, tables: Sequence[Table], actor: User) -> None:
+    """Import a draft as its preview showed it: now if it is small, else in the background."""
+    choices = choices_of(batch)
+    table = chosen_table(tables, choices)
+    batch.created_by = actor
+    if len(table.rows) * len((choices.columns or guess_columns(table)).questions) <= AT_ONCE:
+        _carry_out(batch, table)
+        return
+    with transaction.atomic():
+        batch.job = import_job.enqueue(
+            project=batch.project, actor=actor, arguments={"import": batch.pk}, key=str(batch.pk)
+        )
+        batch.save(update_fields=["job", "created_by"])
+
+
+@job_kind("import", title="Importing responses", queue=Queue.SHORT, action=Action.IMPORT)
+def import_job(claim: Claim) -> None:
+    batch = Import.objects.filter(pk=claim.arguments["import"], state=Import.State.DRAFT).first()
+    if batch:
+        claim.progress(0.1, "Checking the rows")
+        table = chosen_table(draft_tables(batch), choices_of(batch))
+        _carry_out(batch, table, whole=claim.finishing, progress=claim.progress)
+
+
+def import_file(*, project: Project, data: bytes, name: str, actor: User | None) -> Import:
+    """Import a file of items or of responses with no preview. Any problem refuses all of it."""
+    kind, tables = read_upload([(name, data)])
+    return import_table(project=project, table=tables[0], kind=kind, actor=actor)
+
+
+@transaction.atomic
+def import_table(
+    *,
+    project: Project,
+    table: Table,
+    actor: User | None,
+    item: Item | None = None,
+    kind: Import.Kind = Import.Kind.RESPONSES,
+    choices: Choices | None = None,
+    source: str = HumanScore.Source.IMPORT,
+) -> Import:
+    """Import a table with no preview: only that item's rows, if an item is given."""
+    batch = Import.objects.create(
+        project=project,
+        item=item,
+        kind=kind,
+        file_name=one_line(table.name, 255),
+        choices=msgspec.to_builtins(choices or Choices()),
+        created_by=actor,
+    )
+    _carry_out(batch, table, source=source)
+    return batch
+
+
+def _carry_out(
+    batch: Import,
+    table: Table,
+    *,
+    whole: Callable[[], AbstractContextManager[Any]] = transaction.atomic,
+    progress: Progress = no_progress,
+    source: str = HumanScore.Source.IMPORT,
+) -> None:
+    choices = choices_of(batch)
+    # Read before the transaction, which on SQLite keeps every other writer waiting.
+    plan = make_plan(batch, table, choices, batch.created_by) if batch.kind == Import.Kind.RESPONSES else None
+    if plan:
+        _check(plan.problems, choices, plan.obstacle)
+        choices = replace(choices, columns=plan.columns)
+    progress(0.4, "Saving the responses")
+    with whole():
+        lock_imports(batch.project_id)
+        if not Import.objects.filter(pk=batch.pk, state=Import.State.DRAFT).exists():
+            return  # The button was pressed twice.
+        if plan:
+            outcome = write_responses(batch, plan, choices, source)
+        else:
+            planned, problems = plan_items(batch, table)
+            _check(problems, choices, "" if planned else "There is no item that can be imported.")
+            outcome = write_items(batch, planned, problems)
+        upload, batch.blob = batch.blob_id, None
+        batch.state, batch.header, batch.row_count = Import.State.DONE, table.header, len(table.rows)
+        batch.choices, batch.outcome = msgspec.to_builtins(choices), msgspec.to_builtins(outcome)
+        batch.save()
+        drop_unused_blobs([upload])
+        detail = f"Import {batch.pk}: {outcome.added} added, {outcome.updated} updated"
+        audit(actor=batch.created_by, action=f"Imported {batch.kind}", project=batch.project, detail=detail)
+
+
+def lock_imports(project_id: int) -> None:
+    """One import at a time in a project, or two copies of one file would each find it new."""
+    list(Project.objects.filter(pk=project_id).select_for_update(no_key=True).values_list("pk"))
+
+
+def _check(problems: list[Problem], choices: Choices, obstacle: str) -> None:
+    if problems and not choices.skip_problems:
+        raise problems[0].error(len(problems) - 1)
+    if obstacle:
+        raise InputError(obstacle)

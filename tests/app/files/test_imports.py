@@ -1,0 +1,178 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from authoring.models import Blob, HumanScore, Import, Item, Response, Student
+from authoring.models.imports import ImportRow
+from authoring.services.imports import responses as writing
+from authoring.services.imports import running, undo
+from authoring.services.scores import give_score
+from tests.scoring.formats import samples
+
+FIRST = (
+    b"id,student,response,score,score2,gender\n001,s1,The sun heats it.,1,2,f\n002,s2,NA,,,m\n003,s3,,0,,\n"
+)
+CORRECTED = (
+    FIRST.replace(b"heats it.,1", b"heats it.,2").replace(b"NA,,,m", b"None,,,f") + b"004,s4,Gone.,0,,\n"
+)
+
+
+def stored(**filters):
+    rows = Response.objects.filter(**filters).order_by("pk")
+    return list(rows.values_list("key", "student__key", "text", "human_score", "second_score", "groups"))
+
+
+def take_back(client, batch):
+    return client.post(reverse("import_take_back", args=[batch.pk]), follow=True)
+
+
+def test_nothing_is_added_before_the_preview_is_confirmed(preview, item, client_as):
+    batch = preview(FIRST, item=item)
+    assert "Import 3 responses" in client_as("developer").get(batch.get_absolute_url()).text
+    assert not stored()
+    take_back(client_as("developer"), batch)
+    assert not Import.objects.exists()
+    assert not Blob.objects.exists()
+
+
+def test_an_import_keeps_ids_blanks_raters_and_subgroups_but_not_the_file(bring, item):
+    bring(FIRST, item=item, user="teacher")
+    assert stored(item=item) == [
+        ("001", "s1", "The sun heats it.", 1, 2, {"gender": "f"}),
+        ("002", "s2", "NA", None, None, {"gender": "m"}),
+        ("003", "s3", "", 0, None, {"gender": ""}),
+    ]
+    assert sorted(HumanScore.objects.values_list("response__key", "rater", "score")) == [
+        ("001", 1, 1),
+        ("001", 2, 2),
+        ("003", 1, 0),
+    ]
+    assert not Blob.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [[FIRST], [b"response\nsame\nsame\nother\n"], [samples.CANVAS], [samples.GOOGLE], [samples.MICROSOFT],
+     [samples.WIDE], [samples.MOODLE_RESPONSES, samples.MOODLE_GRADES]],
+    ids=["long", "no ids", "canvas", "google", "microsoft", "wide", "moodle"],
+)  # fmt: skip
+def test_the_same_file_twice_adds_nothing_and_undoing_leaves_nothing(bring, client_as, files):
+    first = bring(*files)
+    before = stored(), HumanScore.objects.count(), Item.objects.count()
+    again = bring(*files)
+    assert len(before[0]) == first.outcome["added"] == again.outcome["unchanged"] > 1
+    assert (stored(), HumanScore.objects.count(), Item.objects.count()) == before
+    for batch in (first, again):
+        take_back(client_as("developer"), batch)
+    assert not any(table.objects.exists() for table in (Response, Item, Student, ImportRow))
+
+
+def test_a_corrected_file_updates_says_what_changed_and_is_undone_first(bring, item, client_as):
+    first = bring(FIRST, item=item)
+    before = stored()
+    second = bring(CORRECTED, item=item)
+    assert [second.outcome[count] for count in ("added", "updated", "unchanged")] == [1, 2, 1]
+    assert set(second.changes.exclude(field="groups").values_list("field", "before", "after")) == {
+        ("score", 1, 2),
+        ("text", "NA", "None"),
+    }
+    assert "What it changed" in second.page
+    assert [row[2:4] for row in stored()[:2]] == [("The sun heats it.", 2), ("None", None)]
+    assert "Undo it first" in take_back(client_as("teacher"), first).text
+    take_back(client_as("teacher"), second)
+    assert stored() == before
+
+
+def test_an_old_file_does_not_win_back_a_score_that_was_corrected_here(bring, item, users):
+    bring(FIRST, item=item)
+    give_score(responses=[item.responses.get(key="001")], score=0, source="review", actor=users["reviewer"])
+    assert bring(FIRST, item=item).outcome["updated"] == 0
+    assert item.responses.get(key="001").human_score == 0
+
+
+@pytest.mark.parametrize(
+    ("other", "texts"), [(b"id,response\n1,c\n2,d\n", list("abcd")), (b"id,response\n1,c\n", list("abc"))]
+)
+def test_another_class_whose_ids_also_start_at_one_overwrites_nothing(bring, item, other, texts):
+    bring(b"id,response\n1,a\n2,b\n", item=item)
+    added = bring(other, item=item).outcome["added"]
+    assert [row[2] for row in stored()] == texts
+    assert bring(other, item=item).outcome["unchanged"] == added
+
+
+def test_problems_stop_the_import_until_she_goes_on_without_their_rows(bring, item):
+    data = b"id,response,score\n1,a,1\n2,b,5\n3,c,good\n"
+    refused = bring(data, item=item)
+    assert (refused.state, stored()) == ("draft", [])
+    assert "The score is 5, but item &#x27;puddle&#x27; is scored 0-2" in refused.page
+    assert bring(data, item=item, skip_problems="on").outcome["problem_rows"] == [3, 4]
+    assert [row[0] for row in stored()] == ["1"]
+
+
+def test_a_failure_halfway_leaves_nothing(bring, monkeypatch):
+    monkeypatch.setattr(writing, "_keep_rows", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        bring(samples.WIDE)
+    assert not any(table.objects.exists() for table in (Response, Item, Student, HumanScore))
+
+
+def test_of_several_items_she_chooses_whose_rows(bring, item):
+    data = b"id,item,response,score\n1,4,a,1\n2,5,b,2\n3,6,c,9\n"
+    assert "Choose whose rows" in bring(data, item=item).page
+    batch = bring(data, item=item, name=["4", "5", "6"], whose="5")
+    assert ([row[2] for row in stored(item=item)], batch.outcome["left_out"]) == (["b"], 2)
+
+
+def test_she_corrects_the_columns(bring, item):
+    bring(
+        b"a,b,c,d,e\nx1,Hot.,1,2,west\n", item=item, role=["student", "response", "score2", "score", "groups"]
+    )
+    assert stored() == [("x1", "x1", "Hot.", 2, 1, {"e": "west"})]
+
+
+def test_a_wide_file_creates_its_items_but_not_for_a_teacher(bring):
+    assert bring(samples.WIDE, user="teacher").state == "draft"
+    bring(samples.WIDE, name=["Q1", "Q2"], target=["new", "new"], **{"maximum-1": "4"})
+    assert list(Item.objects.order_by("pk").values_list("name", "max_score")) == [("Q1", 2), ("Q2", 4)]
+
+
+def test_a_large_import_and_its_undoing_run_in_the_background(bring, item, client_as, run_jobs, monkeypatch):
+    monkeypatch.setattr(running, "AT_ONCE", 2)
+    monkeypatch.setattr(undo, "AT_ONCE", 2)
+    batch = bring(FIRST, item=item)
+    assert ("Importing responses" in batch.page, stored()) == (True, [])
+    run_jobs()
+    take_back(client_as("developer"), batch)
+    assert len(stored()) == 3
+    run_jobs()
+    assert not stored()
+
+
+def test_deleting_a_student_deletes_her_original_rows(bring, item):
+    bring(FIRST, item=item)
+    Student.objects.get(key="s1").delete()
+    assert [row.cells[0] for row in ImportRow.objects.order_by("pk")] == ["002", "003"]
+
+
+def test_a_table_of_items_adds_updates_and_is_undone(bring, item, client_as):
+    rubric = item.rubric
+    batch = bring(b"item,rubric,max_score\nPuddle,It evaporates.,2\nice,It is less dense.,3\n")
+    rows = Item.objects.order_by("pk").values_list("name", "prompt", "rubric")
+    assert list(rows) == [("puddle", item.prompt, "It evaporates."), ("ice", "", "It is less dense.")]
+    assert take_back(client_as("teacher"), batch).status_code == 403
+    take_back(client_as("developer"), batch)
+    assert list(rows.all()) == [("puddle", item.prompt, rubric)]
+
+
+def test_a_table_of_items_cannot_change_a_scale_that_has_scores(bring, item):
+    bring(FIRST, item=item)
+    assert "has scores on its present scale" in bring(b"item,rubric,max_score\npuddle,x,5\n").page
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [({}, "one of the two"), ({"files": SimpleUploadedFile("a.pdf", b"%PDF-1")}, "a.pdf is not a table")],
+)
+def test_a_bad_upload_says_why(client_as, project, data, message):
+    reply = client_as("teacher").post(reverse("import_new", args=[project.pk]), data)
+    assert (reply.status_code, message in reply.text) == (400, True)

@@ -1,0 +1,154 @@
+import pytest
+
+from scoring.errors import InputError
+from scoring.formats.entries import read_entries, student_of
+from scoring.formats.file_items import file_items
+from scoring.formats.layouts import guess_columns
+from scoring.formats.pasted import pasted_table
+from scoring.formats.responses import read_response_file, response_tables
+from scoring.formats.roles import roles_of, with_roles
+from scoring.formats.tables import read_tables
+from scoring.formats.writing import write_table
+from scoring.items import Item, Scale
+from tests.scoring.formats import samples
+from tests.scoring.formats.samples import ICE, as_csv, rows_of
+
+
+def read(*files, name="file"):
+    table = response_tables([table for data in files for table in read_tables(data, name)])[0]
+    return table, guess_columns(table)
+
+
+def responses(table, columns):
+    entries, problems = read_entries(table, columns)
+    assert not problems
+    return [(student_of(table.rows[e.row], columns)[0], e.item, e.text, e.score) for e in entries]
+
+
+def test_canvas_pairs_columns_by_position_and_doubts_a_column_of_zeros():
+    table, columns = read(samples.CANVAS)
+    ice, salt = f"811: {ICE}", "812: What happens to salt in water?"
+    assert responses(table, columns) == [
+        ("501", ice, "It is less dense.", 2),
+        ("501", salt, "It dissolves.", None),
+        ("502", ice, "Air is trapped.", 0.5),
+        ("502", ice, "", 0),
+        ("502", salt, "It melts.", None),
+    ]
+    assert (columns.layout, columns.unsure) == ("canvas", (10,))
+
+
+def test_zeros_become_scores_when_a_person_says_so():
+    table, columns = read(samples.CANVAS)
+    roles = roles_of(columns, len(table.header))
+    roles[10] = "score"
+    corrected = with_roles(table, columns, roles)
+    assert [row[3] for row in responses(table, corrected)] == [2, 0, 0.5, 0, 0]
+    assert corrected.unsure == ()
+
+
+def test_moodle_joins_on_student_and_start_and_splits_random_questions():
+    table, columns = read(samples.MOODLE_GRADES, samples.MOODLE_RESPONSES, name="Water-responses.csv")
+    assert responses(table, columns) == [
+        ("s1@example.org", "Water Question 1", "Less dense.", 1.5),
+        ("s1@example.org", "Water Question 2: Name a gas.", "Oxygen", 2),
+        ("s1@example.org", "Water Question 1", "", None),
+        ("s1@example.org", "Water Question 2: Name a metal.", "Iron", None),
+    ]
+    first = file_items(table, columns, read_entries(table, columns)[0])[0].item
+    assert (first.prompt, first.rubric, first.scale) == (ICE, "It is less dense.", Scale(0, 2, 0.5))
+
+
+def test_moodles_grades_alone_say_what_is_missing():
+    with pytest.raises(InputError, match="together with the Responses report"):
+        read(samples.MOODLE_GRADES)
+
+
+@pytest.mark.parametrize(
+    ("data", "layout", "expected"),
+    [
+        (
+            samples.GOOGLE,
+            "google",
+            [("s1@example.org", ICE, "Less dense.", 1), ("s2@example.org", ICE, "None", None)],
+        ),
+        (
+            samples.MICROSOFT,
+            "microsoft",
+            [("s1@example.org", ICE, "=less dense", 2), ("s2@example.org", ICE, "NA", None)],
+        ),
+        (
+            samples.WIDE,
+            "wide",
+            [
+                ("007", "Q1", "It is less dense.", 2),
+                ("007", "Q2", "It dissolves.", 1),
+                ("008", "Q1", "It is cold.", 0),
+                ("008", "Q2", "", 0),
+            ],
+        ),
+        (
+            b'Id\tEssaySet\tScore1\tScore2\tEssayText\n1\t4\t2\t1\t"Ice" floats\n2\t4\t0\t0\t"no idea\n',
+            "long",
+            [("", "4", '"Ice" floats', 2), ("", "4", '"no idea', 0)],
+        ),
+    ],
+    ids=["google", "microsoft", "wide", "unquoted tabs"],
+)
+def test_a_layout_is_recognised(data, layout, expected):
+    table, columns = read(data)
+    assert (columns.layout, responses(table, columns)) == (layout, expected)
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("name | Q1 | Q2 | Q1 points | Q2 points", [(1, 3), (2, 4)]),
+        ("name | Q1 | Q2 | Score | Total", [(1, None), (2, None)]),
+        ("name | Response 1 | Response 2 | Score 1 | Score 2", [(1, 3), (2, 4)]),
+    ],
+)
+def test_a_wide_files_scores_go_to_their_own_questions(header, expected):
+    _, columns = read(as_csv(rows_of(f"{header}\ns1 | it is less dense | it all dissolves | 1 | 2")))
+    assert [(question.response, question.score) for question in columns.questions] == expected
+
+
+def test_a_pair_file_describes_a_paraphrase_item_for_each_source():
+    table, columns = read(b"source,response\nIce floats.,Ice stays up.\nSalt dissolves.,x\nIce floats.,y\n")
+    found = file_items(table, columns, read_entries(table, columns)[0])
+    assert [(each.item.kind, each.item.stimulus, len(each.entries)) for each in found] == [
+        ("paraphrase", "Ice floats.", 2),
+        ("paraphrase", "Salt dissolves.", 1),
+    ]
+
+
+def test_a_command_scores_only_the_questions_that_are_its_items(tmp_path):
+    (tmp_path / "quiz.csv").write_bytes(samples.CANVAS)
+    item = Item(id="ice", prompt=ICE, scale=Scale(0, 2))
+    file = read_response_file(tmp_path / "quiz.csv", [item])
+    write_table(tmp_path / "out.csv", file.with_results({"machine_score": [2, 1, 0]}))
+    again = read_response_file(tmp_path / "out.csv", [item])
+    assert [response.item for response in file.responses] == ["ice"] * 3
+    assert again.table.header[14:] == [f"811: {ICE} machine_score"]
+    assert again.results("machine_score") == [2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "header", "rows"),
+    [
+        ("It melts, slowly.\nNone\n", ["response"], [["It melts, slowly."], ["None"]]),
+        ("One.\nStill one.\n\nTwo.", ["response"], [["One.\nStill one."], ["Two."]]),
+        (
+            "s1\tIt is less dense\t2\ns2\tIt is cold\t",
+            ["student", "response", "score"],
+            [["s1", "It is less dense", "2"], ["s2", "It is cold", ""]],
+        ),
+        ("Name,Answer\ns1,It floats", ["Name", "Answer"], [["s1", "It floats"]]),
+        ("Sex, age, and class matter\nmass", ["response"], [["Sex, age, and class matter"], ["mass"]]),
+        ("group\nperiod", ["response"], [["group"], ["period"]]),
+        ("s1\tmetal\ns2\tgroup", ["student", "response"], [["s1", "metal"], ["s2", "group"]]),
+    ],
+)
+def test_pasted_text(text, header, rows):
+    table = pasted_table(text)
+    assert (table.header, table.rows) == (header, rows)

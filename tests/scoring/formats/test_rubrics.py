@@ -1,0 +1,113 @@
+import io
+from pathlib import Path
+
+import docx
+import pytest
+from PIL import Image
+from pypdf import PdfWriter
+
+from scoring.errors import InputError
+from scoring.formats.rubrics import read_rubric_document, split_rubric
+from scoring.items import Scale
+
+ASK = "Explain why the puddle is gone by noon."
+IDEAS = "- The sun heats the water.\n- The water evaporates."
+STORY = "It rained all night. By morning a puddle lay in the yard."
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "stimulus", "rubric"),
+    [
+        (f"Question: {ASK}\nKey ideas:\n{IDEAS}", "", "", f"Key ideas:\n{IDEAS}"),
+        (
+            f"# Puddles\n## Passage\n{STORY}\n## Prompt\n**{ASK}**\n## Rubric\n* The sun heats the water.\n• The water evaporates.",
+            "Puddles",
+            STORY,
+            f"Rubric\n{IDEAS}",
+        ),
+        (f"{ASK}\n\n{IDEAS}", "", "", IDEAS),
+        (f"Puddles\n{ASK}\nModel answer: It evaporated.", "Puddles", "", "Model answer: It evaporated."),
+        (f"MARK SCHEME\n{IDEAS}\nQUESTION\n{ASK}", "", "", f"MARK SCHEME\n{IDEAS}"),
+        (
+            f"Subject: Science\nScoring: two raters\nPrompt—Puddles\n{ASK}\nRubric for Puddles\n{IDEAS}",
+            "Puddles",
+            "",
+            f"Rubric for Puddles\n{IDEAS}",
+        ),
+        (f"Passage:\n{STORY}\n{ASK}\nAnswer key\n{IDEAS}", "", STORY, f"Answer key\n{IDEAS}"),
+        (
+            f"Q1. {ASK}\n2 points: both ideas\n1 point: one idea",
+            "",
+            "",
+            "2 points: both ideas\n1 point: one idea",
+        ),
+        (
+            f"{ASK}\nRubric\n| Score | Response |\n|---|---|\n| 2 | Both |",
+            "",
+            "",
+            "Rubric\nScore | Response\n2 | Both",
+        ),
+    ],
+)
+def test_parts_are_found_by_their_labels_or_their_order(text, title, stimulus, rubric):
+    read = split_rubric(text)
+    assert (read.title, read.prompt.removeprefix("Q1. "), read.stimulus, read.rubric) == (
+        title,
+        ASK,
+        stimulus,
+        rubric,
+    )
+
+
+@pytest.mark.parametrize(
+    ("rubric", "scale"),
+    [
+        ("Score 3\nAll\nScore 2\nMost\nScore 0\nNone", Scale(0, 3)),
+        ("2 points: both\n1 point: one", Scale(0, 2)),
+        ("4 | Full\n3 | Most\n2 | Some\n1 | Little", Scale(1, 4)),
+        ("Scored on a scale of 1 to 6.", Scale(1, 6)),
+        ("- heat (1 mark)\n- evaporation (1.5 marks)", Scale(0, 2.5, 0.5)),
+        ("1 point for each idea, up to 3 points.", Scale(0, 3)),
+        ("- heat (1)\n- air (1)\n- vapour (1)\nMax 2", Scale(0, 2)),
+        ("- It boils at 100 degrees.\n- The range is 20-30 degrees.", None),
+        ("1 point for each idea.\n- heat\n- evaporation", None),
+    ],
+)
+def test_the_scale_is_read_only_where_it_is_said(rubric, scale):
+    assert split_rubric(f"{ASK}\nRubric\n{rubric}").scale == scale
+
+
+def word_file():
+    document = docx.Document()
+    document.add_heading("Prompt: Puddles", 2)
+    document.add_paragraph(ASK)
+    table = document.add_table(2, 2)
+    for cell, text in zip(table._cells, ("Time", "Depth", "9:00", "4 cm"), strict=True):
+        cell.text = text
+    tiff = io.BytesIO()
+    Image.new("CMYK", (40, 20)).save(tiff, "TIFF")
+    document.add_picture(tiff)
+    document.add_heading("How it is scored: rubric (2 points)", 2)
+    for idea in IDEAS.split("\n"):
+        document.add_paragraph(idea[2:], "List Bullet")
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["puddles.docx", "puddles.pdf"])
+def test_a_document_keeps_its_lists_tables_and_pictures(name):
+    data = word_file() if name.endswith("docx") else (Path(__file__).parent / name).read_bytes()
+    read = read_rubric_document(data, name)
+    assert (read.title, read.scale) == ("Puddles", Scale(0, 2))
+    assert read.prompt.replace("\n\n", "\n") == f"{ASK}\nTime | Depth\n9:00 | 4 cm"
+    assert read.rubric.replace("\n\n", "\n").endswith(IDEAS)
+    assert [(Image.open(io.BytesIO(each.data)).format, each.width) for each in read.pictures] == [("PNG", 40)]
+
+
+def test_a_scan_is_refused_with_advice():
+    pdf, file = PdfWriter(), io.BytesIO()
+    pdf.add_blank_page(200, 200)
+    pdf.write(file)
+    with pytest.raises(InputError, match="has no text"):
+        read_rubric_document(file.getvalue(), "scan.pdf")

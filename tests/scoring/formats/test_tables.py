@@ -1,0 +1,236 @@
+import io
+import zipfile
+from datetime import date
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from scoring.errors import InputError
+from scoring.formats import tables
+from scoring.formats.cells import parse_score, plain_text
+from scoring.formats.edits import read_edits
+from scoring.formats.item_file import ItemFile, item_from_bytes, item_to_bytes
+from scoring.formats.items import read_items
+from scoring.formats.pairs import read_pairs
+from scoring.formats.responses import read_responses
+from scoring.formats.tables import Table, read_tables
+from scoring.formats.writing import write_table
+from scoring.items import Item, Response, Scale
+from scoring.patterns.edits import DecideAlternative
+from tests.scoring.formats.samples import as_csv, as_xlsx, zipped
+
+ITEM = Item(id="ice", scale=Scale(0, 3, 0.5), rubric="It is less dense.")
+ROWS = [
+    ["id", "item", "response", "score"],
+    ["007", "ice", "It’s 6º C, so\n“cold”; a < b", "1.5"],
+    ["008", "ice", "NA", ""],
+]
+CLEAN = [
+    Response(id="007", item="ice", text=ROWS[1][2], score=1.5),
+    Response(id="008", item="ice", text="NA"),
+]
+
+
+def workbook(sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def ods(rows):
+    def cell(text):
+        lines = "".join(f"<text:p>{line.replace('<', '&lt;')}</text:p>" for line in text.split("\n"))
+        return f'<table:table-cell office:value-type="string">{lines}</table:table-cell>'
+
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return zipped({
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="One">{body}</table:table></office:spreadsheet></office:body>'
+        "</office:document-content>",
+    })  # fmt: skip
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data, name="file.csv"):
+        (tmp_path / name).write_bytes(data)
+        return tmp_path / name
+
+    return save
+
+
+SAVED_WAYS = {
+    "commas": as_csv(ROWS),
+    "semicolons and a decimal comma": as_csv(ROWS, ";").replace(b"1.5", b"1,5"),
+    "tabs in UTF-16": as_csv(ROWS, "\t", "utf-16"),
+    "Windows-1252": as_csv(ROWS, encoding="cp1252"),
+    "a byte-order mark and a sep line": b"\xef\xbb\xbfsep=|\r\n" + as_csv(ROWS, "|"),
+    "other headings": as_csv([[" Response ID", "ITEM ", "Student_Answer", "Points"], *ROWS[1:]]),
+    "a title, empty rows and a margin": as_csv(
+        [["Year 8", "March"], [], *([["", *row, ""] for row in ROWS]), ["", ""]]
+    ),
+    "a repeated header and a total": as_csv([*ROWS[:2], ROWS[0], ROWS[2], ["Total", "", "", "1.5"]]),
+    "a score out of the maximum": as_csv(ROWS).replace(b"1.5", b"1.5 / 3"),
+    "another case of the item": as_csv(ROWS).replace(b",ice,", b",Ice ,"),
+    "no item column": as_csv([[row[0], *row[2:]] for row in ROWS]),
+    "xlsx": as_xlsx(ROWS),
+    "ods": ods(ROWS),
+    "xls": (Path(__file__).parent / "responses.xls").read_bytes(),
+    "a zip": zipped({"folder/file.csv": as_csv(ROWS)}),
+    "notes on the first sheet": workbook({"Notes": [["Marked in March"]], "Empty": [], "Data": ROWS}),
+    "a sheet for each class": workbook({"8A": ROWS[:2], "8B": [ROWS[0], ROWS[2]]}),
+}
+
+
+@pytest.mark.parametrize("way", SAVED_WAYS)
+def test_a_file_as_people_save_it_gives_the_clean_result(saved, way):
+    assert read_responses(saved(SAVED_WAYS[way]), [ITEM]) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "is empty"),
+        (
+            b"Title\n\nid,item,response,score\n1,ice,x,4\n",
+            "row 4, column 'score': The score is 4, but item 'ice' is scored 0-3",
+        ),
+        (b"id,item,response,score\n1,ice,x,1/2\n", "1 out of 2, but"),
+        (b"id,item,response,score\n1,ice,x,good\n2,ice,x,50%\n", "'good' is not a score.*1 more problem"),
+        (b"id,item,response,score\n1,ice,it melts, slowly,1\n", "row 2: It has 5 cells under 4 headings"),
+        (b'id,item,response\n1,ice,"it melts\n2,ice,no\n', "row 2: a quotation mark is not closed"),
+        (b"id,item,response\n1,salt,x\n", "There is no item 'salt'"),
+        (b"id,item,score\n1,ice,1\n", "no column headed 'response'"),
+        (workbook({"A": [ROWS[0], ["1", "ice", "x", date(2026, 2, 3)]]}), "is a date"),
+        (workbook({"A": ROWS, "B": [["answer", "mark"], ["x", 1]]}), "could both be meant"),
+        (b"%PDF-1.7", "is not a table"),
+        (b"PK\x03\x04 cut short", "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_cause(saved, data, message):
+    with pytest.raises(InputError, match=message):
+        read_responses(saved(data), [ITEM])
+
+
+def test_a_packed_file_past_the_limit_is_refused_unread():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("xl/workbook.xml", "")
+        archive.infolist()[0].file_size = 10**9
+    with pytest.raises(InputError, match="Unpacked, big holds more than 400 MB"):
+        read_tables(file.getvalue(), "big")
+
+
+def test_too_many_rows_are_refused(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    assert len(read_tables(b"response\na\nb\n", "x")[0].rows) == 2
+    with pytest.raises(InputError, match="more than 2 rows"):
+        read_tables(b"response\na\nb\nc\n", "x")
+
+
+def test_an_overlong_response_does_not_sink_its_file(saved):
+    data = as_csv([["response"], ["long " * 100_000], ["short"]])
+    assert [len(response.text) for response in read_responses(saved(data), [ITEM])] == [499_999, 5]
+
+
+def test_repeated_ids_are_told_apart(saved):
+    data = b"id,response\na,x\na,y\na (2),z\n"
+    assert [response.id for response in read_responses(saved(data))] == ["a", "a (2)", "a (2) (2)"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("<p>CO<sub>2</sub> &amp; water</p><p dir='ltr'>10<sup>3</sup></p>", "CO2 & water\n10^3"),
+        ("one<br>two<br/>", "one\ntwo"),
+        ("<p>a &lt; b</p>", "a < b"),
+        ("a < b and c > d", "a < b and c > d"),
+        ("a<b and c>d<br>so", "a<b and c>d\nso"),
+        ("vector<int> and x<b>y", "vector<int> and x<b>y"),
+        ("R&D, a&copy", "R&D, a&copy"),
+        ("<p>hi<script>alert(1)</script></p>", "hi"),
+    ],
+)
+def test_html_becomes_text_and_text_stays_text(cell, text):
+    assert plain_text(cell) == text
+
+
+@pytest.mark.parametrize(
+    ("cell", "score"),
+    [
+        ("2/3", 2),
+        ("1,5", 1.5),
+        (" 2 pts", 2),
+        ("1½", 1.5),
+        ("−1", -1),
+        ("0", 0),
+        ("-- / 2", None),
+        ("-", None),
+        ("N/A", None),
+    ],
+)
+def test_scores(cell, score):
+    assert parse_score(cell) == score
+
+
+def test_items_take_defaults_and_name_their_faults(saved):
+    assert read_items(saved(b"Item;Model answer;Max score\nice;It is less dense.;3\n")) == [
+        Item(id="ice", scale=Scale(0, 3), rubric="It is less dense.")
+    ]
+    with pytest.raises(InputError, match="row 3, column 'item': An earlier row is also named 'ICE'"):
+        read_items(saved(b"item,rubric,max_score\nice,a,3\nICE,b,3\n"))
+
+
+def test_pairs_under_the_papers_headings(saved):
+    data = b"Clean_Target_Sentence,Clean_Utterance,Paraphrase_Quality\nIce floats.,It stays up.,4.5\n"
+    (pair,) = read_pairs(saved(data)).pairs
+    assert (pair.id, pair.source, pair.response, pair.score) == ("1", "Ice floats.", "It stays up.", 4.5)
+
+
+def test_edits_come_from_a_table_or_an_exported_item(saved):
+    edits = (DecideAlternative(word="dense", alternative="packed", decision="accept"),)
+    assert read_edits(saved(b"item,word,alternative,decision\nice,dense,packed,Accept\n")) == {"ice": edits}
+    assert read_edits(saved(item_to_bytes(ItemFile(item=ITEM, edits=edits)))) == {"ice": edits}
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b'{"format": "rubricate-item", "version": 2}', "newer Rubricate"),
+        (b'{"item": {}}', "not an item that Rubricate exported"),
+        (b'{"format": "rubricate-item"}', "damaged"),
+    ],
+)
+def test_an_item_file_says_why_it_does_not_open(data, message):
+    with pytest.raises(InputError, match=message):
+        item_from_bytes(data)
+
+
+def test_a_spreadsheet_gets_text_as_text_and_scores_as_numbers(tmp_path):
+    table = Table("x", ["id", "response"], [["007", "=1+1"]]).with_columns({"machine_score": [-1.5]})
+    write_table(tmp_path / "out.xlsx", table)
+    write_table(tmp_path / "out.csv", table)
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
+    assert [(cell.value, cell.data_type) for cell in cells] == [("007", "s"), ("=1+1", "s"), (-1.5, "n")]
+    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "007,'=1+1,-1.5"
+
+
+def test_an_earlier_exports_columns_are_replaced_and_the_users_own_are_kept():
+    once = Table("x", ["confidence"], [["sure"]]).with_columns({"confidence": [0.5], "flags": [""]})
+    twice = once.with_columns({"confidence": [0.9], "flags": ["blank"]})
+    assert twice.header == ["confidence (original)", "confidence", "flags"]
+    assert twice.rows == [["sure", "0.9", "blank"]]
