@@ -1,6 +1,7 @@
 """Celery, on Redis or on a SQLite file. A message is only a nudge: one that is lost is sent again."""
 
 import logging
+import socket
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -13,6 +14,8 @@ from django.core.cache import caches
 from redis import RedisError
 
 TASK = "rubricate.run_job"
+# A worker reports under this name as well as its queues', for a container's health check.
+THIS_HOST = f"host:{socket.gethostname()}"
 
 # Workers report every two seconds and pages ask every second, so a page notices within ten.
 _SECONDS_OF_SILENCE = 7
@@ -66,7 +69,7 @@ def send(job_id: int, queue: str) -> None:
 def report_alive(queues: Sequence[str]) -> None:
     """Signs of life are kept beside the broker, since on SQLite one long write would hold them all up."""
     with suppress(OSError, RedisError):
-        caches["workers"].set_many(dict.fromkeys(queues, 1), _SECONDS_OF_SILENCE)
+        caches["workers"].set_many(dict.fromkeys([*queues, THIS_HOST], 1), _SECONDS_OF_SILENCE)
 
 
 def worker_is_alive(queue: str) -> bool:

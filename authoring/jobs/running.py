@@ -1,8 +1,6 @@
 """Running one job, and deciding what becomes of it when that goes wrong."""
 
-import errno
 import logging
-import sqlite3
 from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
@@ -12,11 +10,10 @@ from django.db import InterfaceError, OperationalError
 from authoring import services
 from authoring.jobs.claim import Claim, ClaimLost
 from authoring.jobs.kinds import KINDS, JobKind
+from authoring.storage.disk import DISK_FULL, is_disk_full
 from scoring.errors import InputError
 
 logger = logging.getLogger(__name__)
-
-_POSTGRESQL_DISK_FULL = "53100"
 
 
 @cache
@@ -44,18 +41,9 @@ def run_job(claim: Claim) -> None:
         claim.fail(_reason(error))
 
 
-def is_disk_full(error: BaseException) -> bool:
-    cause = error.__cause__ or error
-    return (
-        getattr(cause, "errno", None) in {errno.ENOSPC, errno.EFBIG}
-        or getattr(cause, "sqlite_errorcode", None) in {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE}
-        or getattr(cause, "sqlstate", None) == _POSTGRESQL_DISK_FULL
-    )
-
-
 def _reason(error: Exception) -> str:
     if is_disk_full(error):
-        return "The server's disk is full. Free some space, then try again."
+        return DISK_FULL
     if isinstance(error, MemoryError):
         return "The worker ran out of memory."
     return f"Something went wrong in Rubricate ({type(error).__name__}). The server's log says where."

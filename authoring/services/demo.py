@@ -4,11 +4,12 @@ from pathlib import Path
 
 from django.db import transaction
 
-from authoring.models import HumanScore, Item, Membership, Project, Response, Role, User
-from authoring.services.scores import add_human_scores
+from authoring.models import Item, Membership, Project, Role, User
+from authoring.services.imports.running import import_table
+from authoring.services.new_items import create_item
 from scoring import items
 from scoring.formats.items import read_items
-from scoring.formats.responses import read_response_file
+from scoring.formats.tables import read_table
 
 FOLDER = Path(__file__).parents[1] / "demo"
 DESCRIPTION = (
@@ -34,26 +35,6 @@ def load_demo() -> None:
 
 
 def load_demo_item(project: Project, value: items.Item) -> Item:
-    item = Item.objects.create(
-        project=project,
-        name=value.id,
-        prompt=value.prompt,
-        stimulus=value.stimulus,
-        rubric=value.rubric,
-        min_score=value.scale.minimum,
-        max_score=value.scale.maximum,
-        step=value.scale.step,
-    )
-    file = read_response_file(FOLDER / "responses.csv", [value], others=True)
-    scores = []
-    for index, given in enumerate(file.responses):
-        if given.item == value.id:
-            groups = {name: column[index] for name, column in file.groups.items()}
-            response = Response.objects.create(item=item, key=given.id, text=given.text, groups=groups)
-            scores += [
-                HumanScore(response=response, rater=rater, score=score, source=HumanScore.Source.IMPORT)
-                for rater, score in enumerate((given.score, given.score2), start=1)
-                if score is not None
-            ]
-    add_human_scores(scores)
+    item = create_item(project=project, value=value, actor=None)
+    import_table(project=project, table=read_table(FOLDER / "responses.csv"), actor=None, item=item)
     return item

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import msgspec
-from django.db import transaction
+from django.db import Error, transaction
 from django.db.models import Max
 from django.utils import timezone
 
@@ -17,6 +17,7 @@ from authoring.services.blobs import store_blob
 from authoring.services.held_out import make_report, predictions_of
 from authoring.services.values import edit_values, item_value, response_values
 from scoring.errors import InputError
+from scoring.items import Progress
 
 
 @transaction.atomic
@@ -30,9 +31,8 @@ def start_training(*, items: Sequence[Item], actor: User | None, recipe: str = "
     recipe = recipe or DEFAULT_RECIPE
     if recipe not in RECIPES:
         raise InputError(f"There is no recipe '{recipe}'. The recipes are {', '.join(RECIPES)}.")
-    list(
-        Item.objects.filter(pk__in=[item.pk for item in items]).order_by("pk").select_for_update(no_key=True)
-    )
+    chosen = Item.objects.filter(pk__in=[item.pk for item in items]).order_by("pk")
+    list(chosen.select_for_update(no_key=True).values_list("pk"))
     runs = {run.item_id: run for run in Run.objects.filter(item__in=items, job__state__in=Job.ACTIVE)}
     groups: dict[object, list[Item]] = {}
     for item in items:
@@ -49,43 +49,57 @@ def start_training(*, items: Sequence[Item], actor: User | None, recipe: str = "
 
 @job_kind("train", title="Training", queue=Queue.LONG, action=Action.TRAIN)
 def train(claim: Claim) -> None:
+    runs = list(claim.job.runs.select_related("item__project", "created_by").order_by("pk"))
+    try:
+        results = _learn(runs, claim.progress) if runs else []
+    except Exception as error:
+        if len(runs) == 1 or isinstance(error, Error):
+            raise
+        # One item's fault must not fail the rest of its unit, so each goes on alone.
+        with claim.finishing():
+            for run in runs:
+                job = train.enqueue(project=run.item.project, actor=run.created_by, item=run.item)
+                Run.objects.filter(pk=run.pk).update(job=job)
+        return
+    with claim.finishing():
+        for run, model, predictions in results:
+            _store(run, model, predictions)
+
+
+def _learn(runs: list[Run], progress: Progress) -> list[tuple[Run, bytes, list[Prediction]]]:
+    progress(0, "Reading the responses")
     from scoring import kinds
 
-    claim.progress(0, "Reading the responses")
-    read_at = timezone.now()
-    runs = list(claim.job.runs.select_related("item__project").order_by("pk"))
-    if not runs:
-        return
+    read_at, last_score_id = timezone.now(), HumanScore.objects.aggregate(last=Max("pk"))["last"] or 0
     for run in runs:
-        run.read_at, run.item_key = read_at, run.item.name
+        run.item.refresh_from_db()
+        run.read_at, run.item_key, run.last_score_id = read_at, run.item.name, last_score_id
         run.last_edit_id = run.item.edits.aggregate(last=Max("pk"))["last"] or 0
-        run.last_score_id = HumanScore.objects.aggregate(last=Max("pk"))["last"] or 0
     responses = {run.pk: response_values(run.item) for run in runs}
     training = kinds.train(
         [item_value(run.item) for run in runs],
         [response for given in responses.values() for response in given],
         recipe=runs[0].recipe,
         edits={run.item_key: edit_values(run.item, through=run.last_edit_id) for run in runs},
-        progress=claim.progress,
+        progress=progress,
     )
-
-    predictions, models = [], {}
+    results = []
     for run in runs:
         trained = training.items[run.item_key]
-        held_out = predictions_of(run, trained, responses[run.pk])
-        report = make_report(run, held_out, training.notices)
+        predictions = predictions_of(run, trained, responses[run.pk])
+        report = make_report(run, predictions, training.notices)
         run.recipe = trained.model.recipe
         run.scored_count = sum(response.score is not None for response in responses[run.pk])
         run.qwk, run.report = report.qwk, msgspec.to_builtins(report)
         run.scheme = msgspec.to_builtins(trained.scheme)
-        predictions.append(held_out)
-        models[run.pk] = trained.model.to_bytes()
+        results.append((run, trained.model.to_bytes(), predictions))
+    return results
 
-    with claim.finishing():
-        for run, held_out in zip(runs, predictions, strict=True):
-            # An item, or a student's responses, may have been deleted meanwhile.
-            if Run.objects.filter(pk=run.pk).exists():
-                run.model, run.finished_at = store_blob(run.item.project, models[run.pk]), timezone.now()
-                run.save()
-                kept = set(run.item.responses.values_list("pk", flat=True))
-                Prediction.objects.bulk_create([row for row in held_out if row.response_id in kept], 1000)
+
+def _store(run: Run, model: bytes, predictions: list[Prediction]) -> None:
+    # The item, or a student's responses, may have been deleted meanwhile.
+    if Run.objects.filter(pk=run.pk).exists():
+        run.model, run.finished_at = store_blob(run.item.project, model), timezone.now()
+        run.save()
+        kept = set(run.item.responses.values_list("pk", flat=True))
+        Prediction.objects.bulk_create([row for row in predictions if row.response_id in kept], 1000)

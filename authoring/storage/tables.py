@@ -27,20 +27,19 @@ def replace_rows(*, source: str, target: str) -> None:
         for model in kept:
             _copy(model, source, target, cursor)
             if database.vendor == "postgresql":
+                key = model._meta.pk.column
+                highest = f"greatest(nextval(counter), (SELECT max({key}) FROM {tables[model]}))"
                 cursor.execute(
-                    "SELECT setval(counter, greatest(nextval(counter), "
-                    f"(SELECT max(id) FROM {tables[model]}))) FROM pg_get_serial_sequence(%s, 'id') AS counter",
-                    [model._meta.db_table],
+                    f"SELECT setval(counter, {highest}) FROM pg_get_serial_sequence(%s, %s) AS counter",
+                    [model._meta.db_table, key],
                 )
 
 
 def _copy(model: type[Model], source: str, target: str, cursor: Any) -> None:
     database = connections[target]
     quote, fields = database.ops.quote_name, model._meta.concrete_fields
-    statement = (
-        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)}) "
-        f"VALUES ({', '.join(['%s'] * len(fields))})"
-    )
+    columns, places = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
     at_once = 1 if model is Blob else 500
     rows = (
         model._base_manager.using(source).values_list(*(field.attname for field in fields)).iterator(at_once)

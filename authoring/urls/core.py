@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from authoring.views import accounts, items, jobs, members, projects, site, training
+from authoring.views import accounts, deletion, items, jobs, members, projects, site, training
 
 urlpatterns = [
     path("healthz", site.health, name="health"),
@@ -31,6 +31,9 @@ urlpatterns = [
     path("items/<int:item_id>/edit/", items.edit_item, name="item_edit"),
     path("items/<int:item_id>/responses/", items.responses, name="responses"),
     path("items/<int:item_id>/train/", training.train, name="train"),
+    path("projects/<int:project_id>/delete/", deletion.project, name="project_delete"),
+    path("items/<int:item_id>/delete/", deletion.item, name="item_delete"),
+    path("students/<int:student_id>/delete/", deletion.student, name="student_delete"),
     path("pictures/<int:picture_id>/", items.picture, name="picture"),
     path("runs/<int:run_id>/", training.run, name="run"),
     path("jobs/<int:job_id>/", jobs.progress, name="job_progress"),

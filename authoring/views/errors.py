@@ -1,7 +1,11 @@
 """Error pages. For an htmx request the message appears over the page, which stays as it was."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+
+from authoring.storage.disk import DISK_FULL, is_disk_full
 
 
 def problem(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
@@ -37,5 +41,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    advice = "That was not saved, but your earlier work is safe. Try again, or tell whoever runs this server."
+    error = sys.exception()
+    cause = DISK_FULL if error and is_disk_full(error) else "Try again, or tell whoever runs this server."
+    advice = f"That may not have been saved, but your earlier work is safe. {cause}"
     return problem(request, 500, "Something went wrong on the server", advice)

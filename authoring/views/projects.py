@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, Subquery
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
@@ -52,7 +52,10 @@ def project_settings(request: Request, project_id: int) -> HttpResponse:
         rename_project(project=project, actor=request.user, **form.cleaned_data)
         messages.success(request, "The project is saved.")
         return redirect("project_settings", project.pk)
-    return render(request, "projects/settings.html", {"project": project, "form": form})
+    who = request.GET.get("student", "").strip()
+    matches = project.students.filter(Q(key__icontains=who) | Q(name__icontains=who))
+    students = matches.annotate(work=Count("responses")).order_by("key")[:20] if who else []
+    return render(request, "projects/settings.html", {"project": project, "form": form, "students": students})
 
 
 @require_safe

@@ -1,0 +1,52 @@
+"""Deleting for good: the rows, the files that they point to, and the traces on this machine's disk."""
+
+from django.db import connection, transaction
+
+from authoring.models import Import, Item, Project, Student, User
+from authoring.services.audit import audit
+from authoring.services.blobs import drop_unused_blobs
+from authoring.services.imports.erasing import erase_item_from_imports
+
+
+@transaction.atomic
+def delete_student(*, student: Student, actor: User) -> None:
+    project, count = student.project, student.responses.count()
+    student.delete()
+    # A draft is a whole uploaded file, and which rows are this student's is not settled yet.
+    project.imports.filter(state=Import.State.DRAFT).exclude(kind=Import.Kind.RUBRIC).delete()
+    audit(actor=actor, project=project, action="Deleted a student", detail=f"{count} responses")
+    _sweep(project)
+
+
+@transaction.atomic
+def delete_item(*, item: Item, actor: User) -> None:
+    erase_item_from_imports(item)
+    item.delete()
+    audit(actor=actor, project=item.project, action="Deleted an item", detail=item.name)
+    _sweep(item.project)
+
+
+@transaction.atomic
+def delete_project(*, project: Project, actor: User) -> None:
+    """One line of the site's audit log is all that stays."""
+    audit(actor=actor, action="Deleted a project", detail=project.name)
+    project.audit.all().delete()
+    # An item at a time, which bounds the rows that Django holds in memory.
+    for item in project.items.only("pk"):
+        item.delete()
+    _sweep(project)
+    project.delete()
+
+
+def _sweep(project: Project) -> None:
+    drop_unused_blobs(project.blobs.values_list("pk", flat=True))
+    transaction.on_commit(_wipe_traces, robust=True)
+
+
+def _wipe_traces() -> None:
+    from scoring.text.vectors import clear_vector_cache
+
+    clear_vector_cache()
+    if connection.vendor == "sqlite":
+        # Deleted rows are overwritten in the database, but their old pages stay in its log until now.
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

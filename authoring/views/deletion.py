@@ -1,0 +1,40 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from authoring.models import Student
+from authoring.permissions import Action, Request, fetch, get_item, get_project
+from authoring.services.deletion import delete_item, delete_project, delete_student
+from scoring.errors import InputError
+
+
+@require_POST
+def student(request: Request, student_id: int) -> HttpResponse:
+    student = fetch(request, Student.objects.all(), student_id, Action.MANAGE)
+    delete_student(student=student, actor=request.user)
+    messages.success(request, "The student and their work are deleted.")
+    return redirect("project_settings", student.project_id)
+
+
+@require_POST
+def item(request: Request, item_id: int) -> HttpResponse:
+    item = get_item(request, item_id, Action.MANAGE)
+    _require_typed(request, item.name)
+    delete_item(item=item, actor=request.user)
+    messages.success(request, f"The item '{item.name}' is deleted.")
+    return redirect(item.project)
+
+
+@require_POST
+def project(request: Request, project_id: int) -> HttpResponse:
+    project = get_project(request, project_id, Action.MANAGE)
+    _require_typed(request, project.name)
+    delete_project(project=project, actor=request.user)
+    messages.success(request, f"The project '{project.name}' is deleted.")
+    return redirect("projects")
+
+
+def _require_typed(request: Request, name: str) -> None:
+    if request.POST.get("name", "").split() != name.split():
+        raise InputError(f"Nothing was deleted. Type the name exactly: {name}")
