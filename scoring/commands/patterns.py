@@ -79,7 +79,8 @@ def _lines(item: Item, scheme: Scheme) -> Iterator[str]:
 
 def _idea_lines(idea: Idea, scheme: Scheme) -> Iterator[str]:
     group = "".join(f"; {group.name}" for group in scheme.groups if group.id == idea.group)
-    yield f"\n{'Misconception' if idea.misconception else 'Key idea'}: {idea.label} (worth {idea.points:g}{group})"
+    kind = "Misconception" if idea.misconception else "Key idea"
+    yield f"\n{kind}: {idea.label} (worth {idea.points:g}{group})"
     for graph in idea.graphs:
         names = {vertex.id: f"{vertex.text} [{vertex.tag}]" for vertex in graph.vertices}
         edges = [f"{names[edge.source]} → {names[edge.target]}" for edge in graph.edges]

@@ -92,9 +92,9 @@ class ClassSuggester:
         self._rubric: set[str] = set()
         incidental: set[str] = set()
         for idea in ideas:
-            for word in idea.graph.words:
+            for word in idea.words:
                 (self._rubric if word.required or word.function else incidental).add(word.head)
-            self._measured.update(b.head for a, b in pairwise(idea.graph.words) if a.text == "how")
+            self._measured.update(b.head for a, b in pairwise(idea.words) if a.text == "how")
         self._rubric.update(word for head in self._measured for word in _MEASURES.get(head, ()))
         self._incidental = incidental - self._rubric
         """The words that merely stand around the key ones in a student's clause."""

@@ -31,7 +31,7 @@ def apply(edits: Iterable[e.Edit], suggested: Scheme, make_class: ClassMaker = p
 
 
 class Draft:
-    """A scheme while it is being edited. `edit` raises InputError, and changes nothing, if an edit cannot apply."""
+    """A scheme while it is being edited. `edit` raises InputError if an edit cannot apply."""
 
     def __init__(self, scheme: Scheme, make_class: ClassMaker = plain_class) -> None:
         self._rest = scheme

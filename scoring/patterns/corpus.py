@@ -57,4 +57,4 @@ class Corpus:
     def rows(self, positions: int) -> NDArray[np.bool_]:
         """For each response, whether it holds one of the positions."""
         ends = self.responses_with(positions).to_bytes(len(self.word_ids) // 8 + 1, "little")
-        return (np.frombuffer(ends, np.uint8)[self._end_bytes] & self._end_bits).astype(bool)
+        return np.asarray(np.frombuffer(ends, np.uint8)[self._end_bytes] & self._end_bits, bool)

@@ -13,39 +13,51 @@ NUMBER_NAMES = {
 }
 
 _ASSESSMENT_WORDS = """
-    answer response student candidate pupil reader rater marker teacher examiner writer item question task prompt
-    score point mark credit creditable grade rubric criterion criteria guide scale level category standard award earn
-    receive give accept allow ignore holistic content element idea concept piece part detail example evidence
-    information text passage article story reason reasoning explanation description support understanding knowledge
-    thinking interpretation inference connection conclusion analysis judgment requirement topic quality ability attempt
-    demonstrate show provide include contain describe explain identify state mention name list address fulfill fulfil
-    meet use make draw develop explore examine evaluate elaborate extend refer reflect consider require need fail lack
-    miss omit write cite justify discuss respond base relate
-    excellent good strong proficient adequate satisfactory unsatisfactory marginal poor weak limited minimal basic
-    partial partially full fully complete incomplete correct incorrect wrong accurate inaccurate relevant irrelevant
-    appropriate inappropriate acceptable reasonable valid plausible possible clear unclear vague specific general
-    thorough thoughtful insightful logical illogical sufficient insufficient simplistic superficial minor major serious
-    significant key main additional other similar equivalent blank illegible error misconception omission flaw
-    grammar spelling punctuation sentence word wording vocabulary organization fluency clarity depth overall following
-    all both either most more less least little few several many only well mostly somewhat above below none nothing
-    vary first second third
+    answer response student candidate pupil reader rater marker teacher examiner writer item question task
+    prompt score point mark credit creditable grade rubric criterion criteria guide scale level category
+    standard award earn receive give accept allow ignore holistic content element idea concept piece part
+    detail example evidence information text passage article story reason reasoning explanation description
+    support understanding knowledge thinking interpretation inference connection conclusion analysis
+    judgment requirement topic quality ability attempt demonstrate show provide include contain describe
+    explain identify state mention name list address fulfill fulfil meet use make draw develop explore
+    examine evaluate elaborate extend refer reflect consider require need fail lack miss omit write cite
+    justify discuss respond base relate excellent good strong proficient adequate satisfactory
+    unsatisfactory marginal poor weak limited minimal basic partial partially full fully complete incomplete
+    correct incorrect wrong accurate inaccurate relevant irrelevant appropriate inappropriate acceptable
+    reasonable valid plausible possible clear unclear vague specific general thorough thoughtful insightful
+    logical illogical sufficient insufficient simplistic superficial minor major serious significant key
+    main additional other similar equivalent blank illegible error misconception omission flaw grammar
+    spelling punctuation sentence word wording vocabulary organization fluency clarity depth overall
+    following all both either most more less least little few several many only well mostly somewhat above
+    below none nothing vary first second third
 """
-_VERBS = r"(?:state|explain|mention|say|note|show|identif|describ|recogni[sz]|indicat|include|name|know|conclud|writ)\w*"
+_VERBS = (
+    r"(?:state|explain|mention|say|note|show|identif|describ|recogni[sz]|indicat"
+    r"|include|name|know|conclud|writ)\w*"
+)
 _FRAME = re.compile(
     rf"""^(?:
         (?:(?:an?|the|this)\s+)? (?:[\w-]+\s+){{0,2}}? (?:response|answer|student|candidate|pupil|you)s?\s+
             (?:(?:must|should|will|may|needs?|has|have|to|correctly|clearly|also)\s+){{0,4}} {_VERBS}
       | (?:(?:must|should|correctly|clearly)\s+){{1,2}} {_VERBS}
-      | (?:states|explains|mentions|says|identifies|describes|recogni[sz]es|indicates) (?!\s+(?:of|are|can)\b)
+      | (?:states|names|explains|mentions|says|identifies|describes|recogni[sz]es|indicates) (?!\s+(?:of|are|can)\b)
       | {_VERBS} (?=\s+that\b)
       | (?:model|sample|correct|expected|example|reference)\s+(?:answer|response)\s*:
       | (?:answer|accept|allow)\s*:
       | (?:the\s+)?idea\s+(?:that|of) | reference\s+to | mention\s+of
-    ) [\s:]* (?:that\s+)?""",
+    ) (?:\s+(?:all\s+of\s+)?(?:the\s+following|these)[\w\s]{{0,20}}:)? [\s:]* (?:that\s+)?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ABOUT_THE_RESPONSE = re.compile(
     r"\b(?:response|answer|student|candidate|score|credit|rubric)s?\b", re.IGNORECASE
+)
+
+
+_ADVICE_TO_RATERS = re.compile(
+    r"""^(?: each\b[^.]{0,25}\b(?:up\ to|max) | each\W*$ | ignore\b | do\ not\ (?:penali[sz]e|deduct)
+        | max(?:imum)?\b[^.]{0,15}\b(?:marks?|points?)\b
+        | (?:spelling|grammar|punctuation)\b[^.]{0,40}\bnot\ (?:matter|count|be\ |scored|assessed|considered) )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -71,6 +83,8 @@ def is_boilerplate(text: str) -> bool:
     """For a line of a list of answers, or a model answer: whether it says nothing of the subject."""
     text = strip_frame(text)
     content, subject = content_stems(text), subject_stems(text)
+    if _ADVICE_TO_RATERS.search(text):
+        return True
     if _ABOUT_THE_RESPONSE.search(text):
         return len(subject) < 0.4 * len(content)
     # A short answer may well be "Correct" or "The first one".

@@ -33,6 +33,7 @@ _SHORT_IDEA = 4
 _CANDIDATES = 9
 # The rubric alone weighs as much as this many scored responses, and expects this correlation.
 _PRIOR_RESPONSES, _PRIOR_CORRELATION = 30, 0.3
+_TRENDS = frozenset("up down increase decrease rise fall least most fewer less".split())
 _COMPARISONS = frozenset({"than", "over", "before", "after", "above", "below"})
 
 Choice = tuple[Step, ...]
@@ -65,16 +66,20 @@ def choose_essentials(
     ideas: Sequence[Idea], given: Collection[str], sample: Sample, matcher: Matcher
 ) -> list[Idea]:
     """`given` holds the prompt's words, which a student can repeat without knowing anything."""
-    steps = [content_steps(idea.graph).keys() for idea in ideas]
+    steps = [{step for graph in idea.graphs for step in content_steps(graph)} for idea in ideas]
     spread = Counter(step.head for own in steps for step in own)
-    chosen = []
-    for idea, own in zip(ideas, steps, strict=True):
-        weights = _weights(idea.graph, spread, given)
-        others = [other for other in steps if not own <= other]
-        choices = _choices(idea.graph, weights, others, given)
-        graph = require(idea.graph, {step.head for step in _best(choices, idea, sample, matcher)})
-        chosen.append(replace(idea, graph=settle_scope(graph, sample, matcher)))
-    return chosen
+
+    def choose(graph: Graph, lowers: bool) -> Graph:
+        others = [other for other in steps if not other.issuperset(content_steps(graph))]
+        choices = _choices(graph, _weights(graph, spread, given), others, given)
+        heads = {step.head for step in _best(choices, graph, lowers, sample, matcher)}
+        return settle_scope(require(graph, heads), sample, matcher)
+
+    chosen = [[choose(graph, idea.misconception) for graph in idea.graphs] for idea in ideas]
+    return [
+        replace(idea, graph=graph, wordings=tuple(wordings))
+        for idea, (graph, *wordings) in zip(ideas, chosen, strict=True)
+    ]
 
 
 def settle_scope(graph: Graph, sample: Sample, matcher: Matcher) -> Graph:
@@ -102,9 +107,9 @@ def _weights(graph: Graph, spread: Counter[str], given: Collection[str]) -> dict
     units = {b.head for a, b in pairs if kind_of(a.text) == "number" or a.head == "degree"}
     weights = {}
     for step in content_steps(graph):
-        if step.head in LIGHT_WORDS or (step.head in units and is_exact(step.head)):
+        if step.head in LIGHT_WORDS or step.head == "=" or (step.head in units and is_exact(step.head)):
             weight = 0.3
-        elif step.head in measures or is_exact(step.head):
+        elif step.head in measures | _TRENDS or is_exact(step.head):
             weight = 3.0
         else:
             count = max(frequencies().get(form, 0) for form in inflections(step.head))
@@ -122,10 +127,11 @@ def _is_given(step: Step, given: Collection[str]) -> bool:
 
 
 def _indispensable(graph: Graph, given: Collection[str]) -> list[Step]:
-    """A negated word; and in a short idea its one number or label, and the words that a direction or comparison joins."""
+    """A negated word; and a short idea's one number or label, trend, direction and things compared."""
     steps = list(content_steps(graph))
     needed = [step for step in steps if step.negated][:1]
     if len(steps) <= _SHORT_IDEA:
+        needed += [step for step in steps if step.head in _TRENDS]
         numbers = [
             step for step in steps if kind_of(step.head) in ("number", "label") and step.head not in given
         ]
@@ -151,7 +157,9 @@ def _choices(
     rest = [step for step in rest if step.head not in LIGHT_WORDS] or rest
     full = sum(sorted(weights.values())[-2:])
     choices = {}
-    for size in range(0 if needed else 1, _MOST_REQUIRED + 1):
+    # A trend needs its subject.
+    fewest = int(not needed or (bool(rest) and all(step.head in _TRENDS for step in needed)))
+    for size in range(fewest, _MOST_REQUIRED + 1):
         for picked in combinations(rest[:_CANDIDATES], size):
             choice = (*needed, *picked)
             faithful = min(sum(weights[step] for step in choice) / full, 1.0) ** 0.45
@@ -165,15 +173,17 @@ def _choices(
     return choices
 
 
-def _best(choices: dict[Choice, float], idea: Idea, sample: Sample, matcher: Matcher) -> Choice:
+def _best(
+    choices: dict[Choice, float], graph: Graph, lowers: bool, sample: Sample, matcher: Matcher
+) -> Choice:
     """The choice that is faithful, that students do write, and that goes with their scores."""
-    rows = {step: matcher.step_rows(step) for step in content_steps(idea.graph)}
+    rows = {step: matcher.step_rows(step) for step in content_steps(graph)}
     hits = np.array([np.logical_and.reduce([rows[step] for step in choice]) for choice in choices])
     sizes = np.array([len(choice) for choice in choices])
     # Before any response is seen, each further word is taken to halve the chance of a match.
     share = (hits.sum(axis=1) + 2 * 0.5**sizes) / (len(sample.corpus) + 10)
     expected = _PRIOR_CORRELATION * np.minimum(share / 0.4, 1) ** (0.3 if len(rows) <= _SHORT_IDEA else 0.45)
-    observed = sample.correlations(hits) * (-1 if idea.misconception else 1)
+    observed = sample.correlations(hits) * (-1 if lowers else 1)
     scored = sample.scored.sum()
     blend = (scored * np.maximum(observed, 0) + _PRIOR_RESPONSES * expected) / (scored + _PRIOR_RESPONSES)
     return list(choices)[int(np.argmax((blend + 0.04) * np.array(list(choices.values()))))]

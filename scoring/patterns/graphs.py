@@ -1,7 +1,7 @@
 """Word-order graphs (Ramachandran, Cheng and Foltz, 2015, section 3.2)."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from scoring.patterns.scheme import DEFAULT_GAP, MAX_GAP, Edge, Graph, Tag, Vertex, Word
 from scoring.text.lexicon import lemma, parts_of_speech
@@ -123,7 +123,7 @@ def _edges(vertices: list[Vertex]) -> list[Edge]:
     """Subject-verb, verb-object, adjective-noun and adverb-verb, each from the earlier to the later."""
     pairs: list[tuple[Vertex, Vertex]] = []
     latest: dict[Tag, Vertex] = {}
-    for vertex, following in pairwise([*vertices, None]):
+    for vertex, following in zip_longest(vertices, vertices[1:]):
         described = {"adjective": ("noun",), "adverb": ("verb", "adjective")}.get(vertex.tag, ())
         if following and following.tag in described:
             pairs.append((vertex, following))

@@ -32,7 +32,7 @@ def counted(ideas: Sequence[Idea], found: NDArray[np.bool_]) -> NDArray[np.bool_
 def total_points(
     ideas: Sequence[Idea], groups: Sequence[Group], credit: NDArray[np.bool_] | NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    """Each response's points. `credit` may be a share. A misconception takes its points away after the caps."""
+    """Each response's points. `credit` may be a share. Misconceptions are taken off after the caps."""
     earned = credit * np.array([idea.points for idea in ideas], float)
     good = np.array([not idea.misconception for idea in ideas], bool)
     total: NDArray[np.float64] = earned[:, good].sum(axis=1) - earned[:, ~good].sum(axis=1)

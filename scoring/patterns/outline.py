@@ -1,6 +1,7 @@
 """The layout of a rubric: its headed lists, its tables and its descriptions of scores."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from scoring.patterns.descriptors import NUMBER_NAMES, subject_stems
@@ -8,12 +9,16 @@ from scoring.patterns.descriptors import NUMBER_NAMES, subject_stems
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _POINTS = r"(?:points?|pts?|marks?)"
 _SCORE = rf"(?:{_NUMBER}|{'|'.join(NUMBER_NAMES)})"
+_RATINGS = "excellent|exemplary|advanced|proficient|good|complete|correct|partial|developing|basic|fair|poor"
 _BULLET = re.compile(r"^(?:[-*•·▪◦–—+]\s+|•|\(?(?:\d{1,2}|[a-z])[.)]\s+)")
 _SEPARATOR = re.compile(r"(?i)\W*|\W+(?:and|or)\W*|(?-i:AND|OR)")
 _LEVEL = re.compile(
     rf"""^(?:
         (?:score|level|band)(?:\s+(?:point|of))?\s*:?\s*({_SCORE})(?:\s*{_POINTS})?\b
       | ({_SCORE})\s*{_POINTS}\b\.?(?!\s+(?:for|each|per)\b) (?=\s*(?:$|[-–—:=|(]|if\b|(?-i:[A-Z])))
+      | (?:(?:full|partial|half|no)\s+(?:credit|marks?)|{_RATINGS})\s*[(\[:–—-]\s*
+        ({_SCORE})(?:\s*{_POINTS})?[)\]]?
+        (?=\s*(?:$|[-–—:|.]))
       | ({_NUMBER})\s*(?:$|[:=|]|[-–—]\s)
     )[\s:=|–—-]*(?:if\s+)?(.*)""",
     re.IGNORECASE | re.VERBOSE,
@@ -48,14 +53,16 @@ class Section:
 
 def outline(rubric: str) -> list[Section]:
     lines = [line for raw in rubric.splitlines() if not _SEPARATOR.fullmatch(line := _plain(raw))]
+    # Several bullets that each begin "1 point:" are ideas with their points, not descriptions of scores.
+    starts = Counter(bare.split()[0] for line in lines if _LEVEL.match(bare := _BULLET.sub("", line)))
     sections = [Section()]
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         bullet = _BULLET.match(line)
         bare = line[bullet.end() :] if bullet else line
         level = _LEVEL.match(bare) if len(lines) > 1 else None
-        if level and not (bullet and _is_one_of_many(bare, lines)):
-            sections.append(Section(level=_value(level[1] or level[2] or level[3])))
-            sections[-1].lines += [Line(level[4])] if level[4] else []
+        if level and not (bullet and starts[bare.split()[0]] > 1):
+            sections.append(Section(level=_value(next(filter(None, level.groups())))))
+            sections[-1].lines += [Line(level[5])] if level[5] else []
         elif " | " in line:
             sections[-1].table.append([cell.strip() for cell in line.split("|")])
         elif not bullet and following and _is_heading(line, following, sections[-1]):
@@ -67,15 +74,6 @@ def outline(rubric: str) -> list[Section]:
 
 def _plain(line: str) -> str:
     return " ".join(line.replace("**", "").replace("__", "").strip().strip("|").split())
-
-
-def _is_one_of_many(line: str, lines: list[str]) -> bool:
-    """Several bullets that each begin "1 point:" are ideas with their points, not descriptions of scores."""
-    start = line.partition(" ")[0]
-    return (
-        sum(bool(_LEVEL.match(bare := _BULLET.sub("", other))) and bare.startswith(start) for other in lines)
-        > 1
-    )
 
 
 def _is_heading(line: str, following: str, current: Section) -> bool:

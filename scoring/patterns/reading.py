@@ -42,7 +42,7 @@ def replacements(scheme: Scheme) -> dict[str, str]:
 def decided_words(scheme: Scheme) -> frozenset[str]:
     """The words that a person has ruled on or typed. Spelling repair leaves them as they are."""
     decided = (a.forms for c in scheme.classes for a in c.alternatives if a.status != "suggested")
-    typed = (word.text for idea in scheme.ideas if idea.pinned for g in idea.graphs for word in g.words)
+    typed = (word.text for idea in scheme.ideas if idea.pinned for word in idea.words)
     return (
         frozenset(word for forms in decided for form in forms for word in form.split()).union(typed)
         - STOP_WORDS

@@ -34,7 +34,7 @@ Key = tuple[str, ...]
 
 def ideas_from_responses(sample: Sample, given: Collection[str]) -> list[Idea]:
     """Words and nearby pairs that top responses share and others lack, each shown by a student's clause."""
-    top = np.flatnonzero(sample.top)
+    top = np.flatnonzero(sample.top).tolist()
     heads = {w: lemma(w) for w in sample.uses if w.isalpha() and w not in STOP_WORDS and w not in NEGATORS}
     heads = {
         word: head
@@ -43,7 +43,7 @@ def ideas_from_responses(sample: Sample, given: Collection[str]) -> list[Idea]:
     }
     asked = {lemma(word) for word in given}
     rows: dict[Key, list[int]] = defaultdict(list)
-    for row in np.flatnonzero(sample.scored):
+    for row in np.flatnonzero(sample.scored).tolist():
         for key in _keys(sample.corpus.texts[row], heads):
             rows[key].append(row)
     shared = Counter(key for row in top for key in _keys(sample.corpus.texts[row], heads))

@@ -31,7 +31,9 @@ _WRONG_LINE = re.compile(
 _CAP = re.compile(
     r"(?i)\b(?:any|up to|max(?:imum)?(?: of)?|at most|(?=\w+ (?:of|from) (?:the|these)\b))\s*(\w+)"
 )
-_CLAUSE_BREAK = re.compile(r"(?i),?\s+whereas\s+|,\s+(?:but|while|and then|then)\s+")
+_CLAUSE_BREAK = re.compile(r"(?i),?\s+(?:whereas|and that)\s+|,\s+(?:but|while|and then|then)\s+")
+_WORDING_BREAK = re.compile(r"(?<=\w\w) (?:/|OR) (?=\w\w)(?![^()]*\))")
+_EXAMPLES = re.compile(r"(?i)(?:\(|\bsuch as |: )(?:e\.g\.,? |i\.e\.,? )?([^()]+ and [^()]+)\)?$")
 _LIST_BREAK = re.compile(r"(?i),\s*(?:and\s+)?(?![^()]*\))|\s+and\s+(?![^()]*\))")
 
 
@@ -68,15 +70,17 @@ def read_rubric(item: Item) -> Scheme:
 
 
 def _idea(text: str, points: float | None = None, misconception: bool = False) -> Idea:
-    text = strip_frame(text.strip())[:MAX_IDEA_CHARACTERS]
-    # What follows a listed idea's first sentence explains it.
+    text = strip_frame(text.strip(" ;"))[:MAX_IDEA_CHARACTERS]
+    # What follows a listed idea's first sentence explains it. Mark schemes put " / " between wordings.
     first = next((text[span.start : span.end] for span in sentences(text)), text)
-    graph = build_graph(first)
+    graphs = [build_graph(wording) for wording in _WORDING_BREAK.split(first)]
+    graph, *wordings = [each for each in graphs if any(word.required for word in each.words)] or graphs[:1]
     key = (f"{word.head}{'~' * word.negated}" for word in graph.words)
     return Idea(
         id=stable_id("i", *key),
         text=text,
         graph=graph,
+        wordings=tuple(wordings),
         points=1.0 if points is None else points,
         misconception=misconception,
     )
@@ -113,7 +117,7 @@ def _table_lists(heading: str, table: list[list[str]]) -> Iterator[tuple[str, li
             [_idea(text, float(worth.split()[0])) for text, worth in pairs if not is_boilerplate(text)],
         )
         return
-    # Each row is one whole answer and each column a part of it. A first column of choices earns nothing alone.
+    # Each row is a whole answer and each column a part. A first column of choices earns nothing alone.
     chooses = len(columns) > 1 and all(0 < len(cell.split()) <= 2 for cell in columns[0])
     choices = [_idea(cell, 0) for cell in columns[0]] if chooses else []
     parts = [
@@ -164,6 +168,8 @@ def _clauses(sentence: str) -> list[str]:
     """The members of a list, or else the clauses that contrast with or follow one another."""
     if (listed := sentence.partition(": ")[2]).count(",") > 1:
         return [part for part in _LIST_BREAK.split(listed) if part.strip()]
+    if (given := _EXAMPLES.search(sentence)) and re.match(r"(?i)(both|all|two|three|four)\b", sentence):
+        sentence = given[1]
     members = [part for part in _LIST_BREAK.split(sentence) if part.strip()]
     is_list = (
         (" and " in sentence or len(members) > 2)
@@ -179,7 +185,12 @@ def _clauses(sentence: str) -> list[str]:
         if is_list and not re.search(r"(?i)\b(between|both|or)\b", sentence)
         else _CLAUSE_BREAK.split(sentence)
     )
-    return [part.strip() for part in parts]
+    return [clause.strip() for part in parts for clause in _claim_and_reason(part)]
+
+
+def _claim_and_reason(clause: str) -> list[str]:
+    parts = re.split(r"(?i),? because ", clause, maxsplit=1)
+    return parts if all(len(content_stems(part)) >= 3 for part in parts) else [clause]
 
 
 def _grouped(
@@ -215,8 +226,8 @@ def _cap(heading: str, ideas: list[Idea], top_score: str | None) -> float | None
         return stated[-1] * (
             1.0 if re.search(r"(?i)(up to|max\w*( of)?) \w+ (point|mark|pt)", heading) else worth
         )
-    if stated := re.findall(r"(?i)\((\w+) (?:points?|marks?|pts?)\)", heading):
-        return float(next(iter(counts_in(stated[0])), worth))
+    if total := re.findall(r"(?i)\((\w+) (?:points?|marks?|pts?)\)", heading):
+        return float(next(iter(counts_in(total[0])), worth))
     if top_score is None:
         return None
     named = set(content_stems(heading))

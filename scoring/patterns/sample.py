@@ -24,7 +24,7 @@ class Sample:
         self.top = self._top(scale)
 
     def _top(self, scale: Scale) -> NDArray[np.bool_]:
-        """The top score, and the next ones down while those are scarce, within the upper half of the scale."""
+        """The top score, and the next ones down while those are scarce, in the scale's upper half."""
         given = np.sort(self.scores[self.scored & (self.scores > scale.minimum)])[::-1]
         if not len(given):
             return np.zeros(len(self.scores), bool)
@@ -36,7 +36,9 @@ class Sample:
     @cached_property
     def top_uses(self) -> Counter[str]:
         """How many top-scoring responses use each word."""
-        return Counter(word for row in np.flatnonzero(self.top) for word in set(self.corpus.texts[row].words))
+        return Counter(
+            word for row in np.flatnonzero(self.top).tolist() for word in set(self.corpus.texts[row].words)
+        )
 
     @cached_property
     def uses(self) -> Counter[str]:

@@ -27,7 +27,7 @@ class Alternative(Struct, frozen=True, kw_only=True):
     top_uses: int = 0
     """How many top-scoring responses used it when it was suggested."""
     reads_as: str = ""
-    """Once accepted: the form of the head word that the person named, which replaces it in the normal form."""
+    """Once accepted: the form of the head that the person named, which replaces it in the normal form."""
 
 
 class WordClass(Struct, frozen=True, kw_only=True):
@@ -156,6 +156,10 @@ class Idea(Struct, frozen=True, kw_only=True):
     @property
     def graphs(self) -> tuple[Graph, ...]:
         return (self.graph, *self.wordings)
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return tuple(word for graph in self.graphs for word in graph.words)
 
 
 class Group(Struct, frozen=True, kw_only=True):

@@ -28,7 +28,7 @@ from scoring.text.tokens import tokenize
 def suggest(
     item: Item, responses: Iterable[Response] = (), edits: Iterable[Edit] = (), *, mined: bool = False
 ) -> Scheme:
-    """An item's scheme. The responses are its own, scored or not. `mined` adds patterns mined from the scores."""
+    """An item's scheme, from its own responses, scored or not. `mined` adds patterns mined from scores."""
     return Suggester(item, responses, mined=mined).scheme(edits)
 
 
@@ -72,7 +72,7 @@ class Suggester:
         matcher = Matcher(sample.corpus, (*classes, *direction_classes()))
         ideas = (*drawn, *choose_essentials(stated.ideas, given, sample, matcher))
         if sample.top.any():
-            required = {word.head for idea in ideas for word in idea.graph.words if word.required}
+            required = {word.head for idea in ideas for word in idea.words if word.required}
             classes = [each if each.head in required else _only_used(each) for each in classes]
         scheme = replace(stated, ideas=ideas, classes=(*classes, *_direction_classes(ideas)))
         if not drawn:

@@ -103,8 +103,10 @@ def _compile(source: str) -> regex.Pattern[str]:
         with warnings.catch_warnings(action="ignore"):
             re.compile(source)
         return regex.compile(source, regex.IGNORECASE)
-    except (re.error, regex.error) as error:
+    except re.error as error:
         raise RegexError(f"{error.msg}.", (error.pos or 0) + 1) from None
+    except regex.error as error:
+        raise RegexError(f"This regex cannot be read: {error}.") from None
     except (RecursionError, OverflowError, ValueError):
         raise RegexError(
             "This regex is nested too deeply, or has a count or flag that cannot be used."

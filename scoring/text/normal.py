@@ -30,9 +30,7 @@ _LOOKED_THROUGH = STOP_WORDS | {
     "directly",
     "all",
 }
-_ENDS_NEGATION = frozenset(
-    {"only", "but", "and", "because", "so", "then", "if", "when", "how", "what", "why"}
-)
+_ENDS_NEGATION = frozenset("only but and because so then if when how what why it them".split())
 
 
 class Repair(Struct, frozen=True):

@@ -17,5 +17,6 @@ STOP_WORDS = PREPOSITIONS | AUXILIARIES | frozenset(f"{_DETERMINERS} {_PRONOUNS}
 NEGATORS = frozenset({"not", "no", "never", "without", "neither", "nor"})
 # Content words in name only: they fit almost any sentence.
 LIGHT_WORDS = frozenset(
-    "be do have get make take give use occur happen call say sure thing stuff object one other all way".split()
+    "be do have get make take give use occur happen call say "
+    "sure thing stuff object one other all way".split()
 )

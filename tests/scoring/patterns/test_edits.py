@@ -153,10 +153,25 @@ def test_a_cap_beats_a_minimum_and_a_rule_can_hold_for_a_missing_idea(bench):
         ([(e.SetOrder, {"ordered": True}), (e.SetOrder, {"ordered": False})], "sails push wind", True, True),
         ([(e.ReverseEdge, {"source": 0, "target": 1})], "wind pushes sails", True, False),
         ([(e.ReverseEdge, {"source": 0, "target": 1})], "pushing wind at sails", True, True),
-        ([(e.SetOrder, {"ordered": True}), (e.RemoveEdge, {"source": 0, "target": 1})], "it pushes sails, the wind", True, True),
+        (
+            [(e.SetOrder, {"ordered": True}), (e.RemoveEdge, {"source": 0, "target": 1})],
+            "it pushes sails, the wind",
+            True,
+            True,
+        ),
         ([(e.SetEdge, {"source": 0, "target": 2, "gap": 0})], "wind pushes sails", True, False),
-        ([(e.SetOrder, {"ordered": True})], "wind, as we all saw last week at sea, pushes sails", True, False),
-        ([(e.SetOrder, {"ordered": True}), (e.SetEdge, {"source": 0, "target": 1, "gap": 9})], "wind, as we all saw last week at sea, pushes sails", True, True),
+        (
+            [(e.SetOrder, {"ordered": True})],
+            "wind, as we all saw last week at sea, pushes sails",
+            True,
+            False,
+        ),
+        (
+            [(e.SetOrder, {"ordered": True}), (e.SetEdge, {"source": 0, "target": 1, "gap": 9})],
+            "wind, as we all saw last week at sea, pushes sails",
+            True,
+            True,
+        ),
         ([(e.RequireWord, {"word": 1, "required": False})], "wind in the sails", False, True),
         ([(e.RequireWord, {"word": 4, "required": True})], "wind pushes sails", True, False),
         ([(e.RequireWord, {"word": 3, "required": True})], "wind pushes sails past rocks", True, False),
@@ -165,7 +180,7 @@ def test_a_cap_beats_a_minimum_and_a_rule_can_hold_for_a_missing_idea(bench):
         ([(e.SplitVertex, {"word": 3}), (e.DropVertex, {"vertex": 2})], "wind pushes", False, True),
         ([(e.MergeVertices, {"vertex": 0, "other": 1}), (e.DropVertex, {"vertex": 0})], "sails", False, True),
     ],
-)  # fmt: skip
+)
 def test_the_patterns_follow_the_graph(edits, text, before, after):
     bench = Bench("Wind pushes sails toward rocks")
     idea = bench.ids[0]

@@ -100,7 +100,7 @@ ALGORITHM_2 = "particles like sodium, potassium ions into membranes"
         ("membranes into particles like sodium, potassium ions", False),
         ("particles like bismuth, potassium ions into membranes", False),
         (
-            "particles, and I could say a great deal more on these, like sodium potassium ions into membranes",
+            "particles, and I could say much more on these, like sodium potassium ions into membranes",
             False,
         ),
     ],
@@ -122,17 +122,33 @@ def test_alternatives_come_from_the_prompt_too():
 @pytest.mark.parametrize(
     ("rubric", "right", "wrong"),
     [
-        ("Generalists are favored over specialists", "generalists get favored over the specialists", "specialists are favored over generalists"),
+        (
+            "Generalists are favored over specialists",
+            "generalists get favored over the specialists",
+            "specialists are favored over generalists",
+        ),
         ("The ice melted", "the ice melts", "the rice smelted"),
-        ("mRNA moves out of the nucleus", "the mRNA moved out of the nucleus", "the mRNA moved into the nucleus"),
-        ("It travels from the cytoplasm into the ribosome", "it travels from cytoplasm to a ribosome", "it travels from the cytoplasm into the nucleus"),
-        ("It travels from the cytoplasm into the ribosome", "travels from the cytoplasm into ribosomes", "it travels from the ribosome into the cytoplasm"),
+        (
+            "mRNA moves out of the nucleus",
+            "the mRNA moved out of the nucleus",
+            "the mRNA moved into the nucleus",
+        ),
+        (
+            "It travels from the cytoplasm into the ribosome",
+            "it travels from cytoplasm to a ribosome",
+            "it travels from the cytoplasm into the nucleus",
+        ),
+        (
+            "It travels from the cytoplasm into the ribosome",
+            "travels from the cytoplasm into ribosomes",
+            "it travels from the ribosome into the cytoplasm",
+        ),
         ("The ice melts", "the ice will melt", "the ice does not melt"),
         ("The wires are not connected", "the wires aren't connected", "the wires are connected"),
         ("Bulb B glows", "bulb b glows", "bulb C glows"),
         ("It weighs 3 grams", "it weighs three grams", "it weighs 3.5 grams"),
     ],
-)  # fmt: skip
+)
 def test_order_whole_words_direction_negation_and_exact_terms(rubric, right, wrong):
     scheme = suggest(item(rubric))
     assert (finds(scheme, right), finds(scheme, wrong)) == (True, False)

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from scoring.items import Scale
 from scoring.patterns.rubric import read_rubric
@@ -55,7 +57,15 @@ No credit is given for a blank or irrelevant response."""
 @pytest.mark.parametrize(
     ("rubric", "ideas"),
     [
-        (LISTED, ["The moon pulls the ocean.", "The earth rotates.", "Two bulges form.", "The sun adds a weaker pull."]),
+        (
+            LISTED,
+            [
+                "The moon pulls the ocean.",
+                "The earth rotates.",
+                "Two bulges form.",
+                "The sun adds a weaker pull.",
+            ],
+        ),
         (QUALITY, []),
         ("", []),
         ("Answers will vary.", []),
@@ -63,16 +73,30 @@ No credit is given for a blank or irrelevant response."""
         ("42", ["42"]),
         ("No", ["No"]),
         ("Heat and pressure.", ["Heat", "pressure"]),
-        ("Metals conduct heat, whereas wood insulates. Air is a gas.", ["Metals conduct heat", "wood insulates", "Air is a gas"]),
+        (
+            "Metals conduct heat, whereas wood insulates. Air is a gas.",
+            ["Metals conduct heat", "wood insulates", "Air is a gas"],
+        ),
         ("There are three: solid water, liquid water, and steam", ["solid water", "liquid water", "steam"]),
         ("1. Ice melts\n2) Water boils\n• Steam rises", ["Ice melts", "Water boils", "Steam rises"]),
         ("## Key ideas\n* **Ice** melts\n* Water boils", ["Ice melts", "Water boils"]),
-        ("3 points: The student explains that warm air rises.\n0 points: Incorrect or blank.", ["Warm air rises"]),
+        (
+            "3 points: The student explains that warm air rises.\n0 points: Incorrect or blank.",
+            ["Warm air rises"],
+        ),
         ("Score | Description\n3 | States that warm air rises\n0 | Off topic", ["Warm air rises"]),
         ("Model answer: Warm air rises.\nThe response must be clear and relevant.", ["Warm air rises"]),
+        ("Award 1 point for each, up to 2.\na) friction\nb) gravity", ["friction", "gravity"]),
+        ("3 = Names both forces (friction and gravity)\n0 = Neither", ["friction", "gravity"]),
+        ("Full credit (3 points): Student says that air rises.\nNo credit (0): Air sinks.", ["Air rises"]),
+        ("She must eat. Spelling does not matter.", ["She must eat"]),
+        (
+            "Old ships sink fast because salt water rusts iron",
+            ["Old ships sink fast", "salt water rusts iron"],
+        ),
         ("1 mark for friction\n1 mark for gravity", ["friction", "gravity"]),
     ],
-)  # fmt: skip
+)
 def test_ideas_are_what_a_response_should_say(rubric, ideas):
     assert [idea.text for idea in read_rubric(item(rubric)).ideas] == ideas
 
@@ -86,9 +110,13 @@ def test_ideas_are_what_a_response_should_say(rubric, ideas):
         ("Ice melts. Water boils.", Scale(0, 1), {0: 0, 2: 1}),
         ("Any one of these:\n- ice\n- steam", Scale(0, 1), {0: 0, 1: 1}),
         ("- Ice melts (2 points)\n- Water boils [1 mark]", Scale(0, 3), {0: 0, 1: 1, 2: 2, 3: 3}),
-        ("Idea | Points\nIce melts | 1.5\nWater boils | 0.5", Scale(0, 2, 0.5), {0: 0, 0.5: 0.5, 1: 1, 1.5: 1.5, 2: 2}),
+        (
+            "Idea | Points\nIce melts | 1.5\nWater boils | 0.5",
+            Scale(0, 2, 0.5),
+            {0: 0, 0.5: 0.5, 1: 1, 1.5: 1.5, 2: 2},
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_marking_table_is_read_from_the_rubric(rubric, scale, table):
     assert {band.points: band.score for band in read_rubric(item(rubric, scale=scale)).marking} == table
 
@@ -123,6 +151,13 @@ def test_a_stated_misconception_takes_its_point_away(warning):
     assert read(scheme, "Heat escapes but wool insulates. Cold leaks inward.").marks.tolist() == [1]
 
 
+def test_a_mark_schemes_slash_gives_either_wording():
+    scheme = suggest(item("- particles gain energy / molecules vibrate faster\n- prices go up"))
+    assert read(
+        scheme, "the particles gain energy", "molecules vibrate faster", "prices go down"
+    ).points.tolist() == [1, 1, 0]
+
+
 def test_an_ideas_id_survives_a_change_elsewhere_in_the_rubric():
     before, after = (
         read_rubric(item(rubric)).ideas for rubric in ("- Ice melts.", "- Rain falls\n- The ice melts")
@@ -151,3 +186,21 @@ def test_the_required_words_are_those_that_students_use_and_that_earn_marks():
     scored = [("warm air goes up the chimney", 3)] * 30 + [("it is smoky", 0), ("cold air", 0)] * 20
     assert not finds(suggest(item(rubric)), "warm air goes up the chimney")
     assert finds(suggest(item(rubric), responses(*scored)), "warm air goes up the chimney")
+
+
+PIECES = (
+    "\n", "\n- ", "\n1. ", "\n2 points\n", "\nScore 3: ", " | ", ":\n", "(1 point)", "(0 marks)", "Any two of",
+    "Do not accept ", "The response states that ", "ice", " melts", " not ", " or ", " and ", ", ", ". ", "B", "3",
+    " out of ", " than ", "/", "(", ")", " the ",
+)  # fmt: skip
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.text(max_size=40), st.booleans())
+def test_any_rubric_gives_a_scheme_that_marks_within_the_scale(rubric, answered):
+    scored = responses(("ice melts", 3), ("the ice is not B", 1), ("", 0), (rubric, None)) if answered else ()
+    scheme = suggest(item(rubric), scored)
+    assert len({idea.id for idea in scheme.ideas}) == len(scheme.ideas)
+    marks = read(scheme, "", rubric, "ice melts").marks.tolist()
+    assert marks[0] == 0
+    assert set(marks) <= {0, 1, 2, 3}
