@@ -13,7 +13,7 @@ class SourceForm(forms.Form):
     file = forms.FileField(
         label="Upload it",
         required=False,
-        widget=forms.FileInput(attrs={"accept": f".docx,.pdf,.md,{TABLE_FILES},.json,.rubricate"}),
+        widget=forms.FileInput(attrs={"accept": f".docx,.pdf,.md,{TABLE_FILES},.json,.model"}),
         help_text="A Word, PDF, Markdown or text file with the question and its rubric.",
     )
     text = forms.CharField(
@@ -41,6 +41,6 @@ class NewItemForm(ItemForm):
     def clean(self) -> dict[str, Any]:
         self.instance.kind = self.cleaned_data.get("kind", self.instance.kind)
         data = super().clean()
-        if not (data["prompt"] or data["stimulus"] or data["rubric"] or self.errors):
+        if not (self.errors or data["prompt"] or data["stimulus"] or data["rubric"]):
             self.add_error("prompt", "Give the item a prompt or a rubric.")
         return data

@@ -11,7 +11,7 @@ from authoring.services.new_items import create_item, free_name
 from authoring.services.values import item_value
 from scoring import items
 
-MODEL_SUFFIX = ".rubricate"
+MODEL_SUFFIX = ".model"
 
 _NOTICE = (
     "This model was loaded from a file, so nothing here has measured it. "
@@ -21,9 +21,8 @@ _NOTICE = (
 
 def import_model(*, project: Project, data: bytes, actor: User) -> list[Run]:
     """A finished, unpublished run for each of the model's items."""
-    from scoring.kinds import load_model
-
     from scoring.evaluation.report import evaluate
+    from scoring.kinds import load_model
 
     model = load_model(data)
     with transaction.atomic():
