@@ -59,7 +59,7 @@ def make_report(run: Run, predictions: Sequence[Prediction], notices: Sequence[s
     notices = list(notices)
     if picked := len(predictions) - len(rows):
         notices.append(
-            f"A model chose {_counted(picked, 'response')} for people to score. It learns from those, "
+            f"A model chose {counted(picked, 'response')} for people to score. It learns from those, "
             "but they are no fair sample, so these figures leave them out."
         )
     if rows and (tuning := _tuning(run)):
@@ -101,8 +101,8 @@ def _tuning(run: Run) -> str:
     )
     changed = run.item.responses.filter(Exists(seen_otherwise), human_score__isnull=False).count()
     made = [(edits, "edit"), (changed, "score change")]
-    return " and ".join(_counted(count, noun) for count, noun in made if count)
+    return " and ".join(counted(count, noun) for count, noun in made if count)
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{intcomma(count)} {noun}{pluralize(count)}"

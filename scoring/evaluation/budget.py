@@ -5,10 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from scoring.evaluation.agreement import Floats, Scores, agreement, floats, qwk
-from scoring.evaluation.figures import ReviewStep
+from scoring.evaluation.figures import REVIEW_PERCENTS, ReviewStep
 from scoring.items import Scale
-
-PERCENTS = (0, 5, 10, 15, 20, 25, 30, 40, 50)
 
 
 def review_steps(
@@ -18,7 +16,7 @@ def review_steps(
     flags = np.zeros(len(human), dtype=bool) if flagged is None else np.asarray(flagged, dtype=bool)
     order = np.lexsort((floats(confidence), ~flags))
     steps = []
-    for percent in PERCENTS:
+    for percent in REVIEW_PERCENTS:
         rescored = order[: len(order) * percent // 100]
         final = machine.copy()
         final[rescored] = human[rescored]

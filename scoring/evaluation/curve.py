@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
@@ -18,7 +19,7 @@ _FOLDS = 5
 _ENOUGH_TESTED = 400
 
 # Learns from the first responses, and returns its scores for the second.
-Learner = Callable[[Sequence[Response], Sequence[Response]], Sequence[float]]
+Learner = Callable[[Sequence[Response], Sequence[Response], Progress], Sequence[float]]
 
 
 class CurvePoint(Struct, frozen=True):
@@ -57,14 +58,18 @@ def learning_curve(scored: Sequence[Response], learn: Learner, progress: Progres
         size = max(int(len(scored) * share), _FOLDS)
         machine: list[float] = []
         for fold, test in enumerate(tests):
-            done = (sum(_SHARES[:step]) + share * fold / folds) / sum(_SHARES)
-            progress(done, f"Training on {size:,} responses")
+            start, width = sum(_SHARES[:step]) + share * fold / folds, share / folds
+            part = partial(_tell, progress, start, width, f"Training on {size:,} responses")
             rest = [response for row, response in enumerate(shuffled) if row % _FOLDS != fold]
-            machine += learn(random.Random(fold).sample(rest, len(rest))[:size], test)
+            machine += learn(random.Random(fold).sample(rest, len(rest))[:size], test, part)
         if (agreement := qwk(human, machine)) is None:
             raise InputError("A learning curve needs responses with different scores.")
         points.append(CurvePoint(size, agreement))
     return Curve(tuple(points), _gain(points, len(scored)))
+
+
+def _tell(progress: Progress, start: float, width: float, activity: str, share: float, _: str) -> None:
+    progress((start + width * share) / sum(_SHARES), activity)
 
 
 def _gain(points: Sequence[CurvePoint], size: int) -> float:

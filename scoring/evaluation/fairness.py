@@ -6,21 +6,28 @@ from collections.abc import Mapping, Sequence
 from scoring.evaluation.agreement import Floats, qwk, varies
 from scoring.evaluation.figures import Subgroup
 
+MOST_SUBGROUP_DIFFERENCE = 0.10
 SMALLEST_JUDGED_GROUP = 30
 
 
 def subgroups(human: Floats, machine: Floats, groups: Mapping[str, Sequence[str]]) -> tuple[Subgroup, ...]:
     """A row for each value of each column. A response with a blank value belongs to no group."""
     gaps = _standardised(machine) - _standardised(human) if varies(human) and varies(machine) else None
-    return tuple(
-        Subgroup(
+
+    def subgroup(column: str, name: str, rows: list[int]) -> Subgroup:
+        difference = None if gaps is None else float(gaps[rows].mean())
+        judged = difference is not None and len(rows) >= SMALLEST_JUDGED_GROUP
+        return Subgroup(
             column=column,
             name=name,
             n=len(rows),
             qwk=qwk(human[rows], machine[rows]),
-            difference=None if gaps is None else float(gaps[rows].mean()),
-            judged=gaps is not None and len(rows) >= SMALLEST_JUDGED_GROUP,
+            difference=difference,
+            passed=abs(difference or 0) <= MOST_SUBGROUP_DIFFERENCE if judged else None,
         )
+
+    return tuple(
+        subgroup(column, name, rows)
         for column, values in groups.items()
         for name, rows in _members(values).items()
     )

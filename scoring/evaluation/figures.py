@@ -4,7 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scoring.items import Scale
+
 FORMAT_VERSION = 1
+
+REVIEW_PERCENTS = (0, 5, 10, 15, 20, 25, 30, 40, 50)
 
 Verdict = Literal["ready", "review", "by_hand", "too_few"]
 
@@ -44,8 +48,8 @@ class Subgroup(Struct, frozen=True, kw_only=True):
     qwk: float | None
     difference: float | None
     """The group's standardised machine mean less its standardised human mean."""
-    judged: bool
-    """Whether the group is large enough to count toward the verdict."""
+    passed: bool | None
+    """Whether the difference is within the limit. None where the group is too small to judge."""
 
 
 class ReviewStep(Struct, frozen=True, kw_only=True):
@@ -69,6 +73,7 @@ class Report(Struct, frozen=True, kw_only=True):
     summary: str = ""
     notices: tuple[str, ...] = ()
     """What a reader must know before trusting the figures."""
+    scale: Scale
     n: int
     matched: int
     qwk: float | None

@@ -48,6 +48,7 @@ def evaluate(
     raters = _raters(scale, people, seconds)
     report = Report(
         notices=tuple(notices),
+        scale=scale,
         n=len(people),
         matched=int(counts.trace()),
         qwk=qwk,

@@ -2,13 +2,12 @@
 
 from msgspec.structs import replace
 
-from scoring.evaluation.fairness import SMALLEST_JUDGED_GROUP
+from scoring.evaluation.fairness import MOST_SUBGROUP_DIFFERENCE, SMALLEST_JUDGED_GROUP
 from scoring.evaluation.figures import Check, Report, Verdict
 
 LEAST_QWK = 0.70
 MOST_DROP = 0.10
 MOST_SMD = 0.15
-MOST_SUBGROUP_DIFFERENCE = 0.10
 
 EXAMPLES_OF_EACH_SCORE = 10
 FEWEST_TO_JUDGE = 30
@@ -95,7 +94,7 @@ def _leniency(report: Report) -> Check:
 
 def _fairness(report: Report) -> Check:
     name = "Fair to every subgroup"
-    judged = [(group.difference or 0.0, group) for group in report.subgroups if group.judged]
+    judged = [(group.difference or 0.0, group) for group in report.subgroups if group.passed is not None]
     if not judged:
         why = (
             f"No subgroup has {SMALLEST_JUDGED_GROUP} responses with scores that vary."
@@ -108,7 +107,7 @@ def _fairness(report: Report) -> Check:
         f"The largest difference is for “{group.name}” in {group.column}, where the model scores "
         f"{_shift(difference)} people do. The limit is {MOST_SUBGROUP_DIFFERENCE:.2f}."
     )
-    return Check(name=name, passed=abs(difference) <= MOST_SUBGROUP_DIFFERENCE, finding=finding)
+    return Check(name=name, passed=group.passed, finding=finding)
 
 
 def _shift(difference: float) -> str:

@@ -63,7 +63,7 @@ def report_text(item: str, report: Report) -> str:
         lines += ["", f"  {'Subgroup':<30}{'n':>7}{'QWK':>8}{'Difference':>12}"]
     for group in report.subgroups:
         name, difference = f"{group.column}: {group.name}", _formatted(group.difference, "+.3f")
-        note = "" if group.judged else "  not judged"
+        note = "  not judged" if group.passed is None else ""
         lines.append(f"  {name:<30}{group.n:>7}{_formatted(group.qwk, '.3f'):>8}{difference:>12}{note}")
     return "\n".join(line.rstrip() for line in lines)
 

@@ -39,7 +39,7 @@ def test_sound_data_has_no_problems():
 
 @pytest.mark.parametrize(("texts", "helps"), [(2, False), (150, True)])
 def test_the_curve_says_whether_more_scoring_would_help(texts, helps):
-    def memorise(train, test):
+    def memorise(train, test, progress):
         assert not {r.id for r in train} & {r.id for r in test}
         known = {r.text: r.score for r in train}
         return [known.get(r.text, 0) for r in test]

@@ -1,0 +1,45 @@
+"""A run's learning curve, which takes many more trainings and so is a job of its own."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from authoring.jobs.claim import Claim
+from authoring.jobs.kinds import job_kind
+from authoring.models import Job, Run, User
+from authoring.models.jobs import Queue
+from authoring.permissions import Action
+from authoring.services.values import edit_values, item_value
+from scoring.items import Progress, Response
+
+
+def start_curve(*, run: Run, actor: User) -> Job:
+    return draw_curve.enqueue(
+        project=run.item.project, item=run.item, actor=actor, arguments={"run": run.pk}, key=str(run.pk)
+    )
+
+
+@job_kind("curve", title="Drawing a learning curve", queue=Queue.LONG, action=Action.TRAIN)
+def draw_curve(claim: Claim) -> None:
+    from scoring import kinds
+    from scoring.evaluation.curve import learning_curve
+
+    run = Run.objects.select_related("item").defer("scheme").get(pk=claim.arguments["run"])
+    item = item_value(run.item)
+    edits = {item.id: edit_values(run.item, through=run.last_edit_id)}
+    rows = run.predictions.order_by("pk").values_list(
+        "response", "response__text", "human_score", "second_score"
+    )
+    scored = [
+        Response(id=str(pk), item=item.id, text=text, score=score, score2=second)
+        for pk, text, score, second in rows
+    ]
+
+    def learn(known: Sequence[Response], unseen: Sequence[Response], progress: Progress) -> list[float]:
+        training = kinds.train([item], known, recipe=run.recipe, edits=edits, progress=progress)
+        scores = training.items[item.id].model.score(item.id, [response.text for response in unseen])
+        return [given.score for given in scores]
+
+    curve = learning_curve(scored, learn, claim.progress)
+    with claim.finishing():
+        Run.objects.filter(pk=run.pk).update(curve=msgspec.to_builtins(curve))

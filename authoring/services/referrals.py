@@ -1,0 +1,88 @@
+"""Which machine scores go to people, and the count that shows where every response stands."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+
+from authoring.models import HumanScore, Item, MachineScore, Response, User
+from authoring.models.scorings import Referral
+from authoring.services.holds import require_hold
+from authoring.services.scores import give_score
+from scoring.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Every response is in exactly one of the last four."""
+
+    total: int = 0
+    by_people: int = 0
+    by_model: int = 0
+    waiting: int = 0
+    unscored: int = 0
+
+
+def tallies(items: Sequence[Item]) -> dict[int, Tally]:
+    counts = (
+        Response.objects.filter(item__in=items)
+        .values_list("item")
+        .annotate(
+            Count("pk"), Count("human_score"), machine=Count("machine_score", filter=Q(human_score=None))
+        )
+    )
+    referred = dict(waiting(items).order_by().values_list("item").annotate(Count("pk")))
+    return {item.pk: Tally() for item in items} | {
+        pk: Tally(total, people, machine - referred.get(pk, 0), referred.get(pk, 0), total - people - machine)
+        for pk, total, people, machine in counts
+    }
+
+
+def waiting(items: Sequence[Item]) -> QuerySet[Referral]:
+    """Flagged responses first, then the least confident."""
+    unanswered = Referral.objects.filter(response__human_score=None, response__machine_score__isnull=False)
+    return unanswered.filter(item__in=items).order_by("-flagged", "confidence", "pk")
+
+
+def refer_flagged(item: Item, scores: Iterable[MachineScore]) -> None:
+    """Done as each chunk is stored, so that no flag goes unseen if the scoring is stopped part way."""
+    flagged = (
+        Referral(response_id=row.response_id, item=item, flagged=True, confidence=row.confidence)
+        for row in scores
+        if _needs_a_person(row.flags, row.review)
+    )
+    Referral.objects.bulk_create(flagged, ignore_conflicts=True)
+
+
+def refer_within_budget(item: Item, percent: int) -> None:
+    """Refer every flagged response, then the least confident, up to a share of all that models scored.
+
+    Those that people have already rescored count toward the share.
+    """
+    answered = item.referrals.filter(response__human_score__isnull=False).count()
+    scores = MachineScore.objects.filter(response__item=item, response__human_score=None).order_by("pk")
+    latest = {
+        pk: (not _needs_a_person(flags, review), confidence, pk)
+        for pk, flags, review, confidence in scores.values_list("response", "flags", "review", "confidence")
+    }
+    budget = -(-(len(latest) + answered) * percent // 100) - answered
+    item.referrals.filter(response__human_score=None).delete()
+    chosen = (
+        Referral(response_id=pk, item=item, flagged=not ordinary, confidence=confidence)
+        for rank, (ordinary, confidence, pk) in enumerate(sorted(latest.values()))
+        if rank < budget or not ordinary
+    )
+    Referral.objects.bulk_create(chosen, batch_size=2000, ignore_conflicts=True)
+
+
+@transaction.atomic
+def score_referred(*, response: Response, score: float, actor: User) -> None:
+    require_hold(response.pk, actor)
+    if not Response.objects.filter(pk=response.pk, human_score=None).exists():
+        raise InputError("A person has scored this response already. Open the response to change its score.")
+    give_score(responses=[response], score=score, source=HumanScore.Source.REVIEW, actor=actor)
+
+
+def _needs_a_person(flags: Sequence[object], by_rule: bool) -> bool:
+    return by_rule or bool(flags)

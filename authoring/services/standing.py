@@ -1,0 +1,94 @@
+"""Where each of a project's items stands: its models, and what has changed since it was last trained."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Case, Count, Max, QuerySet, When
+
+from authoring.models import Edit, HumanScore, Item, Run
+from authoring.services.held_out import counted, report_of
+from authoring.services.referrals import Tally, tallies
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Standing:
+    item: Item
+    latest: Run | None
+    """The newest run that finished."""
+    published: Run | None
+    attempt: Run | None
+    """A newer run that is under way, or that failed."""
+    tally: Tally
+    changes: tuple[str, ...]
+
+    @property
+    def is_due(self) -> bool:
+        return self.latest is None or bool(self.changes)
+
+    @property
+    def has_unpublished(self) -> bool:
+        return self.latest is not None and self.latest != self.published
+
+    @property
+    def is_ready_to_publish(self) -> bool:
+        return self.has_unpublished and self.latest is not None and report_of(self.latest).verdict == "ready"
+
+    @property
+    def recipe(self) -> str:
+        """The one to retrain with. Empty for the default."""
+        from scoring.models.recipes import RECIPES
+
+        return self.latest.recipe if self.latest and self.latest.recipe in RECIPES else ""
+
+
+def latest_runs(items: Sequence[Item]) -> QuerySet[Run]:
+    """The newest finished run of each item that has one."""
+    finished = Run.objects.filter(item__in=items, finished_at__isnull=False)
+    return Run.objects.filter(pk__in=finished.values("item").annotate(last=Max("pk")).values("last"))
+
+
+def standings(items: Sequence[Item]) -> list[Standing]:
+    runs = Run.objects.defer("scheme", "curve")
+    latest = {run.item_id: run for run in latest_runs(items).select_related("item").defer("scheme", "curve")}
+    published = runs.in_bulk([item.published_run_id for item in items])
+    newest = Run.objects.filter(item__in=items).values("item").annotate(last=Max("pk")).values("last")
+    attempts = {
+        run.item_id: run for run in runs.filter(pk__in=newest, finished_at=None).select_related("job")
+    }
+    counts = tallies(items)
+    edits = _since(Edit.objects.all(), "item", "last_edit_id", latest)
+    scores = _since(HumanScore.objects.all(), "response__item", "last_score_id", latest)
+
+    def changes(item: Item) -> tuple[str, ...]:
+        if (run := latest.get(item.pk)) is None:
+            return ()
+        found = (
+            (run.read_at and item.updated_at > run.read_at, "the item was edited"),
+            (item.pk in edits, counted(edits.get(item.pk, 0), "scheme edit")),
+            (item.pk in scores, counted(scores.get(item.pk, 0), "new or changed score")),
+            (counts[item.pk].by_people < run.scored_count, "scored responses were removed"),
+        )
+        return tuple(words for happened, words in found if happened)
+
+    return [
+        Standing(
+            item=item,
+            latest=latest.get(item.pk),
+            published=published.get(item.published_run_id),
+            attempt=attempts.get(item.pk),
+            tally=counts[item.pk],
+            changes=changes(item),
+        )
+        for item in items
+    ]
+
+
+def _since(rows: QuerySet[Any], item: str, marker: str, runs: dict[int, Run]) -> dict[int, int]:
+    """For each item, how many rows are newer than the last that its run read."""
+    if not runs:
+        return {}
+    marks = {pk: getattr(run, marker) for pk, run in runs.items()}
+    own = Case(*(When(**{item: pk}, then=mark) for pk, mark in marks.items()))
+    newer = rows.filter(pk__gt=min(marks.values())).filter(pk__gt=own)
+    return dict(newer.order_by().values_list(item).annotate(Count("pk")))

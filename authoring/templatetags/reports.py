@@ -1,0 +1,37 @@
+"""Small parts of the pages about runs and their scores."""
+
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from scoring.evaluation.figures import VERDICT_NAMES, Verdict
+from scoring.items import Scale
+
+register = template.Library()
+
+_TONES: dict[Verdict, str] = {"ready": "good", "review": "warn", "by_hand": "bad", "too_few": "info"}
+_MOST_BUTTONS = 21
+
+
+@register.filter
+def tone(verdict: Verdict) -> str:
+    return _TONES[verdict]
+
+
+@register.filter
+def verdict_badge(verdict: Verdict) -> SafeString:
+    return format_html('<span class="badge {}">{}</span>', _TONES[verdict], VERDICT_NAMES[verdict])
+
+
+@register.filter
+def figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+@register.inclusion_tag("reports/score_buttons.html")
+def score_buttons(scale: Scale, besides: float | None = None) -> dict[str, Any]:
+    """A submit button for each score, with its digit as its key. A long scale gets a list instead."""
+    points = [f"{point:g}" for point in scale.points if point != besides]
+    return {"points": points, "as_list": len(points) > _MOST_BUTTONS}

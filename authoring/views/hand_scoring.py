@@ -1,0 +1,68 @@
+"""People scoring one response after another: those that a model referred, and a blind sample."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
+
+from authoring.forms.review import QueuedScoreForm, valid
+from authoring.models import HumanScore, Item, Response
+from authoring.permissions import ALLOWED, Action, Request, get_item, get_run, require
+from authoring.services.holds import hand_out
+from authoring.services.referrals import score_referred, waiting
+from authoring.services.samples import score_blind
+
+
+def require_rater(request: Request) -> None:
+    """Those who grade and those who review both give scores."""
+    if Action.GRADE not in ALLOWED[request.role]:
+        require(request.role, Action.REVIEW)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def referred(request: Request, item_id: int) -> HttpResponse:
+    item = get_item(request, item_id)
+    require_rater(request)
+    if request.method == "POST":
+        given = valid(QueuedScoreForm(request.POST, item.scale))
+        referral = get_object_or_404(item.referrals, response=given["response"])
+        score_referred(response=referral.response, score=given["score"], actor=request.user)
+        return redirect("referred", item.pk)
+
+    queue = waiting([item])
+    if (referral := hand_out([queue], request.user)) is None:
+        messages.info(request, "There is nothing else here that is free to score.")
+        return redirect("scoring", item.pk)
+    response = referral.response
+    last = HumanScore.objects.filter(
+        created_by=request.user, source=HumanScore.Source.REVIEW, response__referral__item=item
+    )
+    extra = {"machine": response.machine_scores.latest("pk"), "last": last.order_by("pk").last()}
+    return _page(request, item, response, queue.count(), reverse("scoring", args=[item.pk]), extra)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def blind(request: Request, run_id: int) -> HttpResponse:
+    run = get_run(request, run_id)
+    require_rater(request)
+    back = reverse("report", args=[run.pk], fragment="sample")
+    if request.method == "POST":
+        given = valid(QueuedScoreForm(request.POST, run.item.scale))
+        entry = get_object_or_404(run.blind_scores, response=given["response"])
+        score_blind(entry=entry, score=given["score"], actor=request.user)
+        return redirect("blind", run.pk)
+
+    queue = run.blind_scores.filter(human_score=None).order_by("pk")
+    if (entry := hand_out([queue], request.user)) is None:
+        return redirect(back)
+    return _page(request, run.item, entry.response, queue.count(), back, {})
+
+
+def _page(
+    request: Request, item: Item, response: Response, left: int, back: str, extra: dict[str, Any]
+) -> HttpResponse:
+    context = {"item": item, "response": response, "left": left, "back": back, **extra}
+    return render(request, "reports/hand_scoring.html", context)

@@ -1,0 +1,51 @@
+"""One response: every score that it was ever given, and the evidence for any of the machine's."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from authoring.forms.review import ScoreForm, valid
+from authoring.models import HumanScore, MachineScore
+from authoring.permissions import Request, get_response
+from authoring.services.loaded import model_of
+from authoring.services.scores import give_score
+from authoring.views.hand_scoring import require_rater
+from scoring.errors import InputError
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def response_scores(request: Request, response_id: int) -> HttpResponse:
+    response = get_response(request, response_id)
+    item = response.item
+    if request.method == "POST":
+        require_rater(request)
+        given = valid(ScoreForm(request.POST, item.scale))
+        give_score(responses=[response], source=HumanScore.Source.REVIEW, actor=request.user, **given)
+        messages.success(request, f"The score is now {given['score']:g}. Earlier scores are kept.")
+        return redirect("response", response.pk)
+
+    machine = list(
+        response.machine_scores.select_related("run").defer("run__scheme", "run__report").order_by("-pk")
+    )
+    shown = next(
+        (row for row in machine if str(row.pk) == request.GET.get("score")), machine[0] if machine else None
+    )
+    human = response.human_scores.select_related("created_by").order_by("-pk")
+    scores: list[HumanScore | MachineScore] = [*human, *machine]
+    context: dict[str, Any] = {
+        "item": item,
+        "response": response,
+        "scores": sorted(scores, key=lambda row: row.created_at, reverse=True),
+        "shown": shown,
+        "prediction": response.predictions.order_by("run").last(),
+        "form": ScoreForm(None, item.scale),
+    }
+    if shown:
+        try:
+            context["explanation"] = model_of(shown.run).explain(shown.run.item_key, response.text)
+        except InputError as error:
+            context["error"] = str(error)
+    return render(request, "reports/response.html", context)

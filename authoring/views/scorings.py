@@ -1,0 +1,73 @@
+"""Scoring the rest, for one item or for a whole project."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from authoring.forms.review import valid
+from authoring.forms.scorings import BudgetForm
+from authoring.jobs.status import status_of
+from authoring.models import MachineScore
+from authoring.permissions import Action, Request, get_item, get_project, require
+from authoring.services.held_out import report_of
+from authoring.services.scorings import DEFAULT_PERCENT, scorings, start_scoring
+from authoring.services.standing import standings
+from scoring.errors import InputError
+from scoring.evaluation.figures import REVIEW_PERCENTS
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def scoring(request: Request, item_id: int) -> HttpResponse:
+    item = get_item(request, item_id, Action.SCORE if request.method == "POST" else Action.VIEW)
+    if request.method == "POST":
+        given = valid(BudgetForm(request.POST))
+        if given["rescore"]:
+            require(request.role, Action.PUBLISH)
+        start_scoring(item=item, actor=request.user, **given)
+        return redirect("scoring", item.pk)
+
+    standing = standings([item])[0]
+    history = list(scorings(item).select_related("job", "created_by")[:10])
+    last = history[0] if history else None
+    status = status_of(last.job) if last and last.job else None
+    percent = last.percent if last else DEFAULT_PERCENT
+    others = MachineScore.objects.filter(run__in=item.runs.exclude(pk=item.published_run_id or 0))
+    rescored = scorings(item).filter(rescores=True, chunks_left=0, run=item.published_run_id).first()
+    if rescored:
+        others = others.filter(created_at__gt=rescored.created_at)
+    report = report_of(standing.published) if standing.published else None
+    steps = {step.percent: step for step in report.review} if report and report.qwk is not None else {}
+    tally = standing.tally
+    reviewable = (
+        tally.total - tally.by_people + item.referrals.filter(response__human_score__isnull=False).count()
+    )
+    context = {
+        "item": item,
+        "standing": standing,
+        "tally": tally,
+        "history": history,
+        "last": last,
+        "status": status,
+        "drifted": next((each for each in history if each.scored), None),
+        "percent": percent,
+        "budgets": [(share, reviewable * share // 100, steps.get(share)) for share in REVIEW_PERCENTS],
+        "has_older_scores": others.exists(),
+    }
+    return render(request, "reports/scoring.html", context)
+
+
+@require_POST
+def score_project(request: Request, project_id: int) -> HttpResponse:
+    """An item keeps the review budget that it was last given."""
+    project = get_project(request, project_id, Action.SCORE)
+    for row in standings(list(project.items.order_by("name"))):
+        if row.published and row.tally.unscored:
+            last = scorings(row.item).first()
+            try:
+                start_scoring(
+                    item=row.item, actor=request.user, percent=last.percent if last else DEFAULT_PERCENT
+                )
+            except InputError as error:
+                messages.error(request, str(error))
+    return redirect("project_models", project.pk)
