@@ -12,8 +12,8 @@ from scoring.errors import InputError
 from scoring.formats.responses import read_response_file
 from scoring.formats.writing import write_table
 from scoring.items import Item, Scale
+from scoring.kinds import load_model
 from scoring.models.folder import model_files
-from scoring.models.model import load_model
 from scoring.models.progress import within
 from scoring.models.results import MachineScore, Scorer
 

@@ -11,10 +11,10 @@ from scoring.evaluation.agreement import mean_qwk
 from scoring.evaluation.figures import Report
 from scoring.evaluation.report import evaluate
 from scoring.items import Response
+from scoring.kinds import train
 from scoring.models.folder import prepare_folder, save_models
 from scoring.models.recipes import DEFAULT_RECIPE, RECIPES, recipe_named
 from scoring.models.results import Training
-from scoring.models.training import train
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

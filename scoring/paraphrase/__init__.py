@@ -1,0 +1,1 @@
+"""Paraphrase assessment, after McCarthy, Cai and McNamara (2009)."""

@@ -1,0 +1,118 @@
+"""Assessing paraphrases: from a source and a response to figures, a verdict and advice."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+from typing import TypeVar
+
+from msgspec import Struct
+
+from scoring.items import Progress, no_progress
+from scoring.models.arrays import Floats
+from scoring.paraphrase.assessment import SCALE, Assessment, Verdict
+from scoring.paraphrase.comparison import Comparison, Source
+from scoring.paraphrase.copying import lexical_similarity, sameness, syntactic_similarity
+from scoring.paraphrase.features import meaning_features, meaning_vectors
+from scoring.paraphrase.feedback import Feedback
+from scoring.paraphrase.semantic import Weights, shipped_weights
+from scoring.paraphrase.tools import Tools, best_tools
+from scoring.paraphrase.verdicts import verdict_of
+
+# Quality is set by rule, not fitted: similarity labels would reward a copy. Each verdict has its band.
+_QUALITY: dict[Verdict, tuple[float, float]] = {
+    "good": (3.5, 6.0),
+    "too_similar": (1.5, 3.4),
+    "incomplete": (1.5, 3.4),
+    "meaning_changed": (1.0, 2.5),
+    "irrelevant": (1.0, 1.0),
+    "garbage": (1.0, 1.0),
+}
+# The share of its meaning that a text can keep while it says something else.
+_KEPT_WHEN_CHANGED = 0.5
+_CHUNK = 32
+
+_Input = TypeVar("_Input")
+
+
+class Measured(Struct, frozen=True):
+    """An assessment, with what a model of people's ratings learns from."""
+
+    assessment: Assessment
+    features: dict[str, float]
+    vectors: list[Floats]
+
+
+class Assessor:
+    """Safe to share between threads. A pair's assessment never depends on the pairs beside it."""
+
+    def __init__(self, tools: Tools | None = None) -> None:
+        self.tools = tools or best_tools()
+        self._source = lru_cache(maxsize=64)(partial(Source, tools=self.tools))
+
+    def assess(self, source: str, response: str) -> Assessment:
+        return self._measure((source, response)).assessment
+
+    def measure(self, pairs: Sequence[tuple[str, str]], progress: Progress = no_progress) -> list[Measured]:
+        """For pairs of a source and a response."""
+        return on_all_cores(self._measure, pairs, progress)
+
+    def _measure(self, pair: tuple[str, str]) -> Measured:
+        return measure(self._source(pair[0]), pair[1], shipped_weights(self.tools.level))
+
+
+def measure(source: Source, response: str, weights: Weights) -> Measured:
+    comparison = source.compare(response)
+    features = meaning_features(comparison)
+    assessment = _assess(
+        comparison, verdict_of(comparison, source.tools.level), weights.meaning_kept(features)
+    )
+    return Measured(assessment, features, meaning_vectors(comparison))
+
+
+def on_all_cores(
+    work: Callable[[_Input], Measured], inputs: Sequence[_Input], progress: Progress
+) -> list[Measured]:
+    """Threads suffice: most of the time goes to the pretrained models, which release the interpreter."""
+    if len(inputs) == 1:
+        return [work(inputs[0])]
+    done: list[Measured] = []
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+        for start in range(0, len(inputs), _CHUNK):
+            progress(start / len(inputs), "Assessing paraphrases")
+            done += threads.map(work, inputs[start : start + _CHUNK])
+    return done
+
+
+def _assess(comparison: Comparison, verdict: Verdict, kept: float) -> Assessment:
+    source, response = comparison.source, comparison.response
+    if not response.words:
+        kept = 0.0
+    elif source.words == response.words:
+        kept = 1.0
+    elif verdict == "meaning_changed":
+        kept = min(kept, _KEPT_WHEN_CHANGED + (kept - _KEPT_WHEN_CHANGED) / 4)
+    syntactic = syntactic_similarity(source, response) if response.words else 0.0
+    # The paper found quality to rest on meaning first, then on changed structure, then a little on writing.
+    changed = min(1.0, (2 - syntactic - sameness(source, response)) / 1.4)
+    written = (comparison.indices.writing_quality - SCALE.minimum) / (SCALE.maximum - SCALE.minimum)
+    lowest, highest = _QUALITY[verdict]
+    feedback = Feedback(comparison, verdict)
+    source_highlights, response_highlights = feedback.highlights()
+    return Assessment(
+        quality=lowest + (highest - lowest) * min(1.0, kept / 0.9) * (0.25 + 0.6 * changed + 0.15 * written),
+        semantic=_on_scale(kept),
+        lexical=_on_scale(lexical_similarity(source, response) if response.words else 0.0),
+        syntactic=_on_scale(syntactic),
+        verdict=verdict,
+        advice=feedback.advice(_on_scale(syntactic)),
+        indices=comparison.indices,
+        source_highlights=source_highlights,
+        response_highlights=response_highlights,
+        flags=comparison.flags,
+        repairs=tuple(response.changes),
+    )
+
+
+def _on_scale(share: float) -> float:
+    return SCALE.minimum + (SCALE.maximum - SCALE.minimum) * share

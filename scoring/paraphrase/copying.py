@@ -1,0 +1,47 @@
+"""How much of a response's wording and structure is its source's."""
+
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+from scoring.paraphrase.distances import labels, overlap, strut
+from scoring.paraphrase.passage import Passage
+from scoring.paraphrase.syntax import Tree
+
+_RUN = 3
+
+
+def copied_words(passage: Passage, other: Passage) -> list[int]:
+    """The positions of the words that stand in a run of three or more which the other text has too."""
+    runs = set(_runs(other))
+    return sorted({at + n for at, run in enumerate(_runs(passage)) if run in runs for n in range(_RUN)})
+
+
+def sameness(source: Passage, response: Passage) -> float:
+    """1 for a copy. Moving clauses about, changing a word here and there, or adding padding hides little."""
+    if not (source.words and response.words):
+        return 0.0
+    in_order = LCSseq.normalized_similarity(source.roots, response.roots)
+    shares = (
+        len(copied_words(one, other)) / len(one.words)
+        for one, other in ((source, response), (response, source))
+    )
+    return max(float(in_order), *shares)
+
+
+def lexical_similarity(source: Passage, response: Passage) -> float:
+    """The share of words in both, in any order or form. A content word counts three times."""
+    one, other = ([*text.roots, *(text.roots[at] for at in text.content * 2)] for text in (source, response))
+    return overlap(one, other)
+
+
+def syntactic_similarity(source: Passage, response: Passage) -> float:
+    """How alike the trees are, whatever the words, their number and their tense."""
+    one, other = _coarse(source.tree), _coarse(response.tree)
+    return 1 - (float(Levenshtein.normalized_distance(labels(one), labels(other))) + strut(one, other)) / 2
+
+
+def _runs(passage: Passage) -> list[tuple[str, ...]]:
+    return [tuple(passage.roots[at : at + _RUN]) for at in range(len(passage.roots) - _RUN + 1)]
+
+
+def _coarse(tree: Tree) -> Tree:
+    return Tree(tree.label, tuple(map(_coarse, tree.children))) if tree.children else Tree(tree.label[:2])

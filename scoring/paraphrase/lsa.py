@@ -1,0 +1,117 @@
+"""Latent semantic analysis: a space built from WordNet's glosses, and from a corpus that the user adds."""
+
+import hashlib
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from scoring.errors import InputError
+from scoring.formats.documents import read_document
+from scoring.formats.files import read_file
+from scoring.models.arrays import Floats
+from scoring.paraphrase.built import built_once
+from scoring.paraphrase.kinship import root
+from scoring.text.stopwords import STOP_WORDS
+from scoring.text.vectors import unit_rows
+from scoring.text.wordnet import glosses
+
+VARIABLE = "RUBRICATE_CORPUS"
+DIMENSIONS = 300
+
+_FORMAT = 1
+_SUFFIXES = (".txt", ".md", ".docx", ".pdf")
+_PASSAGE_WORDS = 40
+_UNKNOWN_WEIGHT = 9.0
+
+
+class Space:
+    """A direction for each term, and a weight that says how rare it is."""
+
+    def __init__(self, terms: Iterable[str], directions: Floats, weights: Floats, corpus: str = "") -> None:
+        self.rows = {term: row for row, term in enumerate(terms)}
+        self.directions = directions
+        self.weights = weights
+        self.corpus = corpus
+        """The digest of the user's corpus, if one went into the space."""
+
+    def weight(self, term: str) -> float:
+        return float(self.weights[self.rows[term]]) if term in self.rows else _UNKNOWN_WEIGHT
+
+    def direction(self, term: str) -> Floats:
+        """A term from outside the space, such as a name or a number, is like itself and nothing else."""
+        if term in self.rows:
+            return np.asarray(self.directions[self.rows[term]], np.float32)
+        return _own_direction(term, self.directions.shape[1])
+
+    def vector(self, terms: Iterable[str]) -> Floats:
+        """Of unit length, or zero for no terms."""
+        total = np.zeros((1, self.directions.shape[1]), np.float32)
+        for term in dict.fromkeys(terms):
+            total += self.weight(term) * self.direction(term)
+        vector: Floats = unit_rows(total)[0]
+        return vector
+
+
+def load_space(corpus: str | None = None) -> Space:
+    """`corpus` names a document or a folder of them. By default it is what RUBRICATE_CORPUS names, if any."""
+    return _load(os.environ.get(VARIABLE, "") if corpus is None else corpus)
+
+
+def build_space(documents: Iterable[str], dimensions: int = DIMENSIONS) -> Space:
+    """Weigh the terms of the documents by tf-idf, and keep the matrix's leading singular vectors."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.utils.extmath import randomized_svd
+
+    counter = TfidfVectorizer(analyzer=_terms, min_df=2, sublinear_tf=True, dtype=np.float32)
+    matrix = counter.fit_transform(documents)
+    _, strengths, axes = randomized_svd(matrix, dimensions, n_iter=2, random_state=0)
+    directions = unit_rows(axes.T * strengths).astype(np.float16)
+    return Space(counter.get_feature_names_out(), directions, counter.idf_ - 1)
+
+
+@cache
+def _load(corpus: str) -> Space:
+    files = {path: read_file(path) for path in _corpus_files(corpus)}
+    digest = hashlib.sha256(b"".join(sorted(files.values()))).hexdigest() if files else ""
+
+    def build() -> bytes:
+        defined = (" ".join([*words, gloss]) for words, gloss in glosses())
+        space = build_space([*defined, *(part for file in files.items() for part in _passages(*file))])
+        stored = io.BytesIO()
+        np.savez(stored, terms=list(space.rows), directions=space.directions, weights=space.weights)
+        return stored.getvalue()
+
+    with np.load(built_once(f"lsa-{_FORMAT}-{digest[:16] or 'wordnet'}.npz", build)) as stored:
+        return Space(stored["terms"].tolist(), stored["directions"], stored["weights"], digest)
+
+
+def _corpus_files(corpus: str) -> list[Path]:
+    path = Path(corpus).expanduser()
+    if not corpus or not path.is_dir():
+        return [path] if corpus else []
+    files = sorted(file for file in path.rglob("[!.~]*") if file.suffix.lower() in _SUFFIXES)
+    if not files:
+        raise InputError(f"The corpus folder {corpus} holds no TXT, Markdown, DOCX or PDF file.")
+    return files
+
+
+def _passages(path: Path, data: bytes) -> Iterator[str]:
+    """A document in pieces of about a gloss's length."""
+    words = " ".join(line.text for line in read_document(data, path.name, book=True).lines).split()
+    return (" ".join(words[at : at + _PASSAGE_WORDS]) for at in range(0, len(words), _PASSAGE_WORDS))
+
+
+def _terms(document: str) -> list[str]:
+    return [root(word) for word in re.findall(r"[^\W\d_]+", document.lower()) if word not in STOP_WORDS]
+
+
+@lru_cache(maxsize=5_000)
+def _own_direction(term: str, dimensions: int) -> Floats:
+    signs = np.random.PCG64(zlib.crc32(term.encode(errors="replace"))).random_raw(dimensions) % 2
+    return ((signs * 2.0 - 1) / dimensions**0.5).astype(np.float32)

@@ -1,0 +1,72 @@
+"""Predicting people's ratings: the paper's regression, or a stronger model where that does better."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.evaluation.agreement import floats, pearson
+from scoring.items import Progress, no_progress
+from scoring.models.arrays import Floats, Integers
+from scoring.paraphrase.assessor import Measured
+from scoring.paraphrase.rater import fit_rater, held_out
+
+PAPER_INDICES = ("lsa", "med_l", "length_difference")
+
+Name = Literal["paper", "stronger"]
+
+
+class Choice(Struct, frozen=True):
+    used: Name
+    """The one with the smaller error."""
+    r: dict[Name, float | None]
+    rmse: dict[Name, float]
+    """Both cross-validated."""
+
+
+class Predictor:
+    """Its predictions stay within the ratings' range. Of a yes-or-no rating, it gives one of the two."""
+
+    def __init__(self, name: Name, measured: Sequence[Measured], target: Floats) -> None:
+        self._given = np.unique(target)
+        self._mean = target.mean()
+        self._rater = fit_rater(measured, target - self._mean) if name == "stronger" else None
+        self._line = np.linalg.lstsq(_design(measured), target)[0]
+
+    def predict(self, measured: Sequence[Measured]) -> Floats:
+        expected = (
+            self._mean + self._rater.predict(measured) if self._rater else _design(measured) @ self._line
+        )
+        return expected.clip(self._given[0], self._given[-1])
+
+    def rate(self, measured: Sequence[Measured]) -> Floats:
+        expected = self.predict(measured)
+        return self._given[(expected > self._given.mean()).astype(int)] if len(self._given) == 2 else expected
+
+
+def choose_predictor(
+    measured: Sequence[Measured], target: Floats, folds: Integers, progress: Progress = no_progress
+) -> tuple[Choice, dict[Name, Predictor]]:
+    """Cross-validate both. Then both again, fitted on all the pairs."""
+    names: tuple[Name, ...] = ("paper", "stronger")
+    checked = {
+        name: held_out(
+            partial(Predictor, name), measured, target, folds, progress if name == "stronger" else no_progress
+        )
+        for name in names
+    }
+    errors = {name: float(np.sqrt(np.mean((checked[name] - target) ** 2))) for name in names}
+    choice = Choice(
+        min(names, key=errors.__getitem__), {name: pearson(checked[name], target) for name in names}, errors
+    )
+    return choice, {name: Predictor(name, measured, target) for name in names}
+
+
+def index_columns(measured: Sequence[Measured], names: Iterable[str]) -> dict[str, Floats]:
+    return {name: floats([getattr(each.assessment.indices, name) for each in measured]) for name in names}
+
+
+def _design(measured: Sequence[Measured]) -> Floats:
+    return np.column_stack([np.ones(len(measured)), *index_columns(measured, PAPER_INDICES).values()])

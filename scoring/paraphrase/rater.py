@@ -1,0 +1,137 @@
+"""A model of people's ratings: kernel ridge regression on everything that an assessment measures."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol, get_args
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from scoring.items import Progress, no_progress
+from scoring.models.arrays import Floats, Integers, check_shapes
+from scoring.models.stored import damaged
+from scoring.paraphrase.assessment import Verdict
+from scoring.paraphrase.assessor import Measured
+
+MAX_LANDMARKS = 3_000
+
+# Chosen on the training and development files of STS-B and MSRP.
+_PENALTY, _BLOCK_HEIGHT, _BLOCK_DECAY, _NAMED_DECAY = 2.0, 0.25, 0.5, 0.3
+_BATCH = 1_000
+_LEAST_SPREAD = 0.1
+
+
+class Predicts(Protocol):
+    def predict(self, measured: Sequence[Measured]) -> Floats: ...
+
+
+class Rater(Struct, frozen=True, kw_only=True):
+    """Its columns are the named figures, then the blocks of vectors."""
+
+    names: tuple[str, ...]
+    blocks: tuple[int, ...]
+    """The column at which each block of vectors starts."""
+    centre: Floats
+    spread: Floats
+    landmarks: Floats
+    """Standardised rows of training pairs. A new pair is rated by its likeness to them."""
+    weights: Floats
+
+    def __post_init__(self) -> None:
+        width, count = self.centre.size, self.weights.size
+        check_shapes((self.centre, (width,)), (self.spread, (width,)), (self.weights, (count,)))
+        check_shapes((self.landmarks, (count, width)))
+        edges = [0, *self.blocks, width]
+        if not (self.spread > 0).all() or min(np.diff(edges)) <= 0 or edges[1] != len(self.names):
+            raise ValueError("a rater's parts do not belong together")
+
+    def predict(self, measured: Sequence[Measured]) -> Floats:
+        batches = (
+            self._likeness(measured[at : at + _BATCH]) @ self.weights
+            for at in range(0, len(measured), _BATCH)
+        )
+        return np.concatenate([np.zeros(0), *batches])
+
+    def _likeness(self, measured: Sequence[Measured]) -> Floats:
+        rows = _rows(measured, self.names)
+        if rows.shape[1] != self.centre.size:
+            raise damaged("it was made for other vectors")
+        return _kernel((rows - self.centre) / self.spread, self.landmarks, self.blocks)
+
+
+def fit_rater(measured: Sequence[Measured], target: Floats) -> Rater:
+    """With few ratings it stays near 0, so the target should be a correction to some first guess."""
+    names = tuple(_figures(measured[0]))
+    blocks = tuple(np.cumsum([len(names), *map(len, measured[0].vectors[:-1])]).tolist())
+    chosen = np.linspace(0, len(measured) - 1, min(len(measured), MAX_LANDMARKS)).astype(int)
+    rows = _rows([measured[at] for at in chosen], names)
+    named, *vectors = np.split(rows.std(axis=0), blocks)
+    # A block of vectors is scaled as a whole, which keeps its geometry.
+    scales = [np.full(len(block), np.sqrt(np.mean(block**2)) + 1e-4) for block in vectors]
+    centre, spread = rows.mean(axis=0), np.concatenate([np.maximum(named, _LEAST_SPREAD), *scales])
+    landmarks = ((rows - centre) / spread).astype(np.float16)
+    rater = Rater(
+        names=names,
+        blocks=blocks,
+        centre=centre,
+        spread=spread,
+        landmarks=landmarks,
+        weights=np.zeros(len(rows)),
+    )
+    products = _PENALTY * _kernel(landmarks, landmarks, blocks) + 1e-3 * np.eye(len(rows))
+    sums = np.zeros(len(rows))
+    for at in range(0, len(measured), _BATCH):
+        likeness = rater._likeness(measured[at : at + _BATCH])
+        products += likeness.T @ likeness
+        sums += likeness.T @ target[at : at + _BATCH]
+    return replace(rater, weights=np.linalg.solve(products, sums))
+
+
+def held_out(
+    fit: Callable[[Sequence[Measured], Floats], Predicts],
+    measured: Sequence[Measured],
+    target: Floats,
+    folds: Integers,
+    progress: Progress = no_progress,
+) -> Floats:
+    """Each pair's prediction by a model that was fitted on the other folds, or 0 where there are none."""
+    predicted = np.zeros(len(measured))
+    for done, fold in enumerate(distinct := np.unique(folds)):
+        progress(done / len(distinct), f"Checking on fold {done + 1} of {len(distinct)}")
+        inside, outside = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+        if len(outside):
+            model = fit([measured[at] for at in outside], target[outside])
+            predicted[inside] = model.predict([measured[at] for at in inside])
+    return predicted
+
+
+def _kernel(rows: Floats, landmarks: Floats, blocks: tuple[int, ...]) -> Floats:
+    """A straight line and a bell on the named figures, and a lower bell on each block of vectors."""
+    total = np.ones((len(rows), len(landmarks)))
+    parts = zip(
+        *(np.split(matrix.astype(float), blocks, axis=1) for matrix in (rows, landmarks)), strict=True
+    )
+    for at, (one, other) in enumerate(parts):
+        products = one @ other.T / one.shape[1]
+        distances = np.mean(one**2, axis=1)[:, None] + np.mean(other**2, axis=1) - 2 * products
+        total += (
+            _BLOCK_HEIGHT * np.exp(-_BLOCK_DECAY * distances)
+            if at
+            else products + np.exp(-_NAMED_DECAY * distances)
+        )
+    return total
+
+
+def _rows(measured: Sequence[Measured], names: Sequence[str]) -> Floats:
+    named = np.array([[figures.get(name, 0.0) for name in names] for figures in map(_figures, measured)])
+    return np.hstack([named, [np.concatenate(each.vectors) for each in measured]])
+
+
+def _figures(measured: Measured) -> dict[str, float]:
+    assessment = measured.assessment
+    scales = {name: getattr(assessment, name) for name in ("quality", "semantic", "lexical", "syntactic")}
+    verdicts = {verdict: float(verdict == assessment.verdict) for verdict in get_args(Verdict)}
+    indices = asdict(assessment.indices) | {
+        "length_difference": np.log1p(assessment.indices.length_difference)
+    }
+    return measured.features | indices | scales | verdicts

@@ -1,0 +1,77 @@
+"""What an assessment is made with: the LSA space, and the two pretrained models where they can be had."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from scoring.errors import InputError
+from scoring.paraphrase import inference, lsa
+from scoring.paraphrase.inference import InferenceModel, InferenceUnavailable, load_inference_model
+from scoring.paraphrase.lsa import Space, load_space
+from scoring.text.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
+
+Level = Literal["wordnet", "encoder", "inference"]
+"""The strongest tool in use. Each level has those before it too."""
+
+
+class ToolsIdentity(Struct, frozen=True):
+    """What a model records, since it must score with the very tools that it was trained with."""
+
+    corpus: str
+    encoder: EncoderIdentity | None
+    inference: str
+
+
+class Tools(Struct, frozen=True):
+    space: Space
+    encoder: Encoder | None = None
+    inference: InferenceModel | None = None
+    notices: tuple[str, ...] = ()
+    """What is missing, and why."""
+
+    @property
+    def level(self) -> Level:
+        return "inference" if self.inference else "encoder" if self.encoder else "wordnet"
+
+    @property
+    def identity(self) -> ToolsIdentity:
+        encoder = self.encoder.identity if self.encoder else None
+        return ToolsIdentity(self.space.corpus, encoder, self.inference.digest if self.inference else "")
+
+
+def best_tools(corpus: str | None = None) -> Tools:
+    """As many as can be had. The first call on a machine fetches and builds them, which may take minutes."""
+    space, encoder = load_space(corpus), None
+    try:
+        encoder = load_encoder()
+        return Tools(space, encoder, load_inference_model())
+    except (EncoderUnavailable, InferenceUnavailable) as error:
+        missing = "the inference model" if encoder else "the pretrained models"
+        return Tools(
+            space, encoder, notices=(f"Paraphrases are assessed without {missing}, and less well. {error}",)
+        )
+
+
+def same_tools(identity: ToolsIdentity) -> Tools:
+    """Raises InputError where one of them can't be had."""
+    tools = Tools(
+        load_space(None if identity.corpus else ""),
+        load_encoder(identity.encoder) if identity.encoder else None,
+        load_inference_model() if identity.inference else None,
+    )
+    if tools.identity.corpus != identity.corpus:
+        raise InputError(
+            f"The model was trained with another corpus. Set {lsa.VARIABLE} to it, or train again."
+        )
+    if tools.identity.inference != identity.inference:
+        raise InputError(
+            f"The model was trained with another inference model. Set {inference.VARIABLE} to its folder, "
+            "or train again."
+        )
+    return tools
+
+
+def every_level() -> list[Tools]:
+    """For measuring what each tool adds. The strongest comes first, and all of them must be at hand."""
+    space, encoder = load_space(""), load_encoder()
+    return [Tools(space, encoder, load_inference_model()), Tools(space, encoder), Tools(space)]

@@ -1,0 +1,108 @@
+"""The verdict on a comparison. The limits were set on benchmarks/probes/paraphrase-dev.csv."""
+
+from msgspec import Struct
+
+from scoring.paraphrase.alignment import BROADER, Alignment
+from scoring.paraphrase.assessment import Verdict
+from scoring.paraphrase.comparison import Comparison
+from scoring.paraphrase.conflicts import Conflict
+from scoring.paraphrase.copying import sameness
+from scoring.paraphrase.tools import Level
+from scoring.text.lexicon import is_word
+from scoring.text.stopwords import STOP_WORDS
+
+COPY = 0.7
+"""From this `sameness` up, the words are not the student's own."""
+
+
+class _Limits(Struct, frozen=True):
+    on_topic: float
+    """The least cosine of the two texts, and nearness of the response's words, taken together."""
+    kept: float
+    """The least nearness of the source's words."""
+    shortfall: float
+    """How far that may lie below the nearness of the response's words. A fragment's are all in the source."""
+
+
+_LIMITS: dict[Level, _Limits] = {
+    "inference": _Limits(on_topic=0.7, kept=0.6, shortfall=0.15),
+    "encoder": _Limits(on_topic=0.7, kept=0.5, shortfall=0.19),
+    "wordnet": _Limits(on_topic=0.5, kept=0.3, shortfall=0.25),
+}
+
+
+def verdict_of(comparison: Comparison, level: Level) -> Verdict:
+    alignment, limits = comparison.alignment, _LIMITS[level]
+    source, response = alignment.source, alignment.response
+    flags = {flag.kind: flag.withholds for flag in comparison.flags}
+    if not comparison.response.words or flags.get("gibberish") or flags.keys() & {"keyword_list", "shuffled"}:
+        return "garbage"
+    if comparison.source.roots == comparison.response.roots:
+        return "too_similar"
+    if float(source.vector @ response.vector) + response.share(alignment.grounded) < limits.on_topic:
+        is_language = "other_language" in flags or _is_english(comparison.response.words)
+        return (
+            "irrelevant" if is_language and flags.keys().isdisjoint({"gibberish", "repeated"}) else "garbage"
+        )
+    if standing_conflicts(comparison) or _is_contradicted(comparison):
+        return "meaning_changed"
+    if _is_incomplete(comparison, limits):
+        return "incomplete"
+    return "too_similar" if sameness(comparison.source, comparison.response) >= COPY else "good"
+
+
+def standing_conflicts(comparison: Comparison) -> list[Conflict]:
+    """Those that the inference model does not overrule.
+
+    It sees through "bought from" for "sold to", but is itself weak on roles and numbers, and blind to cause.
+    """
+    inference = comparison.inference
+    if inference is None:
+        return comparison.conflicts
+    both_ways = min(inference.entails_forward, inference.entails_reverse)
+    doubted = (
+        inference.entails_forward < 0.3 or inference.contradicts_forward + inference.contradicts_reverse > 0.8
+    )
+    stands = {"cause": True, "swap": both_ways < 0.9, "number": both_ways < 0.9}
+    return [conflict for conflict in comparison.conflicts if stands.get(conflict.kind, doubted)]
+
+
+def _is_contradicted(comparison: Comparison) -> bool:
+    """Read forward only: in reverse, the model often finds a mere fragment to contradict its source."""
+    inference = comparison.inference
+    if inference is None or inference.contradicts_forward < 0.5:
+        return False
+    return bool(comparison.conflicts) or not _is_word_for_word(comparison.alignment)
+
+
+def _is_word_for_word(alignment: Alignment) -> bool:
+    """Whether the only changes are close kin in their words' places."""
+    source, response = alignment.source.passage, alignment.response.passage
+    if len(source.words) != len(response.words):
+        return False
+    counterparts = alignment.counterparts(BROADER)
+    return all(
+        source.roots[at] == term or counterparts.get(at) == at for at, term in enumerate(response.roots)
+    )
+
+
+def _is_incomplete(comparison: Comparison, limits: _Limits) -> bool:
+    alignment = comparison.alignment
+    source, kept = alignment.source, alignment.source.share(alignment.kept)
+    by_sentence = source.by_sentence(alignment.kept)
+    if len(by_sentence) > 1 and min(by_sentence) < 0.7 * limits.kept:
+        return True
+    if comparison.inference and comparison.inference.entails_reverse >= 0.5:
+        return kept < 0.6 * limits.kept
+    is_short = len(alignment.response.positions) <= 0.6 * len(source.positions)
+    return (
+        is_short
+        or kept < limits.kept
+        or alignment.response.share(alignment.grounded) - kept > limits.shortfall
+    )
+
+
+def _is_english(words: list[str]) -> bool:
+    return 2 * sum(
+        word in STOP_WORDS or (len(word) > 1 and word.isalpha() and is_word(word)) for word in words
+    ) > len(words)
