@@ -27,6 +27,8 @@ FOREIGN = frozenset(
     "os um uma da na em ao dos di che della sono gli ed nel het een van zijn niet omdat "
     "yang dan ini itu ang ng mga sa ya wa ni kwa ve bir bu nie jest".split()
 )
+# Not stop words, since they can earn points, but they too hold a sentence together.
+_GLUE = frozenset("after all away back before both down less more most only other since until up".split())
 _CONTENT_WORDS_IN_LIST = 2.5e11  # The uses of all content words in `frequencies`.
 _COMMON_USES = 2e6
 
@@ -83,6 +85,8 @@ class Evidence:
             return -1.5, 0.0, -0.25 if word in JOINERS or word in NEGATORS else -4.0, *ids
         if kind_of(word) != "word":
             return 0.0, 0.0, -0.5, *ids
+        if word in _GLUE:
+            return -1.5, self._off_topic(word, own), -0.75, *ids
         alien = self._alien(word, self._screen.words.get(word, 0) - own)
         return alien, self._off_topic(word, own), 1.0 if alien < 0 else 0.0, *ids
 

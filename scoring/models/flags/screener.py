@@ -67,8 +67,11 @@ class Screener:
         self._allowance = np.zeros(4)
         self._allowance[KEYWORDS] = _list_allowance(screen)
         # The fewer responses there are to learn from, the more honest ways to answer are still unknown.
+        unknown = 42 / (14 + len(screen.digests))
         topic_known = screen.prompt or screen.rubric or screen.stimulus or len(screen.digests) >= 10
-        self._allowance[OFF_TOPIC] = 42 / (14 + len(screen.digests)) if topic_known else np.inf
+        self._allowance[OFF_TOPIC] = unknown if topic_known else np.inf
+        self._part_limits = _PART + self._allowance
+        self._part_limits[KEYWORDS] += unknown / 2
 
     def check(self, text: str) -> Screened:
         return self.check_all([text])[0]
@@ -105,8 +108,8 @@ class Screener:
         totals = np.add.reduceat(evidence, starts) - self._allowance
         dipped = evidence.copy()
         dipped[ends - 1] = -1e4  # so that no stretch runs from one text into the next
-        peaks = np.maximum.reduceat(_rises(dipped), starts) - self._allowance
-        doubtful = ((totals >= _SUSPECT - 0.01) | (peaks >= _PART - 0.01)).any(axis=1)
+        peaks = np.maximum.reduceat(_rises(dipped), starts)
+        doubtful = ((totals >= _SUSPECT - 0.01) | (peaks >= self._part_limits - 0.01)).any(axis=1)
         return [
             evidence[start:end] if doubt else None
             for start, end, doubt in zip(starts, ends, doubtful, strict=True)
@@ -128,7 +131,7 @@ class Screener:
         totals = evidence.sum(axis=0) - self._allowance
         for column in (ALIEN, KEYWORDS, OFF_TOPIC, SHUFFLED):
             edges = range(len(words) + 1) if column in (ALIEN, KEYWORDS) else _sentence_edges(text, tokens)
-            found = _stretches(evidence[:-1, column], edges, _PART[column] + self._allowance[column])
+            found = _stretches(evidence[:-1, column], edges, self._part_limits[column])
             if totals[column] >= _SUSPECT[column] and not _has_honest_rest(evidence[:, column], found):
                 kind = _KINDS.get(column) or _alien_kind(words)
                 return whole_flag(kind, withholds=bool(totals[column] >= _PLAIN[column])), []
