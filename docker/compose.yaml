@@ -1,5 +1,4 @@
 # Rubricate for a district. The secrets have no defaults: docs/deployment.md says how to make them.
-name: rubricate
 
 x-rubricate: &rubricate
   build:
@@ -77,4 +76,4 @@ services:
       interval: 5s
 
 volumes:
-  database:
+  database: {name: rubricate-database}

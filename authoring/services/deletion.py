@@ -3,6 +3,7 @@
 from django.db import connection, transaction
 
 from authoring.models import Import, Item, Project, Student, User
+from authoring.models.imports import ImportRow
 from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
 from authoring.services.imports.erasing import erase_item_from_imports
@@ -12,8 +13,6 @@ from authoring.services.imports.erasing import erase_item_from_imports
 def delete_student(*, student: Student, actor: User) -> None:
     project, count = student.project, student.responses.count()
     student.delete()
-    # A draft is a whole uploaded file, and which rows are this student's is not settled yet.
-    project.imports.filter(state=Import.State.DRAFT).exclude(kind=Import.Kind.RUBRIC).delete()
     audit(actor=actor, project=project, action="Deleted a student", detail=f"{count} responses")
     _sweep(project)
 
@@ -22,6 +21,8 @@ def delete_student(*, student: Student, actor: User) -> None:
 def delete_item(*, item: Item, actor: User) -> None:
     erase_item_from_imports(item)
     item.delete()
+    on_file = ImportRow.objects.filter(batch__project=item.project, student__isnull=False)
+    item.project.students.filter(responses=None).exclude(pk__in=on_file.values("student")).delete()
     audit(actor=actor, project=item.project, action="Deleted an item", detail=item.name)
     _sweep(item.project)
 
@@ -39,6 +40,8 @@ def delete_project(*, project: Project, actor: User) -> None:
 
 
 def _sweep(project: Project) -> None:
+    # A draft is a whole uploaded file, so it may hold a copy of what was deleted.
+    project.imports.filter(state=Import.State.DRAFT, kind=Import.Kind.RESPONSES).delete()
     drop_unused_blobs(project.blobs.values_list("pk", flat=True))
     transaction.on_commit(_wipe_traces, robust=True)
 

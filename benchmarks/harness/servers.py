@@ -26,13 +26,17 @@ def find_postgresql() -> Path | None:
     return found[-1].resolve().parent if found else None
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
 class _Server:
     process: Process
 
     def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="rubricate-server-"))
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port: int = probe.getsockname()[1]
+        self.port = free_port()
         self.password = secrets.token_hex(16)
 
     def __enter__(self) -> Self:

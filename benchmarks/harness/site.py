@@ -80,9 +80,10 @@ class Process(subprocess.Popen[bytes]):
 class Site:
     """One installation. Leaving the `with` block stops every process that it started."""
 
-    def __init__(self, folder: Path, program: Sequence[str] = MANAGE, **variables: str) -> None:
+    program: Sequence[str] = MANAGE
+
+    def __init__(self, folder: Path, **variables: str) -> None:
         self.folder = folder
-        self.program = program
         self.variables = {
             "RUBRICATE_HOME": str(folder / "home"),
             "RUBRICATE_SECRET_KEY": settings.SECRET_KEY,

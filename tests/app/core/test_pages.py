@@ -21,8 +21,8 @@ HTMX = {"HX-Request": "true", "HX-Current-URL": "http://testserver/items/1/"}
         ([Span(0, 2), Span(1, 3)], '<mark class="found">ice</mark> &lt;melts'),
         ([Span(5, 99)], 'ice &lt;<mark class="found">melts</mark>'),
         (
-            [Span(0, 3), Highlight(2, 3, "repair", '"e"')],
-            '<mark class="found">ic</mark><mark class="found repair" title="&quot;e&quot;">e</mark> &lt;melts',
+            [Span(0, 3), Highlight(2, 3, "repair", "<e")],
+            '<mark class="found">ic</mark><mark class="found repair" title="&lt;e">e</mark> &lt;melts',
         ),
     ],
 )

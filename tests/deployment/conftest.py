@@ -1,0 +1,70 @@
+"""Real sites of both set-ups. A test that breaks one leaves it running again."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from authoring.models import Run
+from authoring.services.publishing import publish
+from benchmarks.harness.servers import find_postgresql, find_redis
+from benchmarks.harness.setups import running
+from benchmarks.harness.site import wait_for, wait_for_jobs
+from benchmarks.harness.visitor import Visitor
+from tests.deployment.classroom import add_responses, train
+from tests.programs import needed
+from tests.projects import item, project, users  # noqa: F401
+
+
+@pytest.fixture(scope="module", params=["embedded", "district"])
+def site(request, tmp_path_factory):
+    if request.param == "district":
+        needed(find_postgresql(), "PostgreSQL")
+        needed(find_redis(), "Redis")
+    folder = tmp_path_factory.mktemp(request.param)
+    variables = {
+        "DJANGO_SETTINGS_MODULE": "tests.deployment.gates",
+        "GATES": str(folder),
+        "RUBRICATE_JOB_TIMEOUT": "8",
+        "RUBRICATE_ENCODER": "off",
+    }
+    with running(request.param, folder, **variables) as site:
+        yield site
+
+
+@pytest.fixture
+def database(site, django_db_blocker):
+    with django_db_blocker.unblock(), site.connected():
+        yield
+        wait_for_jobs()
+
+
+@pytest.fixture
+def gate(site):
+    """Holds jobs at a point such as 'train-commit'. The value waits until an attempt has got there."""
+
+    @contextmanager
+    def shut(name):
+        (site.folder / name).touch()
+        try:
+            yield lambda attempt=1: wait_for((site.folder / f"{name}.attempt{attempt}").exists, name)
+        finally:
+            for path in site.folder.glob(f"{name}*"):
+                path.unlink()
+
+    return shut
+
+
+@pytest.fixture
+def admin(site, users):
+    return Visitor(site.url, users["admin"])
+
+
+@pytest.fixture
+def published(item, users):
+    """An item with scored and unscored responses, and a model that the site's own worker trained."""
+    add_responses(item)
+    run = train(item)
+    wait_for_jobs()
+    publish(run=Run.objects.get(pk=run.pk), actor=users["admin"], reason="It is a test.")
+    item.refresh_from_db()
+    return item
