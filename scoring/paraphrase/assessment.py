@@ -72,3 +72,8 @@ class Assessment(Struct, frozen=True, kw_only=True):
     @property
     def verdict_name(self) -> str:
         return VERDICT_NAMES[self.verdict]
+
+    @property
+    def is_an_attempt(self) -> bool:
+        """Whether the response tries to restate the source at all."""
+        return self.verdict not in ("garbage", "irrelevant")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct
 
 from scoring.errors import InputError
+from scoring.formats.cells import quoted
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item
 from scoring.models.flags.kinds import Flag
 from scoring.models.flags.screen import learn_screen
@@ -61,6 +62,8 @@ class Source:
         # A source may itself open with "The author says that". Then a response may too.
         self._opens_frozen = frozen_opening(text) is not None
         self._written, meant = self._reader.read(text)
+        if not self._written.words:
+            raise InputError(f"There are no words to paraphrase in {quoted(text)}.")
         self._content = Content(meant, tools.space, tools.encoder)
         self._terms = frozenset(self._written.words)
         # As the rubric, the source vouches for its words, and a copy of it is left in to be measured.

@@ -195,7 +195,7 @@ def machine_scores(
 
 def _flags(assessment: Assessment) -> tuple[Flag, ...]:
     """Garbage and irrelevant responses get the lowest score, and so are flagged for a person to see."""
-    if assessment.verdict not in ("garbage", "irrelevant"):
+    if assessment.is_an_attempt:
         return assessment.flags
     usual = whole_flag("gibberish" if assessment.verdict == "garbage" else "off_topic", withholds=True)
     return tuple(replace(flag, withholds=True) for flag in assessment.flags) or (usual,)

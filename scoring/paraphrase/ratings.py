@@ -1,6 +1,7 @@
 """A file of pairs that people rated, on any of the paper's dimensions."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scoring.errors import InputError
 from scoring.formats.cells import quoted
@@ -19,6 +20,7 @@ _HEADINGS = {
     "syntactic": ("syntactic similarity", "human syntactic", "syntactic"),
     "writing": ("human writing quality", "writing quality"),
 }
+_ASSESSED = ("quality", "semantic", "lexical", "syntactic", "writing_quality")
 _SPLIT_HEADINGS = ("trn test val", "train test", "split", "partition", "set")
 _PARTS = {
     **dict.fromkeys(("train", "training", "trn", "1"), "train"),
@@ -46,11 +48,11 @@ class Ratings(Struct, frozen=True):
 def read_ratings(path: StrPath) -> Ratings:
     file = read_pairs(path, scored=False)
     table = file.table
+    if is_assessed(table):  # Then these columns are the machine's.
+        table = replace(table, header=["" if heading in _ASSESSED else heading for heading in table.header])
     first, second = {}, {}
     for dimension, headings in _HEADINGS.items():
-        # In a file that was assessed before, the last of these headings is the machine's.
-        own = headings[:-1] if is_assessed(table) else headings
-        if column := _rated(table, *own) or _rated(table, *(f"{heading} 1" for heading in own)):
+        if column := _rated(table, *headings) or _rated(table, *(f"{heading} 1" for heading in headings)):
             first[dimension] = column
             if column := _rated(table, *(f"{heading}2" for heading in headings)):
                 second[dimension] = column

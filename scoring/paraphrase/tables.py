@@ -62,7 +62,8 @@ def _on_ratings(experiments: Experiments) -> Iterator[str]:
     else:
         yield "No regression: it needs pairs rated for quality and for meaning, syntax or writing too."
     if curve := experiments.curve:
-        yield f"### Quality against {'rated' if experiments.curve_is_rated else 'computed'} syntactic similarity"
+        origin = "rated" if experiments.curve_is_rated else "computed"
+        yield f"### Quality against {origin} syntactic similarity"
         yield table(["Curve", "R²"], curve.r_squared.items())
         bands = ([f"{low:.1f} to {high:.1f}", f"{count:,}", mean] for low, high, count, mean in curve.bands)
         yield table(["Syntactic similarity", "Pairs", "Mean quality"], bands)

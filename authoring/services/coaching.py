@@ -1,0 +1,152 @@
+"""What a practising student is told: the teacher's feedback, and never the rubric or another's words.
+
+Practice uses the item's published model. Without one, it uses a model made from the item and its edits alone.
+"""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from authoring.models import Item, Run
+from authoring.services.loaded import model_of
+from authoring.services.values import edit_values, item_value
+from scoring import items
+from scoring.patterns.edits import ChangeIdea, Edit
+
+if TYPE_CHECKING:
+    from scoring.models.results import Explanation, Scorer
+    from scoring.paraphrase.assessment import Assessment
+    from scoring.text.tokens import Span
+
+PATIENCE_SECONDS = 2
+_KEPT_READY = 32
+_TONES = {"good": "good", "too_similar": "warn", "incomplete": "warn"}
+
+_ready: dict[Hashable, "Future[Scorer]"] = {}
+_lock = threading.Lock()
+# Items of one kind load the same tools, which they should do once.
+_turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+
+class NotReady(Exception):
+    """The model is still loading, which takes minutes the first time that a machine assesses a paraphrase."""
+
+
+@dataclass(frozen=True)
+class Coaching:
+    """All that the practice page may show of an explanation."""
+
+    headline: str
+    tone: str
+    advice: list[str]
+    score: float | None
+    """Only from a published model."""
+    found: tuple["Span", ...] = ()
+    mistaken: tuple["Span", ...] = ()
+    assessment: "Assessment | None" = None
+
+
+def coach(item: Item, text: str) -> Coaching:
+    edits = edit_values(item)
+    loading, run = _loading(item, edits)
+    if not wait([loading], PATIENCE_SECONDS).done:
+        raise NotReady
+    explanation = loading.result().explain(run.item_key if run else item.name, text)
+    score = explanation.machine.score if run else None
+    advice = _teacher_feedback(explanation, edits, is_top=explanation.machine.score >= item.max_score)
+    if assessment := getattr(explanation, "assessment", None):
+        return Coaching(
+            assessment.verdict_name,
+            _TONES.get(assessment.verdict, "bad"),
+            [assessment.advice, *advice],
+            score,
+            assessment=assessment,
+        )
+    return _on_ideas(explanation, advice, score, item)
+
+
+def get_ready(item: Item) -> None:
+    """Start loading in the background, while the student reads the question."""
+    _loading(item, edit_values(item))
+
+
+def _on_ideas(explanation: "Explanation", advice: list[str], score: float | None, item: Item) -> Coaching:
+    machine = explanation.machine
+    if withheld := [flag.reason for flag in machine.flags if flag.withholds]:
+        # Nothing is marked, or a list of guesses would show which words the rubric wants.
+        return Coaching("Try again in a sentence of your own", "bad", withheld, score)
+    found = [idea for idea in explanation.ideas if idea.found and not idea.misconception]
+    mistakes = [idea for idea in explanation.ideas if idea.found and idea.misconception]
+    if mistakes:
+        headline, tone = "Part of this is mistaken", "bad"
+    elif machine.score >= item.max_score:
+        headline, tone = "That looks complete", "good"
+    elif found or machine.score > item.min_score:
+        headline, tone = "A good start, with more to say", "warn"
+    else:
+        headline, tone = "Not there yet", "bad"
+    if tone != "good" and not advice:
+        advice = ["Read the question again, and check that you answer every part of it."]
+    spans = (tuple(span for idea in ideas for span in idea.spans) for ideas in (found, mistakes))
+    return Coaching(headline, tone, advice, score, *spans)
+
+
+def _teacher_feedback(explanation: "Explanation", edits: tuple[Edit, ...], *, is_top: bool) -> list[str]:
+    """In today's words, even where the published model is older. An idea that is not needed is not missed."""
+    reworded = {e.idea: e.feedback for e in edits if isinstance(e, ChangeIdea) and e.feedback is not None}
+    due = (
+        idea
+        for idea in explanation.ideas
+        if (idea.found if idea.misconception else not (idea.found or is_top))
+    )
+    ordered = sorted(due, key=lambda idea: not idea.misconception)
+    return list(dict.fromkeys(filter(None, (reworded.get(idea.idea, idea.feedback) for idea in ordered))))
+
+
+def _loading(item: Item, edits: tuple[Edit, ...]) -> tuple["Future[Scorer]", Run | None]:
+    """The model that serves the item, and its run if it is the published one."""
+    value = item_value(item)
+    if (
+        run := Run.objects.filter(pk=item.published_run_id or 0)
+        .only("model", "item_key", "finished_at")
+        .first()
+    ):
+        model = model_of(run)
+        trained = model.item(run.item_key)
+        if (trained.prompt, trained.stimulus, trained.scale) == (value.prompt, value.stimulus, value.scale):
+            return _once((run.pk, run.finished_at), trained, lambda: model), run
+    return _once((value, edits), value, lambda: _untrained(value, edits)), None
+
+
+def _untrained(item: items.Item, edits: tuple[Edit, ...]) -> "Scorer":
+    from scoring.kinds import train
+
+    return train([item], edits={item.id: edits}).items[item.id].model
+
+
+def _once(key: Hashable, item: items.Item, make: Callable[[], "Scorer"]) -> "Future[Scorer]":
+    """A failure is tried afresh by the next request."""
+
+    def load() -> None:
+        try:
+            with _turns[item.kind]:
+                model = make()
+                model.explain(item.id, item.stimulus[:200] or "The first score loads what later ones reuse.")
+            future.set_result(model)
+        except Exception as error:
+            with _lock:
+                _ready.pop(key, None)
+            future.set_exception(error)
+
+    with _lock:
+        if key not in _ready:
+            future: Future[Scorer] = Future()
+            _ready[key] = future
+            threading.Thread(target=load, daemon=True).start()
+        _ready[key] = latest = _ready.pop(key)
+        if len(_ready) > _KEPT_READY:
+            del _ready[next(iter(_ready))]
+    return latest

@@ -1,0 +1,79 @@
+"""Practice links: opening and closing them, and taking a student's attempt."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from authoring.models import Item, User
+from authoring.models.practice import Attempt, PracticeLink
+from authoring.services.audit import audit
+from authoring.services.coaching import Coaching, coach, get_ready
+from scoring.errors import InputError
+
+# A class shares one address, so the limits are on a browser and on the link.
+VISITOR_A_MINUTE = 30
+LINK_A_MINUTE = 1_200
+LINK_A_DAY = 20_000
+
+
+class TooManyAttempts(Exception):
+    """Its message is for the student."""
+
+
+def open_practice(*, item: Item, actor: User) -> PracticeLink:
+    if not (item.stimulus if item.kind == Item.Kind.PARAPHRASE else item.prompt).strip():
+        wanted = "text to paraphrase" if item.kind == Item.Kind.PARAPHRASE else "question"
+        raise InputError(f"This item has no {wanted} for students to read. Edit the item and add one.")
+    with transaction.atomic():
+        link, is_new = PracticeLink.objects.get_or_create(item=item, defaults={"created_by": actor})
+        if is_new:
+            audit(actor=actor, project=item.project, action="Opened a practice link", detail=item.name)
+    get_ready(item)
+    return link
+
+
+@transaction.atomic
+def close_practice(*, item: Item, actor: User) -> None:
+    """The link never works again. Its attempts stay."""
+    if PracticeLink.objects.filter(item=item).delete()[0]:
+        audit(actor=actor, project=item.project, action="Revoked a practice link", detail=item.name)
+
+
+def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Attempt, Coaching]:
+    _check_rate(item, visitor)
+    coaching = coach(item, text)
+    attempt = Attempt.objects.create(
+        item=item,
+        visitor=visitor,
+        name=name,
+        number=item.attempts.filter(visitor=visitor, name=name).count() + 1,
+        text=text,
+        headline=coaching.headline,
+        tone=coaching.tone,
+        advice=coaching.advice,
+        score=coaching.score,
+    )
+    return attempt, coaching
+
+
+@transaction.atomic
+def delete_attempts(*, item: Item, actor: User, visitor: str = "") -> int:
+    """One browser's, or all."""
+    count, _ = (item.attempts.filter(visitor=visitor) if visitor else item.attempts.all()).delete()
+    audit(
+        actor=actor, project=item.project, action="Deleted practice attempts", detail=f"{item.name}: {count}"
+    )
+    return count
+
+
+def _check_rate(item: Item, visitor: str) -> None:
+    now = timezone.now()
+    today = item.attempts.filter(created_at__gt=now - timedelta(days=1))
+    this_minute = item.attempts.filter(created_at__gt=now - timedelta(minutes=1))
+    if this_minute.filter(visitor=visitor).count() >= VISITOR_A_MINUTE:
+        raise TooManyAttempts("That is a lot of tries. Take a minute to think, then try again.")
+    if this_minute.count() >= LINK_A_MINUTE:
+        raise TooManyAttempts("A lot of people are practising just now. Try again in a minute.")
+    if today.count() >= LINK_A_DAY:
+        raise TooManyAttempts("This link has had all its tries for today. Tell your teacher.")

@@ -1,0 +1,130 @@
+"""The teacher's page of a practice link, and the page that the link opens."""
+
+import logging
+import secrets
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from authoring.forms.practice import AttemptForm
+from authoring.models.practice import PracticeLink
+from authoring.permissions import Action, Request, get_item
+from authoring.services import practice as service
+from authoring.services.coaching import Coaching, NotReady, get_ready
+from authoring.templatetags.pages import Highlight
+from authoring.templatetags.paraphrase import response_marks
+from authoring.views.errors import problem
+from authoring.views.paging import paginate
+from scoring.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+_COOKIE = "rubricate_practice"
+
+
+@require_safe
+def practice(request: Request, item_id: int) -> HttpResponse:
+    item = get_item(request, item_id, Action.GRADE)
+    link = PracticeLink.objects.filter(item=item).first()
+    visitor = _chosen_visitor(request.GET)
+    attempts = item.attempts.filter(visitor=visitor) if visitor else item.attempts.all()
+    context = {
+        "item": item,
+        "address": link and request.build_absolute_uri(link.get_absolute_url()),
+        "is_local": request.get_host().startswith(("127.0.0.1", "localhost", "[::1]")),
+        "visitor": visitor,
+        "outcomes": attempts.values("headline", "tone").annotate(count=Count("pk")).order_by("-count"),
+        "page": paginate(request, attempts.order_by("-created_at", "-pk")),
+    }
+    return render(request, "practice/link.html", context)
+
+
+@require_POST
+def open_link(request: Request, item_id: int) -> HttpResponse:
+    service.open_practice(item=get_item(request, item_id, Action.GRADE), actor=request.user)
+    return redirect("practice", item_id)
+
+
+@require_POST
+def revoke_link(request: Request, item_id: int) -> HttpResponse:
+    service.close_practice(item=get_item(request, item_id, Action.GRADE), actor=request.user)
+    messages.success(request, "The link no longer works.")
+    return redirect("practice", item_id)
+
+
+@require_POST
+def delete_attempts(request: Request, item_id: int) -> HttpResponse:
+    item = get_item(request, item_id, Action.GRADE)
+    count = service.delete_attempts(item=item, actor=request.user, visitor=_chosen_visitor(request.POST))
+    messages.success(request, f"Deleted {count:,} attempt{'s' * (count != 1)}.")
+    return redirect("practice", item_id)
+
+
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def practise(request: HttpRequest, token: str) -> HttpResponse:
+    link = PracticeLink.objects.select_related("item").filter(token=token).first()
+    if link is None:
+        return problem(
+            request,
+            404,
+            "This link is closed",
+            "This practice link is closed. Ask your teacher for a new one.",
+        )
+    visitor = request.get_signed_cookie(_COOKIE, None, salt=token) or secrets.token_hex(8)
+    form = AttemptForm(request.POST if request.method == "POST" else None)
+    status, outcome = _answer(link, visitor, form)
+    fragment = "#result" if request.headers.get("HX-Request") else ""
+    context = {"item": link.item, "form": form, **outcome}
+    response = render(request, f"practice/practise.html{fragment}", context, status=status)
+    response["X-Robots-Tag"] = "noindex"
+    if status == 429:
+        response["Retry-After"] = "60"
+    response.set_signed_cookie(
+        _COOKIE,
+        visitor,
+        salt=token,
+        path=request.path,
+        secure=request.is_secure(),
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def _answer(link: PracticeLink, visitor: str, form: AttemptForm) -> tuple[int, dict[str, Any]]:
+    try:
+        if not form.is_bound:
+            get_ready(link.item)
+            return 200, {}
+        if not form.is_valid():
+            return 400, {"refusal": " ".join(str(errors[0]) for errors in form.errors.values())}
+        attempt, coaching = service.make_attempt(item=link.item, visitor=visitor, **form.cleaned_data)
+    except NotReady:
+        return 202, {"waiting": True}
+    except service.TooManyAttempts as error:
+        return 429, {"refusal": str(error)}
+    except InputError as error:
+        # The cause is the operator's to read: it may name the server's folders.
+        logger.warning("Practice is unavailable for item %s: %s", link.item_id, error)
+        return 409, {"refusal": "Answers can't be checked just now. Tell your teacher."}
+    return 200, {"attempt": attempt, "coaching": coaching, "marks": _marks(coaching)}
+
+
+def _marks(coaching: Coaching) -> list[Highlight]:
+    if coaching.assessment:
+        return response_marks(coaching.assessment)
+    kinds = (("found", coaching.found), ("wrong", coaching.mistaken))
+    return [Highlight(span.start, span.end, kind) for kind, spans in kinds for span in spans]
+
+
+def _chosen_visitor(fields: QueryDict) -> str:
+    visitor = str(fields.get("visitor", ""))
+    if visitor and not visitor.isalnum():
+        raise InputError("There is no such student.")
+    return visitor
