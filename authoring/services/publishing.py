@@ -7,6 +7,7 @@ from authoring.models import Item, Run, User
 from authoring.models.publications import Publication
 from authoring.services.audit import audit
 from authoring.services.held_out import report_of
+from authoring.services.loaded import model_of
 from authoring.services.samples import sample_of
 from scoring.errors import InputError
 
@@ -64,6 +65,8 @@ def _locked(item: Item) -> Item:
 
 def _move(item: Item, publication: Publication) -> None:
     require_current_scale(publication.run, item)
+    # A model that does not load is refused here, while the published one still serves.
+    model_of(publication.run)
     publication.save()
     # Not `save`, which would mark the item as changed since its model.
     Item.objects.filter(pk=item.pk).update(published_run=publication.run)

@@ -80,7 +80,7 @@ def give_verdict(
     idea: tuple[str, str] = ("", ""),
     note: str = "",
 ) -> Verdict:
-    """`idea` is an id and a label. "Rater wrong" gives the new score, and the old one stays in the history."""
+    """`idea` is an id and a label. "Rater wrong" gives the new score, and the history keeps the old."""
     require_hold(prediction.response_id, actor)
     response = Response.objects.select_for_update(no_key=True).get(pk=prediction.response_id)
     if verdicts_on(prediction).exists():

@@ -46,7 +46,7 @@ def sample_of(run: Run) -> Sample | None:
 
 
 def unseen_responses(run: Run) -> QuerySet[Response]:
-    """Those whose scores the run did not learn from. Some may have been scored since, and stay in the draw."""
+    """Those whose scores the run did not learn from. Any that were scored since stay in the draw."""
     known = HumanScore.objects.filter(response=OuterRef("pk"), pk__lte=run.last_score_id)
     return run.item.responses.filter(Q(human_score=None) | ~Exists(known))
 

@@ -32,7 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     items = read_items(args.items) if args.items else None
-    reports = _reports(read_response_file(args.scored, items), {item.id: item.scale for item in items or ()})
+    reports = evaluate_file(
+        read_response_file(args.scored, items), {item.id: item.scale for item in items or ()}
+    )
     if args.json:
         print(report_json(reports).decode(), end="")
         return
@@ -43,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"\nMean QWK of {len(kappas)} items: {mean_qwk(kappas):.3f} (plain mean {plain:.3f})")
 
 
-def _reports(file: ResponseFile, scales: dict[str, Scale]) -> dict[str, Report]:
+def evaluate_file(file: ResponseFile, scales: dict[str, Scale]) -> dict[str, Report]:
     human = [response.score for response in file.responses]
     machine = file.results("machine_score")
     second = [response.score2 for response in file.responses]
