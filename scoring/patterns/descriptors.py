@@ -40,7 +40,8 @@ _FRAME = re.compile(
         (?:(?:an?|the|this)\s+)? (?:[\w-]+\s+){{0,2}}? (?:response|answer|student|candidate|pupil|you)s?\s+
             (?:(?:must|should|will|may|needs?|has|have|to|correctly|clearly|also)\s+){{0,4}} {_VERBS}
       | (?:(?:must|should|correctly|clearly)\s+){{1,2}} {_VERBS}
-      | (?:states|names|explains|mentions|says|identifies|describes|recogni[sz]es|indicates) (?!\s+(?:of|are|can)\b)
+      | (?:states|names|explains|mentions|says|identifies|describes|recogni[sz]es|indicates)
+            (?!\s+(?:of|are|can)\b)
       | {_VERBS} (?=\s+that\b)
       | (?:model|sample|correct|expected|example|reference)\s+(?:answer|response)\s*:
       | (?:answer|accept|allow)\s*:
@@ -56,7 +57,8 @@ _ABOUT_THE_RESPONSE = re.compile(
 _ADVICE_TO_RATERS = re.compile(
     r"""^(?: each\b[^.]{0,25}\b(?:up\ to|max) | each\W*$ | ignore\b | do\ not\ (?:penali[sz]e|deduct)
         | max(?:imum)?\b[^.]{0,15}\b(?:marks?|points?)\b
-        | (?:spelling|grammar|punctuation)\b[^.]{0,40}\bnot\ (?:matter|count|be\ |scored|assessed|considered) )""",
+        | (?:spelling|grammar|punctuation)\b[^.]{0,40}
+            \bnot\ (?:matter|count|be\ |scored|assessed|considered) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 

@@ -65,13 +65,37 @@ class NormalText(Struct, frozen=True):
         return text
 
 
+class Replacer:
+    def __init__(self, replacements: Mapping[str, str]) -> None:
+        """`replacements` maps each form of an accepted word or phrase to the word that it is read as."""
+        self._phrases: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
+        for phrase, head in sorted(replacements.items(), key=lambda pair: -len(pair[0])):
+            self._phrases[phrase.split()[0]].append((phrase.split(), head))
+
+    def replace(self, text: str, tokens: list[Token], log: list[Repair] | None = None) -> list[Token]:
+        words = [token.text for token in tokens] if self._phrases else []
+        if self._phrases.keys().isdisjoint(words):
+            return tokens
+        replaced: list[Token] = []
+        at = 0
+        while at < len(tokens):
+            for phrase, head in self._phrases.get(words[at], ()):
+                if words[at : at + len(phrase)] == phrase:
+                    start, end = tokens[at].start, tokens[at + len(phrase) - 1].end
+                    parts = [Token(part, start, end, kind_of(part)) for part in head.split()]
+                    replaced += _changed(text, parts, [] if log is None else log)
+                    at += len(phrase)
+                    break
+            else:
+                replaced.append(tokens[at])
+                at += 1
+        return replaced
+
+
 class Normaliser:
     def __init__(self, speller: Speller, replacements: Mapping[str, str] | None = None) -> None:
-        """`replacements` maps each form of an accepted word or phrase to the word that it is read as."""
         self.speller = speller
-        self._phrases: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
-        for phrase, head in sorted((replacements or {}).items(), key=lambda pair: -len(pair[0])):
-            self._phrases[phrase.split()[0]].append((phrase.split(), head))
+        self._replacer = Replacer(replacements or {})
 
     def normalise(self, text: str, tokens: list[Token] | None = None) -> NormalText:
         """`tokens` spares the work of tokenizing a text again."""
@@ -79,8 +103,7 @@ class Normaliser:
         replacements: list[Repair] = []
         tokens = self._join(text, tokenize(text) if tokens is None else tokens, repairs)
         tokens = self._respell(text, tokens, repairs)
-        if self._phrases:
-            tokens = self._replace(text, tokens, replacements)
+        tokens = self._replacer.replace(text, tokens, replacements)
         repairs.sort(key=lambda repair: repair.span)
         return NormalText(text, mark_negation(text, tokens), tokens, repairs, replacements)
 
@@ -116,25 +139,6 @@ class Normaliser:
             else:
                 respelt += _changed(text, [Token(part, token.start, token.end) for part in meant], repairs)
         return respelt
-
-    def _replace(self, text: str, tokens: list[Token], replacements: list[Repair]) -> list[Token]:
-        words = [token.text for token in tokens]
-        if self._phrases.keys().isdisjoint(words):
-            return tokens
-        replaced: list[Token] = []
-        at = 0
-        while at < len(tokens):
-            for phrase, head in self._phrases.get(words[at], ()):
-                if words[at : at + len(phrase)] == phrase:
-                    start, end = tokens[at].start, tokens[at + len(phrase) - 1].end
-                    parts = [Token(part, start, end, kind_of(part)) for part in head.split()]
-                    replaced += _changed(text, parts, replacements)
-                    at += len(phrase)
-                    break
-            else:
-                replaced.append(tokens[at])
-                at += 1
-        return replaced
 
 
 def mark_negation(text: str, tokens: list[Token]) -> list[str]:

@@ -189,9 +189,9 @@ def test_the_required_words_are_those_that_students_use_and_that_earn_marks():
 
 
 PIECES = (
-    "\n", "\n- ", "\n1. ", "\n2 points\n", "\nScore 3: ", " | ", ":\n", "(1 point)", "(0 marks)", "Any two of",
-    "Do not accept ", "The response states that ", "ice", " melts", " not ", " or ", " and ", ", ", ". ", "B", "3",
-    " out of ", " than ", "/", "(", ")", " the ",
+    "\n", "\n- ", "\n1. ", "\n2 points\n", "\nScore 3: ", " | ", ":\n", "(1 point)", "(0 marks)",
+    "Do not accept ", "The response states that ", "ice", " melts", " not ", " or ", " and ",
+    ", ", ". ", "B", "3", "Any two of", " out of ", " than ", "/", "(", ")", " the ",
 )  # fmt: skip
 
 
