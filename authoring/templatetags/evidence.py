@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from authoring.models import Item
 from authoring.templatetags.pages import Highlight, highlight
+from authoring.templatetags.paraphrase import response_marks
 
 if TYPE_CHECKING:
     from scoring.models.results import Explanation
@@ -37,6 +38,8 @@ def marked(text: str, explanation: "Explanation") -> SafeString:
     marks += [
         Highlight(span.start, span.end, "note", "Left out of the score") for span in explanation.ignored
     ]
+    if assessment := getattr(explanation, "assessment", None):
+        marks += response_marks(assessment)
     return highlight(text, marks)
 
 

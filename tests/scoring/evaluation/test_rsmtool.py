@@ -1,7 +1,7 @@
 """Our figures against RSMTool 12.0.0's.
 
-`rsmtool/scored.csv` has a model's scores for demo responses that it did not learn from. `figures.json` is what
-`python -m benchmarks.rsmtool_check scored.csv RSMTOOL_PYTHON --json figures.json` wrote for it.
+`rsmtool/scored.csv` has a model's scores for demo responses that it did not learn from. `figures.json` is
+what `python -m benchmarks.rsmtool_check scored.csv RSMTOOL_PYTHON --json figures.json` wrote for it.
 """
 
 import json
