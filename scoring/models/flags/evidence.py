@@ -37,9 +37,7 @@ class Evidence:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._learned = frozenset(screen.digests)
-        written = " . ".join(
-            [screen.prompt, screen.stimulus, screen.rubric, *screen.accepted, *screen.accepted.values()]
-        )
+        written = " . ".join([screen.prompt, screen.stimulus, screen.rubric, *screen.accepted.values()])
         self._authored = set(words_of(written))
         self._authored_families = set(map(family, self._authored))
 

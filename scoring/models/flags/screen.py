@@ -9,6 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item
+from scoring.text.normal import Replacer
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import STOP, kind_of, tokenize
 
@@ -40,9 +41,10 @@ class Screen(Struct, frozen=True, kw_only=True):
 def learn_screen(item: Item, texts: Iterable[str], accepted: Mapping[str, str] | None = None) -> Screen:
     """Learn from an item's responses, scored or not. There need not be any."""
     accepted = dict(accepted or {})
+    replacer = Replacer(accepted)
     distinct = {}
-    for text in dict.fromkeys(texts):
-        words = [accepted.get(word, word) for word in words_of(text[:MAX_RESPONSE_CHARACTERS])]
+    for text in dict.fromkeys(typed[:MAX_RESPONSE_CHARACTERS] for typed in texts):
+        words = [token.text for token in replacer.replace(text, tokenize(text))]
         distinct[digest(words)] = words
     digests = sorted(distinct)[:_MAX_TEXTS]
     learned = [distinct[key] for key in digests]

@@ -16,6 +16,7 @@ from scoring.models.flags.english import english
 from scoring.models.flags.evidence import ALIEN, FOREIGN, KEYWORDS, OFF_TOPIC, SHUFFLED, Evidence
 from scoring.models.flags.kinds import Flag, Kind, part_flag, whole_flag
 from scoring.models.flags.screen import Screen, family, is_list, words_of
+from scoring.text.normal import Replacer
 from scoring.text.stopwords import STOP_WORDS
 from scoring.text.tokens import STOP, Span, Token, tokenize
 
@@ -58,7 +59,7 @@ class Screened(Struct, frozen=True):
 
 class Screener:
     def __init__(self, screen: Screen) -> None:
-        self._screen = screen
+        self._replacer = Replacer(screen.accepted)
         self._evidence = Evidence(screen)
         self._question = Question(screen)
         self._overlong = max(_OVERLONG_WORDS, 4 * screen.usual_length, 2 * len(screen.rubric.split()))
@@ -83,10 +84,9 @@ class Screener:
 
     def _check(self, typed: Sequence[str], passes: int) -> list[Screened]:
         texts = [text[:MAX_RESPONSE_CHARACTERS] for text in typed]
-        tokens = list(map(tokenize, texts))
+        as_typed = list(map(tokenize, texts))
+        tokens = list(map(self._replacer.replace, texts, as_typed))
         words = [[token.text for token in row] for row in tokens]
-        if accepted := self._screen.accepted:
-            words = [[accepted.get(word, word) for word in row] for row in words]
         results = []
         for row, evidence in enumerate(self._doubts(words)):
             whole, parts = self._judge(texts[row], tokens[row], words[row], evidence)
@@ -94,7 +94,7 @@ class Screener:
                 screened = self._strip(texts[row], tokens[row], parts, passes)
             else:
                 flags = [whole] if whole else [whole_flag(kind, withholds=False) for kind, _ in parts[:1]]
-                screened = Screened(tuple(flags), texts[row], (), tokens[row])
+                screened = Screened(tuple(flags), texts[row], (), as_typed[row])
             if len(typed[row]) > MAX_RESPONSE_CHARACTERS or len(screened.tokens) > self._overlong:
                 screened = _with_flags(screened, [whole_flag("overlong", withholds=False)])
             results.append(screened)
@@ -152,7 +152,9 @@ class Screener:
         for kind, (start, end) in parts:
             sizes[kind] += end - start
         if any(flag.kind == "blank" for flag in rest.flags):
-            return Screened((whole_flag(sizes.most_common()[0][0], withholds=True),), text, (), tokens)
+            return Screened(
+                (whole_flag(sizes.most_common()[0][0], withholds=True),), text, (), tokenize(text)
+            )
         # Honest students restate the question or wander from it. That is no cause for doubt.
         doubted = [kind for kind in sizes if kind not in _INNOCENT or sizes[kind] > len(tokens) / 2]
         stripped = replace(rest, padding=tuple(sorted(padding + rest.padding)))

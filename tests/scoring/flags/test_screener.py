@@ -146,6 +146,7 @@ def test_gaming_among_the_responses_learned_from_does_not_vouch_for_itself():
 def test_an_accepted_alternative_is_read_as_its_head():
     assert kinds(screener().check("qzxvbk")) == ["gibberish"]
     assert kinds(screener(accepted={"qzxvbk": "evaporates"}).check("qzxvbk")) == []
+    assert kinds(screener(accepted={"qzxvbk wrrtpl": "evaporates"}).check("qzxvbk wrrtpl")) == []
 
 
 def test_a_screen_survives_being_stored():
