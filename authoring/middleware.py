@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.contrib import messages
-from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
@@ -34,16 +32,18 @@ def protective_headers(get_response: Handler) -> Handler:
     return middleware
 
 
-class SignInMiddleware(LoginRequiredMiddleware):
-    """Every view needs a signed-in user, unless it is marked `login_not_required`."""
+class SignInMiddleware(MiddlewareMixin):
+    """Every view needs a signed-in user, unless it is marked `login_not_required`.
 
-    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
-        if not request.htmx:
-            return super().handle_no_permission(request, view_func)  # type: ignore[misc]
-        # A plain redirect would put the sign-in page inside the fragment.
-        return HttpResponseClientRedirect(
-            redirect_to_login(urlsplit(request.htmx.current_url or "/").path).url
-        )
+    Django's own would read the session for a public view too, and put the sign-in page inside a fragment.
+    """
+
+    def process_view(self, request: Any, view: Any, *arguments: Any) -> HttpResponse | None:
+        if not getattr(view, "login_required", True) or request.user.is_authenticated:
+            return None
+        if request.htmx:
+            return HttpResponseClientRedirect(redirect_to_login(request.htmx.current_url_abs_path or "/").url)
+        return redirect_to_login(request.get_full_path())
 
 
 class MessagesMiddleware(MiddlewareMixin):

@@ -1,18 +1,23 @@
 """Deleting for good: the rows, the files that they point to, and the traces on this machine's disk."""
 
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import Q
 
 from authoring.models import Import, Item, Project, Student, User
 from authoring.models.imports import ImportRow
+from authoring.models.practice import Attempt
 from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
 from authoring.services.imports.erasing import erase_item_from_imports
+from authoring.storage.traces import wipe_traces_after_commit
 
 
 @transaction.atomic
 def delete_student(*, student: Student, actor: User) -> None:
     project, count = student.project, student.responses.count()
     student.delete()
+    named = Q(name__iexact=student.key) | Q(name__iexact=str(student))
+    Attempt.objects.filter(named, item__project=project).delete()
     audit(actor=actor, project=project, action="Deleted a student", detail=f"{count} responses")
     _sweep(project)
 
@@ -43,13 +48,4 @@ def _sweep(project: Project) -> None:
     # A draft is a whole uploaded file, so it may hold a copy of what was deleted.
     project.imports.filter(state=Import.State.DRAFT, kind=Import.Kind.RESPONSES).delete()
     drop_unused_blobs(project.blobs.values_list("pk", flat=True))
-    transaction.on_commit(_wipe_traces, robust=True)
-
-
-def _wipe_traces() -> None:
-    from scoring.text.vectors import clear_vector_cache
-
-    clear_vector_cache()
-    if connection.vendor == "sqlite":
-        # Deleted rows are overwritten in the database, but their old pages stay in its log until now.
-        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    wipe_traces_after_commit()

@@ -24,8 +24,6 @@ from authoring.storage.snapshots import automatic_backup_path, snapshot_sqlite, 
 from authoring.storage.tables import replace_rows
 from scoring.errors import InputError
 
-_FILE = "backup"
-
 
 def back_up(path: Path) -> None:
     """Write everything as it is at one moment, while others go on reading and writing."""
@@ -38,11 +36,11 @@ def back_up(path: Path) -> None:
         snapshot_sqlite(path)
         return
     schema.require_current()
-    with written_whole(path) as draft, _opened(draft):
-        call_command("migrate", database=_FILE, verbosity=0, skip_checks=True)
-        with transaction.atomic(), transaction.atomic(using=_FILE):
+    with written_whole(path) as draft, _opened(draft) as file:
+        call_command("migrate", database=file, verbosity=0, skip_checks=True)
+        with transaction.atomic(), transaction.atomic(using=file):
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            replace_rows(source=DEFAULT_DB_ALIAS, target=_FILE)
+            replace_rows(source=DEFAULT_DB_ALIAS, target=file)
 
 
 def restore(path: Path) -> Path:
@@ -50,15 +48,18 @@ def restore(path: Path) -> Path:
 
     Returns the path of a backup of what was replaced.
     """
-    with tempfile.TemporaryDirectory(dir=settings.HOME) as folder, _opened(_checked_copy(path, Path(folder))):
-        if schema.is_behind(_FILE):
-            call_command("migrate", database=_FILE, verbosity=0, skip_checks=True)
+    with (
+        tempfile.TemporaryDirectory(dir=settings.HOME) as folder,
+        _opened(_checked_copy(path, Path(folder))) as file,
+    ):
+        if schema.is_behind(file):
+            call_command("migrate", database=file, verbosity=0, skip_checks=True)
         schema.migrate()
         replaced = automatic_backup_path("before-restore")
         back_up(replaced)
         try:
             with transaction.atomic():
-                replace_rows(source=_FILE, target=DEFAULT_DB_ALIAS)
+                replace_rows(source=file, target=DEFAULT_DB_ALIAS)
                 # No worker holds these any more. The count rises, so that none can think it does.
                 Job.objects.filter(state=Job.State.RUNNING).update(
                     state=Job.State.QUEUED, attempt=F("attempt") + 1
@@ -86,13 +87,14 @@ def _checked_copy(path: Path, folder: Path) -> Path:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[None]:
-    """Make a SQLite file a second database for a while."""
-    options = {"ENGINE": SQLITE, "NAME": str(path), "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
-    connections[_FILE] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, _FILE: options})[_FILE]
-    connections.settings[_FILE] = connections[_FILE].settings_dict
+def _opened(path: Path) -> Iterator[str]:
+    """Make a SQLite file a second database for a while. Gives its alias."""
+    alias = str(path)
+    options = {"ENGINE": SQLITE, "NAME": alias, "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
+    connections[alias] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, alias: options})[alias]
+    connections.settings[alias] = connections[alias].settings_dict
     try:
-        yield
+        yield alias
     finally:
-        connections[_FILE].close()
-        del connections[_FILE], connections.settings[_FILE]
+        connections[alias].close()
+        del connections[alias], connections.settings[alias]

@@ -1,6 +1,7 @@
 """Real sites of both set-ups. A test that breaks one leaves it running again."""
 
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import pytest
 
@@ -15,20 +16,29 @@ from tests.programs import needed
 from tests.projects import item, project, users  # noqa: F401
 
 
-@pytest.fixture(scope="module", params=["embedded", "district"])
-def site(request, tmp_path_factory):
+@pytest.fixture(scope="session")
+def shared_site(tmp_path_factory):
+    @cache
+    def start(setup):
+        folder = tmp_path_factory.mktemp(setup)
+        variables = {
+            "DJANGO_SETTINGS_MODULE": "tests.deployment.gates",
+            "GATES": str(folder),
+            "RUBRICATE_JOB_TIMEOUT": "8",
+            "RUBRICATE_ENCODER": "off",
+        }
+        return sites.enter_context(running(setup, folder, **variables))
+
+    with ExitStack() as sites:
+        yield start
+
+
+@pytest.fixture(params=["embedded", "district"])
+def site(request, shared_site):
     if request.param == "district":
         needed(find_postgresql(), "PostgreSQL")
         needed(find_redis(), "Redis")
-    folder = tmp_path_factory.mktemp(request.param)
-    variables = {
-        "DJANGO_SETTINGS_MODULE": "tests.deployment.gates",
-        "GATES": str(folder),
-        "RUBRICATE_JOB_TIMEOUT": "8",
-        "RUBRICATE_ENCODER": "off",
-    }
-    with running(request.param, folder, **variables) as site:
-        yield site
+    return shared_site(request.param)
 
 
 @pytest.fixture

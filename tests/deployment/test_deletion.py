@@ -7,6 +7,7 @@ from django.apps import apps
 from django.conf import settings
 
 from authoring.models import Blob, Project
+from authoring.models.practice import Attempt
 from authoring.services.imports.drafts import read_upload, start_draft
 from authoring.services.imports.running import import_file
 from authoring.services.scorings import start_scoring
@@ -28,10 +29,12 @@ def test_deleting_leaves_no_trace(admin, users, project, published, what):
     import_file(project=project, data=data, name="late.csv", actor=None)
     kind, tables = read_upload([("again.csv", data)])
     start_draft(project=project, kind=kind, name="again.csv", content=tables, actor=None)
+    Attempt.objects.create(item=published, name=f"{word}-NAME", text=f"A first try at {word}.")
     start_scoring(item=published, actor=users["admin"])
     wait_for_jobs()
     assert {"Response", "Student", "ImportRow", "Blob"} <= set(traces(word))
 
+    model = published.published_run.model_id
     target = {"student": project.students.get(key=f"{word}-name"), "item": published, "project": project}[
         what
     ]
@@ -42,5 +45,5 @@ def test_deleting_leaves_no_trace(admin, users, project, published, what):
 
     assert traces(word) == []
     assert Project.objects.filter(pk=project.pk).exists() == (what != "project")
-    assert Blob.objects.filter(pk=published.published_run.model_id).exists() == (what == "student")
+    assert Blob.objects.filter(pk=model).exists() == (what == "student")
     assert published.responses.exists() == (what == "student")

@@ -1,5 +1,6 @@
 """Each job finishes once or fails with a reason, nothing committed is lost, and the model keeps serving."""
 
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -14,9 +15,11 @@ from authoring.services.imports.drafts import read_upload, start_draft
 from authoring.services.imports.running import import_job
 from authoring.services.scores import give_score
 from authoring.services.scorings import start_scoring
+from authoring.services.tokens import create_token
 from benchmarks.harness.setups import District
 from benchmarks.harness.site import wait_for, wait_for_jobs
-from tests.deployment.classroom import PRIVATE_WORD, SCORED, UNSCORED, responses_file, train
+from benchmarks.harness.visitor import Visitor
+from tests.deployment.classroom import PRIVATE_WORD, SCORED, UNSCORED, add_responses, responses_file, train
 
 district_only = pytest.mark.parametrize("site", ["district"], indirect=True)
 
@@ -42,18 +45,27 @@ def kill_worker(site, queue, successor=""):
         site.start_worker(queue, successor)
 
 
-def assert_serving(admin, item):
-    page = admin.get(f"/responses/{item.responses.first().pk}/")
-    assert page.status == 200
-    assert '<mark class="found"' in page.text
+@pytest.fixture
+def assert_serving(site, users, published):
+    """Checks that the model that was published at the start still scores, through the API."""
+    token = create_token(project=published.project, name="Test", role="admin", actor=users["admin"])
+    body = json.dumps({"text": "The sun heats the water and it evaporates into the air."}).encode()
+
+    def check():
+        path = f"/api/v1/items/{published.pk}/score"
+        reply = Visitor(site.url).send(path, body, "application/json", Authorization=f"Bearer {token}")
+        assert reply.status == 200
+        assert json.loads(reply.text)["run_id"] == published.published_run_id
+
+    return check
 
 
-def test_killing_a_worker_in_the_middle_of_training(site, gate, admin, published):
+def test_killing_a_worker_in_the_middle_of_training(site, gate, published, assert_serving):
     with gate("train-commit") as reached:
         run = train(published)
         reached()
         kill_worker(site, "long")
-    assert_serving(admin, published)
+    assert_serving()
     assert outcome(run.job) == ("done", 2)
     assert run.predictions.count() == SCORED
 
@@ -92,7 +104,7 @@ def test_a_job_that_keeps_killing_its_worker_stops_being_retried(site, gate, adm
     assert "stopped 3 times" in admin.get(run.get_absolute_url()).text
 
 
-def test_killing_the_whole_app(site, gate, users, admin, published):
+def test_killing_the_whole_app(site, gate, users, published, assert_serving):
     accept = {"type": "DecideAlternative", "word": "heat", "alternative": "bake", "decision": "accept"}
     edit = Edit.objects.create(item=published, data=accept)
     response = published.responses.filter(human_score=None).first()
@@ -109,18 +121,20 @@ def test_killing_the_whole_app(site, gate, users, admin, published):
     connection.close()
     site.start()
 
-    assert_serving(admin, published)
+    assert_serving()
     assert outcome(run.job) == ("done", 2)
     run.refresh_from_db()
     assert (run.last_edit_id, run.predictions.get(response=response).human_score) == (edit.pk, 1)
 
 
-def test_a_broker_that_loses_its_messages(site, gate, item, published):
+def test_a_broker_that_loses_its_messages(site, gate, published):
     with gate("train-start") as reached:
         running = train(published)
         reached()
-        item.pk, item.name = None, "second puddle"
-        item.save()
+        item = Item.objects.create(
+            project=published.project, name="rain", rubric=published.rubric, max_score=2
+        )
+        add_responses(item)
         waiting = train(item)
         if isinstance(site, District):
             site.redis.stop()
@@ -134,15 +148,16 @@ def test_a_broker_that_loses_its_messages(site, gate, item, published):
 
 
 @district_only
-def test_restarting_postgresql(site, gate, admin, published):
+def test_restarting_postgresql(site, gate, admin, published, assert_serving):
     with gate("train-commit") as reached:
         run = train(published)
         reached()
         site.postgresql.stop()
-        assert admin.get("/healthz").status == 503
+        health = admin.get("/healthz").status
         site.postgresql.start()
+    assert health == 503
     connection.close()
-    assert_serving(admin, published)
+    assert_serving()
     assert outcome(run.job) == ("done", 2)
     assert run.predictions.count() == SCORED
 
@@ -161,6 +176,7 @@ def test_a_job_that_is_delivered_twice(gate, item):
 
 
 def test_pressing_train_twice(gate, admin, item):
+    add_responses(item)
     with gate("train-start"), ThreadPoolExecutor() as pool:
         replies = list(
             pool.map(lambda _: admin.post(f"/items/{item.pk}/train/", {"recipe": "paper"}), range(4))
@@ -169,7 +185,7 @@ def test_pressing_train_twice(gate, admin, item):
     assert outcome(item.jobs.get()) == ("done", 1)
 
 
-def test_training_holds_up_no_import_scoring_or_page(gate, users, admin, published):
+def test_training_holds_up_no_import_scoring_or_page(gate, users, published, assert_serving):
     with gate("train-start") as reached:
         run = train(published)
         reached()
@@ -177,7 +193,7 @@ def test_training_holds_up_no_import_scoring_or_page(gate, users, admin, publish
         start_scoring(item=published, actor=users["admin"])
         others = published.project.jobs.exclude(pk=run.job_id)
         wait_for(lambda: not others.exclude(state="done").exists(), "the short jobs")
-        assert_serving(admin, published)
+        assert_serving()
         assert Job.objects.get(pk=run.job_id).state == "running"
 
 
@@ -209,7 +225,7 @@ def full_disk(site):
             process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
 
 
-def test_filling_the_disk(site, gate, admin, published):
+def test_filling_the_disk(site, gate, admin, published, assert_serving):
     blobs = Blob.objects.count()
     with gate("train-start") as reached:
         run = train(published)
@@ -218,7 +234,7 @@ def test_filling_the_disk(site, gate, admin, published):
             (site.folder / "train-start").unlink()
             refusal = admin.post("/projects/new/", {"name": "One more"})
             assert (refusal.status, "disk is full" in refusal.text) == (500, True)
-            assert_serving(admin, published)
+            assert_serving()
             wait_for((site.folder / f"failed-{run.job_id}").exists, "the attempt to end")
             assert (Blob.objects.count(), run.predictions.count()) == (blobs, 0)
     if isinstance(site, District):
@@ -230,8 +246,8 @@ def test_filling_the_disk(site, gate, admin, published):
     assert run.predictions.count() == SCORED
 
 
-def test_a_damaged_model(users, admin, published):
-    assert_serving(admin, published)
+def test_a_damaged_model(users, admin, published, assert_serving):
+    assert_serving()
     published.rubric += "\n- The vapor rises."
     published.save()
     run = train(published)
@@ -242,7 +258,7 @@ def test_a_damaged_model(users, admin, published):
     refusal = admin.post(f"/runs/{run.pk}/publish/", {"reason": "It is newer."})
     assert "damaged" in (admin.get(refusal.location) if refusal.location else refusal).text
     assert Item.objects.get(pk=published.pk).published_run == published.published_run
-    assert_serving(admin, published)
+    assert_serving()
 
     Item.objects.filter(pk=published.pk).update(published_run=run)
     job = start_scoring(item=published, actor=users["admin"]).job

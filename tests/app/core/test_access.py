@@ -1,0 +1,168 @@
+"""Every route, as each role, an outsider and a visitor. A new route fails here until it is listed."""
+
+from copy import deepcopy
+
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+from django.utils.http import urlsafe_base64_encode
+
+from authoring.api.root import api
+from authoring.middleware import CONTENT_SECURITY_POLICY
+from authoring.models import Invitation, Picture, Run, User
+from authoring.models.review import Verdict
+from authoring.services.blobs import store_blob
+from authoring.services.invitations import invite
+from authoring.services.practice import open_practice
+from authoring.services.publishing import publish
+from authoring.services.tokens import create_token
+from tests.app.files.test_api import ROUTES as API_ROUTES
+from tests.deployment.classroom import add_responses, train
+
+ADMIN = {"admin"}
+DEVELOPERS = {"admin", "developer"}
+GRADERS = {"admin", "teacher"}
+REVIEWERS = {"admin", "developer", "reviewer"}
+CLASSROOM = {"admin", "developer", "teacher"}
+MEMBERS = {"admin", "developer", "teacher", "reviewer"}
+SITE_ADMIN = {"site admin"}
+USERS = MEMBERS | SITE_ADMIN | {"outsider"}
+ANYONE = USERS | {None}
+
+# Route names, by who may GET them and who may POST to them. None means that the method is refused.
+ROUTES = [
+    (ANYONE, None, "health api_docs"),
+    (ANYONE, ANYONE, "login join password_reset password_reset_confirm practise"),
+    (None, ANYONE, "logout"),
+    (USERS, None, "projects"),
+    (USERS, USERS, "account password_change project_new"),
+    (SITE_ADMIN, None, "site_audit"),
+    (SITE_ADMIN, SITE_ADMIN, "accounts"),
+    (None, SITE_ADMIN, "account_change account_reset account_invitation_revoke"),
+    (MEMBERS, None, "project item responses picture run job_progress"),
+    (MEMBERS, None, "project_models project_jobs project_report_file runs data_check compare"),
+    (MEMBERS, None, "report report_file report_data project_review review todo case_evidence case_similar"),
+    (MEMBERS, ADMIN, "members"),
+    (MEMBERS, CLASSROOM, "scoring"),
+    (MEMBERS, REVIEWERS, "case"),
+    (ADMIN, None, "project_audit"),
+    (ADMIN, ADMIN, "project_settings tokens"),
+    (None, ADMIN, "member_role member_remove invitation_revoke token_revoke"),
+    (None, ADMIN, "project_delete item_delete student_delete retrain publish publish_ready roll_back"),
+    (DEVELOPERS, DEVELOPERS, "item_new item_confirm item_edit"),
+    (None, DEVELOPERS, "train job_cancel curve sample"),
+    (CLASSROOM, None, "imports exports download export_regexes export_model"),
+    (CLASSROOM, CLASSROOM, "import_new item_upload import"),
+    (None, CLASSROOM, "import_take_back score_project verdict_done"),
+    (MEMBERS, MEMBERS, "referred blind response"),
+    (None, REVIEWERS, "review_start verdict_undo"),
+    (GRADERS, None, "practice"),
+    (None, GRADERS, "practice_open practice_revoke practice_delete"),
+]
+ALLOWED = {name: {"get": get, "post": post} for get, post, names in ROUTES for name in names.split()}
+
+
+def routes(resolver):
+    for pattern in resolver.url_patterns:
+        if not isinstance(pattern, URLResolver):
+            yield pattern
+        elif pattern.namespace != "api":
+            yield from routes(pattern)
+
+
+def furnish(item, users, run_jobs):
+    """One of everything that a route can name. Gives the usual arguments, and particular routes'."""
+    project, admin = item.project, users["admin"]
+    add_responses(item)
+    train(item)
+    run_jobs()
+    run = Run.objects.get()
+    publish(run=run, actor=admin, reason="It is a test.")
+    prediction = run.predictions.first()
+    verdict = Verdict.objects.create(
+        response=prediction.response, run=run, human_score=1, machine_score=prediction.score
+    )
+    create_token(project=project, name="Test", role="admin", actor=admin)
+    bystander = User.objects.create_user("bystander")
+    link = invite(actor=admin, project=project, role="teacher")
+    invite(actor=admin, project=None)
+    rows = {
+        "project": project,
+        "item": item,
+        "run": run,
+        "job": run.job,
+        "prediction": prediction,
+        "response": prediction.response,
+        "student": prediction.response.student,
+        "verdict": verdict,
+        "import": project.imports.get(),
+        "token": project.tokens.get(),
+        "invitation": project.invitations.get(),
+        "membership": project.memberships.create(user=bystander, role="teacher"),
+        "user": bystander,
+        "picture": Picture.objects.create(
+            item=item, blob=store_blob(project, b"png"), media_type="image/png"
+        ),
+    }
+    return {f"{name}_id": row.pk for name, row in rows.items()}, {
+        "join": {"token": link.split("/")[2]},
+        "practise": {"token": open_practice(item=item, actor=admin).token},
+        "account_invitation_revoke": {"invitation_id": Invitation.objects.get(project=None).pk},
+        "password_reset_confirm": {
+            "uidb64": urlsafe_base64_encode(str(bystander.pk).encode()),
+            "token": default_token_generator.make_token(bystander),
+        },
+    }
+
+
+def verdict_on(reply):
+    if reply.status_code == 302 and reply.url.startswith("/sign-in/?next="):
+        return "sent to sign in"
+    refusals = {401: "needs a token", 403: "forbidden", 404: "hidden", 405: "wrong method"}
+    return refusals.get(reply.status_code, "let in" if reply.status_code < 500 else "server error")
+
+
+def expected(who, name, method):
+    allowed = ALLOWED[name][method]
+    if who is None and ANYONE not in ALLOWED[name].values():
+        return "sent to sign in"
+    if allowed is None:
+        return "wrong method"
+    if who in allowed:
+        return "let in"
+    return "forbidden" if who in MEMBERS or allowed == SITE_ADMIN else "hidden"
+
+
+def test_every_route_lets_in_only_those_whom_it_should(item, users, client_as, run_jobs):
+    users["site admin"] = User.objects.create_superuser("site")
+    ids, particular = furnish(item, users, run_jobs)
+    patterns = list(routes(get_resolver()))
+    assert sorted(pattern.name for pattern in patterns) == sorted(ALLOWED)
+    paths = api.get_openapi_schema()["paths"]
+    operations = {f"{method} {path.removeprefix('/api/v1')}" for path in paths for method in paths[path]}
+    assert operations == set(API_ROUTES)
+
+    visits = []
+    for pattern in patterns:
+        arguments = particular.get(pattern.name) or {name: ids[name] for name in pattern.pattern.converters}
+        for method in ("get", "post"):
+            path = reverse(pattern.name, kwargs=arguments)
+            visits += [(who, method, path, expected(who, pattern.name, method)) for who in ANYONE]
+    # Being signed in opens no API route. What each role's token opens is walked beside the API's table.
+    for method, path in map(str.split, operations):
+        visits += [(who, method, "/api/v1" + path.format(**ids), "needs a token") for who in ANYONE]
+
+    clients, faults = {who: client_as(who) for who in ANYONE}, []
+    for who, method, path, wanted in visits:
+        client = clients[who]
+        client.raise_request_exception, cookies = False, deepcopy(client.cookies)
+        with transaction.atomic():
+            reply = getattr(client, method)(path)
+            transaction.set_rollback(True)
+        client.cookies = cookies
+        if verdict_on(reply) != wanted:
+            faults.append(f"{method} {path} as {who}: {verdict_on(reply)}, but should be {wanted}")
+        if wanted != "let in":
+            assert item.name not in reply.text
+        assert reply["Content-Security-Policy"] == CONTENT_SECURITY_POLICY
+    assert not faults, "\n".join(faults)
