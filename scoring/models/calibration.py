@@ -58,7 +58,7 @@ def calibrate(
     peer_raw, peer_human = (_shares(scores, scale) for scores in peers)
     chances = _refine(chances, peer_raw, peer_human, points, min(1, _PEERS_WORTH / max(len(peer_raw), 1)))
     chances = _refine(chances, predicted, given, points, 1)
-    cuts = _cuts(points, predicted, given, _shares(unscored, scale))
+    cuts = _cuts(points, predicted.clip(0, 1), given, _shares(unscored, scale).clip(0, 1))
     return Calibration(scale, scale.minimum + cuts * (scale.maximum - scale.minimum), chances)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from msgspec import Struct
 
 from scoring.items import MAX_RESPONSE_CHARACTERS, Scale
@@ -10,7 +9,6 @@ from scoring.models.arrays import Floats
 from scoring.models.calibration import Calibration
 from scoring.models.flags.kinds import Flag
 from scoring.models.flags.screener import Screened
-from scoring.models.learners import Member
 from scoring.models.results import MachineScore
 from scoring.models.sheets import Sheet
 from scoring.patterns.corpus import Corpus
@@ -34,17 +32,14 @@ class Finding(Struct, frozen=True, kw_only=True):
     rules: tuple[Rule, ...]
 
 
-def find(
-    members: Sequence[Member], sheet: Sheet, typed: Sequence[str], screened: Sequence[Screened]
-) -> list[Finding]:
+def find(raw: Floats, sheet: Sheet, typed: Sequence[str], screened: Sequence[Screened]) -> list[Finding]:
     readings, scheme = sheet.readings, sheet.scheme
-    raw: Floats = np.mean([member.raw(sheet) for member in members], axis=0)
     has_marks = most_points(scheme.ideas, scheme.groups) > 0
     marks = readings.marks.tolist() if has_marks else [None] * len(sheet)
     rules = _rules(sheet, typed, screened)
     return [
         Finding(
-            raw=sheet.item.scale.minimum if _withheld(seen.flags) else round(float(raw[row]), _DIGITS),
+            raw=sheet.item.scale.minimum if is_withheld(seen.flags) else round(float(raw[row]), _DIGITS),
             marks=marks[row],
             flags=seen.flags,
             ideas=tuple(idea.id for idea, hit in zip(scheme.ideas, found, strict=True) if hit),
@@ -57,7 +52,7 @@ def find(
 def judge(findings: Sequence[Finding], calibration: Calibration) -> list[MachineScore]:
     scale, raw = calibration.scale, [finding.raw for finding in findings]
     scores = [
-        _bound(scale.minimum if _withheld(finding.flags) else score, finding.rules)
+        _bound(scale.minimum if is_withheld(finding.flags) else score, finding.rules)
         for finding, score in zip(findings, calibration.scores(raw).tolist(), strict=True)
     ]
     chances = calibration.confidence(raw, scores).tolist()
@@ -79,7 +74,7 @@ def contradiction(finding: Finding, score: float, scale: Scale) -> str:
     """A sentence, if the ideas found put the response more than half the scale away from its score."""
     if finding.marks is None or abs(finding.marks - score) <= (scale.maximum - scale.minimum) / 2:
         return ""
-    if _withheld(finding.flags) or any(rule.action != "review" for rule in finding.rules):
+    if is_withheld(finding.flags) or any(rule.action != "review" for rule in finding.rules):
         return ""
     cause = (
         "It may make its points in words that the scheme does not know."
@@ -116,5 +111,5 @@ def _bound(score: float, rules: Sequence[Rule]) -> float:
     return min([score, *(rule.score for rule in rules if rule.action == "cap")])
 
 
-def _withheld(flags: Sequence[Flag]) -> bool:
+def is_withheld(flags: Sequence[Flag]) -> bool:
     return any(flag.withholds for flag in flags)

@@ -5,24 +5,56 @@ A member is a tagged Struct with `raw(sheet)`. To add one, list it in `Member` a
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
+import numpy as np
+
+from scoring.models.arrays import Floats
+from scoring.models.full import FullMember, Study
 from scoring.models.paper import PaperMember, PatternKind, learn_paper
-from scoring.models.recipes import LearnerName
-from scoring.models.sheets import Lesson
+from scoring.models.points import PatternPoints, learn_points
+from scoring.models.pooling import beliefs, trend_scores
+from scoring.models.recipes import LearnerName, Recipe
+from scoring.models.regression import Belief
+from scoring.models.sheets import Lesson, Sheet
 
-Member = PaperMember
+Member = FullMember | PatternPoints | PaperMember
 
 Units = Sequence[Sequence[Lesson]]
 """Lessons, grouped by the model that will serve them."""
 
 
-def _paper(kind: PatternKind, units: Units) -> Iterator[Member]:
+def raw_scores(members: Sequence[Member], sheet: Sheet) -> Floats:
+    mean: Floats = np.mean([member.raw(sheet) for member in members], axis=0)
+    return mean
+
+
+def _paper(kind: PatternKind, units: Units, recipe: Recipe) -> Iterator[Member]:
     for lessons in units:
         yield from learn_paper(lessons, kind)
 
 
-LEARNERS: dict[LearnerName, Callable[[Units], Iterable[Member]]] = {
+def _points(units: Units, recipe: Recipe) -> Iterator[Member]:
+    for lesson, study, belief in _studies(units, recipe):
+        yield learn_points(lesson, trend_scores(lesson, study.table, belief))
+
+
+def _full(units: Units, recipe: Recipe) -> Iterator[Member]:
+    for lesson, study, belief in _studies(units, recipe):
+        yield study.fit(lesson, belief)
+
+
+def _studies(units: Units, recipe: Recipe) -> Iterator[tuple[Lesson, Study, Belief]]:
+    lessons = list(chain(*units))
+    studies = [Study(lesson.sheet, recipe.detector) for lesson in lessons]
+    for lesson, belief in zip(lessons, beliefs(lessons, [(s.trend, s.table) for s in studies]), strict=True):
+        yield lesson, studies.pop(0), belief  # A study grows large once fitted, so it is let go.
+
+
+LEARNERS: dict[LearnerName, Callable[[Units, Recipe], Iterable[Member]]] = {
     "terms": partial(_paper, "none"),
     "token patterns": partial(_paper, "token"),
     "phrase patterns": partial(_paper, "phrase"),
+    "points": _points,
+    "kernel": _full,
 }

@@ -1,5 +1,6 @@
 """A trained model: immutable data that scores responses and explains its scores."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -13,7 +14,8 @@ from scoring.models.evidence import explanation
 from scoring.models.flags.screen import Screen
 from scoring.models.flags.screener import Screened, Screener
 from scoring.models.judging import find, judge
-from scoring.models.learners import Member
+from scoring.models.learners import Member, raw_scores
+from scoring.models.points import PatternPoints
 from scoring.models.results import Explanation, MachineScore
 from scoring.models.sheets import Sheet, one_thread
 from scoring.patterns.corpus import Corpus
@@ -52,7 +54,7 @@ class ItemModel(Struct, frozen=True, kw_only=True, dict=True):
 
 
 class Model(Struct, frozen=True, kw_only=True):
-    """Safe to share between threads. Keep it loaded: its first score builds what later ones reuse."""
+    """Safe to share between threads. Keep it loaded: loading takes far longer than scoring."""
 
     recipe: str
     encoder: EncoderIdentity | None
@@ -68,6 +70,11 @@ class Model(Struct, frozen=True, kw_only=True):
     def scheme(self, item_id: str) -> Scheme:
         return self._part(item_id).scheme
 
+    def pattern_points(self, item_id: str) -> dict[str, float]:
+        """By pattern id, for the `patterns` recipe. Other recipes have none."""
+        members = self._part(item_id).members
+        return next((member.points for member in members if isinstance(member, PatternPoints)), {})
+
     def score(
         self, item_id: str, texts: Sequence[str], *, progress: Progress = no_progress
     ) -> list[MachineScore]:
@@ -80,7 +87,7 @@ class Model(Struct, frozen=True, kw_only=True):
             batch = distinct[start : start + _BATCH]
             sheet, screened = part.read(batch, encoder)
             with one_thread():
-                findings = find(part.members, sheet, batch, screened)
+                findings = find(raw_scores(part.members, sheet), sheet, batch, screened)
             scores.update(zip(batch, judge(findings, part.calibration), strict=True))
         return [scores[text] for text in texts]
 
@@ -88,7 +95,7 @@ class Model(Struct, frozen=True, kw_only=True):
         part = self._part(item_id)
         sheet, screened = part.read([text], self._encoder())
         with one_thread():
-            findings = find(part.members, sheet, [text], screened)
+            findings = find(raw_scores(part.members, sheet), sheet, [text], screened)
         return explanation(
             part.members, sheet, screened[0], findings[0], judge(findings, part.calibration)[0]
         )
@@ -110,4 +117,14 @@ class Model(Struct, frozen=True, kw_only=True):
 
 def load_model(data: bytes) -> Model:
     """For any bytes, a model or an InputError."""
-    return stored.unpack(data, KIND, Model)
+    model = stored.unpack(data, KIND, Model)
+    try:
+        # The surest check that its parts fit together. It also readies the model for its first response.
+        for item_id, part in model.items.items():
+            if not math.isfinite(model.explain(item_id, f"{part.item.rubric[:200]} 1").machine.raw_score):
+                raise ValueError("it gives no score")
+    except EncoderUnavailable:
+        pass  # Its scheme can still be read, and scoring will say what is missing.
+    except Exception as error:
+        raise stored.damaged(f"{type(error).__name__} in a trial") from error
+    return model

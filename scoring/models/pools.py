@@ -12,7 +12,7 @@ from scoring.models.flags.screen import learn_screen
 from scoring.models.flags.screener import Screener
 from scoring.models.folds import FOLDS, assign_folds, shuffle_key
 from scoring.models.judging import Finding, find
-from scoring.models.learners import Member
+from scoring.models.learners import Member, raw_scores
 from scoring.models.recipes import Recipe
 from scoring.models.sheets import Lesson, Sheet
 from scoring.patterns.corpus import Corpus
@@ -48,7 +48,7 @@ class Pool:
         self.human = np.array([responses[at].score for at in scored], float)
         texts = [response.text for response in self.responses]
         self.screen = learn_screen(item, texts, replacements(suggest(item, (), edits)) if edits else {})
-        self._screened = Screener(self.screen).check_all(texts)
+        self.screened = Screener(self.screen).check_all(texts)
         self.folds = np.full(len(texts), NO_FOLD)
         folds = assign_folds(self.human.tolist(), texts[: len(scored)], FOLDS)
         if len(set(folds)) > 1:
@@ -58,18 +58,19 @@ class Pool:
     def lesson(self, fold: int | None, progress: Progress = no_progress) -> Lesson:
         """The responses outside a fold, or all of them, read by the scheme that they alone suggest."""
         rows = np.flatnonzero(self.folds != fold)
-        responses = [replace(self.responses[row], text=self._screened[row].kept) for row in rows]
-        suggester = Suggester(self.item, responses)
+        responses = [replace(self.responses[row], text=self.screened[row].kept) for row in rows]
+        suggester = Suggester(self.item, responses, mined=self._recipe.mines_patterns)
         scheme = suggester.scheme(self._edits)
         sheet = self._sheet(Reader(scheme), suggester.corpus(scheme), progress)
-        return Lesson(sheet, np.array([_mean_score(response) for response in responses], float))
+        return Lesson(sheet, np.array([mean_score(response) for response in responses], float))
 
     def find(self, members: Sequence[Member], lesson: Lesson, rows: Integers) -> list[Finding]:
         """What the members, taught that lesson, make of these responses."""
-        reader, screened = lesson.sheet.readings.reader, [self._screened[row] for row in rows]
+        reader, screened = lesson.sheet.readings.reader, [self.screened[row] for row in rows]
         corpus = Corpus([reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened])
         typed = [self.responses[row].text for row in rows]
-        return find(members, self._sheet(reader, corpus), typed, screened)
+        sheet = self._sheet(reader, corpus)
+        return find(raw_scores(members, sheet), sheet, typed, screened)
 
     def _sheet(self, reader: Reader, corpus: Corpus, progress: Progress = no_progress) -> Sheet:
         if not self._encoder:
@@ -85,7 +86,7 @@ def _place(response: Response) -> tuple[bytes, str]:
     return shuffle_key(response.text), f"{response.score} {response.score2}"
 
 
-def _mean_score(response: Response) -> float | None:
+def mean_score(response: Response) -> float | None:
     if response.score is None or response.score2 is None:
         return response.score
     return (response.score + response.score2) / 2

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scoring.errors import InputError
+from scoring.models.detector import Detector
 
 LearnerName = Literal["terms", "token patterns", "phrase patterns", "points", "kernel"]
 
@@ -17,11 +18,25 @@ class Recipe(Struct, frozen=True, kw_only=True):
     uses_encoder: bool = False
     mines_patterns: bool = False
     fewest_scores: int = 0
+    detector: Detector | None = None
+    """The prior's weights, in place of those shipped."""
 
 
 RECIPES = {
     recipe.name: recipe
     for recipe in (
+        Recipe(
+            name="full",
+            description="The most accurate. It works with any number of scored responses, or none.",
+            learners=("kernel",),
+            uses_encoder=True,
+        ),
+        Recipe(
+            name="patterns",
+            description="At most 80 readable patterns whose points add up to the score.",
+            learners=("points",),
+            mines_patterns=True,
+        ),
         Recipe(
             name="paper",
             description="The method of the pattern paper, for comparison. It needs scored responses.",
@@ -30,7 +45,7 @@ RECIPES = {
         ),
     )
 }
-DEFAULT_RECIPE = "paper"
+DEFAULT_RECIPE = "full"
 
 
 def recipe_named(name: str) -> Recipe:

@@ -31,7 +31,7 @@ class _Header(Struct):
 
 
 class _Array(Struct):
-    dtype: Literal["|i1", "|u1", "<i2", "<i4", "<i8", "<f2", "<f4", "<f8"]
+    dtype: Literal["|i1", "|u1", "<i2", "<u2", "<i4", "<i8", "<f2", "<f4", "<f8"]
     shape: tuple[_Count, ...]
     offset: _Count
 

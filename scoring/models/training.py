@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
+from msgspec.structs import replace
 
 from scoring.errors import InputError
 from scoring.items import Item, Progress, Response, no_progress
@@ -45,7 +46,7 @@ def train(
         by_item[response.item].append(response)
     units = _units(items, per_unit)
     _check(units, by_item, recipe)
-    encoder, notices = _encoder(recipe)
+    encoder, notices = encoder_for(recipe)
     trained: dict[str, TrainedItem] = {}
     done, total = 0, sum(len(by_item[item.id]) + 1 for item in items)
     for company in _companies(units, by_item):
@@ -105,7 +106,8 @@ class _Run:
             rows = np.arange(len(pool.human), len(pool.responses))[:_UNSCORED_SAMPLE]
             wanted = len(rows) and len(pool.human)
             self._unscored[pool] = [f.raw for f in pool.find(members, lesson, rows)] if wanted else []
-            final[pool] = lesson.sheet.scheme, members
+            # A mark quotes a student, and scoring has no use for it.
+            final[pool] = replace(lesson.sheet.scheme, marks=()), members
         return final
 
     def _fit(
@@ -119,7 +121,7 @@ class _Run:
             lessons[pool] = pool.lesson(fold, within(progress, at / count / 2, (at + 1) / count / 2))
         units = [[lessons[pool] for pool in unit] for unit in self._units]
         progress(0.5, activity)
-        learned = zip(*(LEARNERS[name](units) for name in self._recipe.learners), strict=True)
+        learned = zip(*(LEARNERS[name](units, self._recipe) for name in self._recipe.learners), strict=True)
         for at, (pool, members) in enumerate(zip(self._pools, learned, strict=True), start=1):
             yield pool, lessons.pop(pool), members
             progress(0.5 + at / count / 2, activity)
@@ -194,7 +196,7 @@ def _check(units: list[list[Item]], responses: Mapping[str, list[Response]], rec
             )
 
 
-def _encoder(recipe: Recipe) -> tuple[Encoder | None, tuple[str, ...]]:
+def encoder_for(recipe: Recipe) -> tuple[Encoder | None, tuple[str, ...]]:
     try:
         return load_encoder() if recipe.uses_encoder else None, ()
     except EncoderUnavailable as error:

@@ -9,8 +9,7 @@ from scoring.items import Item, Progress, Response, no_progress
 from scoring.models.arrays import Floats
 from scoring.models.calibration import Calibration, calibrate
 from scoring.models.folds import assign_folds, shuffle_key
-from scoring.models.pools import _mean_score as mean_score
-from scoring.models.pools import check_scores
+from scoring.models.pools import check_scores, mean_score
 from scoring.models.progress import within
 from scoring.models.results import HeldOut, TrainedItem, Training
 from scoring.models.sheets import one_thread

@@ -1,0 +1,53 @@
+"""The public data sets, read from a folder laid out as docs/accuracy.md describes."""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scoring.formats.items import read_items
+from scoring.formats.responses import read_responses
+from scoring.items import Item, Response
+
+
+class Split(Struct, frozen=True):
+    """One file of responses, with the items that it answers."""
+
+    items: list[Item]
+    by_item: dict[str, list[Response]]
+
+    @property
+    def responses(self) -> list[Response]:
+        return [response for item in self.items for response in self.by_item[item.id]]
+
+
+def read_split(data: Path, name: str, file: str, only: Sequence[str] | None = None) -> Split:
+    items = read_items(data / name / "items.csv")
+    by_item = defaultdict(list)
+    for response in read_responses(data / name / f"{file}.csv", items):
+        by_item[response.item].append(response)
+    return Split([item for item in items if item.id in by_item and item.id in (only or by_item)], by_item)
+
+
+def unscored(responses: Iterable[Response]) -> list[Response]:
+    return [replace(response, score=None, score2=None) for response in responses]
+
+
+def data_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", metavar="DATA_FOLDER", type=Path)
+    return parser
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In Markdown, each row as soon as it is known."""
+    print("|", " | ".join(header), "|\n" + "|---" * len(header) + "|")
+    for row in rows:
+        cells = (
+            f"{cell:.3f}" if isinstance(cell, float) else "" if cell is None else str(cell) for cell in row
+        )
+        print("|", " | ".join(cells), "|", flush=True)
+    print()

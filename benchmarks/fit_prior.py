@@ -1,0 +1,96 @@
+"""Refit the prior's item-independent weights on Mohler's and Beetle's training files, and write them."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from scipy.optimize import minimize
+
+from benchmarks.datasets import data_parser, read_split, unscored
+from scoring.models.arrays import Floats, sigmoid
+from scoring.models.detector import BY_ENCODER, BY_WORDS, WEIGHTS_FILE, Detector
+from scoring.models.measures import measure
+from scoring.models.prior import expected_marks
+from scoring.models.sheets import Sheet, one_thread
+from scoring.patterns.reading import Reader
+from scoring.patterns.suggest import Suggester
+from scoring.text.encoder import load_encoder
+
+# The share of the scale that each data set's raters give to a wrong answer. ASAP may not be fitted on.
+FLOORS = {"mohler": 0.5, "beetle": 0.0}
+# Raters differ in strictness far more than a fit shows, and a hedged chance would score everything midway.
+_SHARPNESS = 3.0
+_PENALTY = 2.0
+
+Example = tuple[Sheet, Floats, Floats]
+"""An item's responses, their measures, and the share of the credit that each earned."""
+
+
+def main() -> None:
+    data = data_parser(__doc__).parse_args().data
+    text = msgspec.json.format(msgspec.json.encode(fit_detector(data, tuple(FLOORS)))).decode()
+    Path(str(files("scoring.models") / WEIGHTS_FILE)).write_text(text + "\n", encoding="utf-8")
+    print(text)
+
+
+@cache
+def fit_detector(data: Path, names: tuple[str, ...]) -> Detector:
+    with one_thread():
+        examples = [example for name in names for example in _examples(data, name)]
+        return Detector(_fit(examples, len(BY_WORDS)), _fit(examples, len(BY_WORDS + BY_ENCODER)), names)
+
+
+def _examples(data: Path, name: str) -> list[Example]:
+    split, encoder, examples = read_split(data, name, "train"), load_encoder(), []
+    for item in split.items:
+        responses = split.by_item[item.id]
+        suggester = Suggester(item, unscored(responses))
+        readings = Reader(suggester.suggested).read(suggester.corpus(suggester.suggested))
+        sheet = Sheet(item, readings, encoder, encoder.encode([r.text for r in responses], remember=True))
+        shares = sheet.to_shares(np.array([response.score for response in responses], float))
+        if sheet.scheme.ideas:
+            examples.append((sheet, measure(sheet), ((shares - FLOORS[name]) / (1 - FLOORS[name])).clip(0)))
+    return examples
+
+
+def _fit(examples: Sequence[Example], count: int) -> tuple[float, ...]:
+    """Logistic weights of at least zero, fitted through each item's marking table."""
+    pairs = np.concatenate([measures[:, :, :count].reshape(-1, count) for _, measures, _ in examples])
+    table = np.c_[pairs, np.ones(len(pairs))]
+    earned = np.concatenate([shares for _, _, shares in examples])
+    ideas = np.concatenate([[measures.shape[1]] * len(measures) for _, measures, _ in examples])
+    response = np.repeat(np.arange(len(earned)), ideas)
+
+    def loss(weights: Floats, worth: Floats) -> tuple[float, Floats]:
+        chance, penalised = sigmoid(table @ weights), np.r_[weights[:-1], 0]
+        expected = np.bincount(response, worth * chance).clip(1e-3, 1 - 1e-3)
+        fit = -np.sum(earned * np.log(expected) + (1 - earned) * np.log(1 - expected))
+        slope = ((expected - earned) / expected / (1 - expected))[response] * worth * chance * (1 - chance)
+        return float(fit + _PENALTY * penalised @ penalised), table.T @ slope + 2 * _PENALTY * penalised
+
+    weights = np.r_[np.ones(count), -count / 2]
+    for _ in range(3):
+        worth = np.concatenate(
+            [_worth(sheet, measures[:, :, :count], weights) for sheet, measures, _ in examples]
+        )
+        weights = minimize(loss, weights, (worth,), jac=True, bounds=[(0, None)] * count + [(None, None)]).x
+    slopes = _SHARPNESS * weights[:-1]
+    # Ideas are credited as often as the patterns find them, so no data set's strictness is shipped.
+    intercept = -np.quantile(pairs @ slopes, 1 - pairs[:, 0].mean())
+    return tuple(np.r_[slopes, intercept].round(3).tolist())
+
+
+def _worth(sheet: Sheet, measures: Floats, weights: Floats) -> Floats:
+    """How the expected score moves with each idea's chance."""
+    ideas = measures.shape[1]
+    chance = 0.99 * sigmoid(measures @ weights[:-1] + weights[-1]) + 1e-5 * np.arange(ideas)
+    nudged = np.column_stack([expected_marks(sheet.scheme, chance + 1e-8 * step) for step in np.eye(ideas)])
+    change = sheet.to_shares(nudged) - sheet.to_shares(expected_marks(sheet.scheme, chance))[:, None]
+    return change.ravel() / 1e-8
+
+
+if __name__ == "__main__":
+    main()
