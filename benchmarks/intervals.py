@@ -2,6 +2,7 @@
 
 import random
 from statistics import mean
+from typing import NamedTuple
 
 from benchmarks.datasets import data_parser, print_table, read_split
 from scoring.evaluation.agreement import qwk
@@ -11,6 +12,14 @@ from scoring.models.recipes import DEFAULT_RECIPE
 
 SCORED = 300
 TEST_NOISE = 0.03
+
+
+class Row(NamedTuple):
+    item: str
+    reported: float
+    low: float
+    high: float
+    actual: float
 
 
 def main() -> None:
@@ -32,21 +41,23 @@ def main() -> None:
         tests = unseen.by_item[item.id]
         scores = trained.model.score(item.id, [response.text for response in tests])
         actual = qwk([response.score or 0.0 for response in tests], [given.score for given in scores])
-        rows.append(
-            (item.id, *(figure or 0.0 for figure in (report.qwk, report.qwk_low, report.qwk_high, actual)))
-        )
+        rows.append(Row(item.id, report.qwk or 0, report.qwk_low or 0, report.qwk_high or 0, actual or 0))
 
-    holds = [low - TEST_NOISE <= actual <= high + TEST_NOISE for _, _, low, high, actual in rows]
+    holds = [row.low - TEST_NOISE <= row.actual <= row.high + TEST_NOISE for row in rows]
     print_table(
         ["Item", "Reported QWK", "Low", "High", "Test QWK", f"Held, widened by {TEST_NOISE}"],
         ((*row, "yes" if held else "no") for row, held in zip(rows, holds, strict=True)),
     )
-    width = mean(high - low for _, _, low, high, _ in rows)
+    width = mean(row.high - row.low for row in rows)
     print_table(
         ["Figure", "Measured", "Must be"],
         [
-            ("Mean distance from the test QWK", mean(abs(row[1] - row[4]) for row in rows), "at most .04"),
-            ("Mean of reported less test", mean(row[1] - row[4] for row in rows), "within .04"),
+            (
+                "Mean distance from the test QWK",
+                mean(abs(row.reported - row.actual) for row in rows),
+                "at most .04",
+            ),
+            ("Mean of reported less test", mean(row.reported - row.actual for row in rows), "within .04"),
             ("Items held", f"{sum(holds)} of {len(holds)}", "at least 8"),
             ("Mean width", width, "at most .25"),
             ("Mean width once widened", width + 2 * TEST_NOISE, ""),

@@ -28,8 +28,8 @@ def referred(request: Request, item_id: int) -> HttpResponse:
     require_rater(request)
     if request.method == "POST":
         given = valid(QueuedScoreForm(request.POST, item.scale))
-        referral = get_object_or_404(item.referrals, response=given["response"])
-        score_referred(response=referral.response, score=given["score"], actor=request.user)
+        answered = get_object_or_404(item.referrals, response=given["response"])
+        score_referred(response=answered.response, score=given["score"], actor=request.user)
         return redirect("referred", item.pk)
 
     queue = waiting([item])
@@ -51,8 +51,8 @@ def blind(request: Request, run_id: int) -> HttpResponse:
     back = reverse("report", args=[run.pk], fragment="sample")
     if request.method == "POST":
         given = valid(QueuedScoreForm(request.POST, run.item.scale))
-        entry = get_object_or_404(run.blind_scores, response=given["response"])
-        score_blind(entry=entry, score=given["score"], actor=request.user)
+        answered = get_object_or_404(run.blind_scores, response=given["response"])
+        score_blind(entry=answered, score=given["score"], actor=request.user)
         return redirect("blind", run.pk)
 
     queue = run.blind_scores.filter(human_score=None).order_by("pk")

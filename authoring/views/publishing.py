@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from authoring.jobs.status import worker_is_alive
+from authoring.jobs.broker import worker_is_alive
 from authoring.models import Job, Project, Response
 from authoring.permissions import Action, Request, get_item, get_project, get_run
 from authoring.services import publishing
