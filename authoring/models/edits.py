@@ -2,6 +2,7 @@ from django.db import models
 
 from authoring.models.base import Made
 from authoring.models.items import Item
+from authoring.models.responses import Response
 
 
 class Edit(Made):
@@ -12,9 +13,25 @@ class Edit(Made):
     data = models.JSONField(null=True)
     format = models.PositiveSmallIntegerField(default=1)
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
+    # What was done, in words that were true at the time.
+    summary = models.TextField(blank=True)
+    # One action, such as filling a group, may take several edits. The rest point to the first.
+    part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    # The response that a mark quotes, so that the mark goes when its student is deleted.
+    response = models.ForeignKey(Response, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return f"Edit {self.pk}"
+
+
+class RetrainRequest(Made):
+    """Someone's wish that an item's edits go live. It is met by publishing a model that has them."""
+
+    item = models.OneToOneField(Item, models.CASCADE, related_name="retrain_request")
+    last_edit_id = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"Request to retrain {self.pk}"

@@ -1,0 +1,36 @@
+"""Accepting and rejecting alternatives."""
+
+from django import forms
+
+from authoring.forms.workbench.base import TEACHING, EditForm, Words
+from scoring.patterns import edits as e
+
+
+class AlternativeForm(EditForm):
+    kind = "alternative"
+    title = "Add an alternative"
+    intro = "Wherever a response has an accepted word or phrase, it is read as the word that it stands for."
+    others = TEACHING
+
+    text = Words(label="Word or phrase", max_length=1_000)
+    word = forms.ChoiceField(label="Stands for")
+    decision = forms.ChoiceField(label="Decision", widget=forms.RadioSelect)
+
+    def prepare(self) -> None:
+        suggestions = self.bench.suggestions(self.seen)
+        idea = self.idea if self.about.get("idea") else None
+        if not self.about.get("word") and (text := self.about.get("text", "")[:200].lower()):
+            self.start(word=suggestions.best_head(text, idea))
+        heads = {
+            *suggestions.tags,
+            *(each.head for each in self.scheme.classes if each.head == self.about.get("word")),
+        }
+        own = {head for head in heads if idea in suggestions.ideas_with(head)}
+        self.offer("word", [(head, head) for head in sorted(heads, key=lambda head: (head not in own, head))])
+        self.offer(
+            "decision", [("accept", "Accept: it means the same here"), ("reject", "Reject: it does not")]
+        )
+
+    def edits(self) -> list[e.Edit]:
+        data = self.cleaned_data
+        return [e.DecideAlternative(word=data["word"], alternative=data["text"], decision=data["decision"])]

@@ -1,0 +1,175 @@
+"""Each item's workbench, kept in this process. It is built in a thread, so that no page waits long."""
+
+import logging
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import TYPE_CHECKING, TypeVar
+
+import msgspec
+from django.db.models import Count, F, FloatField, Max, Sum
+
+from authoring.models import Item, Run
+from authoring.services.values import edit_values, item_value, response_values
+from scoring import items
+from scoring.errors import InputError
+from scoring.patterns.edits import Edit
+from scoring.patterns.scheme import Scheme
+
+if TYPE_CHECKING:
+    from scoring.text.encoder import Encoder
+    from scoring.workbench.bench import Workbench
+
+MAX_BENCHES = 24
+MAX_KEPT_RESPONSES = 40_000
+# How long a page waits for new responses or scores to be read before it shows the earlier reading.
+_SECONDS_FOR_NEWS = 0.3
+# The encoder may have to be fetched. Suggestions do without it meanwhile.
+_SECONDS_FOR_THE_ENCODER = 5
+
+Result = TypeVar("Result")
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Stamp:
+    """What a workbench was built from."""
+
+    item: items.Item
+    trained: int | None
+    count: int
+    last: int
+    scores: tuple[int, float]
+
+
+@dataclass(frozen=True)
+class _Kept:
+    stamp: _Stamp
+    bench: "Future[Workbench]"
+    earlier: "_Kept | None" = None
+    """A finished one that may stand in while this is being built."""
+
+
+_kept: OrderedDict[object, _Kept] = OrderedDict()
+_lock = threading.Lock()
+_builders = threading.Semaphore(2)
+
+
+def bench_of(item: Item) -> "Workbench":
+    """The workbench for the item as it is now, however long that takes."""
+    kept, stamp = _keep(item)
+    if kept.stamp != stamp:
+        wait([kept.bench])
+        kept, _ = _keep(item)
+    return kept.bench.result()
+
+
+def bench_within(item: Item, seconds: float) -> "tuple[Workbench | None, bool]":
+    """A workbench, unless none is ready in time, and whether it has the latest responses and scores."""
+    kept, stamp = _keep(item)
+    wait([kept.bench], _SECONDS_FOR_NEWS if kept.earlier else seconds)
+    if kept.bench.done():
+        return kept.bench.result(), kept.stamp == stamp
+    return (kept.earlier.bench.result() if kept.earlier else None), False
+
+
+def current_scheme(item: Item) -> Scheme:
+    """Today's suggestions with every edit that stands."""
+    return bench_of(item).scheme(edit_values(item))
+
+
+def _keep(item: Item) -> tuple[_Kept, _Stamp]:
+    key, stamp = (item.pk, item.created_at), _stamp(item)
+    with _lock:
+        kept = _kept.get(key)
+    if kept and kept.bench.done():
+        kept = None if kept.bench.exception() else _Kept(kept.stamp, kept.bench)
+    if kept and kept.stamp != stamp and not _only_adds(kept.stamp, stamp, item):
+        kept = None
+    build = None
+    if kept is None or (kept.stamp != stamp and kept.bench.done()):
+        build = partial(_build, stamp.item, response_values(item), _trained(stamp), edit_values(item))
+    with _lock:
+        if build:
+            started = _kept.get(key)
+            raced = started and started.stamp == stamp and not started.bench.done()
+            kept = started if raced else _Kept(stamp, _in_thread(build), kept)
+        assert kept
+        _kept[key] = kept
+        _kept.move_to_end(key)
+        while len(_kept) > 1 and (
+            len(_kept) > MAX_BENCHES or sum(each.stamp.count for each in _kept.values()) > MAX_KEPT_RESPONSES
+        ):
+            _kept.popitem(last=False)
+    return kept, stamp
+
+
+def _stamp(item: Item) -> _Stamp:
+    found = item.responses.aggregate(
+        count=Count("pk"),
+        last=Max("pk", default=0),
+        scored=Count("human_score"),
+        checksum=Sum(F("pk") * (F("human_score") + 0.25), output_field=FloatField(), default=0),
+    )
+    trained = Run.objects.filter(pk=item.published_run_id or 0, recipe="patterns").values_list(
+        "pk", flat=True
+    )
+    scores = found["scored"], round(found["checksum"], 2)
+    return _Stamp(item_value(item), trained.first(), found["count"], found["last"], scores)
+
+
+def _only_adds(old: _Stamp, new: _Stamp, item: Item) -> bool:
+    """An earlier reading is no use once the rubric has changed, and must not show a deleted response."""
+    same = (old.item, old.trained) == (new.item, new.trained) and 0 < new.count <= 2 * old.count
+    return same and item.responses.filter(pk__lte=old.last).count() == old.count
+
+
+def _trained(stamp: _Stamp) -> Scheme | None:
+    stored = Run.objects.filter(pk=stamp.trained or 0).values_list("scheme", flat=True).first()
+    return msgspec.convert(stored, Scheme) if stored else None
+
+
+def _build(
+    item: items.Item, responses: list[items.Response], trained: Scheme | None, edits: tuple[Edit, ...]
+) -> "Workbench":
+    from scoring.workbench.bench import Workbench
+
+    loading = _encoder()
+    wait([loading], _SECONDS_FOR_THE_ENCODER)
+    with _builders:
+        bench = Workbench(
+            item, responses, encoder=loading.result() if loading.done() else None, trained=trained
+        )
+        bench.warm(edits)
+    return bench
+
+
+@cache
+def _encoder() -> "Future[Encoder | None]":
+    def load() -> "Encoder | None":
+        from scoring.text.encoder import load_encoder
+
+        try:
+            return load_encoder()
+        except InputError as error:
+            logger.info("The workbench suggests without the encoder. %s", error)
+            return None
+
+    return _in_thread(load)
+
+
+def _in_thread(work: Callable[[], Result]) -> Future[Result]:
+    """A pool's threads would hold up the server's exit."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

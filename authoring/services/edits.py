@@ -1,0 +1,165 @@
+"""Making and undoing edits. Each is checked against the history as it stands when it is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.db.models import Max
+
+from authoring.models import Edit, Item, User
+from authoring.services.values import live_edits
+from scoring.errors import InputError
+from scoring.patterns import edits as e
+from scoring.workbench.clashes import builds_on, clash
+
+if TYPE_CHECKING:
+    from scoring.workbench.bench import Workbench
+
+MAX_EDITS = 5_000
+_ATTEMPTS = 10
+
+
+class ClashError(InputError):
+    """Someone has changed the same thing since. Saving again with `known=last` replaces their change."""
+
+    def __init__(self, message: str, last: int) -> None:
+        super().__init__(message)
+        self.last = last
+
+
+@dataclass(frozen=True)
+class Log:
+    """The edits that stood once entry `last` was written."""
+
+    last: int
+    rows: list[Edit]
+    edits: tuple[e.Edit, ...]
+
+    def differences(self, other: "Log") -> list[tuple[Edit, e.Edit]]:
+        """The edits that stand in only one of the two."""
+        mine, theirs = (dict(zip(x.rows, x.edits, strict=True)) for x in (self, other))
+        both = mine | theirs
+        return [(row, both[row]) for row in sorted(mine.keys() ^ theirs.keys(), key=lambda row: row.pk)]
+
+
+def last_entry(item: Item) -> int:
+    last: int = item.edits.aggregate(last=Max("pk", default=0))["last"]
+    return last
+
+
+def log_of(item: Item, through: int | None = None) -> Log:
+    last = last_entry(item) if through is None else through
+    rows = live_edits(item, through=last)
+    return Log(last, rows, e.edits_from_data(row.data for row in rows))
+
+
+def prepared(bench: "Workbench", log: Log, edits: Sequence[e.Edit]) -> list[tuple[e.Edit, str]]:
+    """The edits to store, each with its description. Raises InputError with the reason for a refusal."""
+    from scoring.patterns.prepare import prepare
+    from scoring.workbench.describing import describe_edit
+
+    if len(log.edits) + len(edits) > MAX_EDITS:
+        raise InputError(
+            f"An item may have at most {MAX_EDITS:,} edits. Undo some that are no longer needed."
+        )
+    done: list[tuple[e.Edit, str]] = []
+    for edit in edits:
+        scheme = bench.scheme((*log.edits, *(each for each, _ in done)))
+        ready = prepare(edit, scheme, bench.item.scale)
+        done.append((ready, describe_edit(ready, scheme)))
+    return done
+
+
+def save_edits(
+    *, item: Item, bench: "Workbench", edits: Sequence[e.Edit], actor: User, seen: int, known: int = 0
+) -> Edit | None:
+    """Store one action, and return its entry, or None if it changes nothing.
+
+    `seen` is the last entry that its author's page showed, and `known` the last that she was told of since.
+    """
+    for _ in range(_ATTEMPTS):
+        log = log_of(item)
+        _check_clashes(item, edits, log, seen, known)
+        described = prepared(bench, log, edits)
+        after = bench.version((*log.edits, *(edit for edit, _ in described)))
+        if after.scheme == bench.scheme(log.edits):
+            return None
+        after.try_regexes()
+        with transaction.atomic():
+            _lock(item)
+            if last_entry(item) == log.last:
+                return store_action(item, described, actor)
+    raise InputError("Others are changing this scheme very quickly. Nothing was saved, so try again.")
+
+
+def store_action(item: Item, described: Sequence[tuple[e.Edit, str]], actor: User) -> Edit:
+    summary = ". ".join(text for _, text in described)
+    rows: list[Edit] = []
+    for edit, _ in described:
+        quoted = edit.mark.response if isinstance(edit, e.AddMark) else ""
+        rows.append(
+            Edit.objects.create(
+                item=item,
+                data=e.edit_to_data(edit),
+                summary=summary,
+                part_of=rows[0] if rows else None,
+                response_id=int(quoted) if quoted else None,
+                created_by=actor,
+            )
+        )
+    return rows[0]
+
+
+@transaction.atomic
+def undo(*, item: Item, entry: Edit, actor: User) -> Edit:
+    """Add an entry that undoes another. Undoing an undo brings the edit back."""
+    _lock(item)
+    if item.edits.filter(undoes=entry).exists():
+        raise InputError("That has already been undone.")
+    parts = [entry, *entry.parts.all()]
+    originals = [_original(part) for part in parts]
+    log = log_of(item)
+    for original, edit in zip(originals, e.edits_from_data(row.data for row in originals), strict=True):
+        for row, later in zip(log.rows, log.edits, strict=True):
+            if row.pk > original.pk and builds_on(later, edit):
+                raise InputError(
+                    f"A later edit changed the graph that this one affects. Undo it first: {row.summary}."
+                )
+    verb = "Undid" if originals[0] in log.rows else "Restored"
+    rows: list[Edit] = []
+    for part in parts:
+        rows.append(
+            Edit.objects.create(
+                item=item,
+                undoes=part,
+                summary=f"{verb}: {originals[0].summary}",
+                part_of=rows[0] if rows else None,
+                created_by=actor,
+            )
+        )
+    return rows[0]
+
+
+def _original(entry: Edit) -> Edit:
+    while entry.undoes:
+        entry = entry.undoes
+    return entry
+
+
+def _lock(item: Item) -> None:
+    list(Item.objects.filter(pk=item.pk).select_for_update(no_key=True).values_list("pk"))
+
+
+def _check_clashes(item: Item, edits: Sequence[e.Edit], log: Log, seen: int, known: int) -> None:
+    if seen >= log.last:
+        return
+    for _, theirs in log.differences(log_of(item, seen)):
+        if any(builds_on(mine, theirs) for mine in edits):
+            raise InputError(
+                "This graph was redrawn while you were editing it. Reload the page to see the new one."
+            )
+    for row, theirs in log.differences(log_of(item, max(seen, known))):
+        if any(clash(mine, theirs) for mine in edits):
+            who = f"{row.created_by or 'Someone'} made" if row in log.rows else "Someone undid"
+            raise ClashError(f"While you were editing, {who} this change: {row.summary}.", log.last)

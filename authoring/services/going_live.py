@@ -1,0 +1,51 @@
+"""Edits change scores only once a model that has them is published."""
+
+from dataclasses import dataclass
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from authoring.models import Item, Job, Project, Run, User
+from authoring.models.edits import RetrainRequest
+from authoring.services.audit import audit
+from authoring.services.edits import Log, last_entry, log_of
+
+
+@dataclass(frozen=True)
+class Waiting:
+    count: int
+    """The edits that the published model lacks, and those in it that have been undone."""
+    recipe: str
+    """The published model's, which retraining keeps."""
+    trained: Run | None
+    """A run that has them all, and is not published."""
+    training: Run | None
+    request: RetrainRequest | None
+
+
+def waiting(item: Item, log: Log | None = None) -> Waiting:
+    log = log or log_of(item)
+    runs = item.runs.defer("scheme", "report").order_by("-pk")
+    published = runs.filter(pk=item.published_run_id or 0).values_list("last_edit_id", "recipe")
+    live, recipe = published.first() or (0, "")
+    changed = log.differences(log_of(item, live)) if live != log.last else []
+    if not changed:
+        return Waiting(0, recipe, None, None, None)
+    return Waiting(
+        count=sum(row.part_of_id is None for row, _ in changed),
+        recipe=recipe,
+        trained=runs.filter(finished_at__isnull=False, last_edit_id__gte=log.last).first(),
+        training=runs.filter(job__state__in=Job.ACTIVE).first(),
+        request=RetrainRequest.objects.filter(item=item, last_edit_id__gt=live).first(),
+    )
+
+
+def ask_to_retrain(*, item: Item, actor: User) -> None:
+    asked = {"last_edit_id": last_entry(item), "created_by": actor, "created_at": timezone.now()}
+    RetrainRequest.objects.update_or_create(item=item, defaults=asked)
+    audit(actor=actor, project=item.project, action="Asked for retraining", detail=item.name)
+
+
+def open_requests(project: Project) -> QuerySet[RetrainRequest]:
+    asked = RetrainRequest.objects.filter(item__project=project).select_related("item", "created_by")
+    return asked.exclude(item__published_run__last_edit_id__gte=F("last_edit_id")).order_by("created_at")

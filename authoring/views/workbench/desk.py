@@ -1,0 +1,109 @@
+"""What every workbench page starts from: the item, its edits, and its workbench once that is ready."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from authoring.models import Edit, Item
+from authoring.permissions import Request, get_item
+from authoring.services.benches import bench_within
+from authoring.services.edits import Log, log_of
+from authoring.services.going_live import Waiting, waiting
+from scoring.errors import InputError
+
+if TYPE_CHECKING:
+    from scoring.workbench.bench import Workbench
+    from scoring.workbench.suggestions import Suggestions
+    from scoring.workbench.version import Version
+
+# A page that would take longer shows that the responses are being read, and asks again.
+PAGE_SECONDS = 1.0
+ACTION_SECONDS = 30.0
+
+
+@dataclass
+class Desk:
+    item: Item
+    bench: "Workbench"
+    log: Log
+    current: bool
+    """Whether the workbench has the latest responses and scores."""
+
+    @cached_property
+    def version(self) -> "Version":
+        return self.bench.version(self.log.edits)
+
+    @cached_property
+    def suggestions(self) -> "Suggestions":
+        return self.bench.suggestions(self.log.edits)
+
+    @cached_property
+    def gain(self) -> float | None:
+        """What the edits have added to the estimate of agreement."""
+        now, first = self.version.estimate.agreement, self.bench.suggested.estimate.agreement
+        return None if now is None or first is None or not self.log.edits else now - first
+
+    @cached_property
+    def waiting(self) -> Waiting:
+        return waiting(self.item, self.log)
+
+    @cached_property
+    def latest(self) -> Edit | None:
+        return self.item.edits.filter(part_of=None).select_related("created_by").defer("data").last()
+
+    def at(self, entry: int) -> Log:
+        return self.log if entry >= self.log.last else log_of(self.item, entry)
+
+
+def desk_for(item: Item) -> Desk:
+    """For what a person does on a page that is already open."""
+    bench, current = bench_within(item, ACTION_SECONDS)
+    if bench is None:
+        raise InputError("The responses are still being read. Nothing was changed, so try again in a moment.")
+    return Desk(item, bench, log_of(item), current)
+
+
+def number(text: str | None, default: int) -> int:
+    """A count or an id from an address."""
+    return int(text) if text and text.isdecimal() and len(text) < 19 else default
+
+
+def workbench_page(
+    template: str,
+) -> Callable[[Callable[[Request, Desk], dict[str, Any] | HttpResponse]], Callable[..., HttpResponse]]:
+    """Makes a page, for any member of the project, of a function that gives the template's context."""
+
+    def decorate(
+        context_of: Callable[[Request, Desk], dict[str, Any] | HttpResponse],
+    ) -> Callable[..., HttpResponse]:
+        @require_safe
+        @wraps(context_of)
+        def view(request: Request, item_id: int) -> HttpResponse:
+            item = get_item(request, item_id)
+            bench, current = bench_within(item, PAGE_SECONDS)
+            if bench is None:
+                return render(
+                    request, "workbench/reading.html", {"item": item, "count": item.responses.count()}
+                )
+            from scoring.patterns.typed import RegexError
+
+            desk = Desk(item, bench, log_of(item), current)
+            try:
+                desk.version.try_regexes()
+            except RegexError as error:
+                messages.error(request, f"{error} Undo its edit here.")
+                return redirect("scheme_history", item.pk)
+            context = context_of(request, desk)
+            if isinstance(context, HttpResponse):
+                return context
+            return render(request, template, {"item": item, "desk": desk, **context})
+
+        return view
+
+    return decorate

@@ -1,0 +1,84 @@
+"""The workbench's first page: the key ideas, and one of them with its graphs, words and responses."""
+
+from typing import Any
+
+from authoring.permissions import Request
+from authoring.views.workbench.desk import Desk, workbench_page
+from authoring.views.workbench.patterns import pattern_rows
+from authoring.views.workbench.responses import lesson
+from scoring.patterns.scheme import Graph, Idea
+
+NEAR_MISSES = 3
+
+
+@workbench_page("workbench/ideas.html")
+def ideas(request: Request, desk: Desk) -> dict[str, Any]:
+    version, scheme = desk.version, desk.version.scheme
+    failing = [case.mark.idea for case in version.cases if not case.passes]
+    groups = {group.id: group for group in scheme.groups}
+    sections: dict[str, list[dict[str, Any]]] = {key: [] for key in (*groups, "", "misconceptions")}
+    for each in scheme.ideas:
+        row = {"idea": each, "hits": version.hits(each), "failing": failing.count(each.id)}
+        sections["misconceptions" if each.misconception else each.group].append(row)
+    listed = [row["idea"] for rows in sections.values() for row in rows]
+    pattern = version.patterns.get(request.GET.get("pattern", ""))
+    idea = version.ideas.get(request.GET.get("idea") or (pattern.idea if pattern else ""))
+    idea = idea or next(iter(listed), None)
+    return {
+        "sections": [(groups.get(key), key, rows) for key, rows in sections.items() if rows],
+        "wanted": pattern,
+        **(_idea(desk, idea) if idea else {}),
+    }
+
+
+def _idea(desk: Desk, idea: Idea) -> dict[str, Any]:
+    from scoring.workbench.describing import describe_rule, name_of
+    from scoring.workbench.teaching import lessons
+
+    version, scheme = desk.version, desk.version.scheme
+    words = _words(desk, idea)
+    missed = lessons(version, idea, "missed")
+    return {
+        "idea": idea,
+        "hits": version.hits(idea),
+        "group": next((group for group in scheme.groups if group.id == idea.group), None),
+        "requires": [name_of(part, scheme) for part in idea.requires],
+        "graphs": [_graph(graph) for graph in idea.graphs],
+        "words": [word for word in words if word["required"] or word["suggestions"]],
+        "other_words": [word for word in words if not (word["required"] or word["suggestions"])],
+        "missed": [lesson(version, row, idea) for row in missed[:NEAR_MISSES]],
+        "cases": [case for case in version.cases if case.mark.idea == idea.id],
+        "rules": [(rule, describe_rule(rule, scheme)) for rule in scheme.rules if rule.idea == idea.id],
+        "patterns": pattern_rows(desk, (each for each in version.reader.patterns if each.idea == idea.id)),
+    }
+
+
+def _graph(graph: Graph) -> dict[str, Any]:
+    from scoring.workbench.drawing import draw
+
+    needed = [
+        "not " * word.negated + " or ".join(w.text for w in graph.words if word.id in (w.id, w.instead_of))
+        for word in graph.words
+        if word.required and word.instead_of is None
+    ]
+    return {"graph": graph, "drawing": draw(graph), "needed": needed}
+
+
+def _words(desk: Desk, idea: Idea) -> list[dict[str, Any]]:
+    from scoring.patterns.printing import class_regex
+
+    version = desk.version
+    words = [word for graph in idea.graphs for word in graph.words if word.required or not word.function]
+    required = {word.head for word in words if word.required}
+    return [
+        {
+            "head": head,
+            "required": head in required,
+            "forms": [form for form in version.classes[head].forms if form != head],
+            "regex": class_regex(version.classes[head]),
+            "wanting": int(version.wanting(idea, head).sum()) if len(required) > 1 else 0,
+            "suggestions": desk.suggestions.of(head),
+        }
+        for head in sorted(dict.fromkeys(word.head for word in words), key=lambda head: head not in required)
+        if head in version.classes
+    ]

@@ -1,0 +1,79 @@
+"""The pages for patterns, and for marking and rules."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from authoring.permissions import Request
+from authoring.services.loaded import model_of
+from authoring.views.workbench.desk import Desk, workbench_page
+from scoring.patterns.scheme import Pattern
+
+_KINDS = {
+    "idea": "Finds the idea",
+    "token": "All its words",
+    "phrase": "Phrase",
+    "mined": "Mined",
+    "typed": "Typed",
+}
+
+
+@workbench_page("workbench/patterns.html")
+def patterns(request: Request, desk: Desk) -> dict[str, Any]:
+    scheme = desk.version.scheme
+    rows = pattern_rows(desk, scheme.patterns)
+    sections = (
+        (idea, [row for row in rows if row["pattern"].idea == (idea.id if idea else "")])
+        for idea in (*scheme.ideas, None)
+    )
+    return {
+        "sections": [(idea, own) for idea, own in sections if own],
+        "wanted": desk.version.patterns.get(request.GET.get("pattern", "")),
+    }
+
+
+@workbench_page("workbench/marking.html")
+def marking(request: Request, desk: Desk) -> dict[str, Any]:
+    from scoring.patterns.marking import most_points
+    from scoring.workbench.describing import describe_rule, name_of
+
+    version, scheme = desk.version, desk.version.scheme
+    members = [(idea, [name_of(part, scheme) for part in idea.requires]) for idea in scheme.ideas]
+    return {
+        "bands": [
+            (band, version.answers.levels.hits(version.readings.marks == band.score))
+            for band in reversed(scheme.marking)
+        ],
+        "most": most_points(scheme.ideas, scheme.groups),
+        "groups": [
+            (group, [each for each in members if each[0].group == group.id]) for group in scheme.groups
+        ],
+        "rules": [(rule, describe_rule(rule, scheme), version.hits(rule)) for rule in scheme.rules],
+    }
+
+
+def pattern_rows(desk: Desk, shown: Iterable[Pattern]) -> list[dict[str, Any]]:
+    """A person's own patterns come first, then those that find an idea, then the ones worth most points."""
+    from scoring.patterns.printing import describe, to_regex
+
+    points = _points(desk)
+    return [
+        {
+            "pattern": pattern,
+            "kind": _KINDS[pattern.kind],
+            "description": describe(pattern),
+            "regex": to_regex(pattern, desk.version.scheme.classes),
+            "hits": desk.version.hits(pattern),
+            "points": points.get(pattern.id),
+        }
+        for pattern in sorted(
+            shown,
+            key=lambda p: (not p.pinned, p.kind != "idea", -abs(points.get(p.id, 0)), p.kind != "mined"),
+        )
+    ]
+
+
+def _points(desk: Desk) -> dict[str, float]:
+    """What each pattern is worth in the published model, if it is one whose points add up."""
+    runs = desk.item.runs.filter(pk=desk.item.published_run_id or 0, recipe="patterns")
+    run = runs.defer("scheme", "report").first()
+    return model_of(run).pattern_points(run.item_key) if run else {}

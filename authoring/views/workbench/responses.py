@@ -1,0 +1,85 @@
+"""Teaching from responses, and trying one out."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from authoring.permissions import Request, get_item
+from authoring.services.loaded import model_of
+from authoring.templatetags.pages import Highlight
+from authoring.views.paging import paginate
+from authoring.views.workbench.desk import Desk, desk_for, workbench_page
+from scoring.errors import InputError
+from scoring.items import MAX_RESPONSE_CHARACTERS
+from scoring.patterns.scheme import Idea
+
+if TYPE_CHECKING:
+    from scoring.workbench.teaching import Reading, Show
+    from scoring.workbench.version import Version
+
+PER_PAGE = 15
+_SHOWS: "dict[str, Show]" = {"missed": "missed", "doubtful": "doubtful", "all": "all"}
+
+
+@workbench_page("workbench/responses.html")
+def responses(request: Request, desk: Desk) -> dict[str, Any]:
+    from scoring.workbench.teaching import lessons
+
+    version = desk.version
+    idea = version.ideas.get(request.GET.get("idea", ""))
+    show = _SHOWS.get(request.GET.get("show", ""), "missed")
+    if wanted := request.GET.get("response"):
+        rows = [row for row, each in enumerate(version.answers.responses) if each.id == wanted]
+    else:
+        rows = lessons(version, idea, show, request.GET.get("search", "").strip())
+    page = paginate(request, rows, PER_PAGE)
+    return {"idea": idea, "show": show, "page": page, "lessons": [lesson(version, row, idea) for row in page]}
+
+
+def lesson(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
+    """A response, marked with the idea or its nearest words, or else with every idea found."""
+    from scoring.workbench.teaching import nearly, read
+
+    shown = {"response": version.answers.responses[row], "marked": float(version.table_scores[row])}
+    if idea is None:
+        reading = read(version, version.answers.responses[row].text[:MAX_RESPONSE_CHARACTERS])
+        return {**shown, "highlights": _highlights(reading), "found": [each for each, _, _ in reading.ideas]}
+    if version.rows(idea)[row]:
+        kind = "wrong" if idea.misconception else "found"
+        spans = version.spans(row, idea)
+        return {**shown, "highlights": [Highlight(s.start, s.end, kind) for s in spans], "found": [idea]}
+    example, lacking = nearly(version, row, idea)
+    highlights = [Highlight(span.start, span.end, "note") for span in example.spans]
+    return {**shown, "highlights": highlights, "missed": True, "lacking": lacking}
+
+
+@require_POST
+def try_response(request: Request, item_id: int) -> HttpResponse:
+    item = get_item(request, item_id)
+    from scoring.workbench.teaching import read
+
+    text = request.POST.get("text", "").replace("\r\n", "\n")
+    if len(text) > MAX_RESPONSE_CHARACTERS:
+        raise InputError(f"A response may have at most {MAX_RESPONSE_CHARACTERS:,} characters.")
+    if not text.strip():
+        return HttpResponse()
+    reading = read(desk_for(item).version, text)
+    run = item.runs.filter(pk=item.published_run_id or 0).defer("scheme", "report").first()
+    context = {"item": item, "reading": reading, "highlights": _highlights(reading)}
+    try:
+        context["explanation"] = model_of(run).explain(run.item_key, text) if run else None
+    except InputError as error:
+        context["no_model"] = str(error)
+    return render(request, "workbench/tried.html", context)
+
+
+def _highlights(reading: "Reading") -> list[Highlight]:
+    marks = [
+        Highlight(span.start, span.end, "wrong" if idea.misconception else "found", idea.label)
+        for idea, spans, _ in reading.ideas
+        for span in spans
+    ]
+    changes = (*reading.repairs, *reading.replacements)
+    return marks + [Highlight(c.span.start, c.span.end, "repair", f"Read as “{c.repaired}”") for c in changes]

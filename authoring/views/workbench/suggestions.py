@@ -1,0 +1,78 @@
+"""The evidence for one alternative, and the queue of undecided ones."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from authoring.permissions import Request, get_item
+from authoring.services.edits import prepared
+from authoring.views.workbench.desk import Desk, desk_for, number, workbench_page
+from scoring.errors import InputError
+from scoring.patterns.edits import DecideAlternative
+
+if TYPE_CHECKING:
+    from scoring.workbench.suggestions import Suggestion
+
+EXAMPLES = 4
+UPCOMING = 8
+
+
+@require_safe
+def alternative(request: Request, item_id: int) -> HttpResponse:
+    desk = desk_for(get_item(request, item_id))
+    from scoring.patterns.classes import normal_phrase
+
+    head = request.GET.get("word", "")
+    if head not in desk.version.classes:
+        raise InputError("That word is no longer in the scheme. Reload the page to see it as it is now.")
+    suggestion = desk.suggestions.find(head, normal_phrase(request.GET.get("text", "")))
+    return render(request, "workbench/alternative.html", {"item": desk.item, **_evidence(desk, suggestion)})
+
+
+@workbench_page("workbench/queue.html")
+def queue(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
+    """The order is that of the scheme at entry `since`, so that it holds still while she works."""
+    if "since" not in request.GET:
+        return redirect(f"{request.path}?since={desk.log.last}")
+    ordered = desk.bench.suggestions(desk.at(number(request.GET["since"], desk.log.last)).edits).queue
+    classes = desk.version.classes
+    decided = {(c.head, a.text) for c in classes.values() for a in c.alternatives if a.status != "suggested"}
+    left = [
+        (at, each)
+        for at, each in enumerate(ordered)
+        if each.head in desk.suggestions.tags and (each.head, each.text) not in decided
+    ]
+    start = number(request.GET.get("at"), 0)
+    ahead = [(at, each) for at, each in left if at >= start]
+    context = {"total": len(ordered), "done": len(ordered) - len(left), "left": len(left)}
+    if not ahead:
+        return context
+    at, first = ahead[0]
+    return {
+        **context,
+        **_evidence(desk, desk.suggestions.find(first.head, first.text)),
+        "next": at + 1,
+        "previous": max((earlier for earlier, _ in left if earlier < at), default=None),
+        "upcoming": ahead[1 : 1 + UPCOMING],
+    }
+
+
+def _evidence(desk: Desk, suggestion: "Suggestion") -> dict[str, Any]:
+    """With a preview of the decision that would turn it around."""
+    from scoring.workbench.preview import preview
+
+    counts = suggestion.status in ("suggested", "accepted")
+    edit = DecideAlternative(
+        word=suggestion.head, alternative=suggestion.text, decision="reject" if counts else "accept"
+    )
+    [(ready, _)] = prepared(desk.bench, desk.log, [edit])
+    return {
+        "suggestion": suggestion,
+        "ideas": desk.suggestions.ideas_with(suggestion.head),
+        "examples": desk.bench.usage.examples(suggestion.alternative, EXAMPLES),
+        "decision": edit.decision,
+        "preview": preview(desk.version, desk.bench.version((*desk.log.edits, ready))),
+        "seen": desk.log.last,
+    }

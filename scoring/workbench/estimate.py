@@ -1,0 +1,78 @@
+"""A quick estimate of how well a scheme agrees with people, for telling whether an edit helps.
+
+It is a ridge regression on what the scheme finds, in which an idea can only raise a score and a
+misconception only lower it. Each response is predicted with its own score left out.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from scoring.evaluation.agreement import qwk, varies
+from scoring.items import Scale
+from scoring.patterns.reading import Readings
+from scoring.patterns.scheme import Pattern
+
+Floats = NDArray[np.float64]
+
+MIN_SCORED = 10
+_PENALTY = 3.0
+_SIGN_ROUNDS = 3
+
+
+class Estimate(Struct, frozen=True):
+    agreement: float | None
+    """QWK, before scores are rounded, so that a small edit makes a small difference. None with few scores."""
+    residuals: Floats
+    """How far each human score lies above the estimate. Zero where there is none."""
+
+
+def estimate(readings: Readings, patterns: Sequence[Pattern], scores: Floats, scale: Scale) -> Estimate:
+    """`patterns` are weighed beside the ideas. `scores` has NaN for an unscored response."""
+    scored = ~np.isnan(scores)
+    human, residuals = scores[scored], np.zeros(len(scores))
+    if len(human) < MIN_SCORED or not varies(human):
+        return Estimate(None, residuals)
+    raw = np.full(len(scores), human.mean())
+    raw[scored] += _left_out(_features(readings, patterns, scale)[scored], human - human.mean())
+    residuals[scored] = human - raw[scored]
+    # A regression's predictions crowd around the mean, and a model's cut points spread them out again.
+    spread = human.std() / max(raw[scored].std(), human.std() / 4)
+    machine = np.clip(human.mean() + (raw - human.mean()) * spread, scale.minimum, scale.maximum)
+    return Estimate(qwk(human, bound(readings, machine)[scored]), residuals)
+
+
+def bound(readings: Readings, scores: Floats) -> Floats:
+    """Scores after the scheme's rules."""
+    if not readings.scheme.rules:
+        return scores
+    return np.array([readings.bind(row, score)[0] for row, score in enumerate(scores.tolist())], float)
+
+
+def _features(readings: Readings, patterns: Sequence[Pattern], scale: Scale) -> Floats:
+    """Columns that are signed so that each should raise the score."""
+    signs = np.array([-1.0 if idea.misconception else 1.0 for idea in readings.scheme.ideas])
+    pattern_signs = np.array([-1.0 if pattern.lowers else 1.0 for pattern in patterns])
+    return np.column_stack(
+        [
+            readings.counted * signs,
+            readings.coverage * signs,
+            readings.columns(patterns) * pattern_signs,
+            3 * readings.marks / (scale.maximum - scale.minimum),
+        ]
+    )
+
+
+def _left_out(features: Floats, target: Floats) -> Floats:
+    features = features - features.mean(axis=0)
+    gram = features.T @ features + _PENALTY * np.eye(features.shape[1])
+    moments = features.T @ target
+    kept = np.arange(features.shape[1])
+    for _ in range(_SIGN_ROUNDS):
+        kept = kept[np.linalg.solve(gram[np.ix_(kept, kept)], moments[kept]) > 0]
+    features, inverse = features[:, kept], np.linalg.inv(gram[np.ix_(kept, kept)])
+    leverage = np.einsum("ij,ij->i", features @ inverse, features)
+    predicted: Floats = (features @ (inverse @ moments[kept]) - leverage * target) / (1 - leverage)
+    return predicted

@@ -1,0 +1,234 @@
+"""Every alternative of the key ideas' words, with the evidence for it, ranked by how much it would help."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.patterns.classes import phrase_forms
+from scoring.patterns.deriving import content_steps
+from scoring.patterns.matching import Matcher
+from scoring.patterns.sample import Sample
+from scoring.patterns.scheme import Alternative, Idea, Step, Tag, WordClass
+from scoring.text.forms import is_exact
+from scoring.text.lexicon import lemma
+from scoring.text.normal import NEGATED
+from scoring.text.stopwords import NEGATORS, STOP_WORDS
+from scoring.workbench.levels import Hits, Rows
+from scoring.workbench.student_words import PARTICLES, StudentWords
+from scoring.workbench.version import Answers, Case, Example, Version, word_pattern
+
+MAX_OFFERS = 3
+"""For one word, beside those that come from marks."""
+# A response counts this much where the alternative adds a word to an idea but does not decide it.
+_PARTLY = 0.3
+_CONFIRMING = 0.2
+_SHRINKAGE = 5.0
+_TELLING = 1.5
+"""Standard errors."""
+
+Advice = Literal["", "accept", "reject", "mends", "breaks"]
+"""What the human scores suggest, or what a mark shows: it mends a test case, or it breaks one."""
+
+
+class Suggestion(Struct, frozen=True, kw_only=True):
+    head: str
+    alternative: Alternative
+    status: Literal["offered", "suggested", "accepted", "rejected"]
+    """An offered alternative is not part of the scheme, so it does not count until it is accepted."""
+    uses: Hits
+    top_uses: int
+    decides: int
+    """The responses in which it makes the difference to finding an idea."""
+    help: float
+    advice: Advice
+
+    @property
+    def text(self) -> str:
+        return self.alternative.text
+
+    @property
+    def undecided(self) -> bool:
+        return self.status in ("offered", "suggested")
+
+
+class Usage:
+    """Where words occur as the students wrote them, before any is read as its head word."""
+
+    def __init__(self, sample: Sample, answers: Answers) -> None:
+        self.sample = sample
+        self._answers = answers
+        self.rows = lru_cache(maxsize=4_096)(self._rows)
+
+    def _rows(self, alternative: Alternative) -> Rows:
+        return self._matcher(alternative).step_rows(Step(alternative.text))
+
+    def examples(self, alternative: Alternative, count: int) -> list[Example]:
+        """Spread evenly from the highest score to the lowest."""
+        rows = np.flatnonzero(self.rows(alternative))
+        rows = rows[np.argsort(-self._answers.scores[rows], kind="stable")]
+        chosen = rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int)].tolist()
+        matcher, pattern = self._matcher(alternative), word_pattern(alternative.text)
+        return [self._answers.example(row, matcher.spans(row, pattern)).excerpt() for row in chosen]
+
+    def _matcher(self, alternative: Alternative) -> Matcher:
+        return Matcher(self.sample.corpus, [WordClass(head=alternative.text, forms=alternative.forms)])
+
+
+class Suggestions:
+    def __init__(self, version: Version, usage: Usage, words: StudentWords) -> None:
+        self._version = version
+        self._usage = usage
+        self._words = words
+        self.tags: dict[str, Tag] = {}
+        """The ideas' head words."""
+        self._ideas: dict[str, list[Idea]] = {}
+        for idea in version.scheme.ideas:
+            for vertex in (vertex for graph in idea.graphs for vertex in graph.vertices):
+                for word in vertex.words:
+                    if word.head in version.classes and (word.required or not word.function):
+                        self.tags.setdefault(word.head, vertex.tag)
+                        self._ideas.setdefault(word.head, []).append(idea)
+        self.of = lru_cache(maxsize=None)(self._of)
+
+    def ideas_with(self, head: str) -> list[Idea]:
+        return list({idea.id: idea for idea in self._ideas.get(head, ())}.values())
+
+    @cached_property
+    def queue(self) -> list[Suggestion]:
+        """The undecided ones, the most helpful first."""
+        undecided = (each for head in self.tags for each in self.of(head) if each.undecided)
+        return sorted(undecided, key=lambda each: -each.help)
+
+    def find(self, head: str, text: str) -> Suggestion:
+        """The evidence for any word or phrase, suggested or not."""
+        typed = Alternative(text=text, forms=phrase_forms(text), reason="typed")
+        return next((each for each in self.of(head) if each.text == text), None) or self._weigh(
+            head, typed, True
+        )
+
+    def best_head(self, phrase: str, idea: Idea | None) -> str:
+        """The word that a phrase most likely stands for."""
+        heads = [head for head in self.tags if not is_exact(head) and head != phrase]
+        own = [head for head in heads if idea in self._ideas[head]] or heads
+        return max(own, key=lambda head: self._words.likeness(head, [phrase], self.tags[head])[0], default="")
+
+    def _of(self, head: str) -> list[Suggestion]:
+        """Accepted first, then the undecided by how much they would help, then the rejected."""
+        word_class = self._version.classes[head]
+        found = [self._weigh(head, each, False) for each in word_class.alternatives]
+        taken = {form for each in word_class.alternatives for form in each.forms}.union(word_class.forms)
+        offers = []
+        for alternative in (*self._marked.get(head, ()), *self._offers.get(head, ())):
+            if alternative.text not in taken:
+                taken.update(alternative.forms)
+                offers.append(self._weigh(head, alternative, True))
+        offers = sorted(filter(_is_worth_offering, offers), key=lambda each: -each.help)
+        found += offers[: MAX_OFFERS + len(self._marked.get(head, ()))]
+        return sorted(found, key=lambda s: (s.status != "accepted", s.status == "rejected", -s.help))
+
+    @cached_property
+    def _offers(self) -> dict[str, list[Alternative]]:
+        """A word is offered for one head only, and never if the scheme has a use for it already."""
+        classes = [self._version.classes[head] for head in self.tags]
+        used = {form for each in classes for form in each.forms}.union(self._version.reader.replacements)
+        likely = sorted(
+            ((*pair, each.head) for each in classes for pair in self._words.like(each, self.tags[each.head])),
+            key=lambda each: -each[0],
+        )
+        offers: dict[str, list[Alternative]] = {}
+        for _, alternative, head in likely:
+            if alternative.text not in used:
+                used.update(alternative.forms)
+                offers.setdefault(head, []).append(alternative)
+        return offers
+
+    @cached_property
+    def _marked(self) -> dict[str, list[Alternative]]:
+        offers: dict[str, list[Alternative]] = {}
+        for case in self._version.cases:
+            if case.mark.expresses and not case.found:
+                for head, text in self._stand_ins(case):
+                    alternative = Alternative(text=text, forms=phrase_forms(text), reason="marked")
+                    offers.setdefault(head, []).append(alternative)
+        return offers
+
+    def _stand_ins(self, case: Case) -> Iterator[tuple[str, str]]:
+        """Pairs each required word that a marked text lacks with the likest word that it has to spare."""
+        reader = self._version.reader
+        words = [word.removesuffix(NEGATED) for word in reader.normalise(case.mark.text).words]
+        steps = content_steps(self._version.ideas[case.mark.idea].graph)
+        known = {step: reader.literals.of(Step(step.head, others=step.others)) for step in steps}
+        matched = frozenset().union(*known.values())
+        spare = [
+            f"{lemma(word, 'verb')} {following}" if following in PARTICLES - {"in"} else word
+            for word, following in zip(words, [*words[1:], ""], strict=False)
+            if word.isalpha()
+            and not is_exact(word)
+            and word not in matched | STOP_WORDS | NEGATORS | PARTICLES
+        ]
+        for step, required in steps.items():
+            if required and spare and known[step].isdisjoint(words) and not is_exact(step.head):
+                likeness = self._words.likeness(step.head, spare, self.tags.get(step.head))
+                yield step.head, spare.pop(likeness.index(max(likeness)))
+
+    def _weigh(self, head: str, alternative: Alternative, offered: bool) -> Suggestion:
+        version = self._version
+        rows = self._usage.rows(alternative)
+        plain = Alternative(text=head, forms=version.classes[head].forms, reason="typed")
+        instead = rows & ~(version.readings.rows(Step(head)) if offered else self._usage.rows(plain))
+        decides = instead & self._deciding(head, offered)
+        weights = np.where(decides, 1.0, _PARTLY * instead)
+        residuals = version.estimate.residuals
+        ideas = self._ideas.get(head, ())
+        sign = -1 if ideas and all(idea.misconception for idea in ideas) else 1
+        # As a new term of the estimate: the squared error that it takes away, in variances of the errors.
+        lean = (
+            sign * (weights @ residuals) / np.sqrt((weights @ weights + _SHRINKAGE) * (residuals.var() or 1))
+        )
+        advice: Advice = "accept" if lean > _TELLING else "reject" if lean < -_TELLING else ""
+        # To accept one that counts already only confirms it.
+        gain = lean * abs(lean) if offered else lean**2 * (_CONFIRMING if lean > 0 else 1)
+        worth = float(gain + np.log1p(weights.sum()))
+        if alternative.reason == "marked":
+            advice, worth = "mends", 1e6
+        elif self._breaks(head, alternative):
+            advice, worth = "breaks", 1e6
+        return Suggestion(
+            head=head,
+            alternative=alternative,
+            status="offered" if offered else alternative.status,
+            uses=version.answers.levels.hits(rows),
+            top_uses=int(np.count_nonzero(rows & self._usage.sample.top)),
+            decides=int(np.count_nonzero(decides)),
+            help=worth,
+            advice=advice,
+        )
+
+    def _deciding(self, head: str, offered: bool) -> Rows:
+        """The responses that an idea with this required word is found in, or would be with just that word."""
+        version = self._version
+        rows = np.zeros(len(version.readings.corpus), bool)
+        for idea in self.ideas_with(head):
+            if any(word.required and word.head == head for graph in idea.graphs for word in graph.words):
+                rows |= version.wanting(idea, head) if offered else version.rows(idea)
+        return rows
+
+    def _breaks(self, head: str, alternative: Alternative) -> bool:
+        """Whether it helps to find an idea in a text that was marked as not expressing it."""
+        ideas = {idea.id for idea in self._ideas.get(head, ())}
+        return any(
+            self._version.reader.normalise(case.mark.text[span.start : span.end]).text in alternative.forms
+            for case in self._version.cases
+            if case.mark.idea in ideas and not case.passes
+            for span in case.spans
+        )
+
+
+def _is_worth_offering(offer: Suggestion) -> bool:
+    """A word that only keeps the head's company must also make a difference, and none may do harm."""
+    common = offer.uses.count > offer.uses.total / 10
+    telling = offer.decides > 0 or offer.advice != "" or common or offer.alternative.reason != "context"
+    return offer.help > 0 and offer.advice != "reject" and telling

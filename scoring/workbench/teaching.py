@@ -1,0 +1,84 @@
+"""The responses that a scheme has most to learn from, and what it makes of any one text."""
+
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.patterns.scheme import Idea, Pattern, Rule
+from scoring.text.normal import Repair
+from scoring.text.tokens import Span
+from scoring.workbench.version import Example, Version
+
+Show = Literal["missed", "doubtful", "all"]
+
+
+class Reading(Struct, frozen=True):
+    """What the scheme alone, with no model, makes of a text."""
+
+    text: str
+    normal: str
+    ideas: tuple[tuple[Idea, tuple[Span, ...], bool], ...]
+    """Those found, each with its words and whether it counts."""
+    missed: tuple[Idea, ...]
+    repairs: tuple[Repair, ...]
+    replacements: tuple[Repair, ...]
+    points: float
+    score: float
+    rules: tuple[Rule, ...]
+
+
+def read(version: Version, text: str) -> Reading:
+    readings = version.reader.read(version.reader.corpus([text]))
+    normal = readings.corpus.texts[0]
+    found = list(zip(version.scheme.ideas, readings.found[0], readings.counted[0], strict=True))
+    score, rules = readings.bind(0, float(readings.marks[0]))
+    return Reading(
+        text,
+        normal.text,
+        tuple((idea, readings.idea_spans(0, idea), bool(counts)) for idea, hit, counts in found if hit),
+        tuple(idea for idea, hit, _ in found if not hit and not idea.misconception),
+        tuple(normal.repairs),
+        tuple(normal.replacements),
+        float(readings.points[0]),
+        score,
+        rules,
+    )
+
+
+def lessons(version: Version, idea: Idea | None, show: Show, search: str = "") -> list[int]:
+    """Rows, the most instructive first.
+
+    "missed": people scored it above the scheme and, given an idea, it has many of its words but lacks it.
+    "doubtful": people scored it below the scheme and, given an idea, it has it.
+    """
+    answers = version.answers
+    span = answers.scale.maximum - answers.scale.minimum
+    surprise = np.nan_to_num(answers.scores - version.table_scores) / span
+    wanted = np.ones(len(surprise), bool)
+    if idea:
+        surprise *= -1 if idea.misconception else 1
+        coverage = version.readings.coverage[:, list(version.ideas).index(idea.id)]
+        if show == "missed":
+            wanted, surprise = ~version.rows(idea) & (coverage > 0), surprise + 2 * coverage
+        elif show == "doubtful":
+            wanted = version.rows(idea)
+    elif show != "all":
+        wanted = (surprise > 0 if show == "missed" else surprise < 0) | ~answers.scored
+    order = np.argsort({"missed": -surprise, "doubtful": surprise, "all": 0 * surprise}[show], kind="stable")
+    rows: list[int] = order[wanted[order]].tolist()
+    search = search.casefold()
+    return [row for row in rows if search in answers.responses[row].text.casefold()] if search else rows
+
+
+def nearly(version: Version, row: int, idea: Idea) -> tuple[Example, list[str]]:
+    """A response with whichever of an idea's words it has, and the required ones that it lacks."""
+    best: tuple[Example, list[str]] | None = None
+    for steps in version.reader.wordings[idea.id]:
+        had = [step for step in steps if version.readings.rows(step)[row]]
+        spans = version.spans(row, Pattern(id="", kind="token", chains=tuple((step,) for step in had)))
+        lacking = ["not " * s.negated + s.head for s, required in steps.items() if required and s not in had]
+        if best is None or len(lacking) < len(best[1]):
+            best = version.answers.example(row, spans), lacking
+    assert best
+    return best
