@@ -53,11 +53,19 @@ def _mend(word: str, penn: str, previous: str) -> str:
         return "JJ" if "adjective" in possible else "NN"
     if pos == "noun" and previous not in _DETERMINERS and _is_comparative(word):
         return "JJR"
+    if pos == "noun" and previous not in _DETERMINERS | PREPOSITIONS and _is_past_tense(word):
+        return "VBN" if previous in AUXILIARIES else "VBD"
     if pos in possible:
         return penn
     if possible[0] == "verb":
         return _verb_tag(word, previous)
     return {"noun": "NNS" if word.endswith("s") else "NN", "adjective": "JJ", "adverb": "RB"}[possible[0]]
+
+
+def _is_past_tense(word: str) -> bool:
+    """Such as "ate", which WordNet also lists as a noun that nobody means."""
+    inflected = lemma(word, "verb") != word and not word.endswith(("s", "ing"))
+    return inflected and _verb_share(word) > 0.9
 
 
 def _is_comparative(word: str) -> bool:

@@ -57,6 +57,7 @@ def test_porter_stems_spare_formulas_and_labels():
     ("sentence", "tags"),
     [
         ("the paper presented important concepts", "DT NN VB JJ NN"),
+        ("the fox ate the rabbit because it was slow", "DT NN VB DT NN IN PR VB JJ"),
         ("trna brings acids", "NN VB NN"),
         ("bulb B needs 2 volts", "NN NN VB CD NN"),
     ],
