@@ -12,4 +12,4 @@ _NO_NUL = r"^[^\x00]*$"
 
 Text = Annotated[str, Field(max_length=MAX_TEXT, pattern=_NO_NUL)]
 Label = Annotated[str, Field(max_length=180, pattern=_NO_NUL)]
-Score = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
+Score = Annotated[float, Field(ge=-10_000, le=10_000, allow_inf_nan=False)]

@@ -90,6 +90,7 @@ def import_file(request: Call, file: File[UploadedFile], options: Form[Options])
 
 @router.get("/imports/{int:import_id}", response=answers(ImportState))
 def read_import(request: Call, import_id: int) -> Import:
+    """An import's state and counts."""
     return _get_import(request, import_id, Action.IMPORT)
 
 

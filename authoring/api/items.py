@@ -58,7 +58,7 @@ def list_items(request: Call) -> QuerySet[Item]:
 
 @router.post("/items", response=answers(StoredItem, 201))
 def add_item(request: Call, item: NewItem) -> Status[Item]:
-    """Takes the role of item developer or admin."""
+    """Add an item. Takes the role of item developer or admin."""
     project = get_project(request, Action.EDIT_ITEMS)
     form = NewItemForm(item.model_dump(), instance=Item(project=project))
     _check(form)
@@ -67,6 +67,7 @@ def add_item(request: Call, item: NewItem) -> Status[Item]:
 
 @router.get("/items/{int:item_id}", response=answers(StoredItem))
 def read_item(request: Call, item_id: int) -> Item:
+    """One item."""
     return get_item(request, item_id)
 
 

@@ -41,7 +41,8 @@ def _operation(request: HttpRequest, path: str, method: str, operation: Json, sh
     fields = _fields(_resolve(body, shapes)) + _fields(
         {"properties": {each["name"]: each["schema"] for each in query}}
     )
-    command = f'curl -X {method.upper()} {request.scheme}://{request.get_host()}{path} \\\n  -H "Authorization: Bearer $TOKEN"'
+    url = f"{request.scheme}://{request.get_host()}{path}"
+    command = f'curl -X {method.upper()} {url} \\\n  -H "Authorization: Bearer $TOKEN"'
     if "application/json" in content:
         command += f" \\\n  -H 'Content-Type: application/json' -d '{json.dumps(_example(body, shapes))}'"
     elif content:

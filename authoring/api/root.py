@@ -4,6 +4,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied, SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
+from django.urls import re_path
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.throttling import AuthRateThrottle
@@ -53,7 +55,13 @@ def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
     return api.create_response(request, {"detail": " ".join(faults)}, status=422)
 
 
+@csrf_exempt
+def _unknown(request: HttpRequest) -> HttpResponse:
+    return api.create_response(request, {"detail": "There is no such route. /api/ lists them."}, status=404)
+
+
 urls = api.urls
+urls[0].append(re_path("", _unknown, name="unknown"))
 for _pattern in urls[0]:
     # A token stands in for signing in.
     login_not_required(_pattern.callback)  # type: ignore[union-attr]

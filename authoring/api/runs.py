@@ -89,6 +89,7 @@ def train(request: Call, item_id: int, body: NewRun) -> Status[Run]:
 
 @router.get("/runs/{int:run_id}", response=answers(RunReport))
 def read_run(request: Call, run_id: int) -> Run:
+    """A run's progress and, once it is finished, its report."""
     return get_run(request, run_id)
 
 
@@ -112,16 +113,18 @@ def score_stored_responses(request: Call, item_id: int, body: NewScoring) -> Sta
     """Have the published model score the item's unscored responses, in the background."""
     item = get_item(request, item_id, Action.SCORE)
     scoring = start_scoring(item=item, actor=request.user, percent=body.review_percent)
-    return Status(202, _job_state(scoring.job))
+    return Status(202, _job_state(Job.objects.get(pk=scoring.job_id or 0)))
 
 
 @router.get("/jobs/{int:job_id}", response=answers(JobState))
 def read_job(request: Call, job_id: int) -> JobState:
+    """A job's progress."""
     return _job_state(fetch(request, Job.objects.all(), job_id, Action.VIEW))
 
 
 @router.post("/jobs/{int:job_id}/cancel", response=answers(JobState))
 def cancel_job(request: Call, job_id: int) -> JobState:
+    """Stop a job. Takes the role that starting it takes."""
     action = Action(fetch(request, Job.objects.all(), job_id, Action.VIEW).action)
     job = fetch(request, Job.objects.all(), job_id, action)
     cancel(job)

@@ -140,8 +140,10 @@ class Assessed(Schema):
 
 @router.post("/paraphrases", response=answers(Assessed))
 def assess_paraphrase(request: Call, pair: Pair) -> Any:
-    """Whether a response keeps a source's meaning in words of its own. It needs no item, and stores nothing."""
+    """Whether a response keeps a source's meaning in its own words. Nothing is stored."""
     get_project(request, Action.SCORE)
+    if not pair.source.strip():
+        raise InputError("There is no text to paraphrase.")
     return msgspec.to_builtins(_assessor().assess(pair.source, pair.response))
 
 

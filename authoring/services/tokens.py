@@ -1,9 +1,10 @@
 """Tokens for the HTTP API."""
 
 import secrets
+from contextlib import suppress
 from hashlib import sha256
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -42,5 +43,6 @@ def live_token(secret: str) -> ApiToken | None:
     token = tokens.filter(sha256=_digest(secret)).first()
     # By the day, so that a call does not cost a write.
     if token and token.used_on != (today := timezone.localdate()):
-        ApiToken.objects.filter(pk=token.pk).update(used_on=today)
+        with suppress(DatabaseError), transaction.atomic():  # A full disk must not stop the scoring.
+            ApiToken.objects.filter(pk=token.pk).update(used_on=today)
     return token

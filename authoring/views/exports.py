@@ -17,6 +17,7 @@ from authoring.forms.exports import DownloadForm, standing_imports
 from authoring.models import Project, Response, Run, User
 from authoring.permissions import Action, Request, get_item, get_project, get_run
 from authoring.services.audit import audit
+from authoring.services.benches import current_scheme
 from authoring.services.blobs import read_blob
 from authoring.services.exports.regexes import regex_lines
 from authoring.services.exports.rows import item_rows, own_file_rows, response_rows
@@ -35,7 +36,7 @@ _RECENT_IMPORTS = 30
 def exports(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.EXPORT)
     item, batch = (request.GET.get(name, "") for name in ("item", "import"))
-    imports = standing_imports(project).defer("header", "choices")
+    imports = standing_imports(project).select_related("item").defer("header", "choices")
     asked = imports.filter(pk=batch).first() if batch.isdecimal() else None
     recent = [
         each for each in imports[:_RECENT_IMPORTS] if not item or item in map(str, outcome_of(each).items)
@@ -107,7 +108,7 @@ def _table(project: Project, asked: dict[str, Any]) -> tuple[str, Iterable[Seque
 @require_safe
 def regexes(request: Request, item_id: int) -> FileResponse:
     item = get_item(request, item_id, Action.EXPORT)
-    text = "\n".join(regex_lines(item.name, todays_scheme(item))) + "\n"
+    text = "\n".join(regex_lines(item.name, current_scheme(item))) + "\n"
     return _attachment(BytesIO(text.encode()), f"{item.name} regexes.txt", "text/plain; charset=utf-8")
 
 

@@ -34,6 +34,7 @@ from scoring.formats.roles import ROLES, roles_of
 from scoring.formats.tables import Table
 
 _SHOWN_CHANGES = 20
+_SHOWN_PROBLEMS = 100
 
 
 def get_import(request: Request, import_id: int, action: Action = Action.IMPORT) -> Import:
@@ -47,7 +48,9 @@ def get_import(request: Request, import_id: int, action: Action = Action.IMPORT)
 @require_safe
 def history(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.IMPORT)
-    imports = project.imports.exclude(kind=Import.Kind.RUBRIC).select_related("created_by").order_by("-pk")
+    imports = (
+        project.imports.exclude(kind=Import.Kind.RUBRIC).select_related("created_by", "item").order_by("-pk")
+    )
     page = paginate(request, imports.defer("header", "choices"))
     return render(request, "imports/history.html", {"project": project, "page": page})
 
@@ -66,7 +69,7 @@ def upload_to_item(request: Request, item_id: int) -> HttpResponse:
 def _upload(request: Request, project: Project, item: Item | None) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
-        name, kind, tables = (form.cleaned_data[key] for key in ("name", "kind", "tables"))
+        name, kind, tables = (form.cleaned_data.pop(key) for key in ("name", "kind", "tables"))
         if kind == Import.Kind.ITEMS:
             require(request.role, Action.EDIT_ITEMS)
         return redirect(
@@ -96,12 +99,17 @@ def detail(request: Request, import_id: int) -> HttpResponse:
             return redirect(batch)
     if batch.kind == Import.Kind.ITEMS:
         planned, problems = plan_items(batch, tables[0])
-        return render(request, "imports/items.html", context | {"planned": planned, "problems": problems})
+        return render(
+            request,
+            "imports/items.html",
+            context | {"planned": planned, "problems": problems, "problem_count": len(problems)},
+        )
     template = "imports/preview.html#preview" if request.htmx else "imports/preview.html"
     return render(request, template, context | _preview(request, batch, tables))
 
 
 def _preview(request: Request, batch: Import, tables: Sequence[Table]) -> dict[str, Any]:
+    """It holds none of the rows: a template's context lives on until the next full collection of garbage."""
     choices = choices_of(batch)
     table = chosen_table(tables, choices)
     plan = make_plan(batch, table, choices, request.user)
@@ -113,17 +121,37 @@ def _preview(request: Request, batch: Import, tables: Sequence[Table]) -> dict[s
         )
     ]
     return {
-        "tables": tables,
+        "sheets": [each.name for each in tables],
+        "row_count": len(table.rows),
         "choices": choices,
         "may_lack_header": choices.no_header or not count_known(table.header),
-        "plan": plan,
-        "problems": plan.problems,
+        "obstacle": plan.obstacle,
+        "unsure": len(plan.columns.unsure),
+        "may_create": plan.may_create,
+        "routes": [
+            {
+                "name": route.found.item.id,
+                "count": len(route.found.entries),
+                "example": route.found.example,
+                "scale_is_stated": route.found.scale_is_stated,
+                "target": route.target,
+                "item": route.item,
+            }
+            for route in plan.routes
+        ],
+        "problems": plan.problems[:_SHOWN_PROBLEMS],
+        "problem_count": len(plan.problems),
         "layout": LAYOUT_NAMES[plan.columns.layout],
         "columns": columns,
-        "show_columns": len(columns) <= 12 or not plan.columns.questions or "role" in request.POST,
+        "show_columns": len(columns) <= 12
+        or plan.columns.unsure
+        or not plan.columns.questions
+        or "role" in request.POST,
         "roles": ROLES,
         "items": batch.project.items.order_by("pk").only("name", "project"),
-        "comparison": comparison,
+        "other_texts": comparison.other_texts,
+        "replacing": comparison.replacing,
+        "change_count": len(comparison.changes),
         "changes": comparison.changes[:_SHOWN_CHANGES],
         "outcome": summarise(plan, comparison),
     }

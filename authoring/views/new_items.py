@@ -15,6 +15,7 @@ from authoring.forms.new_items import NewItemForm, SourceForm
 from authoring.models import Import, Item, Project
 from authoring.permissions import Action, Request, get_project
 from authoring.services.imports.drafts import discard_drafts, draft_content, read_upload, start_draft
+from authoring.services.item_files import import_item
 from authoring.services.model_files import MODEL_SUFFIX, import_model
 from authoring.services.new_items import create_item, free_name
 from authoring.services.values import item_value

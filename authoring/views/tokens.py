@@ -16,7 +16,7 @@ class TokenForm(forms.Form):
         label="It may do what this role may",
         choices=Role.choices,
         initial=Role.TEACHER,
-        help_text="A teacher can send responses and have them scored. Adding items and training take an item developer.",
+        help_text="A teacher can send responses and get scores. Training takes an item developer.",
     )
 
 

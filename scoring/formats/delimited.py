@@ -43,9 +43,12 @@ def read_delimited(text: str, name: str, separators: str = _SEPARATORS) -> Itera
     # "id, item, response" was typed with a space after each comma.
     first = next((line for line in sample.splitlines() if separator in line), "")
     spaced = first.count(separator) == first.count(separator + " ") > 0
-    quoting = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(text) else csv.QUOTE_MINIMAL
+    # A file's text may take four bytes a character, and so would `io.StringIO`.
+    data = text.encode(errors="replace")
+    del text
+    quoting = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(data) else csv.QUOTE_MINIMAL
     reader = csv.reader(
-        _lines(text), delimiter=separator, quoting=quoting, skipinitialspace=spaced, strict=not spaced
+        _lines(data), delimiter=separator, quoting=quoting, skipinitialspace=spaced, strict=not spaced
     )
     number = 0
     try:
@@ -59,14 +62,15 @@ def read_delimited(text: str, name: str, separators: str = _SEPARATORS) -> Itera
         ) from error
 
 
-def _lines(text: str) -> Iterator[str]:
-    # `io.StringIO` would hold four bytes a character.
-    return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8", newline="")
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
 
 
 def _fit(sample: str, separator: str) -> tuple[int, bool, float, int]:
     """How much a text looks like a table with this separator."""
-    rows = list(islice(filter(any, csv.reader(_lines(sample), delimiter=separator)), _SAMPLE_ROWS))
+    rows = list(
+        islice(filter(any, csv.reader(io.StringIO(sample, newline=""), delimiter=separator)), _SAMPLE_ROWS)
+    )
     if not any(cell.strip() for row in rows for cell in row):
         return 0, False, 0, 0
     header, *body = rows[find_header(rows) :]
@@ -74,10 +78,10 @@ def _fit(sample: str, separator: str) -> tuple[int, bool, float, int]:
     return count_known(header), len(header) > 1 and regular > 0.5, regular, len(header)
 
 
-def _is_unquoted(text: str) -> bool:
+def _is_unquoted(data: bytes) -> bool:
     """Whether quotation marks in tab-separated text are the students' own, as many programs write it."""
     with suppress(csv.Error):
-        for _ in csv.reader(_lines(text), delimiter="\t", strict=True):
+        for _ in csv.reader(_lines(data), delimiter="\t", strict=True):
             pass
         return False
-    return len({line.count("\t") for line in _lines(text) if "\t" in line}) == 1
+    return len({line.count("\t") for line in _lines(data) if "\t" in line}) == 1

@@ -16,6 +16,10 @@ from scoring.items import Item
 
 MAX_ID_CHARACTERS = 180
 _NAME_LENGTH = 80
+_TAKEN_FOR_A_FORMULA = (
+    "A spreadsheet took this response for a formula and left #NAME? in its place. "
+    "Use the file as it was before it was saved there, or type the response again."
+)
 
 # A column of scores holds few different cells.
 _mark = lru_cache(maxsize=1024)(parse_mark)
@@ -76,6 +80,8 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Prob
                 # Without an id, a response is known by its text, so that another file cannot overwrite it.
                 entry = Entry(row, index, known_as[:MAX_ID_CHARACTERS] or fingerprint(text), name, text)
                 _read_scores(entry, table, question)
+                if text == "#NAME?":
+                    entry.problem = table.problem(row, question.response, _TAKEN_FOR_A_FORMULA)
                 entries.append(entry)
             else:
                 problems.append(table.problem(row, question.item, "It does not say which item it answers."))

@@ -68,9 +68,9 @@ def damaged(name: str) -> Iterator[None]:
     """Around another library's parser, which may raise anything at a damaged file."""
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError:
         raise
-    except BaseException as error:  # A panic in a Rust parser is not an `Exception`.
+    except Exception as error:
         raise InputError(
             f"{name} could not be read. It is damaged, locked by a password, or of another kind. "
             "Open it and save it again."

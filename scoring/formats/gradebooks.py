@@ -1,11 +1,35 @@
 """Each student's total, as a plain table and as the files that Canvas and Moodle take."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
 from scoring.errors import InputError
 from scoring.formats.tables import to_cell
+
+# For each item that a student was given, her score, or None while it is unscored.
+Scores = dict[str, float | None]
+
+
+def best_attempts(attempts: Iterable[tuple[Hashable, Scores]]) -> Scores:
+    """A student's scores over her best attempt at each quiz. Each attempt comes with its quiz, or None.
+
+    Attempts compete where they are at one quiz or share an item. One that is not fully scored might yet be
+    the best, so it stands in for the rest.
+    """
+    contests: list[tuple[set[Hashable], Scores]] = []
+    for quiz, scores in attempts:
+        at: set[Hashable] = {*scores, quiz} - {None}
+        rivals = [contest for contest in contests if contest[0] & at]
+        contests = [contest for contest in contests if not contest[0] & at]
+        best = max([scores, *(each for _, each in rivals)], key=_merit)
+        contests.append((at.union(*(each for each, _ in rivals)), best))
+    return {item: score for _, scores in contests for item, score in scores.items()}
+
+
+def _merit(scores: Scores) -> float:
+    return sum(math.inf if score is None else score for score in scores.values())
 
 
 class Standing(Struct):
@@ -14,12 +38,7 @@ class Standing(Struct):
     key: str
     name: str
     section: str = ""
-    scores: dict[str, float | None] = {}
-    """For each item that she was given, her best score, or None while any attempt is unscored."""
-
-    def add(self, item: str, score: float | None) -> None:
-        best = self.scores.get(item, score)
-        self.scores[item] = None if score is None or best is None else max(best, score)
+    scores: Scores = {}
 
     @property
     def total(self) -> float | None:

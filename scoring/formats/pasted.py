@@ -10,6 +10,10 @@ from scoring.formats.tables import Table, build_table
 
 NAME = "Pasted text"
 
+# An id, or up to four capitalised words: "Because it is hot: it melts" names nobody.
+_LABEL = r"[\w@.-]{0,40}[\d@][\w@.-]{0,40}|(?:[^\Wa-z][\w'’.,-]{0,30} ?){1,4}+"
+_LABELLED = re.compile(rf"({_LABEL})(?::| ?(?<= )[-–])(?:\s+|$)(.*)", re.DOTALL)
+
 
 def pasted_table(text: str) -> Table:
     """A table with its header, cells copied from a spreadsheet, or a response to each line or paragraph."""
@@ -23,11 +27,19 @@ def pasted_table(text: str) -> Table:
         rows = _with_header([row for row in read_delimited(text, NAME, "\t") if any(row)])
     else:
         paragraphs = re.split(r"\n(?:[^\S\n]*+\n)++", text.strip())
-        rows = [["response"], *([part] for part in (paragraphs if len(paragraphs) > 1 else text.split("\n")))]
+        rows = _named(paragraphs if len(paragraphs) > 1 else text.strip().split("\n"))
     table = build_table(rows, NAME)
     if table is None or not table.rows:
         raise InputError("Paste at least one response.")
     return table
+
+
+def _named(parts: list[str]) -> list[list[str]]:
+    """Where every part starts with a label of its own, as in "s1: It melts", the labels are the students."""
+    labelled = [match.groups() for part in parts if (match := _LABELLED.fullmatch(part.strip()))]
+    if len({label for label, _ in labelled}) == len(parts) > 1:
+        return [["student", "response"], *([label.strip(), rest] for label, rest in labelled)]
+    return [["response"], *([part] for part in parts)]
 
 
 def _has_responses(headings: list[str]) -> bool:

@@ -41,6 +41,12 @@ _ASKS = re.compile(
     r"(?i)\?|(?:^|[.,] )(?:explain|describe|identify|list|name|state|compare|give|define|suggest|outline"
     r"|discuss|summari[sz]e|predict|write|draw|calculate)\b"
 )
+_AWARDS = re.compile(
+    r"(?i)(?:award|accept|allow|any \w+ (?:of|from))\b|(?:give )?(?:\d|one) (?:point|mark)s? for"
+)
+_READ = re.compile(
+    r"(?i)read (?:the|this) (?:following )?(?:passage|text|story|article|excerpt|poem)\b.{0,80}"
+)
 _FACT = re.compile(r"[^:|.?]{1,40}(?::| \|) .{1,120}")
 _SHORT = 60
 _PASSAGE_WORDS = 120
@@ -96,6 +102,8 @@ def _split(lines: list[Line]) -> RubricDocument:
     if "prompt" not in parts:
         facts = []
     _place_unlabelled([line for line in top if line not in facts], parts)
+    if "stimulus" not in parts:
+        parts["stimulus"] = _take_passage(parts["prompt"])
     prompt, stimulus, rubric = (_joined(parts.get(part, [])) for part in _LABELS)
     return RubricDocument(
         title=title,
@@ -145,7 +153,7 @@ def _place_unlabelled(top: list[str], parts: dict[str, list[str]]) -> None:
     """Give the lines before any label, and a part that has no label, their places."""
     if "rubric" not in parts:
         source = parts.get("prompt") or parts.get("stimulus") or top
-        start = _rubric_start(source)
+        start = _rubric_start(source, otherwise=0 if source is top else len(source))
         parts["rubric"] = source[start:]
         del source[start:]
     if "prompt" in parts:
@@ -161,11 +169,25 @@ def _place_unlabelled(top: list[str], parts: dict[str, list[str]]) -> None:
             del passage[asking[-1] :]
 
 
-def _rubric_start(lines: list[str]) -> int:
+def _take_passage(prompt: list[str]) -> list[str]:
+    """What stands between "Read the passage" and the last line that asks."""
+    start = next((at + 1 for at, line in enumerate(prompt) if _READ.fullmatch(line)), len(prompt))
+    end = max((at for at, line in enumerate(prompt) if _ASKS.search(line)), default=0)
+    # The parts of a question follow one another.
+    while end > start and re.match(r"- |\(?\w[.)] ", prompt[end - 1]):
+        end -= 1
+    passage = prompt[start:end]
+    del prompt[start:end]
+    return passage
+
+
+def _rubric_start(lines: list[str], otherwise: int) -> int:
     """An unlabelled rubric follows the last line that asks, and starts no later than the first score."""
-    level = next((at for at, line in enumerate(lines) if LEVEL.match(line)), len(lines))
+    level = next(
+        (at for at, line in enumerate(lines) if LEVEL.match(line) or _AWARDS.match(line)), len(lines)
+    )
     asking = [at for at, line in enumerate(lines[:level]) if _ASKS.search(line) and not line.startswith("- ")]
-    return asking[-1] + 1 if asking else level if level < len(lines) else 0
+    return asking[-1] + 1 if asking else level if level < len(lines) else otherwise
 
 
 def _joined(lines: list[str]) -> str:

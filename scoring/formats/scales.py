@@ -8,9 +8,14 @@ from scoring.items import Scale
 
 _N = r"(\d{1,3}(?:[.,]\d{1,2})?)"
 _POINTS = r"(?:points?|pts?|marks?)\b"
-# "Score 3", "2 points: ...", "3 | Names both", "1 = partly right", "3-4 marks"
+_GRADES = (
+    "(?:full|partial|no) (?:credit|marks)|excellent|exemplary|advanced|proficient|good|satisfactory|fair|basic"
+    "|developing|emerging|beginning|poor|exceeds|meets|approach|below|correct|incorrect"
+)
+# "Good (3)", "Score 3", "2 points: ...", "3 | Names both", "1 = partly right", "3-4 marks"
 LEVEL = re.compile(
     rf"(?:- )?(?:(?:score(?: point| of)?|level):? {_N}(?![\d-])"
+    rf"|(?:{_GRADES})[\w ]{{0,15}}\({_N}(?: ?{_POINTS})?\)"
     rf"|(?:{_N} ?[-–] ?)?{_N} ?(?:{_POINTS}(?! (?:for|each|per)\b)|[:=|–—] |- ))",
     re.IGNORECASE,
 )
@@ -32,7 +37,7 @@ _ASIDE = re.compile(rf"(?i)[(\[]{_N} ?{_POINTS}[)\]]")
 def stated_scale(rubric: str, document: str) -> Scale | None:
     """From a stated range, else the score levels, else a stated maximum, else the points of the parts."""
     levels = _numbers(
-        number for line in rubric.split("\n") if (match := LEVEL.match(line)) for number in match.groups()
+        number for line in rubric.split("\n") for match in _levels(line) for number in match.groups()
     )
     shares = _numbers(number for match in _WORTH.findall(rubric) for number in match)
     halves = any(number % 1 for number in (*levels, *shares)) or re.search(
@@ -56,6 +61,12 @@ def stated_scale(rubric: str, document: str) -> Scale | None:
         return Scale(minimum, maximum, 0.5 if halves or maximum % 1 else 1.0)
     except InputError:
         return None
+
+
+def _levels(line: str) -> list[re.Match[str]]:
+    """A line's level, or those that head a table's columns."""
+    across = [match for cell in line.split(" | ") if (match := LEVEL.match(cell))]
+    return across if len(across) > 1 else list(filter(None, [LEVEL.match(line)]))
 
 
 def _numbers(found: Iterable[str | None]) -> list[float]:

@@ -90,6 +90,10 @@ class Table(Struct, frozen=True):
 
     def problem(self, row: int, column: int | None, message: str) -> "Problem":
         heading = "" if column is None else self.header[column]
+        if column and not any(map(str.isalpha, heading)):
+            heading = (
+                f"{heading} after {self.header[column - 1]}"  # Canvas heads each score with its maximum.
+            )
         return Problem(self.name, self.number(row), heading, message)
 
     def overflow(self, row: int) -> "Problem | None":

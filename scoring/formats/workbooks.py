@@ -1,36 +1,39 @@
 """The sheets of an XLSX, XLS or ODS file, with every cell as text."""
 
-import io
+import subprocess
+import sys
 from collections.abc import Iterator
-from datetime import datetime
+from itertools import groupby
+from tempfile import TemporaryFile
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import msgspec
 
 from scoring.errors import InputError
-from scoring.formats.files import MAX_CELLS, damaged
+from scoring.formats import workbook_process
+from scoring.formats.files import MAX_CELLS, MAX_FILE_BYTES, damaged
+
+_SECONDS = 120
 
 
-def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]:
-    """Each visible sheet's name and rows."""
-    with damaged(name):
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    for sheet in workbook.sheets_metadata:
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-            with damaged(name):
-                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-                if cells.height * cells.width > MAX_CELLS:
-                    raise InputError(
-                        f"{name} spans over {MAX_CELLS:,} cells. Split it, or clear far-off stray cells."
-                    )
-                rows = [[_text(cell) for cell in row] for row in cells.iter_rows()] if cells.height else []
-            yield sheet.name, rows
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell.replace("\0", "")  # A database cannot hold NUL.
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime):
-        return cell.isoformat(" ", "seconds")
-    return str(cell)
+def read_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[list[str]]]]:
+    """Each visible sheet's name and rows. A sheet's rows must be read before the next sheet is asked for."""
+    # -P, or the program's neighbours would hide standard modules of the same names.
+    command = [sys.executable, "-P", workbook_process.__file__, str(MAX_CELLS), str(2 * MAX_FILE_BYTES)]
+    with TemporaryFile() as lines:
+        with damaged(name):
+            ended = subprocess.run(
+                command, input=data, stdout=lines, stderr=subprocess.DEVNULL, timeout=_SECONDS
+            )
+            if ended.returncode not in (0, workbook_process.DAMAGED):
+                raise InputError(
+                    f"{name} unpacks to more cells or text than a file may hold. "
+                    "Split it, or clear any stray cell far from the table."
+                )
+            ended.check_returncode()
+        lines.seek(0)
+        sheet = ""
+        for is_name, values in groupby(map(msgspec.json.decode, lines), lambda value: isinstance(value, str)):
+            if is_name:
+                *_, sheet = values
+            else:
+                yield sheet, values

@@ -37,29 +37,34 @@ class Results:
     def _of_some(self, ids: Sequence[int]) -> dict[int, Result]:
         # In order, so that each response is left with its latest row.
         machine = MachineScore.objects.filter(response__in=ids).order_by("pk")
-        fields = ("run", "score", "confidence", "flags", "ideas", "feedback")
+        fields = ("run", "score", "confidence", "flags", "rules", "ideas", "feedback")
         latest = {row[0]: row[1:] for row in machine.values_list("response", *fields)}
         said = HumanScore.objects.filter(response__in=ids, source__in=_FOR_THE_STUDENT).order_by("pk")
         comments = dict(said.values_list("response", "comment"))
         return {
-            pk: self._result(human, comments.get(pk, ""), latest.get(pk))
-            for pk, human in Response.objects.filter(pk__in=ids).values_list("pk", "human_score")
+            pk: self._result(human, comments.get(pk, ""), latest.get(pk), referred=referral is not None)
+            for pk, human, referral in Response.objects.filter(pk__in=ids).values_list(
+                "pk", "human_score", "referral__item"
+            )
         }
 
-    def _result(self, human: float | None, comment: str, machine: tuple[Any, ...] | None) -> Result:
+    def _result(
+        self, human: float | None, comment: str, machine: tuple[Any, ...] | None, *, referred: bool
+    ) -> Result:
         if machine is None:
             return Result() if human is None else Result(human, "person", feedback=comment)
-        run, score, confidence, flags, found, advice = machine
+        run, score, confidence, flags, rules, found, advice = machine
         ideas = self._ideas_of(run)
         advice = advice or " ".join(
             idea.feedback for idea in ideas if idea.feedback and (idea.id in found) == idea.misconception
         )
+        notes = [flag["kind"] for flag in flags] + [f"rule: {rule}" for rule in rules]
         return Result(
             final_score=score if human is None else human,
             score_source="model" if human is None else "person",
             machine_score=score,
             confidence=round(confidence, 3),
-            flags="; ".join(flag["kind"] for flag in flags),
+            flags="; ".join(notes + ["awaiting_review"] * (referred and human is None)),
             ideas="; ".join(idea.label for idea in ideas if idea.id in found),
             # The model's reasons do not go with a score that a person overruled.
             feedback=comment or (advice if human in (None, score) else ""),

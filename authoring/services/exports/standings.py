@@ -6,24 +6,33 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
-from authoring.models import Item, Response
+from authoring.models import Import, Item, Response
 from authoring.services.exports.results import Results
 from authoring.services.imports.bulk import pages
 from scoring.errors import InputError
-from scoring.formats.gradebooks import Standing
+from scoring.formats.gradebooks import Scores, Standing, best_attempts
 from scoring.formats.headings import fold
 
 
 def standings(items: Sequence[Item], responses: QuerySet[Response]) -> list[Standing]:
     names = {item.pk: item.name for item in items}
+    # In these, a row is one attempt at a whole quiz. Elsewhere each response is an attempt of its own.
+    imports = Import.objects.filter(project=items[0].project_id).exclude(choices__columns__layout="long")
+    quizzes = set(imports.values_list("pk", flat=True))
     students: dict[str, Standing] = {}
+    attempts: defaultdict[str, dict[tuple[int | None, int], Scores]] = defaultdict(dict)
     rows = responses.filter(student__isnull=False).annotate(counts=Coalesce("human_score", "machine_score"))
-    for page in pages(rows, "student__key", "student__name", "groups", "item", "counts"):
-        for _, key, name, groups, item, score in page:
+    for page in pages(
+        rows, "student__key", "student__name", "groups", "batch", "row_number", "item", "counts"
+    ):
+        for pk, key, name, groups, batch, row, item, score in page:
             if key not in students:
                 section = next((group for column, group in groups.items() if fold(column) == "section"), "")
-                students[key] = Standing(key, name, section, {})
-            students[key].add(names[item], score)
+                students[key] = Standing(key, name, section)
+            attempt = (batch, row) if batch in quizzes else (None, pk)
+            attempts[key].setdefault(attempt, {})[names[item]] = score
+    for key, student in students.items():
+        student.scores = best_attempts((quiz, scores) for (quiz, _), scores in attempts[key].items())
     if not students:
         raise InputError(
             "These responses do not say whose they are, so there are no totals. "

@@ -1,11 +1,13 @@
 """Very many rows, without the model objects that take far longer to build than the rows to store."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
 from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db.models import CASCADE, SET_NULL, Model, QuerySet
+from django.db.models.deletion import get_candidate_relations_to_delete
 
 Value = TypeVar("Value")
 
@@ -26,7 +28,7 @@ def pages(rows: QuerySet[Any], *fields: str) -> Iterator[list[tuple[Any, ...]]]:
 
 
 def as_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(value, enc_hook=str).decode()
 
 
 def insert_rows(template: Model, fields: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
@@ -46,4 +48,21 @@ def insert_rows(template: Model, fields: Sequence[str], rows: Iterable[tuple[Any
                     copy.write_row(row + same)
         else:
             marks = ", ".join(["%s"] * len(names))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", (row + same for row in rows))
+            whole = (row + same for row in rows)
+            # Django holds on to all that one call is given.
+            while some := list(islice(whole, _CHUNK)):
+                cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", some)
+
+
+def delete_rows(rows: QuerySet[Any]) -> None:
+    """Delete rows and what hangs from them, a query to a table. `delete` would first load every one."""
+    if not rows.exists():
+        return
+    for relation in get_candidate_relations_to_delete(rows.model._meta):
+        field: Any = relation.field  # type: ignore[attr-defined]
+        hanging = field.model._base_manager.filter(**{f"{field.name}__in": rows.values("pk")})
+        if field.remote_field.on_delete is CASCADE:
+            delete_rows(hanging)
+        elif field.remote_field.on_delete is SET_NULL:
+            hanging.update(**{field.name: None})
+    rows._raw_delete(rows.db)

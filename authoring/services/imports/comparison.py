@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from authoring.models import HumanScore, Response
 from authoring.services.imports.bulk import chunks
 from authoring.services.imports.plan import Plan
@@ -16,7 +18,7 @@ RATERS = {"score": HumanScore.Rater.FIRST, "score2": HumanScore.Rater.SECOND}
 _FEW = 500
 
 
-class Stored(NamedTuple):
+class Stored(Struct, frozen=True, gc=False):
     pk: int
     item: int
     key: str
@@ -84,7 +86,15 @@ def _stored(plan: Plan) -> dict[tuple[str, str], Stored]:
     )
     if len(plan.entries) <= _FEW:
         rows = rows.filter(key__in=[key for entry in plan.entries for key in (entry.id, _aside(plan, entry))])
-    return {(names[row[1]], row[2]): Stored(*row) for row in rows.iterator(5000)}
+    # Nearly all that is stored is in the file too, and is held once.
+    texts = {entry.text: entry.text for entry in plan.entries}
+    alike: dict[str, dict[str, str]] = {}
+    return {
+        (names[item], key): Stored(
+            pk, item, key, texts.get(text, text), score, score2, alike.setdefault(str(groups), groups), *rest
+        )
+        for pk, item, key, text, score, score2, groups, *rest in rows.iterator(5000)
+    }
 
 
 def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[Change]:

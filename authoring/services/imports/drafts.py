@@ -1,5 +1,6 @@
 """An upload that waits for its preview to be confirmed."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import TypeVar
@@ -39,26 +40,27 @@ def read_upload(
     return Import.Kind.RESPONSES, response_tables(tables)
 
 
-@transaction.atomic
 def start_draft(
     *, project: Project, kind: Import.Kind, name: str, content: object, actor: User, item: Item | None = None
 ) -> Import:
     abandoned = Import.objects.filter(created_at__lt=timezone.now() - DRAFT_LIFE)
     discard_drafts(abandoned.exclude(job__state__in=Job.ACTIVE))
-    return Import.objects.create(
-        project=project,
-        item=item,
-        kind=kind,
-        file_name=one_line(name, 255),
-        blob=store_blob(project, msgspec.msgpack.encode(content)),
-        created_by=actor,
-    )
+    packed = zlib.compress(msgspec.msgpack.encode(content), 1)
+    with transaction.atomic():
+        return Import.objects.create(
+            project=project,
+            item=item,
+            kind=kind,
+            file_name=one_line(name, 255),
+            blob=store_blob(project, packed),
+            created_by=actor,
+        )
 
 
 def draft_content(batch: Import, shape: type[Content]) -> Content:
     if batch.blob_id is None:
         raise InputError("This upload is no longer kept. Upload the file again.")
-    return msgspec.msgpack.decode(read_blob(batch.blob_id), type=shape)
+    return msgspec.msgpack.decode(zlib.decompress(read_blob(batch.blob_id)), type=shape)
 
 
 def draft_tables(batch: Import) -> Sequence[Table]:

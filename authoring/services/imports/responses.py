@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from authoring.models import HumanScore, Import, MachineScore, Response, Student
 from authoring.models.imports import ImportChange, ImportRow
+from authoring.models.scorings import Referral
 from authoring.services.imports.bulk import as_json, chunks, insert_rows
 from authoring.services.imports.comparison import RATERS, Change, Comparison, compare, summarise
 from authoring.services.imports.plan import Plan
@@ -112,6 +113,7 @@ def set_fields(values: Sequence[tuple[int, str, object]]) -> None:
         Response.objects.bulk_update(rows, [field], batch_size=200)
     for some in chunks([pk for pk, field, _ in values if field == "text"]):
         MachineScore.objects.filter(response__in=some).delete()
+        Referral.objects.filter(response__in=some).delete()
         Response.objects.filter(pk__in=some).update(machine_score=None)
 
 

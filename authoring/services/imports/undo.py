@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from authoring.jobs.claim import Claim
 from authoring.jobs.kinds import job_kind
@@ -12,13 +12,14 @@ from authoring.models.imports import ImportChange, ImportRow
 from authoring.models.jobs import Queue
 from authoring.permissions import Action
 from authoring.services.audit import audit
-from authoring.services.imports.bulk import chunks
+from authoring.services.imports.bulk import chunks, delete_rows
 from authoring.services.imports.comparison import RATERS
 from authoring.services.imports.items import changes_meaning
 from authoring.services.imports.responses import set_fields
 from authoring.services.imports.running import AT_ONCE, lock_imports
 from authoring.services.imports.values import outcome_of
 from authoring.services.scores import refresh_scores
+from authoring.storage.traces import wipe_traces_after_commit
 from scoring.errors import InputError
 from scoring.formats.cells import quoted
 
@@ -60,8 +61,6 @@ def undo_job(claim: Claim) -> None:
 
 
 def _undo(batch: Import, actor: User | None) -> None:
-    from scoring.text.vectors import clear_vector_cache
-
     lock_imports(batch.project_id)
     if not Import.objects.filter(pk=batch.pk, state=Import.State.DONE).update(state=Import.State.UNDONE):
         return
@@ -69,19 +68,18 @@ def _undo(batch: Import, actor: User | None) -> None:
         raise InputError(
             f"A later import, {quoted(later.file_name)}, changed these responses. Undo it first."
         )
-    batch.rows.all().delete()
-    batch.scores.all().delete()
+    delete_rows(batch.rows.all())
+    delete_rows(batch.scores.all())
     _revert(batch)
-    batch.responses.only("pk").delete()
+    delete_rows(batch.responses.all())
     # An item that somebody has worked on since is hers now.
     made = Item.objects.filter(pk__in=outcome_of(batch).new_items, responses=None, edits=None, runs=None)
     made.filter(updated_at__lt=F("created_at") + timedelta(seconds=1)).delete()
-    students = Student.objects.filter(project=batch.project, responses=None)
-    students.exclude(pk__in=ImportRow.objects.filter(student__isnull=False).values("student")).only(
-        "pk"
-    ).delete()
+    students = Student.objects.filter(project=batch.project)
+    named = (Exists(table.objects.filter(student=OuterRef("pk"))) for table in (Response, ImportRow))
+    delete_rows(students.filter(*(~somewhere for somewhere in named)))
     audit(actor=actor, action="Undid an import", project=batch.project, detail=f"Import {batch.pk}")
-    transaction.on_commit(clear_vector_cache)
+    wipe_traces_after_commit()
 
 
 def _revert(batch: Import) -> None:

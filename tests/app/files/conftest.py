@@ -6,6 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from authoring.models import Import
+from authoring.services.publishing import publish
+from authoring.services.training import start_training
 
 
 @pytest.fixture
@@ -45,3 +47,13 @@ def download(client_as, project):
         return list(csv.reader(io.StringIO(b"".join(reply).decode("utf-8-sig"), newline="")))
 
     return rows
+
+
+@pytest.fixture
+def published(demo_item, users, run_jobs):
+    """The demo item's published run."""
+    (run,) = start_training(items=[demo_item], actor=users["admin"], recipe="patterns")
+    run_jobs()
+    run.refresh_from_db()
+    publish(run=run, actor=users["admin"], reason="For a test.")
+    return run

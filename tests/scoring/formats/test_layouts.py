@@ -145,6 +145,12 @@ def test_a_command_scores_only_the_questions_that_are_its_items(tmp_path):
         ),
         ("Name,Answer\ns1,It floats", ["Name", "Answer"], [["s1", "It floats"]]),
         ("Sex, age, and class matter\nmass", ["response"], [["Sex, age, and class matter"], ["mass"]]),
+        (
+            "Pupil One: Heat.\ns2 - Sun: hot\nPupil 3:",
+            ["student", "response"],
+            [["Pupil One", "Heat."], ["s2", "Sun: hot"], ["Pupil 3", ""]],
+        ),
+        ("It is hot: it melts\nHeat: sun", ["response"], [["It is hot: it melts"], ["Heat: sun"]]),
         ("group\nperiod", ["response"], [["group"], ["period"]]),
         ("s1\tmetal\ns2\tgroup", ["student", "response"], [["s1", "metal"], ["s2", "group"]]),
     ],

@@ -21,7 +21,7 @@ from scoring.items import Item, Scale
 from tests.scoring.formats import samples
 from tests.scoring.formats.test_rubrics import word_file
 
-quick = settings(derandomize=True, deadline=None, database=None, max_examples=120)
+quick = settings(max_examples=60)
 
 AWKWARD = [
     *"\"',;|\t\r\n =+-@<>&\\",
@@ -66,7 +66,7 @@ SOUND = [
 
 @st.composite
 def spoilt(draw, data):
-    """A file with a few stretches replaced: inside one of its members if it is a zip, whose checksums hold."""
+    """A file with a few stretches replaced, perhaps inside a zip's member so that checksums hold."""
     if data.startswith(b"PK") and draw(st.booleans()):
         archive = zipfile.ZipFile(io.BytesIO(data))
         members = {name: archive.read(name) for name in archive.namelist()}

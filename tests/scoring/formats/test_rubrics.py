@@ -20,7 +20,8 @@ STORY = "It rained all night. By morning a puddle lay in the yard."
     [
         (f"Question: {ASK}\nKey ideas:\n{IDEAS}", "", "", f"Key ideas:\n{IDEAS}"),
         (
-            f"# Puddles\n## Passage\n{STORY}\n## Prompt\n**{ASK}**\n## Rubric\n* The sun heats the water.\n• The water evaporates.",
+            f"# Puddles\n## Passage\n{STORY}\n## Prompt\n**{ASK}**\n## Rubric\n"
+            "* The sun heats the water.\n• The water evaporates.",
             "Puddles",
             STORY,
             f"Rubric\n{IDEAS}",
@@ -65,6 +66,8 @@ def test_parts_are_found_by_their_labels_or_their_order(text, title, stimulus, r
         ("Score 3\nAll\nScore 2\nMost\nScore 0\nNone", Scale(0, 3)),
         ("2 points: both\n1 point: one", Scale(0, 2)),
         ("4 | Full\n3 | Most\n2 | Some\n1 | Little", Scale(1, 4)),
+        ("Full credit (2): both\nPartial credit (1): one\nNo credit (0): none", Scale(0, 2)),
+        ("Criteria | 3 points | 2 points | 0 points\nContent | all | some | none", Scale(0, 3)),
         ("Scored on a scale of 1 to 6.", Scale(1, 6)),
         ("- heat (1 mark)\n- evaporation (1.5 marks)", Scale(0, 2.5, 0.5)),
         ("1 point for each idea, up to 3 points.", Scale(0, 3)),
@@ -75,6 +78,12 @@ def test_parts_are_found_by_their_labels_or_their_order(text, title, stimulus, r
 )
 def test_the_scale_is_read_only_where_it_is_said(rubric, scale):
     assert split_rubric(f"{ASK}\nRubric\n{rubric}").scale == scale
+
+
+def test_a_passage_and_a_rubric_need_no_labels():
+    read = split_rubric(f"Read the story.\n{STORY}\n{ASK}\nAward 1 mark for each. Did she say why?\n{IDEAS}")
+    assert (read.prompt, read.stimulus) == (f"Read the story.\n{ASK}", STORY)
+    assert read.rubric.startswith("Award")
 
 
 def word_file():

@@ -116,6 +116,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(saved, way):
         (b"id,item,score\n1,ice,1\n", "no column headed 'response'"),
         (workbook({"A": [ROWS[0], ["1", "ice", "x", date(2026, 2, 3)]]}), "is a date"),
         (workbook({"A": ROWS, "B": [["answer", "mark"], ["x", 1]]}), "could both be meant"),
+        (workbook({"A": [["response"], ["#NAME?"]]}), "took this response for a formula"),
         (b"%PDF-1.7", "is not a table"),
         (b"PK\x03\x04 cut short", "damaged"),
     ],
@@ -133,6 +134,17 @@ def test_a_packed_file_past_the_limit_is_refused_unread():
         archive.infolist()[0].file_size = 10**9
     with pytest.raises(InputError, match="Unpacked, big holds more than 400 MB"):
         read_tables(file.getvalue(), "big")
+
+
+def test_a_stray_cell_far_away_is_refused_with_advice():
+    cells = '<c r="A1"><v>1</v></c><c r="CA1000000"><v>1</v></c>'
+    sheet = f"<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>"
+    archive = zipfile.ZipFile(io.BytesIO(as_xlsx([])))
+    data = zipped(
+        {name: archive.read(name) for name in archive.namelist()} | {"xl/worksheets/sheet1.xml": sheet}
+    )
+    with pytest.raises(InputError, match="stray cell"):
+        read_tables(data, "stray")
 
 
 def test_too_many_rows_are_refused(monkeypatch):
