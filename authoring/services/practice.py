@@ -9,6 +9,7 @@ from authoring.models import Item, User
 from authoring.models.practice import Attempt, PracticeLink
 from authoring.services.audit import audit
 from authoring.services.coaching import Coaching, coach, get_ready
+from authoring.storage.traces import wipe_traces_after_commit
 from scoring.errors import InputError
 
 # A class shares one address, so the limits are on a browser and on the link.
@@ -64,6 +65,7 @@ def delete_attempts(*, item: Item, actor: User, visitor: str = "") -> int:
     audit(
         actor=actor, project=item.project, action="Deleted practice attempts", detail=f"{item.name}: {count}"
     )
+    wipe_traces_after_commit()
     return count
 
 

@@ -93,8 +93,9 @@ def _assess(comparison: Comparison, verdict: Verdict, kept: float) -> Assessment
     elif verdict == "meaning_changed":
         kept = min(kept, _KEPT_WHEN_CHANGED + (kept - _KEPT_WHEN_CHANGED) / 4)
     syntactic = syntactic_similarity(source, response) if response.words else 0.0
+    lexical = lexical_similarity(source, response)
     # The paper found quality to rest on meaning first, then on changed structure, then a little on writing.
-    changed = min(1.0, (2 - syntactic - sameness(source, response)) / 1.4)
+    changed = min(1.0, (2.5 - syntactic - sameness(source, response) - lexical / 2) / 1.7)
     written = (comparison.indices.writing_quality - SCALE.minimum) / (SCALE.maximum - SCALE.minimum)
     lowest, highest = _QUALITY[verdict]
     feedback = Feedback(comparison, verdict)
@@ -102,10 +103,10 @@ def _assess(comparison: Comparison, verdict: Verdict, kept: float) -> Assessment
     return Assessment(
         quality=lowest + (highest - lowest) * min(1.0, kept / 0.9) * (0.25 + 0.6 * changed + 0.15 * written),
         semantic=_on_scale(kept),
-        lexical=_on_scale(lexical_similarity(source, response) if response.words else 0.0),
+        lexical=_on_scale(lexical),
         syntactic=_on_scale(syntactic),
         verdict=verdict,
-        advice=feedback.advice(_on_scale(syntactic)),
+        advice=feedback.advice(lexical, syntactic),
         indices=comparison.indices,
         source_highlights=source_highlights,
         response_highlights=response_highlights,

@@ -9,11 +9,13 @@ import numpy as np
 from msgspec import Struct
 
 from scoring.paraphrase.alignment import ALIKE, SAME, Alignment
+from scoring.paraphrase.kinship import kin
 from scoring.paraphrase.negation import Denial, denials
 from scoring.paraphrase.passage import Passage
 from scoring.paraphrase.roles import causes_and_effects
 
 _NEAR = 0.55
+_SWAP_REACH = 25
 _ROUNDED = frozenset(
     {"about", "around", "nearly", "almost", "roughly", "approximately", "over", "than", "under"}
 )
@@ -21,7 +23,7 @@ _ROUNDED = frozenset(
 _ARTICLES = frozenset({"a", "an", "the"})
 _EVEN_HANDED = frozenset({"and", "or", "with", "be", "is", "are", "equal", "like", "as"})
 
-Kind = Literal["swap", "cause", "number", "opposite", "negation"]
+Kind = Literal["swap", "cause", "number", "opposite", "negation", "rival"]
 _Part = tuple[str, str]
 """A role's name, and the source's root for its verb."""
 
@@ -41,13 +43,21 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
     swaps = list(_swaps(alignment, SAME)) or list(_swaps(alignment, _NEAR))
     opposites = list(_opposites(alignment))
     negations = list(_negations(alignment))
-    if swaps and len(opposites) + len(negations) == 1:
+    compares = "than" in source.words or "than" in response.words
+    if swaps and len(opposites) + len(negations) == 1 and (opposites or compares):
         swaps, opposites, negations = [], [], []
     denied = [{at for denial in denials(text) for at in denial.scope[:2]} for text in (source, response)]
     softened = [c for c in opposites if (c.source[0] in denied[0]) != (c.response[0] in denied[1])]
     if softened:  # "not cold" for "warm"
         opposites, negations = [c for c in opposites if c not in softened], negations[len(softened) :]
-    return [*swaps, *_numbers(source, response), *negations, *opposites, *_reversed_cause(alignment)]
+    return [
+        *swaps,
+        *_numbers(source, response),
+        *negations,
+        *opposites,
+        *_rivals(alignment),
+        *_reversed_cause(alignment),
+    ]
 
 
 def _swaps(alignment: Alignment, likeness: float) -> Iterator[Conflict]:
@@ -62,12 +72,15 @@ def _swaps(alignment: Alignment, likeness: float) -> Iterator[Conflict]:
         for lost in sorted(before[thing].keys() - after[thing].keys()):
             for gained in sorted(after[thing].keys() - before[thing].keys()):
                 moves[lost, gained] = before[thing][lost], after[thing][gained]
-                if (gained, lost) in moves and (
-                    likeness == SAME or lost[1] == gained[1] or not (lost[1] and gained[1])
-                ):
-                    in_source, in_response = zip(moves[lost, gained], moves[gained, lost], strict=True)
-                    yield Conflict("swap", tuple(sorted(in_source)), tuple(sorted(in_response)))
-                    return
+                one_verb = lost[1] == gained[1] or not (lost[1] and gained[1])
+                if (gained, lost) in moves and (one_verb or likeness == SAME):
+                    places = [
+                        tuple(sorted(pair))
+                        for pair in zip(moves[lost, gained], moves[gained, lost], strict=True)
+                    ]
+                    if all(last - first <= _SWAP_REACH for first, last in places):
+                        yield Conflict("swap", *places)
+                        return
 
 
 def _parts(
@@ -119,6 +132,16 @@ def _opposites(alignment: Alignment) -> Iterator[Conflict]:
         yield Conflict(
             "opposite", (alignment.source.positions[row],), (alignment.response.positions[column],)
         )
+
+
+def _rivals(alignment: Alignment) -> Iterator[Conflict]:
+    """A term that is gone, with another of its kind in its place: meiosis for mitosis, France for Spain."""
+    source, response, related = alignment.source, alignment.response, alignment.kinship > 0
+    gone = [source.positions[row] for row in np.flatnonzero(~related.any(axis=1))]
+    by_kind = {kind: at for at in gone for kind in kin(source.passage.words[at]).kinds}
+    for at in (response.positions[column] for column in np.flatnonzero(~related.any(axis=0))):
+        if shared := by_kind.keys() & kin(response.passage.words[at]).kinds:
+            yield Conflict("rival", (by_kind[min(shared)],), (at,))
 
 
 def _negations(alignment: Alignment) -> Iterator[Conflict]:

@@ -6,7 +6,9 @@ from scoring.paraphrase.distances import labels, overlap, strut
 from scoring.paraphrase.passage import Passage
 from scoring.paraphrase.syntax import Tree
 
+_COPY = 0.63
 _RUN = 3
+_LIFTED_RUN = 10
 
 
 def copied_words(passage: Passage, other: Passage) -> list[int]:
@@ -27,6 +29,12 @@ def sameness(source: Passage, response: Passage) -> float:
     return max(float(in_order), *shares)
 
 
+def is_copy(source: Passage, response: Passage) -> bool:
+    """Mostly the same, or with a long stretch lifted whole, or with not one word of its own."""
+    lifted = set(_runs(source, _LIFTED_RUN)).intersection(_runs(response, _LIFTED_RUN))
+    return bool(lifted) or set(response.roots) <= set(source.roots) or sameness(source, response) >= _COPY
+
+
 def lexical_similarity(source: Passage, response: Passage) -> float:
     """The share of words in both, in any order or form. A content word counts three times."""
     one, other = ([*text.roots, *(text.roots[at] for at in text.content * 2)] for text in (source, response))
@@ -39,8 +47,8 @@ def syntactic_similarity(source: Passage, response: Passage) -> float:
     return 1 - (float(Levenshtein.normalized_distance(labels(one), labels(other))) + strut(one, other)) / 2
 
 
-def _runs(passage: Passage) -> list[tuple[str, ...]]:
-    return [tuple(passage.roots[at : at + _RUN]) for at in range(len(passage.roots) - _RUN + 1)]
+def _runs(passage: Passage, length: int = _RUN) -> list[tuple[str, ...]]:
+    return [tuple(passage.roots[at : at + length]) for at in range(len(passage.roots) - length + 1)]
 
 
 def _coarse(tree: Tree) -> Tree:

@@ -31,7 +31,8 @@ class Feedback:
         self._added = [alignment.response.positions[at] for at in np.flatnonzero(alignment.grounded < least)]
         self._copied = copied_words(comparison.response, comparison.source)
 
-    def advice(self, syntactic: float) -> str:
+    def advice(self, lexical: float, syntactic: float) -> str:
+        """The two similarities are from 0 to 1."""
         match self._verdict:
             case "garbage" | "irrelevant":
                 reasons = [flag.reason for flag in self._comparison.flags[:1]]
@@ -49,7 +50,7 @@ class Feedback:
                 return f"You copied {copied}. Use words of your own, and start the sentence another way."
             case "too_similar":
                 return "Use words of your own, and start the sentence another way."
-        return f"You kept the meaning and made the wording your own. {self._next_step(syntactic)}".strip()
+        return f"You kept the meaning and said it another way. {self._next_step(lexical, syntactic)}".strip()
 
     def highlights(self) -> tuple[tuple[Highlight, ...], tuple[Highlight, ...]]:
         """For the source and for the response. Where two kinds would cover a word, the graver one does."""
@@ -81,7 +82,7 @@ class Feedback:
                 return f"{ours[0]} and {ours[1]} have changed places. Check which one does what."
             case "cause":
                 return "Cause and effect are the wrong way round. Check which one leads to the other."
-            case "number":
+            case "number" | "rival":
                 return f"The text says {theirs[0]}, but you wrote {ours[0]}."
             case "opposite":
                 return f"The text says {theirs[0]}, but you wrote {ours[0]}, which is the opposite."
@@ -92,13 +93,14 @@ class Feedback:
             return f"The text says {_quote(self._source, conflict.source)}, and your version loses that."
         return f"You wrote {_quote(self._response, conflict.response)}, but the text does not deny that."
 
-    def _next_step(self, syntactic: float) -> str:
+    def _next_step(self, lexical: float, syntactic: float) -> str:
         indices = self._comparison.indices
         steps = [
             (indices.frozen_expression, "You can leave out the opening, and go straight to the idea."),
             (indices.writing_quality < 4, "Now check your spelling and punctuation."),
             (indices.elaboration > 0.25, "Take care to add nothing that the text does not say."),
-            (syntactic > 5, "To go further, change the order of the sentence too."),
+            (lexical > 0.8, "To go further, use more words of your own."),
+            (syntactic > 0.8, "To go further, change the order of the sentence too."),
         ]
         return next((step for applies, step in steps if applies), "")
 

@@ -9,7 +9,7 @@ from scoring.patterns.relatedness import meaning
 from scoring.text.forms import is_exact
 from scoring.text.lexicon import lemma, parts_of_speech
 from scoring.text.stems import stem
-from scoring.text.wordnet import Sense, antonyms, derivations, sense, senses
+from scoring.text.wordnet import Sense, SenseId, antonyms, derivations, sense, senses
 
 # Rare senses make almost any two words kin.
 _SENSES = 3
@@ -27,6 +27,8 @@ class Kin(Struct, frozen=True):
     """Synonyms, and the same root as another part of speech."""
     broader: frozenset[str] = frozenset()
     opposite: frozenset[str] = frozenset()
+    kinds: frozenset[SenseId] = frozenset()
+    """For a term or a name, what it is one of. Others of that kind are its rivals, not its synonyms."""
 
 
 @lru_cache(maxsize=200_000)
@@ -49,7 +51,9 @@ def kin(word: str) -> Kin:
     opposite |= _names(found for other in antonyms(word) for found in senses(other)[:1])
     alike = _roots(derivations(word)) | _names(common) | _names(leaders)
     broader = _names(sense(parent) for each in meanings for parent in each.parents)
-    return Kin(alike - opposite, broader - opposite, opposite - {root(word)})
+    is_term = parts_of_speech(word) == ("noun",) and len(common) < _SENSES
+    kinds = meanings[0].parents if is_term else frozenset()
+    return Kin(alike - opposite, broader - opposite, opposite - {root(word)}, kinds)
 
 
 def _names(found: Iterable[Sense]) -> frozenset[str]:

@@ -7,7 +7,17 @@ from scoring.paraphrase.syntax import SUBORDINATORS
 from scoring.text.lexicon import lemma
 from scoring.text.stopwords import NEGATORS
 
-_DENIALS = NEGATORS | {"nothing", "nobody", "none", "nowhere", "hardly", "unable", "impossible", "unless"}
+_DENIALS = NEGATORS | {
+    "nothing",
+    "nobody",
+    "none",
+    "nowhere",
+    "hardly",
+    "unable",
+    "impossible",
+    "unless",
+    "instead",
+}
 # These deny what follows them: "stopped buying" is "did not buy", and "never stopped buying" is "bought".
 _DENYING_VERBS = frozenset({"fail", "refuse", "stop", "quit", "prevent", "lack", "forbid", "cease", "avoid"})
 _ENDS_SCOPE = (SUBORDINATORS | {"but", "which", "who", "only", "just"}) - {"as", "that"}
@@ -26,7 +36,8 @@ def denials(passage: Passage) -> list[Denial]:
     for sentence in passage.sentences:
         for at in sentence:
             word = passage.words[at]
-            if word not in _DENIALS and lemma(word, "verb") not in _DENYING_VERBS:
+            is_contrast = passage.words[at : at + 2] == ["rather", "than"]
+            if word not in _DENIALS and not is_contrast and lemma(word, "verb") not in _DENYING_VERBS:
                 continue
             ends = (
                 n

@@ -16,7 +16,7 @@ from scoring.paraphrase.assessor import Measured
 MAX_LANDMARKS = 3_000
 
 # Chosen on the training and development files of STS-B and MSRP.
-_PENALTY, _BLOCK_HEIGHT, _BLOCK_DECAY, _NAMED_DECAY = 2.0, 0.25, 0.5, 0.3
+_PENALTY, _BLOCK_HEIGHT, _BLOCK_DECAY, _NAMED_DECAY = 1.2, 0.25, 1.0, 0.2
 _BATCH = 1_000
 _LEAST_SPREAD = 0.1
 

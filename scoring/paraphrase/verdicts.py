@@ -6,13 +6,10 @@ from scoring.paraphrase.alignment import BROADER, Alignment
 from scoring.paraphrase.assessment import Verdict
 from scoring.paraphrase.comparison import Comparison
 from scoring.paraphrase.conflicts import Conflict
-from scoring.paraphrase.copying import sameness
+from scoring.paraphrase.copying import is_copy
 from scoring.paraphrase.tools import Level
 from scoring.text.lexicon import is_word
 from scoring.text.stopwords import STOP_WORDS
-
-COPY = 0.7
-"""From this `sameness` up, the words are not the student's own."""
 
 
 class _Limits(Struct, frozen=True):
@@ -48,7 +45,7 @@ def verdict_of(comparison: Comparison, level: Level) -> Verdict:
         return "meaning_changed"
     if _is_incomplete(comparison, limits):
         return "incomplete"
-    return "too_similar" if sameness(comparison.source, comparison.response) >= COPY else "good"
+    return "too_similar" if is_copy(comparison.source, comparison.response) else "good"
 
 
 def standing_conflicts(comparison: Comparison) -> list[Conflict]:
@@ -59,18 +56,26 @@ def standing_conflicts(comparison: Comparison) -> list[Conflict]:
     inference = comparison.inference
     if inference is None:
         return comparison.conflicts
-    both_ways = min(inference.entails_forward, inference.entails_reverse)
-    doubted = (
-        inference.entails_forward < 0.3 or inference.contradicts_forward + inference.contradicts_reverse > 0.8
-    )
-    stands = {"cause": True, "swap": both_ways < 0.9, "number": both_ways < 0.9}
-    return [conflict for conflict in comparison.conflicts if stands.get(conflict.kind, doubted)]
+    least, most = sorted((inference.entails_forward, inference.entails_reverse))
+    contradicts = inference.contradicts_forward + inference.contradicts_reverse > 0.8
+    stands = {
+        "cause": True,
+        "rival": True,
+        "swap": least < 0.9 or is_copy(comparison.source, comparison.response),
+        "number": least < 0.9,
+        "negation": inference.entails_forward < 0.3 or most < 0.6,
+        "opposite": most < 0.3,
+    }
+    return [conflict for conflict in comparison.conflicts if contradicts or stands[conflict.kind]]
 
 
 def _is_contradicted(comparison: Comparison) -> bool:
-    """Read forward only: in reverse, the model often finds a mere fragment to contradict its source."""
+    """Read mostly forward: in reverse, the model often finds a mere fragment to contradict its source."""
     inference = comparison.inference
-    if inference is None or inference.contradicts_forward < 0.5:
+    if inference is None:
+        return False
+    rearranged = inference.contradicts_reverse > 0.8 and is_copy(comparison.source, comparison.response)
+    if inference.contradicts_forward < (0.15 if rearranged else 0.5):
         return False
     return bool(comparison.conflicts) or not _is_word_for_word(comparison.alignment)
 
@@ -92,14 +97,11 @@ def _is_incomplete(comparison: Comparison, limits: _Limits) -> bool:
     by_sentence = source.by_sentence(alignment.kept)
     if len(by_sentence) > 1 and min(by_sentence) < 0.7 * limits.kept:
         return True
+    shortfall = alignment.response.share(alignment.grounded) - kept
     if comparison.inference and comparison.inference.entails_reverse >= 0.5:
-        return kept < 0.6 * limits.kept
+        return kept < 0.6 * limits.kept or shortfall > 2.5 * limits.shortfall
     is_short = len(alignment.response.positions) <= 0.6 * len(source.positions)
-    return (
-        is_short
-        or kept < limits.kept
-        or alignment.response.share(alignment.grounded) - kept > limits.shortfall
-    )
+    return is_short or kept < limits.kept or shortfall > limits.shortfall
 
 
 def _is_english(words: list[str]) -> bool:
