@@ -27,8 +27,10 @@ def draw_curve(claim: Claim) -> None:
     run = Run.objects.select_related("item").defer("scheme").get(pk=claim.arguments["run"])
     item = item_value(run.item)
     edits = {item.id: edit_values(run.item, through=run.last_edit_id)}
-    rows = run.predictions.order_by("pk").values_list(
-        "response", "response__text", "human_score", "second_score"
+    rows = (
+        run.predictions.filter(estimates=True)
+        .order_by("pk")
+        .values_list("response", "response__text", "human_score", "second_score")
     )
     scored = [
         Response(id=str(pk), item=item.id, text=text, score=score, score2=second)

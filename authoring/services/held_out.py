@@ -60,7 +60,7 @@ def make_report(run: Run, predictions: Sequence[Prediction], notices: Sequence[s
     if picked := len(predictions) - len(rows):
         notices.append(
             f"A model chose {counted(picked, 'response')} for people to score. It learns from those, "
-            "but they are no fair sample, so these figures leave them out."
+            "but they are no fair sample, so these figures leave them out. A blind random sample is one."
         )
     if rows and (tuning := _tuning(run)):
         notices.append(

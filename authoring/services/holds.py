@@ -36,7 +36,7 @@ def hold(response_id: int, user: User) -> bool:
 
 def require_hold(response_id: int, user: User) -> None:
     if not hold(response_id, user):
-        raise InputError("Somebody else has this response open now. Go on to the next one.")
+        raise InputError("That was not saved, because somebody else has the response open now.")
 
 
 def release(user: User) -> None:

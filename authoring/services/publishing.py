@@ -40,7 +40,9 @@ def publish(*, run: Run, actor: User, reason: str = "") -> None:
     if item.published_run_id == run.pk:
         return
     if not reason and needs_reason(run):
-        raise InputError("This model is not shown to be ready. Record your reason for publishing it.")
+        raise InputError(
+            f"The model of '{item}' is not shown to be ready. Record your reason for publishing it."
+        )
     if len(reason) > MAX_REASON_CHARACTERS:
         raise InputError(f"A reason may have at most {MAX_REASON_CHARACTERS:,} characters.")
     _move(item, Publication(run=run, reason=reason, before=publications(item).first(), created_by=actor))

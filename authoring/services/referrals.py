@@ -62,6 +62,8 @@ def refer_within_budget(item: Item, percent: int) -> None:
     """
     answered = item.referrals.filter(response__human_score__isnull=False).count()
     scores = MachineScore.objects.filter(response__item=item, response__human_score=None).order_by("pk")
+    # Where nothing was typed there is nothing for a person to judge.
+    scores = scores.exclude(response__text="", review=False)
     latest = {
         pk: (not _needs_a_person(flags, review), confidence, pk)
         for pk, flags, review, confidence in scores.values_list("response", "flags", "review", "confidence")

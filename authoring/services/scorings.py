@@ -90,7 +90,7 @@ def score_chunk(claim: Claim) -> None:
         current = dict(due.values_list("pk", "text"))
         rows = [row for row in rows if current.get(row.response_id) == texts[row.response_id]]
         add_machine_scores(rows)
-        refer_flagged(scoring.run.item, rows)
+        refer_flagged(scoring.run.item, [row for row in rows if row.review or texts[row.response_id]])
         tally.scored += len(rows)
         tally.chunks_left -= 1
         tally.save(update_fields=["scored", "chunks_left"])

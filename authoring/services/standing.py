@@ -7,6 +7,8 @@ from typing import Any
 from django.db.models import Case, Count, Max, QuerySet, When
 
 from authoring.models import Edit, HumanScore, Item, Run
+from authoring.models.publications import Publication
+from authoring.models.scorings import Scoring
 from authoring.services.held_out import counted, report_of
 from authoring.services.referrals import Tally, tallies
 
@@ -21,6 +23,10 @@ class Standing:
     """A newer run that is under way, or that failed."""
     tally: Tally
     changes: tuple[str, ...]
+    was_published: bool
+    """Whether the latest run ever was. One that was rolled back is not offered again."""
+    drifted: bool
+    """Whether the responses last scored were unlike those that their model learned from."""
 
     @property
     def is_due(self) -> bool:
@@ -32,7 +38,9 @@ class Standing:
 
     @property
     def is_ready_to_publish(self) -> bool:
-        return self.has_unpublished and self.latest is not None and report_of(self.latest).verdict == "ready"
+        return (
+            self.latest is not None and not self.was_published and report_of(self.latest).verdict == "ready"
+        )
 
     @property
     def recipe(self) -> str:
@@ -56,6 +64,9 @@ def standings(items: Sequence[Item]) -> list[Standing]:
     attempts = {
         run.item_id: run for run in runs.filter(pk__in=newest, finished_at=None).select_related("job")
     }
+    tried = set(Publication.objects.filter(run__in=latest.values()).values_list("run__item", flat=True))
+    scorings = Scoring.objects.filter(run__item__in=items, scored__gt=0).order_by("pk")
+    drift = dict(scorings.values_list("run__item", "drift"))
     counts = tallies(items)
     edits = _since(Edit.objects.all(), "item", "last_edit_id", latest)
     scores = _since(HumanScore.objects.all(), "response__item", "last_score_id", latest)
@@ -79,6 +90,8 @@ def standings(items: Sequence[Item]) -> list[Standing]:
             attempt=attempts.get(item.pk),
             tally=counts[item.pk],
             changes=changes(item),
+            was_published=item.pk in tried,
+            drifted=bool(drift.get(item.pk)),
         )
         for item in items
     ]

@@ -27,7 +27,7 @@ def verdict_badge(verdict: Verdict) -> SafeString:
 
 @register.filter
 def figure(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}"
+    return "–" if value is None else f"{value:z.3f}"
 
 
 @register.inclusion_tag("reports/score_buttons.html")

@@ -14,6 +14,7 @@ from authoring.permissions import ALLOWED, Action, Request, get_item, get_run, r
 from authoring.services.holds import hand_out
 from authoring.services.referrals import score_referred, waiting
 from authoring.services.samples import score_blind
+from authoring.views.refusals import refusal_as_message
 
 
 def require_rater(request: Request) -> None:
@@ -29,7 +30,8 @@ def referred(request: Request, item_id: int) -> HttpResponse:
     if request.method == "POST":
         given = valid(QueuedScoreForm(request.POST, item.scale))
         answered = get_object_or_404(item.referrals, response=given["response"])
-        score_referred(response=answered.response, score=given["score"], actor=request.user)
+        with refusal_as_message(request):
+            score_referred(response=answered.response, score=given["score"], actor=request.user)
         return redirect("referred", item.pk)
 
     queue = waiting([item])
@@ -52,7 +54,8 @@ def blind(request: Request, run_id: int) -> HttpResponse:
     if request.method == "POST":
         given = valid(QueuedScoreForm(request.POST, run.item.scale))
         answered = get_object_or_404(run.blind_scores, response=given["response"])
-        score_blind(entry=answered, score=given["score"], actor=request.user)
+        with refusal_as_message(request):
+            score_blind(entry=answered, score=given["score"], actor=request.user)
         return redirect("blind", run.pk)
 
     queue = run.blind_scores.filter(human_score=None).order_by("pk")

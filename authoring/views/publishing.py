@@ -21,6 +21,7 @@ from authoring.services.standing import standings
 from authoring.services.training import start_training
 from authoring.views.charts import Reading, qwk_chart
 from authoring.views.paging import paginate
+from authoring.views.refusals import refusal_as_message
 from authoring.views.report import get_finished_run
 from scoring.errors import InputError
 from scoring.evaluation.wording import figures
@@ -145,10 +146,8 @@ def publish_ready(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.PUBLISH)
     for row in standings(list(project.items.order_by("name"))):
         if row.latest and row.is_ready_to_publish:
-            try:
+            with refusal_as_message(request):
                 publishing.publish(run=row.latest, actor=request.user)
-            except InputError as error:
-                messages.error(request, f"{row.item}: {error}")
     return redirect("project_models", project.pk)
 
 

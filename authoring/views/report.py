@@ -50,7 +50,7 @@ def report(request: Request, run_id: int) -> HttpResponse:
         "previous": finished_runs(run.item).filter(pk__lt=run.pk).only("item").first(),
         "newer": finished_runs(run.item).filter(pk__gt=run.pk).only("item").first(),
         "needs_reason": needs_reason(run),
-        "can_curve": run.scored_count >= FEWEST_FOR_CURVE,
+        "can_curve": report_of(run).n >= FEWEST_FOR_CURVE,
         "sample_form": SampleForm(),
     }
     return render(request, "reports/report.html", context)

@@ -18,6 +18,7 @@ from authoring.services.holds import hold
 from authoring.services.loaded import model_of
 from authoring.services.similar import similar_responses
 from authoring.views.paging import paginate
+from authoring.views.refusals import refusal_as_message
 from scoring.errors import InputError
 
 
@@ -45,9 +46,11 @@ def case(request: Request, prediction_id: int) -> HttpResponse:
     )
     item, ideas = prediction.run.item, idea_labels(prediction.run)
     if request.method == "POST":
-        if "skip" not in request.POST:
-            _settle(request, prediction, valid(VerdictForm(request.POST, item.scale, ideas)), ideas)
-        return _next(request, item.project, prediction)
+        with refusal_as_message(request):
+            if "skip" not in request.POST:
+                _settle(request, prediction, valid(VerdictForm(request.POST, item.scale, ideas)), ideas)
+            return _next(request, item.project, prediction)
+        return redirect(request.get_full_path())
 
     verdict = review.verdicts_on(prediction).select_related("created_by").first()
     is_open = not verdict and prediction.gap > 0 and prediction.response.human_score == prediction.human_score

@@ -1,6 +1,5 @@
 """Scoring the rest, for one item or for a whole project."""
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
@@ -13,7 +12,7 @@ from authoring.permissions import Action, Request, get_item, get_project, requir
 from authoring.services.held_out import report_of
 from authoring.services.scorings import DEFAULT_PERCENT, scorings, start_scoring
 from authoring.services.standing import standings
-from scoring.errors import InputError
+from authoring.views.refusals import refusal_as_message
 from scoring.evaluation.figures import REVIEW_PERCENTS
 
 
@@ -64,10 +63,8 @@ def score_project(request: Request, project_id: int) -> HttpResponse:
     for row in standings(list(project.items.order_by("name"))):
         if row.published and row.tally.unscored:
             last = scorings(row.item).first()
-            try:
+            with refusal_as_message(request):
                 start_scoring(
                     item=row.item, actor=request.user, percent=last.percent if last else DEFAULT_PERCENT
                 )
-            except InputError as error:
-                messages.error(request, str(error))
     return redirect("project_models", project.pk)

@@ -21,9 +21,8 @@ class Conflict(Struct, frozen=True):
 class DataCheck(Struct, frozen=True, kw_only=True):
     counts: dict[float, int]
     """How many responses have each score of the scale."""
-    blank: Ids
     credited_blank: Ids
-    """The blank responses that have more than the lowest score."""
+    """Blank responses that have more than the lowest score."""
     out_of_range: Ids
     conflicts: tuple[Conflict, ...]
 
@@ -73,7 +72,6 @@ def check_data(scale: Scale, responses: Iterable[Response]) -> DataCheck:
     blank = alike.pop("", [])
     return DataCheck(
         counts=counts,
-        blank=tuple(response.id for response in blank),
         credited_blank=tuple(response.id for response in blank if response.score != scale.minimum),
         out_of_range=tuple(out_of_range),
         conflicts=tuple(

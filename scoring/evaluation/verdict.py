@@ -26,11 +26,13 @@ def judge(report: Report) -> Report:
     """The report with its checks, verdict and summary."""
     checks = (_agreement(report), _examples(report), _drop(report), _leniency(report), _fairness(report))
     verdict = _verdict(report, checks)
-    summary = f"{_ADVICE[verdict]} {matched_sentence(report)}"
+    summary = f"{_ADVICE[verdict]} {_matched(report)}"
+    if verdict == "review":
+        summary += f" Not met: {'; '.join(check.name.lower() for check in checks if check.passed is False)}."
     return replace(report, checks=checks, verdict=verdict, summary=summary)
 
 
-def matched_sentence(report: Report) -> str:
+def _matched(report: Report) -> str:
     if report.exact is None:
         return "There are no scored responses to compare it with."
     if report.n < FEW:
@@ -111,4 +113,6 @@ def _fairness(report: Report) -> Check:
 
 
 def _shift(difference: float) -> str:
+    if round(difference, 3) == 0:
+        return "just as"
     return f"{abs(difference):.3f} standard deviations {'higher' if difference > 0 else 'lower'} than"

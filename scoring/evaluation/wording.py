@@ -12,7 +12,7 @@ _FIGURES = (
     ("kappa", "Kappa", ".3f", "Agreement beyond chance, where every miss counts the same."),
     ("r", "Correlation (r)", ".3f", "How closely the two scores rise and fall together."),
     ("rmse", "RMSE", ".3f", "The typical size of a miss, in points."),
-    ("smd", "SMD", "+.3f", "How much higher the model scores on average, in standard deviations."),
+    ("smd", "SMD", "+z.3f", "How much higher the model scores on average, in standard deviations."),
     ("raw_r", "Raw score r", ".3f", "The correlation before scores are rounded to the scale."),
     ("raw_rmse", "Raw score RMSE", ".3f", "The typical miss before scores are rounded to the scale."),
     ("prmse", "PRMSE", ".3f", "The share of true score differences explained, allowing for raters' errors."),
@@ -62,7 +62,7 @@ def report_text(item: str, report: Report) -> str:
     if report.subgroups:
         lines += ["", f"  {'Subgroup':<30}{'n':>7}{'QWK':>8}{'Difference':>12}"]
     for group in report.subgroups:
-        name, difference = f"{group.column}: {group.name}", _formatted(group.difference, "+.3f")
+        name, difference = f"{group.column}: {group.name}", _formatted(group.difference, "+z.3f")
         note = "  not judged" if group.passed is None else ""
         lines.append(f"  {name:<30}{group.n:>7}{_formatted(group.qwk, '.3f'):>8}{difference:>12}{note}")
     return "\n".join(line.rstrip() for line in lines)

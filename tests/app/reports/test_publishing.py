@@ -46,6 +46,18 @@ def test_rolling_back_walks_back_through_what_was_published(make_run, users):
     assert publications(first.item).count() == 5
 
 
+def test_ready_models_are_published_together_but_not_one_that_was_rolled_back(
+    client_as, published, make_run, users
+):
+    newer, client = make_run(), client_as("admin")
+    url = reverse("publish_ready", args=[newer.item.project_id])
+    client.post(url)
+    assert live(newer.item) == newer
+    roll_back(run=newer, actor=users["admin"])
+    client.post(url)
+    assert live(newer.item) == published
+
+
 def test_a_model_of_another_scale_is_not_published(make_run, users):
     run = make_run()
     Item.objects.update(max_score=5)

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -80,7 +81,8 @@ def test_a_case_shows_highlights_ideas_missed_and_similar_responses(cases, clien
         "&lt;b&gt;",
     ):
         assert words in evidence
-    assert client.get(reverse("case_similar", args=[case.pk])).context["similar"][0].response == twin
+    similar = client.get(reverse("case_similar", args=[case.pk])).text
+    assert re.findall(r"/responses/(\d+)/", similar)[0] == str(twin.pk)
 
 
 def test_two_reviewers_are_not_handed_the_same_response(cases, client_as, project):
@@ -89,7 +91,7 @@ def test_two_reviewers_are_not_handed_the_same_response(cases, client_as, projec
         url(cases[n]) for n in (0, 1, 0)
     ]
     assert "Another reviewer has this response open" in other.get(url(cases[0])).text
-    assert other.post(url(cases[0]), {"kind": "model_wrong"}).status_code == 400
+    assert "not saved" in other.post(url(cases[0]), {"kind": "model_wrong"}, follow=True).text
     assert one.post(url(cases[0]), {"kind": "model_wrong"}).url == url(cases[2])
 
 
@@ -109,9 +111,9 @@ def test_skipping_keeps_the_order_and_the_filters(cases, client_as, project):
 
 def test_rater_wrong_gives_the_new_score_keeps_the_old_and_can_be_undone(cases, client_as, listed):
     case, client = cases[0], client_as("reviewer")
-    assert client.post(url(case), {"score": "3"}).status_code == 400
+    assert "Choose the score" in client.post(url(case), {"score": "3"}, follow=True).text
     client.post(url(case), {"score": "0"})
-    assert client.post(url(case), {"score": "1"}).status_code == 400
+    assert "reviewed already" in client.post(url(case), {"score": "1"}, follow=True).text
     history = case.response.human_scores.filter(rater=1).order_by("pk").values_list("score", flat=True)
     assert list(history.all()) == [3, 0]
     assert (listed(), listed(show="reviewed")) == (cases[1:], [case])

@@ -83,6 +83,14 @@ def test_a_cancelled_scoring_keeps_its_flags_and_is_taken_up_again(published, sc
     assert {referral.flagged for referral in waiting([published.item])} == {True}
 
 
+def test_an_empty_response_gets_the_lowest_score_without_taking_a_persons_time(published, score, run_jobs):
+    empty = published.item.responses.create(text="")
+    score(50)
+    run_jobs()
+    assert Response.objects.get(pk=empty.pk).score == 0
+    assert empty not in [referral.response for referral in waiting([published.item])]
+
+
 def test_a_human_score_always_wins(published, score, run_jobs, client_as, users):
     item, reviewer = published.item, client_as("reviewer")
     score(25)
@@ -96,7 +104,7 @@ def test_a_human_score_always_wins(published, score, run_jobs, client_as, users)
     assert mine != hers
     other = (mine.machine_score + 2) % 4
     reviewer.post(url, {"response": mine.pk, "score": f"{other:g}"})
-    assert reviewer.post(url, {"response": mine.pk, "score": "1"}).status_code == 400
+    assert "already" in reviewer.post(url, {"response": mine.pk, "score": "1"}, follow=True).text
     mine.refresh_from_db()
     assert (mine.score, mine.scored_by) == (other, "person")
 
@@ -156,3 +164,4 @@ def test_responses_to_another_question_bring_a_warning(published, client_as, pro
     assert (
         "of their words are new" in client.get(reverse("scoring", args=[published.item_id])).text
     ) == strays
+    assert ("unlike its training" in client.get(reverse("project_models", args=[project.pk])).text) == strays

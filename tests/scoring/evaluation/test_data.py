@@ -24,7 +24,6 @@ def test_the_data_check_names_each_problem():
         responses(("It melts.", 1), ("it  MELTS", 2), (" ", 1), ("", 0), ("it froze", 5), ("it melts", None)),
     )
     assert check.counts == {0: 1, 1: 2, 2: 1}
-    assert check.blank == ("2", "3")
     assert check.problems == (
         "Responses with a score outside the scale: 4.",
         "Blank responses that were given credit: 2.",
