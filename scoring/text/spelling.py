@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
-from itertools import islice, pairwise, permutations
+from functools import cache, cached_property, lru_cache
+from itertools import groupby, islice, pairwise
 from string import ascii_lowercase
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -20,6 +22,8 @@ MAX_SLIPS = 3
 _LONGEST_WORD = 40
 _COMMON_WORDS = 1_500
 _FUNCTION_WORDS = STOP_WORDS | NEGATORS
+_SOFT = re.compile(r"c(?=[eiy])|z")
+_HARD, _SILENT = str.maketrans("cq", "kk"), str.maketrans("", "", "aeiouyh")
 
 # Technical terms are often missing from the word lists, and differ from a rival by such an affix alone.
 _RIVAL_PREFIXES = (
@@ -98,13 +102,15 @@ class Speller:
         """The word or words that were meant."""
         if word in self.known or not 3 <= len(word) <= _LONGEST_WORD or not word.isalpha() or is_word(word):
             return (word,)
-        near = process.extract(word, self._targets, scorer=OSA.distance, score_cutoff=_reach(word), limit=8)
+        near = process.extract(
+            word, self._within_reach(word), scorer=OSA.distance, score_cutoff=_reach(word), limit=8
+        )
         plausible = [(target, distance) for target, distance, _ in near if _is_slip(word, target, distance)]
         parts = self._split(word)
         if not plausible:
             return parts or (word,)
         target, distance = min(plausible, key=lambda pair: (pair[1], _sound(pair[0]) != _sound(word)))
-        # "notconnected" and "dropa" are near one word, but a lost "not" would reverse the meaning.
+        # "notconnected" is near one word, but a lost "not" would reverse the meaning.
         if parts and (distance > 1 or parts[0] in NEGATORS):
             return parts
         if distance > 1 and (
@@ -113,12 +119,26 @@ class Speller:
             return (word,)
         return (target,)
 
+    def _within_reach(self, word: str) -> list[str]:
+        """A quick sieve: each slip adds at most one letter, and loses at most one."""
+        letters, lengths = self._shapes
+        own = np.uint32(_letters(word))
+        slips = np.maximum(np.bitwise_count(letters & ~own), np.bitwise_count(~letters & own))
+        reached = np.maximum(slips, np.abs(lengths - len(word))) <= _reach(word)
+        return [self._targets[at] for at in np.flatnonzero(reached).tolist()]
+
+    @cached_property
+    def _shapes(self) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
+        return (
+            np.fromiter(map(_letters, self._targets), np.uint32),
+            np.fromiter(map(len, self._targets), np.int32),
+        )
+
     def _split(self, word: str) -> tuple[str, ...]:
         for cut in range(len(word) - 2, 1, -1):
             parts = word[:cut], word[cut:]
-            if all(
-                part in self._own and (len(part) > 3 or part in _FUNCTION_WORDS or part in self.terms)
-                for part in parts
+            if self._own.issuperset(parts) and all(
+                len(part) > 3 or part in _FUNCTION_WORDS or part in self.terms for part in parts
             ):
                 return parts
         return ()
@@ -151,6 +171,12 @@ def _common() -> list[str]:
     ]
 
 
+@lru_cache(maxsize=20_000)
+def _letters(word: str) -> int:
+    """A bit for each letter that the word has."""
+    return sum({1 << (ord(letter) % 32) for letter in word})
+
+
 def _reach(word: str) -> int:
     return 1 if len(word) < 5 else 2 if len(word) < 9 else MAX_SLIPS
 
@@ -173,22 +199,36 @@ def _is_slip(typed: str, target: str, distance: float) -> bool:
 
 def _are_rivals(one: str, other: str) -> bool:
     one, other = one.removesuffix("s"), other.removesuffix("s")
-    return any(
-        one.startswith(a) and other == b + one.removeprefix(a)
+    return not _without_affixes(one).isdisjoint(_without_affixes(other)) and one != other
+
+
+@lru_cache(maxsize=20_000)
+def _without_affixes(word: str) -> frozenset[tuple[tuple[str, ...], str]]:
+    """What is left of a word without each rival affix that it has, with that affix's group."""
+    starts = [
+        (group, word[len(a) :])
         for group in _RIVAL_PREFIXES
-        for a, b in permutations(group, 2)
-    ) or any(
-        one.endswith(a) and other == one.removesuffix(a) + b
+        if word.startswith(group)
+        for a in group
+        if word.startswith(a)
+    ]
+    ends = [
+        (group, word[: -len(a)])
         for group in _RIVAL_SUFFIXES
-        for a, b in permutations(group, 2)
-    )
+        if word.endswith(group)
+        for a in group
+        if word.endswith(a)
+    ]
+    return frozenset(starts + ends)
 
 
+@lru_cache(maxsize=20_000)
 def _sound(word: str) -> str:
     """The consonants as they sound, since it is mostly vowels and double letters that children get wrong."""
-    word = re.sub(r"c(?=[eiy])|z", "s", word.replace("ph", "f").replace("tion", "sion"))
-    word = re.sub(r"ck|[cq]", "k", word)
-    return re.sub(r"(.)\1+", r"\1", re.sub(r"^[aeiou]", "*", word)).translate(dict.fromkeys(b"aeiouyh"))
+    word = _SOFT.sub("s", word.replace("ph", "f").replace("tion", "sion")).replace("ck", "k")
+    return "*" * (word[0] in "aeiou") + "".join(
+        letter for letter, _ in groupby(word.translate(_HARD))
+    ).translate(_SILENT)
 
 
 def _has_nearer_word(word: str) -> bool:
