@@ -16,7 +16,6 @@ from authoring.services.audit import audit
 from authoring.services.blobs import store_blob
 from authoring.services.held_out import make_report, predictions_of
 from authoring.services.values import edit_values, item_value, response_values
-from scoring.errors import InputError
 from scoring.items import Progress
 
 
@@ -26,11 +25,9 @@ def start_training(*, items: Sequence[Item], actor: User | None, recipe: str = "
 
     An item that is being trained already keeps that run, so pressing Train twice starts one.
     """
-    from scoring.models.recipes import DEFAULT_RECIPE, RECIPES
+    from scoring.models.recipes import DEFAULT_RECIPE, recipe_named
 
-    recipe = recipe or DEFAULT_RECIPE
-    if recipe not in RECIPES:
-        raise InputError(f"There is no recipe '{recipe}'. The recipes are {', '.join(RECIPES)}.")
+    recipe = recipe_named(recipe or DEFAULT_RECIPE).name
     chosen = Item.objects.filter(pk__in=[item.pk for item in items]).order_by("pk")
     list(chosen.select_for_update(no_key=True).values_list("pk"))
     runs = {run.item_id: run for run in Run.objects.filter(item__in=items, job__state__in=Job.ACTIVE)}
@@ -87,7 +84,7 @@ def _learn(runs: list[Run], progress: Progress) -> list[tuple[Run, bytes, list[P
     for run in runs:
         trained = training.items[run.item_key]
         predictions = predictions_of(run, trained, responses[run.pk])
-        report = make_report(run, predictions, training.notices)
+        report = make_report(run, predictions, training.notices + trained.notices)
         run.recipe = trained.model.recipe
         run.scored_count = sum(response.score is not None for response in responses[run.pk])
         run.qwk, run.report = report.qwk, msgspec.to_builtins(report)

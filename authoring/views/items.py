@@ -9,6 +9,7 @@ from authoring.models import Item, Picture
 from authoring.permissions import Action, Request, fetch, get_item
 from authoring.services.blobs import read_blob
 from authoring.services.items import update_item
+from authoring.services.recipes import recipe_choices
 from authoring.views.paging import paginate
 from scoring.errors import InputError
 
@@ -21,7 +22,7 @@ _FILTERS = {
 
 @require_safe
 def item(request: Request, item_id: int) -> HttpResponse:
-    from scoring.models.recipes import DEFAULT_RECIPE, RECIPES
+    from scoring.models.recipes import DEFAULT_RECIPE
 
     item = get_item(request, item_id)
     runs = item.runs.select_related("job").defer("scheme", "report").order_by("pk")
@@ -31,7 +32,7 @@ def item(request: Request, item_id: int) -> HttpResponse:
         "counts": item.responses.aggregate(all=Count("pk"), scored=Count("human_score")),
         "last_run": runs.last(),
         "last_finished": last_finished,
-        "recipes": RECIPES.values(),
+        "recipes": recipe_choices(item),
         "recipe_in_use": last_finished.recipe if last_finished else DEFAULT_RECIPE,
     }
     return render(request, "items/overview.html", context)

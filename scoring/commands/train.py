@@ -46,6 +46,9 @@ def run(args: argparse.Namespace) -> None:
     save_models(args.out, training, reports)
     for notice in training.notices:
         print(notice, file=sys.stderr)
+    for item_id, trained in training.items.items():
+        for notice in trained.notices:
+            print(f"Item '{item_id}': {notice}", file=sys.stderr)
     _print(reports)
     print(f"The models and report.json are in {args.out}.")
 
@@ -67,7 +70,7 @@ def _reports(
             groups={column: [values[row] for row in rows] for column, values in groups.items()},
             confidence=[each.confidence for each in machine],
             flagged=[bool(each.flags) or each.review for each in machine],
-            notices=training.notices,
+            notices=training.notices + trained.notices,
         )
     return reports
 

@@ -10,6 +10,7 @@ from itertools import chain
 import numpy as np
 
 from scoring.models.arrays import Floats
+from scoring.models.deep.member import TunedMember
 from scoring.models.full import FullMember, Study
 from scoring.models.paper import PaperMember, PatternKind, learn_paper
 from scoring.models.points import PatternPoints, learn_points
@@ -18,15 +19,19 @@ from scoring.models.recipes import LearnerName, Recipe
 from scoring.models.regression import Belief
 from scoring.models.sheets import Lesson, Sheet
 
-Member = FullMember | PatternPoints | PaperMember
+Member = FullMember | PatternPoints | PaperMember | TunedMember
 
 Units = Sequence[Sequence[Lesson]]
 """Lessons, grouped by the model that will serve them."""
 
 
 def raw_scores(members: Sequence[Member], sheet: Sheet) -> Floats:
-    mean: Floats = np.mean([member.raw(sheet) for member in members], axis=0)
-    return mean
+    """The members' mean, in which a fine-tuned one has its own share."""
+    raw: Floats = np.mean([each.raw(sheet) for each in members if not isinstance(each, TunedMember)], axis=0)
+    for member in members:
+        if isinstance(member, TunedMember):
+            raw = raw + member.share * (member.raw(sheet) - raw)
+    return raw
 
 
 def _paper(kind: PatternKind, units: Units, recipe: Recipe) -> Iterator[Member]:

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from scoring.errors import InputError
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.models.arrays import Integers
+from scoring.models.deep.plan import TUNED_FOLDS, is_worth_tuning
 from scoring.models.flags.screen import learn_screen
 from scoring.models.flags.screener import Screener
-from scoring.models.folds import FOLDS, assign_folds, shuffle_key
+from scoring.models.folds import FOLDS, assign_folds, fold_count, shuffle_key
 from scoring.models.judging import Finding, find
 from scoring.models.learners import Member, raw_scores
 from scoring.models.recipes import Recipe
@@ -22,8 +23,8 @@ from scoring.patterns.suggest import Suggester, suggest
 from scoring.text.encoder import Encoder
 from scoring.text.vectors import Encoding
 
-MAX_UNSCORED = 2_000
-"""More unscored responses than this teach nothing further."""
+MAX_UNSCORED = 1_000
+"""More unscored responses than this teach next to nothing further."""
 
 NO_FOLD = -1
 
@@ -50,9 +51,13 @@ class Pool:
         self.screen = learn_screen(item, texts, replacements(suggest(item, (), edits)) if edits else {})
         self.screened = Screener(self.screen).check_all(texts)
         self.folds = np.full(len(texts), NO_FOLD)
-        folds = assign_folds(self.human.tolist(), texts[: len(scored)], FOLDS)
+        self.is_tuned = recipe.fine_tunes and is_worth_tuning(len(scored))
+        count = FOLDS if self.is_tuned else fold_count(len(scored))
+        folds = assign_folds(self.human.tolist(), texts[: len(scored)], count)
         if len(set(folds)) > 1:
             self.folds[: len(scored)] = folds
+        if self.is_tuned:
+            self.folds[~np.isin(self.folds, TUNED_FOLDS)] = NO_FOLD
         self._encodings: dict[str, Encoding] = {}
 
     def lesson(self, fold: int | None, progress: Progress = no_progress) -> Lesson:

@@ -3,8 +3,10 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scoring.errors import InputError
+from scoring.models.deep.plan import require_extra
 from scoring.models.detector import Detector
 
 LearnerName = Literal["terms", "token patterns", "phrase patterns", "points", "kernel"]
@@ -17,19 +19,28 @@ class Recipe(Struct, frozen=True, kw_only=True):
     """The raw score is the mean of their members'."""
     uses_encoder: bool = False
     mines_patterns: bool = False
+    fine_tunes: bool = False
+    """Whether items with enough scores get fine-tuned networks as one more member."""
     fewest_scores: int = 0
     detector: Detector | None = None
     """The prior's weights, in place of those shipped."""
 
 
+_FULL = Recipe(
+    name="full",
+    description="Accurate and quick. It works with any number of scored responses, or none.",
+    learners=("kernel",),
+    uses_encoder=True,
+)
 RECIPES = {
     recipe.name: recipe
     for recipe in (
-        Recipe(
-            name="full",
-            description="The most accurate. It works with any number of scored responses, or none.",
-            learners=("kernel",),
-            uses_encoder=True,
+        _FULL,
+        replace(
+            _FULL,
+            name="deep",
+            description="The most accurate, for high stakes: full, with an encoder fine-tuned on the item.",
+            fine_tunes=True,
         ),
         Recipe(
             name="patterns",
@@ -51,4 +62,6 @@ DEFAULT_RECIPE = "full"
 def recipe_named(name: str) -> Recipe:
     if name not in RECIPES:
         raise InputError(f"There is no recipe '{name}'. Choose from {', '.join(RECIPES)}.")
+    if RECIPES[name].fine_tunes:
+        require_extra()
     return RECIPES[name]

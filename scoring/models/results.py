@@ -98,7 +98,12 @@ class TrainedItem(Struct, frozen=True, kw_only=True):
     model: Scorer
     scheme: Scheme
     held_out: tuple[HeldOut, ...]
-    """One for each scored response, in the order given. Empty where fewer than two are scored."""
+    """One for each scored response, in the order given. Empty where fewer than two are scored.
+
+    The `deep` recipe holds out only two fifths of them.
+    """
+    notices: tuple[str, ...] = ()
+    """What this item's report must say, after the training's notices."""
 
 
 class Training(Struct, frozen=True):

@@ -11,6 +11,8 @@ from scoring.errors import InputError
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.models.arrays import Floats
 from scoring.models.calibration import Calibration, calibrate
+from scoring.models.deep.member import TunedMember
+from scoring.models.deep.plan import notice
 from scoring.models.judging import Finding, judge
 from scoring.models.learners import LEARNERS, Member
 from scoring.models.model import ItemModel, Model
@@ -20,6 +22,7 @@ from scoring.models.recipes import DEFAULT_RECIPE, Recipe, recipe_named
 from scoring.models.results import HeldOut, MachineScore, TrainedItem, Training
 from scoring.models.sheets import Lesson, one_thread
 from scoring.patterns.edits import Edit
+from scoring.patterns.marking import most_points
 from scoring.patterns.scheme import Scheme
 from scoring.text.encoder import Encoder, EncoderUnavailable, load_encoder
 
@@ -27,6 +30,7 @@ MAX_TOGETHER = 10_000
 """Items are trained together until their responses reach this many, which bounds the memory used."""
 
 _UNSCORED_SAMPLE = 500
+_TUNING_SHARE = 0.8
 
 
 def train(
@@ -72,8 +76,14 @@ class _Run:
         self._pools = list(chain(*units))
         self._findings: dict[Pool, dict[int, Finding]] = {pool: {} for pool in self._pools}
         self._unscored: dict[Pool, list[float]] = {}
+        self._tuned: dict[Pool, dict[int | None, TunedMember]] = {}
 
     def train(self, encoder: Encoder | None, progress: Progress) -> dict[str, TrainedItem]:
+        if tuned := [pool for pool in self._pools if pool.is_tuned]:
+            from scoring.models.deep.tuning import tune
+
+            self._tuned = tune(tuned, within(progress, 0, _TUNING_SHARE))
+            progress = within(progress, _TUNING_SHARE, 1)
         folds = sorted({int(fold) for pool in self._pools for fold in pool.folds} - {NO_FOLD})
         # The model itself comes first, and takes longer: it encodes the responses for all the folds.
         edges = np.r_[0, np.linspace(2 / (len(folds) + 2), 1, len(folds) + 1)].tolist()
@@ -85,18 +95,19 @@ class _Run:
                     self._findings[pool].update(
                         zip(rows.tolist(), pool.find(members, lesson, rows), strict=True)
                     )
-        self._raw = {
-            pool: np.array([f[row].raw for row in range(len(f))]) for pool, f in self._findings.items()
-        }
         trained = {}
         for unit in self._units:
             parts = {pool.item.id: self._item_model(pool, *final[pool]) for pool in unit}
-            model = Model(
-                recipe=self._recipe.name, encoder=encoder.identity if encoder else None, items=parts
-            )
+            fell_back = self._recipe.fine_tunes and not any(pool.is_tuned for pool in unit)
+            name = "full" if fell_back else self._recipe.name
+            model = Model(recipe=name, encoder=encoder.identity if encoder else None, items=parts)
             for pool in unit:
+                held_out = self._held_out(pool)
+                notices = _guesswork(pool, final[pool][0])
+                if self._recipe.fine_tunes:
+                    notices += (notice(len(pool.human), len(held_out)),)
                 trained[pool.item.id] = TrainedItem(
-                    model=model, scheme=final[pool][0], held_out=self._held_out(pool)
+                    model=model, scheme=final[pool][0], held_out=held_out, notices=notices
                 )
         return trained
 
@@ -115,14 +126,17 @@ class _Run:
     ) -> Iterator[tuple[Pool, Lesson, tuple[Member, ...]]]:
         """Every learned step, on the responses outside a fold."""
         lessons = {}
-        count = len(self._pools)
-        for at, pool in enumerate(self._pools):
+        pools = [pool for pool in self._pools if fold is None or len(pool.human)]
+        count = len(pools)
+        for at, pool in enumerate(pools):
             progress(at / count / 2, activity)
             lessons[pool] = pool.lesson(fold, within(progress, at / count / 2, (at + 1) / count / 2))
-        units = [[lessons[pool] for pool in unit] for unit in self._units]
+        units = [taught for unit in self._units if (taught := [lessons[p] for p in unit if p in lessons])]
         progress(0.5, activity)
         learned = zip(*(LEARNERS[name](units, self._recipe) for name in self._recipe.learners), strict=True)
-        for at, (pool, members) in enumerate(zip(self._pools, learned, strict=True), start=1):
+        for at, (pool, members) in enumerate(zip(pools, learned, strict=True), start=1):
+            if tuned := self._tuned.get(pool, {}).get(fold):
+                members += (tuned,)
             yield pool, lessons.pop(pool), members
             progress(0.5 + at / count / 2, activity)
 
@@ -149,13 +163,21 @@ class _Run:
     def _calibrate(self, pool: Pool, fold: int | None) -> Calibration:
         def pairs(of: Pool) -> Floats:
             rows = np.flatnonzero((of.folds != fold) & (of.folds != NO_FOLD))
-            return np.array([self._raw[of][rows], of.human[rows]])
+            return np.array([[self._findings[of][row].raw for row in rows.tolist()], of.human[rows]])
 
         scale = pool.item.scale
         others = [pairs(other) for other in self._pools if other is not pool and other.item.scale == scale]
         peer_raw, peer_human = np.hstack([np.zeros((2, 0)), *others])
         raw, human = pairs(pool)
         return calibrate(scale, raw, human, unscored=self._unscored[pool], peers=(peer_raw, peer_human))
+
+
+def _guesswork(pool: Pool, scheme: Scheme) -> tuple[str, ...]:
+    if len(pool.human):
+        return ()
+    if most_points(scheme.ideas, scheme.groups) > 0:
+        return ("No response is scored yet, so the model goes by the rubric alone.",)
+    return ("No response is scored and the rubric names no key idea, so the model's scores are guesses.",)
 
 
 def _units(items: Sequence[Item], per_unit: bool) -> list[list[Item]]:

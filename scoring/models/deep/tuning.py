@@ -1,0 +1,90 @@
+"""An item's networks, tuned side by side. Each leaves out one fold, so no fit is spent on checking alone."""
+
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import FIRST_EXCEPTION, wait
+
+import torch
+from msgspec.structs import replace
+
+from scoring.errors import InputError
+from scoring.items import Progress
+from scoring.models.arrays import Integers
+from scoring.models.deep import plan
+from scoring.models.deep.base import load_base
+from scoring.models.deep.fitting import accelerator, fit, fresh
+from scoring.models.deep.member import Base, TunedMember, texts_of
+from scoring.models.deep.network import CORES, Network, to_safetensors, tokenizer_of, workers
+from scoring.models.pools import Pool
+from scoring.models.progress import within
+
+_SECONDS_BETWEEN_REPORTS = 0.5
+_SHARE_THAT_SHOWS_THE_PACE = 0.04
+
+
+def tune(pools: Sequence[Pool], progress: Progress) -> dict[Pool, dict[int | None, TunedMember]]:
+    """For each item, a member for each fold that is held out, and under None one with all their networks."""
+    progress(0, "Loading the base model")
+    base, start = load_base()
+    began = time.monotonic()
+
+    def report(share: float, activity: str) -> None:
+        if share >= _SHARE_THAT_SHOWS_THE_PACE:
+            activity += f", {plan.about((time.monotonic() - began) / share * (1 - share))} more"
+        progress(share, activity)
+
+    sizes = [
+        (len(pool.human), sum(len(each.text) for each in pool.responses[: len(pool.human)])) for pool in pools
+    ]
+    work = [plan.work(*size) for size in sizes]
+    members: dict[Pool, dict[int | None, TunedMember]] = {}
+    for at, pool in enumerate(pools):
+        networks = _networks(
+            base, start, pool, within(report, sum(work[:at]) / sum(work), sum(work[: at + 1]) / sum(work))
+        )
+        whole = TunedMember(
+            base=base, networks=tuple(networks.values()), share=plan.share_for(len(pool.human))
+        )
+        members[pool] = {fold: replace(whole, networks=(network,)) for fold, network in networks.items()}
+        members[pool][None] = whole
+    plan.remember_pace((time.monotonic() - began) / sum(work))
+    return members
+
+
+def _networks(base: Base, start: Network, pool: Pool, progress: Progress) -> dict[int, Integers]:
+    examples = {fold: _examples(base, pool, fold) for fold in plan.TUNED_FOLDS}
+    done, stopped = dict.fromkeys(examples, 0.0), threading.Event()
+
+    def tuned(fold: int) -> Integers:
+        texts, shares = examples[fold]
+        try:
+            network = fresh(start, sum(shares) / len(shares))
+            for share in fit(network, texts, shares, plan.epochs_for(len(pool.human)), seed=fold):
+                done[fold] = share
+                if stopped.is_set():
+                    break
+        except torch.OutOfMemoryError as error:
+            advice = f"Set {plan.VARIABLE} to a smaller base model."
+            raise InputError(f"The GPU has too little memory to tune {base.name}. {advice}") from error
+        return to_safetensors(network.tuned())
+
+    # With matrices this small, two cores do more with a network each than with one between them.
+    at_once = 1 if accelerator() else min(CORES, len(examples))
+    with workers(at_once, CORES // at_once) as threads:
+        futures = {fold: threads.submit(tuned, fold) for fold in examples}
+        try:
+            # Progress is reported from the caller's thread, and raises there to cancel.
+            while not all(future.done() for future in futures.values()):
+                progress(sum(done.values()) / len(done), "Fine-tuning the encoder")
+                for future in wait(futures.values(), _SECONDS_BETWEEN_REPORTS, FIRST_EXCEPTION).done:
+                    future.result()
+        finally:
+            stopped.set()
+    return {fold: future.result() for fold, future in futures.items()}
+
+
+def _examples(base: Base, pool: Pool, fold: int) -> tuple[list[list[int]], list[float]]:
+    lesson, tokenizer = pool.lesson(fold), tokenizer_of(base)
+    texts = texts_of(lesson.sheet)
+    return [tokenizer.encode(texts[row]).ids for row in lesson.scored], lesson.shares.tolist()

@@ -1,0 +1,250 @@
+"""The `deep` recipe, on a tiny base model that is made here."""
+
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from scoring.errors import InputError
+from scoring.items import Item, Response, Scale
+from scoring.models.deep import plan
+from scoring.models.model import load_model
+from scoring.models.training import train
+from scoring.patterns.edits import DecideAlternative
+
+pytestmark = pytest.mark.skipif(
+    not (plan.has_extra() or os.environ.get("CI")), reason="The deep extra is not installed."
+)
+
+ITEM = Item(
+    id="puddle",
+    scale=Scale(0, 2),
+    prompt="A puddle is gone by noon. Explain what happened.",
+    rubric="Key ideas:\n- The sun heats the water.\n- The water evaporates into the air.",
+)
+OPENINGS = ("", "i think", "well", "by noon", "first", "today", "we saw that", "maybe", "so", "outside")
+CAUSES = {
+    "the sun heats the water": 1,
+    "the sun heats the puddle": 1,
+    "the dog found it": 0,
+    "it was late": 0,
+}
+EFFECTS = {"it evaporates": 1, "it evaporates into the air": 1, "it sank": 0, "it ran down the road": 0}
+RESPONSES = [
+    Response(
+        id=str(at),
+        item=ITEM.id,
+        text=f"{opening} {cause} {link} {effect}",
+        score=CAUSES[cause] + EFFECTS[effect],
+    )
+    for at, (opening, cause, link, effect) in enumerate(
+        itertools.product(OPENINGS, CAUSES, ("and", "then"), EFFECTS)
+    )
+]
+FEW = replace(ITEM, id="few")
+EDITS = {ITEM.id: [DecideAlternative(word="sun", alternative="daystar", decision="accept")]}
+RIGHT, WRONG = "the sun heats the water and it evaporates", "the dog found it and it sank"
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers, processors
+    from transformers import BertConfig, BertModel
+
+    folder = tmp_path_factory.mktemp("tiny")
+    words = ["[UNK]", "[CLS]", *sorted({word for response in RESPONSES for word in response.text.split()})]
+    tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(words)}, "[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.post_processor = processors.TemplateProcessing(single="[CLS] $A", special_tokens=[("[CLS]", 1)])
+    tokenizer.save(str(folder / "tokenizer.json"))
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    BertModel(BertConfig(vocab_size=len(words), max_position_embeddings=64, **sizes)).save_pretrained(folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(plan.VARIABLE, str(folder))
+        patch.setenv("RUBRICATE_ENCODER", "off")
+        patch.setattr(plan, "cache_folder", lambda name: folder)
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def run(base):
+    reports = []
+    few = [replace(response, item=FEW.id) for response in RESPONSES[:20]]
+    training = train(
+        [ITEM, FEW],
+        RESPONSES + few,
+        recipe="deep",
+        edits=EDITS,
+        progress=lambda *report: reports.append(report),
+    )
+    return training, reports
+
+
+@pytest.fixture
+def model(run):
+    return run[0].items[ITEM.id].model
+
+
+def networks_say(model, texts):
+    part = model.items[ITEM.id]
+    return part.members[-1].raw(part.read(texts, None)[0]).tolist()
+
+
+def with_member(model, **changes):
+    part = model.items[ITEM.id]
+    members = (*part.members[:-1], replace(part.members[-1], **changes))
+    return load_model(replace(model, items={ITEM.id: replace(part, members=members)}).to_bytes())
+
+
+def test_the_networks_learn_and_have_their_share_of_the_score(model):
+    right, wrong = networks_say(model, [RIGHT, WRONG])
+    assert right - wrong > 0.25  # They start by giving every text the same.
+    part = model.items[ITEM.id]
+    [full], share = part.members[0].raw(part.read([RIGHT], None)[0]), part.members[-1].share
+    explanation = model.explain(ITEM.id, RIGHT)
+    assert explanation.machine.raw_score == pytest.approx((1 - share) * full + share * right, abs=1e-4)
+    assert (model.recipe, explanation.machine.score) == ("deep", 2)
+    assert [idea.found for idea in explanation.ideas] == [True, True]
+
+
+def test_the_report_says_how_many_were_held_out(run):
+    trained = run[0].items[ITEM.id]
+    assert len(trained.held_out) == 128
+    assert "128 of the 320 scored responses" in trained.notices[0]
+
+
+def test_a_held_out_score_owes_nothing_to_its_own_fold(run):
+    before = run[0].items[ITEM.id].held_out
+    fold = {held.response for held in before if held.fold == 0}
+    spoilt = [replace(r, score2=2 - r.score) if r.id in fold else r for r in RESPONSES]
+    few = [replace(response, item=FEW.id) for response in RESPONSES[:20]]
+    after = train([ITEM, FEW], spoilt + few, recipe="deep", edits=EDITS).items[ITEM.id].held_out
+    moved = {
+        old.fold
+        for old, new in zip(before, after, strict=True)
+        if old.machine.raw_score != new.machine.raw_score
+    }
+    assert moved == {1}
+
+
+def test_an_item_with_too_few_scores_gets_full_and_says_so(run):
+    trained = run[0].items[FEW.id]
+    assert (trained.model.recipe, len(trained.held_out)) == ("full", 20)
+    assert "Trained with the full recipe" in trained.notices[0]
+    assert "this item has 20" in trained.notices[0]
+
+
+def test_a_score_does_not_depend_on_its_batch(model):
+    texts = [RIGHT, "", "it sank " * 200, "\ud800 ✓", WRONG]
+    assert networks_say(model, texts) == [networks_say(model, [text])[0] for text in texts]
+
+
+@pytest.mark.parametrize(
+    "typed", ["daystar heats the water and it evaporates", "sun heats the water and it evaporats"]
+)
+def test_the_networks_read_alternatives_and_repairs(model, typed):
+    assert networks_say(model, [f"the {typed}"]) == networks_say(model, [RIGHT])
+
+
+def test_a_stored_model_holds_safetensors_and_needs_no_base(model, monkeypatch):
+    from safetensors.numpy import load
+
+    monkeypatch.setenv(plan.VARIABLE, "/nowhere")
+    opened = load_model(model.to_bytes())
+    assert opened.score(ITEM.id, [RIGHT, WRONG]) == model.score(ITEM.id, [RIGHT, WRONG])
+    networks = opened.items[ITEM.id].members[-1].networks
+    assert [load(network.tobytes())["head.weight"].shape for network in networks] == [(1, 128)] * 2
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"model_type": "llama"}, {"hidden_size": 2**20}, {"num_hidden_layers": 10**9}, {"vocab_size": 3}],
+)
+def test_settings_that_do_not_fit_the_weights_are_refused(model, settings):
+    base = model.items[ITEM.id].members[-1].base
+    with pytest.raises(InputError, match="damaged"):
+        with_member(model, base=replace(base, config=base.config | settings)).score(ITEM.id, [RIGHT])
+
+
+def test_weights_that_are_not_safetensors_are_refused(model):
+    with pytest.raises(InputError, match="damaged"):
+        with_member(model, networks=(np.arange(99, dtype=np.uint8),)).score(ITEM.id, [RIGHT])
+
+
+def test_no_setting_that_could_name_code_reaches_transformers(model):
+    from scoring.models.deep.network import own_settings
+
+    config = model.items[ITEM.id].members[-1].base.config
+    names = ("auto_map", "attn_implementation", "_attn_implementation_internal", "quantization_config")
+    assert own_settings(config | dict.fromkeys(names, "some/code")) == config
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("model.safetensors", None, "has no model.safetensors"),
+        ("model.safetensors", "junk", "could not be loaded"),
+        ("config.json", json.dumps({"model_type": "gpt2"}), "its architecture is gpt2"),
+    ],
+)
+def test_a_base_model_that_will_not_do_is_named(base, tmp_path, monkeypatch, file, content, message):
+    folder = shutil.copytree(base, tmp_path / "mine")
+    (folder / file).write_text(content) if content else (folder / file).unlink()
+    monkeypatch.setenv(plan.VARIABLE, str(folder))
+    with pytest.raises(InputError, match=f"The base model mine .*{message}"):
+        train([ITEM], RESPONSES, recipe="deep")
+
+
+def test_progress_only_rises(run):
+    shares, activities = zip(*run[1], strict=True)
+    assert all(later >= earlier - 1e-9 for earlier, later in itertools.pairwise(shares))
+    assert "Fine-tuning the encoder" in activities
+
+
+def test_cancelling_stops_the_networks(base, monkeypatch):
+    def cancel(share, activity):
+        if activity.startswith("Fine-tuning"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("scoring.models.deep.tuning.fit", lambda *arguments, seed: itertools.repeat(0.0))
+    threads = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        train([ITEM], RESPONSES, recipe="deep", progress=cancel)
+    assert set(threading.enumerate()) <= threads
+
+
+def test_the_forecast_goes_by_the_pace_of_the_last_run(run, base):
+    [file] = base.glob("pace-*")
+    file.write_text(str(480 / plan.work(1000, 200_000)))
+    assert plan.forecast(1000, 200_000) == "It will take about 10 minutes for this item."
+
+
+def test_without_the_extra_a_model_opens_and_scoring_says_what_to_install(model, monkeypatch):
+    monkeypatch.setattr(plan, "find_spec", lambda name: None)
+    opened = load_model(model.to_bytes())
+    assert opened.scheme(ITEM.id) == model.scheme(ITEM.id)
+    with pytest.raises(InputError, match=r"trained with the deep recipe.*pip install"):
+        opened.score(ITEM.id, [RIGHT])
+
+
+def test_without_the_extra_the_command_says_what_to_install(tmp_path):
+    program = """
+import sys, scoring.kinds
+from authoring.cli import main
+assert "torch" not in sys.modules
+sys.modules["torch"] = None
+sys.argv[1:] = "train items.csv --out models --recipe deep".split()
+sys.exit(main())
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr.endswith(f"The deep recipe {plan.HOW_TO_INSTALL}\n")
