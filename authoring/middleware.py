@@ -32,6 +32,17 @@ def protective_headers(get_response: Handler) -> Handler:
     return middleware
 
 
+def no_nul_in_address(get_response: Handler) -> Handler:
+    """PostgreSQL cannot compare text with NUL. Forms refuse it, but an address goes to a query as it is."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if "%00" in request.get_full_path():
+            return problem(request, 400, "That could not be read", "The address holds the character NUL.")
+        return get_response(request)
+
+    return middleware
+
+
 class SignInMiddleware(MiddlewareMixin):
     """Every view needs a signed-in user, unless it is marked `login_not_required`.
 

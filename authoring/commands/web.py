@@ -20,6 +20,8 @@ def run(args: argparse.Namespace) -> None:
 def prepare(args: argparse.Namespace) -> "Server":
     set_up_django()
 
+    from django.core.management import call_command
+
     from authoring.jobs import broker
     from authoring.server.web import Server
     from authoring.storage.schema import migrate
@@ -27,6 +29,7 @@ def prepare(args: argparse.Namespace) -> "Server":
     # The port comes first, so that a second copy stops before it touches the first one's data.
     server = Server(args.host, args.port)
     migrate()
+    call_command("clearsessions")
     broker.prepare()
     if args.demo:
         from authoring.services.demo import load_demo

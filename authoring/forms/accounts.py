@@ -39,8 +39,8 @@ class EmailForm(forms.Form):
     email = forms.EmailField(required=False, help_text="Used only to send you a link to set a new password.")
     password = forms.CharField(label="Your password", strip=False, widget=forms.PasswordInput)
 
-    def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args, initial={"email": user.email})
+    def __init__(self, user: User, data: Any) -> None:
+        super().__init__(data, initial={"email": user.email})
         self.user = user
 
     def clean_password(self) -> None:

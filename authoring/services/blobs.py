@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
+from typing import Any
+
+from django.db.models.deletion import get_candidate_relations_to_delete
 
 from authoring.models import Blob, Project
 from scoring.errors import InputError
@@ -26,9 +29,9 @@ def read_blob(blob_id: int) -> bytes:
 def drop_unused_blobs(blob_ids: Iterable[int | None]) -> None:
     """Delete those of the blobs that no row points to."""
     unused = Blob.objects.filter(pk__in=[pk for pk in blob_ids if pk is not None])
-    for relation in Blob._meta.get_fields(include_hidden=True):
-        if relation.auto_created and not relation.concrete:
-            column = relation.field.attname  # type: ignore[union-attr]
-            users = relation.related_model._base_manager.filter(**{f"{column}__isnull": False})  # type: ignore[union-attr]
-            unused = unused.exclude(pk__in=users.values(column))
+    relations: Any = get_candidate_relations_to_delete(Blob._meta)
+    for relation in relations:
+        column = relation.field.attname
+        users = relation.related_model.objects.filter(**{f"{column}__isnull": False})
+        unused = unused.exclude(pk__in=users.values(column))
     unused.only("pk").delete()

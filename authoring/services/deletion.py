@@ -3,11 +3,12 @@
 from django.db import transaction
 from django.db.models import Q
 
-from authoring.models import Import, Item, Project, Student, User
+from authoring.models import Import, Item, Project, Response, Run, Student, User
 from authoring.models.imports import ImportRow
 from authoring.models.practice import Attempt
 from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
+from authoring.services.imports.bulk import delete_rows
 from authoring.services.imports.erasing import erase_item_from_imports
 from authoring.storage.traces import wipe_traces_after_commit
 
@@ -25,9 +26,10 @@ def delete_student(*, student: Student, actor: User) -> None:
 @transaction.atomic
 def delete_item(*, item: Item, actor: User) -> None:
     erase_item_from_imports(item)
+    delete_rows(item.responses.all())
     item.delete()
     on_file = ImportRow.objects.filter(batch__project=item.project, student__isnull=False)
-    item.project.students.filter(responses=None).exclude(pk__in=on_file.values("student")).delete()
+    delete_rows(item.project.students.filter(responses=None).exclude(pk__in=on_file.values("student")))
     audit(actor=actor, project=item.project, action="Deleted an item", detail=item.name)
     _sweep(item.project)
 
@@ -37,11 +39,24 @@ def delete_project(*, project: Project, actor: User) -> None:
     """One line of the site's audit log is all that stays."""
     audit(actor=actor, action="Deleted a project", detail=project.name)
     project.audit.all().delete()
-    # An item at a time, which bounds the rows that Django holds in memory.
-    for item in project.items.only("pk"):
-        item.delete()
+    delete_rows(Response.objects.filter(item__project=project))
+    delete_rows(project.students.all())
+    project.items.all().delete()
     _sweep(project)
     project.delete()
+
+
+@transaction.atomic
+def delete_unpublished_models(*, project: Project, actor: User) -> int:
+    """Their runs stay, with their reports and the scores that they gave."""
+    # Locked, so that none is published meanwhile.
+    items = project.items.order_by("pk").select_for_update(no_key=True).only("project", "published_run")
+    published = [item.published_run_id for item in items if item.published_run_id]
+    runs = Run.objects.filter(item__project=project, model__isnull=False).exclude(pk__in=published)
+    count = runs.update(model=None)
+    audit(actor=actor, project=project, action="Deleted unpublished models", detail=f"{count} runs")
+    _sweep(project)
+    return count
 
 
 def _sweep(project: Project) -> None:

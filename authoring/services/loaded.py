@@ -21,9 +21,8 @@ _loading = threading.Lock()
 
 def model_of(run: Run) -> "Scorer":
     """A finished run's model. Its item is called `run.item_key` there."""
-    if run.model_id is None:
-        raise InputError("This run has no model, because it did not finish.")
-    key = Blob.objects.values_list("sha256", "size").get(pk=run.model_id)
+    blob_id = model_blob_id(run)
+    key = Blob.objects.values_list("sha256", "size").get(pk=blob_id)
     if (model := _recall(key)) is not None:
         return model
     # A class that arrives at once waits for one load, and models that are loaded go on answering.
@@ -31,9 +30,16 @@ def model_of(run: Run) -> "Scorer":
         if (model := _recall(key)) is None:
             from scoring.kinds import load_model
 
-            model = load_model(read_blob(run.model_id))
+            model = load_model(read_blob(blob_id))
             _keep(key, model)
         return model
+
+
+def model_blob_id(run: Run) -> int:
+    if run.model_id is None:
+        why = "it was deleted" if run.finished_at else "it did not finish"
+        raise InputError(f"Run {run.pk} has no model, because {why}.")
+    return run.model_id
 
 
 def _recall(key: tuple[str, int]) -> "Scorer | None":

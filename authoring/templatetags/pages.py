@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.template import Context
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -52,17 +52,15 @@ def score(value: float | None) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Context, label: str, url_name: str, *args: Any) -> SafeString:
-    """A link that is marked as current on its own page and on the pages whose paths lie under it."""
-    try:
-        url = reverse(url_name, args=args)
-    except NoReverseMatch:
-        return SafeString()
-    path = context["request"].path
-    current = path == url or (path.startswith(url) and url_name not in {"item", "project", "projects"})
-    return format_html(
-        '<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"' if current else ""), label
-    )
+def tab(context: Context, label: str, url_name: str, key: int, *, also: str = "", first: bool = False) -> str:
+    """A link that is current on the pages under its path, and under the path `also`.
+
+    Every other tab's path lies under the first's, which is current on its own page only.
+    """
+    url, path = reverse(url_name, args=[key]), context["request"].path
+    current = path == url if first else path.startswith((url, also or url))
+    attribute = mark_safe(' aria-current="page"' if current else "")
+    return format_html('<a href="{}"{}>{}</a>', url, attribute, label)
 
 
 @register.inclusion_tag("jobs/progress.html", takes_context=True)
@@ -73,8 +71,3 @@ def job_progress(context: Context, job: Job) -> dict[str, Any]:
         "status": status_of(job),
         "can_cancel": job.action in context["can"],
     }
-
-
-@register.filter
-def either(names: str) -> list[str]:
-    return names.split(",")

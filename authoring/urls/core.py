@@ -32,6 +32,7 @@ urlpatterns = [
     path("items/<int:item_id>/responses/", items.responses, name="responses"),
     path("items/<int:item_id>/train/", training.train, name="train"),
     path("projects/<int:project_id>/delete/", deletion.project, name="project_delete"),
+    path("projects/<int:project_id>/delete-models/", deletion.models, name="models_delete"),
     path("items/<int:item_id>/delete/", deletion.item, name="item_delete"),
     path("students/<int:student_id>/delete/", deletion.student, name="student_delete"),
     path("pictures/<int:picture_id>/", items.picture, name="picture"),

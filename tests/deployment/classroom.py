@@ -14,17 +14,17 @@ _EFFECTS = {"It evaporates into the air.": 1, "It soaks away.": 0}
 _OPENINGS = ["I think:", "Well.", "By noon.", "Maybe."]
 
 
-def responses_file(item):
+def responses_file(item, scored=SCORED):
     rows = ["id,item,student,response,score"]
     for number, (opening, cause, effect) in enumerate(product(_OPENINGS, _CAUSES, _EFFECTS)):
-        score = _CAUSES[cause] + _EFFECTS[effect] if number < SCORED else ""
+        score = _CAUSES[cause] + _EFFECTS[effect] if number < scored else ""
         rows.append(f"r{number},{item.name},S{number},{opening} {cause} {effect},{score}")
     return "\n".join(rows).encode()
 
 
-def add_responses(item):
-    import_file(project=item.project, data=responses_file(item), name="class.csv", actor=None)
+def add_responses(item, scored=SCORED):
+    import_file(project=item.project, data=responses_file(item, scored), name="class.csv", actor=None)
 
 
 def train(item):
-    return start_training(items=[item], actor=None, recipe="paper")[0]
+    return start_training(items=[item], actor=None, recipe="patterns")[0]

@@ -6,12 +6,13 @@ import pytest
 from django.apps import apps
 from django.conf import settings
 
-from authoring.models import Blob, Project
+from authoring.models import Blob, Item, Project
 from authoring.models.practice import Attempt
 from authoring.services.imports.drafts import read_upload, start_draft
 from authoring.services.imports.running import import_file
 from authoring.services.scorings import start_scoring
 from benchmarks.harness.site import wait_for_jobs
+from tests.deployment.classroom import train
 
 FILE = "id,item,student,response,score\nx1,puddle,{0}-name,The sun took the {0}-words.,\n"
 
@@ -29,7 +30,7 @@ def test_deleting_leaves_no_trace(admin, users, project, published, what):
     import_file(project=project, data=data, name="late.csv", actor=None)
     kind, tables = read_upload([("again.csv", data)])
     start_draft(project=project, kind=kind, name="again.csv", content=tables, actor=None)
-    Attempt.objects.create(item=published, name=f"{word}-NAME", text=f"A first try at {word}.")
+    Attempt.objects.create(item=published, number=1, name=f"{word}-NAME", text=f"A first try at {word}.")
     start_scoring(item=published, actor=users["admin"])
     wait_for_jobs()
     assert {"Response", "Student", "ImportRow", "Blob"} <= set(traces(word))
@@ -47,3 +48,22 @@ def test_deleting_leaves_no_trace(admin, users, project, published, what):
     assert Project.objects.filter(pk=project.pk).exists() == (what != "project")
     assert Blob.objects.filter(pk=model).exists() == (what == "student")
     assert published.responses.exists() == (what == "student")
+
+
+def test_old_models_go_and_their_reports_and_scores_stay(admin, users, project, published):
+    old = published.published_run
+    start_scoring(item=published, actor=users["admin"])
+    wait_for_jobs()
+    admin.post(f"/students/{project.students.get(key='S0').pk}/delete/")
+    new = train(published)
+    wait_for_jobs()
+    admin.post(f"/runs/{new.pk}/publish/", {"reason": "It has forgotten a student."})
+    admin.post(f"/projects/{project.pk}/delete-models/")
+    admin.post(f"/runs/{new.pk}/roll-back/")
+
+    assert list(project.blobs.all()) == [Item.objects.get(pk=published.pk).published_run.model]
+    assert not Blob.objects.filter(pk=old.model_id).exists()
+    scored = published.responses.filter(machine_scores__run=old).first()
+    for path in (f"/runs/{old.pk}/report/", f"/responses/{scored.pk}/", f"/runs/{new.pk}/compare/"):
+        assert admin.get(path).status == 200
+    assert "deleted" in admin.get(f"/runs/{old.pk}/model/").text

@@ -179,7 +179,7 @@ def test_pressing_train_twice(gate, admin, item):
     add_responses(item)
     with gate("train-start"), ThreadPoolExecutor() as pool:
         replies = list(
-            pool.map(lambda _: admin.post(f"/items/{item.pk}/train/", {"recipe": "paper"}), range(4))
+            pool.map(lambda _: admin.post(f"/items/{item.pk}/train/", {"recipe": "patterns"}), range(4))
         )
     assert {reply.location for reply in replies} == {item.runs.get().get_absolute_url()}
     assert outcome(item.jobs.get()) == ("done", 1)

@@ -54,7 +54,7 @@ def test_an_installed_copy_starts_trains_and_scores(source, tmp_path, django_db_
 
         with django_db_blocker.unblock(), site.connected():
             item, user = Item.objects.get(name="pond"), User.objects.get()
-            page = head.post(f"/items/{item.pk}/train/", {"recipe": "paper"}).location
+            page = head.post(f"/items/{item.pk}/train/", {"recipe": "patterns"}).location
             wait_for_jobs()
             assert "QWK" in head.get(head.get(page).location).text
             publish(run=Run.objects.get(), actor=user, reason="It is a test.")

@@ -16,6 +16,7 @@ from authoring.services.invitations import invite
 from authoring.services.practice import open_practice
 from authoring.services.publishing import publish
 from authoring.services.tokens import create_token
+from scoring.patterns.edits import DeletePattern, edit_to_data
 from tests.app.files.test_api import ROUTES as API_ROUTES
 from tests.deployment.classroom import add_responses, train
 
@@ -35,7 +36,7 @@ ROUTES = [
     (ANYONE, ANYONE, "login join password_reset password_reset_confirm practise"),
     (None, ANYONE, "logout"),
     (USERS, None, "projects"),
-    (USERS, USERS, "account password_change project_new"),
+    (USERS, USERS, "account password_change project_new quick_start"),
     (SITE_ADMIN, None, "site_audit"),
     (SITE_ADMIN, SITE_ADMIN, "accounts"),
     (None, SITE_ADMIN, "account_change account_reset account_invitation_revoke"),
@@ -48,16 +49,22 @@ ROUTES = [
     (ADMIN, None, "project_audit"),
     (ADMIN, ADMIN, "project_settings tokens"),
     (None, ADMIN, "member_role member_remove invitation_revoke token_revoke"),
-    (None, ADMIN, "project_delete item_delete student_delete retrain publish publish_ready roll_back"),
+    (None, ADMIN, "project_delete item_delete student_delete models_delete"),
+    (None, ADMIN, "retrain publish publish_ready roll_back"),
     (DEVELOPERS, DEVELOPERS, "item_new item_confirm item_edit"),
     (None, DEVELOPERS, "train job_cancel curve sample"),
     (CLASSROOM, None, "imports exports download export_regexes export_model"),
-    (CLASSROOM, CLASSROOM, "import_new item_upload import"),
+    (CLASSROOM, CLASSROOM, "import_new item_upload import scheme_edit"),
     (None, CLASSROOM, "import_take_back score_project verdict_done"),
     (MEMBERS, MEMBERS, "referred blind response"),
     (None, REVIEWERS, "review_start verdict_undo"),
-    (GRADERS, None, "practice"),
-    (None, GRADERS, "practice_open practice_revoke practice_delete"),
+    (MEMBERS, None, "scheme scheme_queue scheme_alternative scheme_responses scheme_marking scheme_patterns"),
+    (MEMBERS, None, "scheme_history scheme_difference scheme_changes"),
+    (None, MEMBERS, "scheme_try"),
+    (None, CLASSROOM, "scheme_preview scheme_undo scheme_ask"),
+    (CLASSROOM, None, "scheme_export"),
+    (GRADERS, None, "practice grade grade_summary"),
+    (None, GRADERS, "grade_decide grade_undo practice_open practice_revoke practice_delete"),
 ]
 ALLOWED = {name: {"get": get, "post": post} for get, post, names in ROUTES for name in names.split()}
 
@@ -95,6 +102,7 @@ def furnish(item, users, run_jobs):
         "response": prediction.response,
         "student": prediction.response.student,
         "verdict": verdict,
+        "edit": item.edits.create(data=edit_to_data(DeletePattern(pattern="none"))),
         "import": project.imports.get(),
         "token": project.tokens.get(),
         "invitation": project.invitations.get(),
@@ -157,7 +165,7 @@ def test_every_route_lets_in_only_those_whom_it_should(item, users, client_as, r
         client = clients[who]
         client.raise_request_exception, cookies = False, deepcopy(client.cookies)
         with transaction.atomic():
-            reply = getattr(client, method)(path)
+            reply = getattr(client, method)(path, {"entry": ids["edit_id"]})
             transaction.set_rollback(True)
         client.cookies = cookies
         if verdict_on(reply) != wanted:

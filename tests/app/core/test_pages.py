@@ -57,3 +57,7 @@ def test_bad_input_is_a_page_or_under_htmx_a_message_over_the_page(item, client_
 
 def test_a_refusal_names_the_roles_that_may(item, client_as):
     assert "admin or item developer" in strip_tags(client_as("teacher").post(f"/items/{item.pk}/train/").text)
+
+
+def test_nul_in_a_search_is_refused_before_it_reaches_the_database(item, client_as):
+    assert client_as("teacher").get(f"/items/{item.pk}/responses/", {"q": "a\0"}).status_code == 400
