@@ -79,7 +79,7 @@ def steps(site: Site, data: Path, file: io.BytesIO, count: int) -> Iterator[list
     Membership.objects.create(project=project, user=user, role=Role.ADMIN)
     import_file(project=project, data=(data / "asap/items.csv").read_bytes(), name="items.csv", actor=user)
     visitor = Visitor(site.url, user)
-    body = encode_multipart(BOUNDARY, {"files": file})
+    body = encode_multipart(BOUNDARY, {"upload": file})
 
     def bring() -> None:
         page = visitor.send(f"/projects/{project.pk}/imports/new/", body, MULTIPART_CONTENT).location

@@ -11,7 +11,7 @@ from authoring.models import Import, Job
 from authoring.permissions import ALLOWED, Action
 from authoring.services.imports.drafts import read_upload, save_choices, start_draft
 from authoring.services.imports.running import confirm_import
-from authoring.services.imports.undo import undo_import
+from authoring.services.imports.undo import action_to_undo, undo_import
 from authoring.services.imports.values import Choices, Outcome, outcome_of
 from authoring.views.exports import download_table
 from scoring.formats.writing import XLSX_TYPE
@@ -98,8 +98,7 @@ def read_import(request: Call, import_id: int) -> Import:
 def undo(request: Call, import_id: int) -> Import:
     """Remove what an import added, with any scores given to it since, and put back what it changed."""
     batch = _get_import(request, import_id, Action.IMPORT)
-    if batch.kind == Import.Kind.ITEMS:
-        get_project(request, Action.EDIT_ITEMS)
+    get_project(request, action_to_undo(batch, request.user))
     undo_import(batch, request.user)
     return _get_import(request, import_id, Action.IMPORT)
 

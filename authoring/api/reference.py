@@ -36,7 +36,7 @@ def reference(request: HttpRequest) -> HttpResponse:
 def _operation(request: HttpRequest, path: str, method: str, operation: Json, shapes: Json) -> Json:
     status, answer = min(operation["responses"].items())
     content = operation.get("requestBody", {}).get("content", {})
-    body = next(iter(content.values()), {}).get("schema", {})
+    body: Json = next((each["schema"] for each in content.values()), {})
     query = [each for each in operation["parameters"] if each["in"] == "query"]
     fields = _fields(_resolve(body, shapes)) + _fields(
         {"properties": {each["name"]: each["schema"] for each in query}}

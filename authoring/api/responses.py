@@ -58,7 +58,7 @@ class ResponsePage(Schema):
 
 
 class ExplainedResponse(StoredResponse):
-    evidence: Scored | None = Field(description="From the model that scored it, if one has.")
+    evidence: Scored | None = Field(description="From the model that scored it, if that is still kept.")
 
 
 def _stored(responses: list[Response]) -> list[dict[str, Any]]:
@@ -136,5 +136,5 @@ def read_response(request: Call, response_id: int) -> dict[str, Any]:
         request, Response.objects.select_related("student"), response_id, Action.VIEW, via="item__project"
     )
     given = MachineScore.objects.filter(response=response).select_related("run").order_by("pk").last()
-    evidence = given and scored(given.run, [response.text])[0]
+    evidence = scored(given.run, [response.text])[0] if given and given.run.model_id else None
     return _stored([response])[0] | {"evidence": evidence}

@@ -64,4 +64,4 @@ urls = api.urls
 urls[0].append(re_path("", _unknown, name="unknown"))
 for _pattern in urls[0]:
     # A token stands in for signing in.
-    login_not_required(_pattern.callback)  # type: ignore[union-attr]
+    login_not_required(_pattern.callback)  # type: ignore[type-var]

@@ -1,4 +1,4 @@
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from django.http import FileResponse
@@ -20,7 +20,7 @@ router = Router(tags=["Runs"])
 
 class JobState(Schema):
     id: int
-    state: Literal["queued", "running", "done", "failed", "cancelled"]
+    state: Job.State
     percent: int
     error: str
     no_worker: bool = Field(description="Whether it waits because no worker is alive.")
@@ -37,7 +37,7 @@ class RunState(Schema):
     id: int
     item_id: int
     recipe: str
-    finished: bool = Field(description="Whether it has a model.")
+    finished: bool = Field(description="Whether its training is done.")
     published: bool
     job: JobState | None
     scored_count: int

@@ -36,7 +36,7 @@ class _SeveralFiles(forms.FileInput):
 class UploadForm(forms.Form):
     """Once valid, it has `name`, `kind` and `tables`."""
 
-    files = forms.Field(
+    upload = forms.Field(
         label="A file of responses",
         required=False,
         widget=_SeveralFiles(attrs={"accept": TABLE_FILES}),
@@ -52,7 +52,7 @@ class UploadForm(forms.Form):
     )
 
     def clean(self) -> dict[str, Any]:
-        files, text = self.cleaned_data.get("files"), self.cleaned_data.get("text", "")
+        files, text = self.cleaned_data.get("upload"), self.cleaned_data.get("text", "")
         if bool(files) == bool(text.strip()):
             raise forms.ValidationError("Choose a file or paste the responses: one of the two.")
         try:

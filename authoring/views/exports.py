@@ -23,6 +23,7 @@ from authoring.services.exports.regexes import regex_lines
 from authoring.services.exports.rows import item_rows, own_file_rows, response_rows
 from authoring.services.exports.standings import feedback, standings
 from authoring.services.imports.values import outcome_of
+from authoring.services.loaded import model_blob_id
 from authoring.services.model_files import MODEL_SUFFIX
 from scoring.errors import InputError
 from scoring.formats.gradebooks import canvas_rows, moodle_rows, totals_rows
@@ -118,12 +119,9 @@ def model_file(request: Request, run_id: int) -> FileResponse:
 
 
 def download_model(run: Run, actor: User) -> FileResponse:
-    if run.model_id is None:
-        raise InputError("This run has no model, because it did not finish.")
+    data = read_blob(model_blob_id(run))
     audit(actor=actor, project=run.item.project, action="Exported a model", detail=f"Run {run.pk}")
-    return _attachment(
-        BytesIO(read_blob(run.model_id)), run.item.name + MODEL_SUFFIX, "application/octet-stream"
-    )
+    return _attachment(BytesIO(data), run.item.name + MODEL_SUFFIX, "application/octet-stream")
 
 
 def _attachment(file: IO[bytes], name: str, content_type: str) -> FileResponse:

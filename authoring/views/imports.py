@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from authoring.forms.imports import UploadForm, read_choices
 from authoring.jobs.status import cancel
 from authoring.models import Import, Item, Project
-from authoring.permissions import Action, Request, fetch, get_item, get_project, require
+from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project, require
 from authoring.services.imports.comparison import compare, summarise
 from authoring.services.imports.drafts import (
     chosen_table,
@@ -23,7 +23,7 @@ from authoring.services.imports.drafts import (
 from authoring.services.imports.items import plan_items
 from authoring.services.imports.plan import make_plan
 from authoring.services.imports.running import confirm_import
-from authoring.services.imports.undo import later_import, scores_given_since, undo_import
+from authoring.services.imports.undo import action_to_undo, later_import, scores_given_since, undo_import
 from authoring.services.imports.values import choices_of, outcome_of
 from authoring.views.paging import paginate
 from scoring.errors import InputError
@@ -37,9 +37,9 @@ _SHOWN_CHANGES = 20
 _SHOWN_PROBLEMS = 100
 
 
-def get_import(request: Request, import_id: int, action: Action = Action.IMPORT) -> Import:
+def get_import(request: Request, import_id: int) -> Import:
     imports = Import.objects.exclude(kind=Import.Kind.RUBRIC).select_related("project", "item", "job")
-    batch = fetch(request, imports, import_id, action)
+    batch = fetch(request, imports, import_id, Action.IMPORT)
     if batch.kind == Import.Kind.ITEMS:
         require(request.role, Action.EDIT_ITEMS)
     return batch
@@ -168,6 +168,7 @@ def _outcome(request: Request, batch: Import) -> dict[str, Any]:
         "outcome": outcome,
         "items": Item.objects.filter(pk__in=outcome.items).order_by("pk"),
         "page": paginate(request, batch.changes.select_related("item", "response").order_by("pk")),
+        "may_undo": action_to_undo(batch, request.user) in ALLOWED[request.role],
         "later": later_import(batch),
         "scored_since": scores_given_since(batch),
     }
@@ -177,6 +178,7 @@ def _outcome(request: Request, batch: Import) -> dict[str, Any]:
 def take_back(request: Request, import_id: int) -> HttpResponse:
     """Discard a draft, or undo an import."""
     batch = get_import(request, import_id)
+    require(request.role, action_to_undo(batch, request.user))
     if batch.state == Import.State.DRAFT:
         if batch.job:
             cancel(batch.job)

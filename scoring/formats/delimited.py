@@ -46,9 +46,13 @@ def read_delimited(text: str, name: str, separators: str = _SEPARATORS) -> Itera
     # A file's text may take four bytes a character, and so would `io.StringIO`.
     data = text.encode(errors="replace")
     del text
-    quoting = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(data) else csv.QUOTE_MINIMAL
+    bare = separator == "\t" and _is_unquoted(data)
     reader = csv.reader(
-        _lines(data), delimiter=separator, quoting=quoting, skipinitialspace=spaced, strict=not spaced
+        _lines(data),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
+        skipinitialspace=spaced,
+        strict=not spaced,
     )
     number = 0
     try:

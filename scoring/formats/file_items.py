@@ -14,6 +14,7 @@ from scoring.formats.tables import Table
 from scoring.items import MAX_SCORE_POINTS, Item, Scale
 
 _UNKNOWN_MAXIMUM = 2.0
+_PARAPHRASE_SCALE = Scale(1.0, 6.0)
 
 
 class FileItem(Struct, frozen=True):
@@ -27,24 +28,31 @@ class FileItem(Struct, frozen=True):
         return next((one_line(entry.text, 140) for entry in self.entries if entry.text), "")
 
 
-def file_items(table: Table, columns: Columns, entries: Iterable[Entry]) -> list[FileItem]:
+def file_items(table: Table, columns: Columns, entries: list[Entry]) -> list[FileItem]:
     named: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         named[entry.item].append(entry)
-    return [_describe(table, columns, group) for group in named.values()]
+    # Pairs are rated on one scale, which each source's few ratings would not show.
+    paired = any(question.source is not None for question in columns.questions)
+    ratings = _scores(entries) if paired else set()
+    return [_describe(table, columns, group, ratings or _scores(group)) for group in named.values()]
 
 
-def _describe(table: Table, columns: Columns, entries: list[Entry]) -> FileItem:
+def _scores(entries: Iterable[Entry]) -> set[float]:
+    return {score for entry in entries for score in (entry.score, entry.score2) if score is not None}
+
+
+def _describe(table: Table, columns: Columns, entries: list[Entry], scores: set[float]) -> FileItem:
     question, cells = columns.questions[entries[0].question], table.rows[entries[0].row]
     prompt, rubric, source = (
         "" if column is None else plain_text(cells[column])
         for column in (question.prompt, question.rubric, question.source)
     )
     stated = question.maximum or next((entry.out_of for entry in entries if entry.out_of), None)
-    scores = {score for entry in entries for score in (entry.score, entry.score2) if score is not None}
+    usual = source and not stated and all(score in _PARAPHRASE_SCALE for score in scores)
     item = Item(
         id=entries[0].item,
-        scale=Scale(1, 6) if source and not scores else _scale(scores, stated),
+        scale=_PARAPHRASE_SCALE if usual else _scale(scores, stated),
         prompt=prompt or question.wording,
         stimulus=source,
         rubric="" if rubric == "-" else rubric,

@@ -125,7 +125,7 @@ def _long(table: Table) -> Columns | None:
     response = table.find("response")
     if response is None:
         return None
-    score = table.find("score")
+    score, source = table.find("score"), table.find("source")
     if score is None:
         score = next(_score_columns(table), None)
     question = Question(
@@ -135,7 +135,7 @@ def _long(table: Table) -> Columns | None:
         score2=table.find("score2"),
         prompt=table.find("prompt"),
         rubric=table.find("rubric"),
-        source=table.find("source"),
+        source=source if source is not None and _holds_sentences(table, source) else None,
     )
     return Columns(
         layout="long",
@@ -154,7 +154,7 @@ def _score_columns(table: Table) -> Iterator[int]:
 
 
 def _wide(table: Table) -> Columns:
-    student = _filled_column(table, "student id", "id", "student")
+    student = _filled_column(table, "student id", "email", "id", "student")
     found: list[list[int]] = []
     for column, heading in enumerate(table.header):
         if found and _SCORE_WORDS.search(heading) and _holds_scores(table, column):
@@ -209,10 +209,14 @@ def _sample(table: Table, column: int) -> list[str]:
 
 
 def _holds_responses(table: Table, column: int) -> bool:
-    heading, cells = table.header[column], _sample(table, column)
-    if heading.endswith("?") or _QUESTION_LABEL.fullmatch(fold(heading)):
-        return True
-    wordy = [len(re.findall(r"[^\W\d]{2,}", cell[:200])) >= 3 for cell in cells]
+    heading = table.header[column]
+    asks = heading.endswith("?") or _QUESTION_LABEL.fullmatch(fold(heading))
+    return bool(asks) or _holds_sentences(table, column, words=3)
+
+
+def _holds_sentences(table: Table, column: int, words: int = 2) -> bool:
+    cells = _sample(table, column)
+    wordy = [len(re.findall(r"[^\W\d]{2,}", cell[:200])) >= words for cell in cells]
     return sum(wordy) * 3 >= len(cells) > 0
 
 

@@ -12,6 +12,9 @@ from scoring.formats.tables import Table
 
 NO_ANSWER = "-"
 
+# Two names, the state, and three times.
+_COLUMNS_BEFORE_TOTAL = 6
+
 # Labels follow the site's language; their shapes do not.
 _TOTAL = re.compile(r"[^\W\d]+ ?/ ?\d+(?:[.,]\d+)?")
 _MARK = re.compile(r"[^\W\d]{1,2}\.? ?(\d{1,4}) ?/ ?(\d{1,6}(?:[.,]\d+)?)")
@@ -34,7 +37,7 @@ def _marks(table: Table) -> dict[str, tuple[int, float | None]]:
 def _started(table: Table) -> int | None:
     """The start time is third before the total, in any language."""
     named, total = table.find("started", "started on"), _total(table)
-    return total - 3 if named is None and total is not None and total >= 3 else named
+    return total - 3 if named is None and total is not None and total >= _COLUMNS_BEFORE_TOTAL else named
 
 
 def email_column(table: Table) -> int | None:
@@ -42,7 +45,7 @@ def email_column(table: Table) -> int | None:
 
 
 def moodle_columns(table: Table) -> Columns | None:
-    if _total(table) is None and table.find("started", "started on") is None:
+    if _started(table) is None:
         return None
     numbered: dict[str, dict[str, int]] = {}
     for column, heading in enumerate(table.header):
@@ -77,7 +80,8 @@ def moodle_columns(table: Table) -> Columns | None:
 
 def is_summary(row: list[str], columns: Columns) -> bool:
     """A row of averages, whatever the language calls it, is nobody's attempt, so it never started."""
-    return columns.attempt is not None and not row[columns.attempt].strip()
+    answered = any(row[question.response].strip(f" {NO_ANSWER}") for question in columns.questions)
+    return not answered and columns.attempt is not None and not row[columns.attempt].strip()
 
 
 def is_grades_report(table: Table) -> bool:

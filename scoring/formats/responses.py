@@ -97,6 +97,8 @@ def read_response_file(
     entries, problems = read_entries(table, columns)
     found = file_items(table, columns, entries)
     matches = match_items(found, known or [])
+    if known and len(known) == len(found) == 1 and columns.questions[0].item is None:
+        matches = {found[0].item.id: known[0]}
     for each in found:
         for entry in each.entries:
             if item := matches.get(each.item.id):
@@ -133,11 +135,8 @@ def _fit(table: Table, columns: Columns, items: Sequence[Item], *, scored: bool)
     if not questions or (columns.layout == "wide" and table.find("item") is not None):
         table.require("response")
     first = questions[0]
-    if len(questions) == 1 and first.item is None and first.wording_column is None:
-        if len(items) == 1:
-            questions = [replace(first, name=items[0].id)]
-        elif items and columns.layout == "long":
-            raise InputError(f"{table.name} has no column headed 'item', so its rows could answer any item.")
+    if len(items) > 1 and columns.layout == "long" and first.item is None and first.wording_column is None:
+        raise InputError(f"{table.name} has no column headed 'item', so its rows could answer any item.")
     if not scored:
         questions = [replace(question, score=None, score2=None) for question in questions]
     return replace(columns, questions=tuple(questions))

@@ -9,8 +9,8 @@ from scoring.items import Scale
 _N = r"(\d{1,3}(?:[.,]\d{1,2})?)"
 _POINTS = r"(?:points?|pts?|marks?)\b"
 _GRADES = (
-    "(?:full|partial|no) (?:credit|marks)|excellent|exemplary|advanced|proficient|good|satisfactory|fair|basic"
-    "|developing|emerging|beginning|poor|exceeds|meets|approach|below|correct|incorrect"
+    "(?:full|partial|no) (?:credit|marks)|excellent|exemplary|advanced|proficient|good|satisfactory|fair"
+    "|basic|developing|emerging|beginning|poor|exceeds|meets|approach|below|correct|incorrect"
 )
 # "Good (3)", "Score 3", "2 points: ...", "3 | Names both", "1 = partly right", "3-4 marks"
 LEVEL = re.compile(

@@ -91,9 +91,17 @@ def _stored(plan: Plan) -> dict[tuple[str, str], Stored]:
     alike: dict[str, dict[str, str]] = {}
     return {
         (names[item], key): Stored(
-            pk, item, key, texts.get(text, text), score, score2, alike.setdefault(str(groups), groups), *rest
+            pk,
+            item,
+            key,
+            texts.get(text, text),
+            score,
+            score2,
+            alike.setdefault(str(groups), groups),
+            student,
+            batch,
         )
-        for pk, item, key, text, score, score2, groups, *rest in rows.iterator(5000)
+        for pk, item, key, text, score, score2, groups, student, batch in rows.iterator(5000)
     }
 
 

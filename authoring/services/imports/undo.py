@@ -40,6 +40,12 @@ def scores_given_since(batch: Import) -> int:
     return scores.values("response").distinct().count()
 
 
+def action_to_undo(batch: Import, user: User) -> Action:
+    """A teacher may take back her own responses, but not the ones that others train on."""
+    own = batch.kind == Import.Kind.RESPONSES and batch.created_by_id == user.pk
+    return Action.IMPORT if own else Action.EDIT_ITEMS
+
+
 def undo_import(batch: Import, actor: User) -> None:
     """Now if it is small, else in the background."""
     outcome = outcome_of(batch)

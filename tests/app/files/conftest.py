@@ -17,7 +17,7 @@ def preview(client_as, project):
     def upload(*files, user="developer", item=None):
         url = reverse("item_upload", args=[item.pk]) if item else reverse("import_new", args=[project.pk])
         uploads = [SimpleUploadedFile("quiz.csv", data) for data in files]
-        reply = client_as(user).post(url, {"files": uploads})
+        reply = client_as(user).post(url, {"upload": uploads})
         assert reply.status_code == 302, reply.context["form"].errors
         return Import.objects.latest("pk")
 

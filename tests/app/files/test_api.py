@@ -65,7 +65,9 @@ def test_every_route_is_walked():
 
 @pytest.mark.parametrize("who", [*sorted(EVERYONE), "demoted", "other project", "nobody"])
 def test_a_token_may_do_what_its_role_may_in_its_own_project(who, project, users, item):
-    batch = import_file(project=project, data=b"item,response\npuddle,Hot.\n", name="a.csv", actor=None)
+    batch = import_file(
+        project=project, data=b"item,response\npuddle,Hot.\n", name="a.csv", actor=users["admin"]
+    )
     job = Job.objects.create(project=project, action="train", state="done")
     ids = {
         "item_id": item.pk,

@@ -78,9 +78,15 @@ def test_a_corrected_file_updates_says_what_changed_and_is_undone_first(bring, i
     }
     assert "What it changed" in second.page
     assert [row[2:4] for row in stored()[:2]] == [("The sun heats it.", 2), ("None", None)]
-    assert "Undo it first" in take_back(client_as("teacher"), first).text
-    take_back(client_as("teacher"), second)
+    assert "Undo it first" in take_back(client_as("developer"), first).text
+    take_back(client_as("developer"), second)
     assert stored() == before
+
+
+def test_a_teacher_undoes_only_her_own_imports(bring, item, client_as):
+    assert take_back(client_as("teacher"), bring(FIRST, item=item)).status_code == 403
+    take_back(client_as("teacher"), bring(b"response\nMine.\n", item=item, user="teacher"))
+    assert len(stored()) == 3
 
 
 def test_an_old_file_does_not_win_back_a_score_that_was_corrected_here(bring, item, users):
@@ -171,7 +177,7 @@ def test_a_table_of_items_cannot_change_a_scale_that_has_scores(bring, item):
 
 @pytest.mark.parametrize(
     ("data", "message"),
-    [({}, "one of the two"), ({"files": SimpleUploadedFile("a.pdf", b"%PDF-1")}, "a.pdf is not a table")],
+    [({}, "one of the two"), ({"upload": SimpleUploadedFile("a.pdf", b"%PDF-1")}, "a.pdf is not a table")],
 )
 def test_a_bad_upload_says_why(client_as, project, data, message):
     reply = client_as("teacher").post(reverse("import_new", args=[project.pk]), data)
