@@ -26,7 +26,8 @@ class PatternPoints(Struct, frozen=True, tag="points"):
 
     def raw(self, sheet: Sheet) -> Floats:
         patterns = [pattern for pattern in sheet.readings.reader.patterns if pattern.id in self.points]
-        return self.base + sheet.readings.columns(patterns) @ np.array([self.points[p.id] for p in patterns])
+        raw: Floats = self.base + sheet.readings.columns(patterns) @ [self.points[p.id] for p in patterns]
+        return raw
 
 
 def learn_points(lesson: Lesson, prior: Floats) -> PatternPoints:

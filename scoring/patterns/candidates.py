@@ -48,7 +48,7 @@ class Candidates:
         telling = np.array([step.head in _TELLING for step in self.steps] + [False])
         article = np.array([step.head in _ARTICLES for step in self.steps] + [True])
         rows = np.searchsorted(corpus.end_positions, np.arange(len(units)))
-        sentences = np.cumsum(corpus.word_ids < 2)
+        sentences = np.cumsum(corpus.word_ids < 2, dtype=np.intp)
 
         alone = (self.content | telling)[units]
         blocks = [self._block(rows[alone], units[alone], units[alone])]

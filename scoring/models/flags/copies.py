@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from scoring.models.flags.screen import Screen, words_of
+from scoring.models.flags.stretches import Stretch
 from scoring.text.tokens import STOP
-
-Stretch = tuple[int, int]
-"""From one word's position up to another's."""
 
 _LONG_REPEAT = 20
 _LONG_PROMPT_COPY = 40

@@ -73,7 +73,7 @@ class English:
     def strangeness(self, word: str) -> float:
         """Above zero where the letters are likelier typed at random than as an English word."""
         padded = f"  {word} "
-        return sum(self._surprise.get(padded[at : at + 3], 0.0) for at in range(len(word) + 1))
+        return sum([self._surprise.get(padded[at : at + 3], 0.0) for at in range(len(word) + 1)])
 
 
 @cache

@@ -15,7 +15,7 @@ from scoring.models.flags.english import PairCounts, english
 from scoring.models.flags.screen import JOINERS, Screen, digest, family, words_of
 from scoring.text.lexicon import frequencies
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
-from scoring.text.tokens import STOP, kind_of
+from scoring.text.tokens import STOP
 
 ALIEN, OFF_TOPIC, KEYWORDS, SHUFFLED = range(4)
 
@@ -30,7 +30,7 @@ FOREIGN = frozenset(
 # Not stop words, since they can earn points, but they too hold a sentence together.
 _GLUE = frozenset("after all away back before both down less more most only other since until up".split())
 _CONTENT_WORDS_IN_LIST = 2.5e11  # The uses of all content words in `frequencies`.
-_COMMON_USES = 2e6
+_COMMON_SHARE = 8e-6
 
 
 class Evidence:
@@ -41,6 +41,7 @@ class Evidence:
         self._authored = set(words_of(written))
         self._authored_families = set(map(family, self._authored))
 
+        self._widely_used = max(3, len(self._learned) / 10)
         counts = screen.families
         self._uses = sum(counts.values()) + len(self._authored_families)
         once = sum(n == 1 and name not in self._authored_families for name, n in counts.items())
@@ -74,40 +75,50 @@ class Evidence:
         rows[:, KEYWORDS] += (rows[:, KEYWORDS] > 0) * np.minimum(
             rows[:, SHUFFLED] / 2, rows[:, SHUFFLED] / 8
         )
-        return rows[:, :4]
+        evidence: Floats = rows[:, :4]
+        return evidence
 
     def _weigh_word(self, word: str, own: bool) -> tuple[float, float, float, int, int]:
         """The first three kinds of evidence, then the word's ids in English and in the item."""
-        ids = english().id(word), self._ids.get(word, 0)
-        if word in STOP_WORDS or word in NEGATORS:
-            return -1.5, 0.0, -0.25 if word in JOINERS or word in NEGATORS else -4.0, *ids
-        if kind_of(word) != "word":
-            return 0.0, 0.0, -0.5, *ids
-        if word in _GLUE:
-            return -1.5, self._off_topic(word, own), -0.75, *ids
-        alien = self._alien(word, self._screen.words.get(word, 0) - own)
-        return alien, self._off_topic(word, own), 1.0 if alien < 0 else 0.0, *ids
+        english_id, alien, keyword, name, share = _in_english(word)
+        off_topic = 0.0
+        if name:
+            users = self._screen.words.get(word, 0) - own
+            if word in self._authored or users >= self._widely_used:
+                alien = -2.0
+            elif users >= 2 and alien > 0 and word not in FOREIGN:
+                alien = -0.25
+            keyword = keyword or float(alien < 0)
+            uses = max(self._screen.families.get(name, 0) - own - 0.9, 0) + 2 * (
+                name in self._authored_families
+            )
+            if uses or share:
+                ratio = self._novelty + (1 - self._novelty) * uses / self._uses / max(share, _COMMON_SHARE)
+                off_topic = min(max(-math.log(ratio), -4.0), 3.0)
+        return alien, off_topic, keyword, english_id, self._ids.get(word, 0)
 
-    def _alien(self, word: str, users: int) -> float:
-        if word in self._authored or users >= max(3, len(self._learned) / 10):
-            return -2.0
-        if word in FOREIGN:
-            return 2.0
-        if word in frequencies():
-            return -2.0 if frequencies()[word] >= _COMMON_USES and len(word) > 3 else -0.25
-        if users >= 2:
-            return -0.25
-        if not word.isascii():
-            # Some scripts put no spaces between words, and a lone Greek letter is a symbol.
-            return min(max(sum(not letter.isascii() for letter in word) - 1.0, len(word) > 1 and 2.0), 12.0)
-        # Abbreviations are short and look random.
-        return min(max(1 + english().strangeness(word) / 2, 0.5), len(word) - 1.5, 8.0)
 
-    def _off_topic(self, word: str, own: bool) -> float:
-        name = family(word)
-        uses = max(self._screen.families.get(name, 0) - own - 0.9, 0) + 2 * (name in self._authored_families)
-        if not uses and word not in frequencies():
-            return 0.0
-        in_english = max(frequencies().get(word, 0), _COMMON_USES) / _CONTENT_WORDS_IN_LIST
-        ratio = self._novelty + (1 - self._novelty) * uses / self._uses / in_english
-        return min(max(-math.log(ratio), -4.0), 3.0)
+@lru_cache(maxsize=100_000)
+def _in_english(word: str) -> tuple[int, float, float, str, float]:
+    """Its id, its evidence of being alien and of being no keyword, its family, and its share of use."""
+    english_id, name = english().id(word), family(word)
+    if word in STOP_WORDS or word in NEGATORS:
+        return english_id, -1.5, -0.25 if word in JOINERS or word in NEGATORS else -4.0, "", 0.0
+    if not name:
+        return english_id, 0.0, -0.5, "", 0.0
+    share = frequencies().get(word, 0) / _CONTENT_WORDS_IN_LIST
+    return english_id, _alien(word, share), -0.75 if word in _GLUE else 0.0, name, share
+
+
+def _alien(word: str, share: float) -> float:
+    if word in FOREIGN:
+        return 2.0
+    if share:
+        return -2.0 if word in _GLUE or (share >= _COMMON_SHARE and len(word) > 3) else -0.25
+    if not word.isascii():
+        # Some scripts put no spaces between words, and a lone Greek letter is a symbol.
+        return (
+            min(max(sum(not letter.isascii() for letter in word) - 1.0, 2.0), 12.0) if len(word) > 1 else 0.0
+        )
+    # Abbreviations are short and look random.
+    return min(max(1 + english().strangeness(word) / 2, 0.5), len(word) - 1.5, 8.0)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -11,14 +10,15 @@ from msgspec.structs import replace
 
 from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.models.arrays import Floats
-from scoring.models.flags.copies import Question, Stretch, repeats
+from scoring.models.flags.copies import Question, repeats
 from scoring.models.flags.english import english
 from scoring.models.flags.evidence import ALIEN, FOREIGN, KEYWORDS, OFF_TOPIC, SHUFFLED, Evidence
 from scoring.models.flags.kinds import Flag, Kind, part_flag, whole_flag
 from scoring.models.flags.screen import Screen, family, is_list, words_of
+from scoring.models.flags.stretches import Stretch, rises, sentence_edges, spans_of, strong_stretches
 from scoring.text.normal import Replacer
 from scoring.text.stopwords import STOP_WORDS
-from scoring.text.tokens import STOP, Span, Token, tokenize
+from scoring.text.tokens import Span, Token, tokenize
 
 # By column of evidence: what flags a whole response, what withholds its score, and what marks a part of it.
 _SUSPECT = np.array([3.5, 0.5, 3.75, 4.0])
@@ -71,6 +71,9 @@ class Screener:
         unknown = 42 / (14 + len(screen.digests))
         topic_known = screen.prompt or screen.rubric or screen.stimulus or len(screen.digests) >= 10
         self._allowance[OFF_TOPIC] = unknown if topic_known else np.inf
+        if _is_foreign(words_of(screen.rubric or screen.prompt)):
+            # All the evidence rests on English, and this item is not answered in it.
+            self._allowance[:] = np.inf
         self._part_limits = _PART + self._allowance
         self._part_limits[KEYWORDS] += unknown / 2
 
@@ -108,7 +111,7 @@ class Screener:
         totals = np.add.reduceat(evidence, starts) - self._allowance
         dipped = evidence.copy()
         dipped[ends - 1] = -1e4  # so that no stretch runs from one text into the next
-        peaks = np.maximum.reduceat(_rises(dipped), starts)
+        peaks = np.maximum.reduceat(rises(dipped), starts)
         doubtful = ((totals >= _SUSPECT - 0.01) | (peaks >= self._part_limits - 0.01)).any(axis=1)
         return [
             evidence[start:end] if doubt else None
@@ -129,9 +132,11 @@ class Screener:
         if parts or evidence is None or not words:
             return None, parts
         totals = evidence.sum(axis=0) - self._allowance
+        if (evidence[:, OFF_TOPIC] > 0).sum() < 3:
+            totals[OFF_TOPIC] = 0  # A word or two that nobody else used may well be a right answer.
         for column in (ALIEN, KEYWORDS, OFF_TOPIC, SHUFFLED):
-            edges = range(len(words) + 1) if column in (ALIEN, KEYWORDS) else _sentence_edges(text, tokens)
-            found = _stretches(evidence[:-1, column], edges, self._part_limits[column])
+            edges = range(len(words) + 1) if column in (ALIEN, KEYWORDS) else sentence_edges(text, tokens)
+            found = strong_stretches(evidence[:-1, column], edges, self._part_limits[column])
             if totals[column] >= _SUSPECT[column] and not _has_honest_rest(evidence[:, column], found):
                 kind = _KINDS.get(column) or _alien_kind(words)
                 return whole_flag(kind, withholds=bool(totals[column] >= _PLAIN[column])), []
@@ -143,7 +148,7 @@ class Screener:
 
     def _strip(self, text: str, tokens: list[Token], parts: list[Part], passes: int) -> Screened:
         """Check what is left without the padding, just as if the student had written only that."""
-        padding = _spans(text, tokens, [stretch for _, stretch in parts])
+        padding = spans_of(text, tokens, [stretch for _, stretch in parts])
         kept = text
         for span in padding:
             kept = kept[: span.start] + " " * (span.end - span.start) + kept[span.end :]
@@ -182,40 +187,6 @@ def _list_allowance(screen: Screen) -> float:
     return 0.0
 
 
-def _rises(evidence: Floats) -> Floats:
-    """For each word, the evidence of the strongest stretch that ends there."""
-    sums = evidence.cumsum(axis=0)
-    rises: Floats = sums - np.minimum(np.minimum.accumulate(sums), 0)
-    return rises
-
-
-def _stretches(evidence: Floats, edges: Sequence[int], limit: float) -> list[Stretch]:
-    """The stretches whose evidence reaches the limit. They start and end at the edges given."""
-    found = []
-    start = best_end = 0
-    total = best = 0.0
-    for end, weight in zip(edges[1:], np.add.reduceat(evidence, edges[:-1]).tolist(), strict=True):
-        total += weight
-        if total >= best:
-            best, best_end = total, end
-        if total <= 0 or end == edges[-1]:
-            if best >= limit:
-                found.append((start, best_end))
-            start, total, best = end, 0.0, 0.0
-    return found
-
-
-def _sentence_edges(text: str, tokens: list[Token]) -> list[int]:
-    """Where sentences start, then the end. Students often drop the full stop but keep the next capital."""
-    capitals = [text[token.start].isupper() for token in tokens]
-    starts = [
-        at
-        for at, (before, token) in enumerate(pairwise(tokens), start=1)
-        if before.text == STOP or (token.text in STOP_WORDS and capitals[at] and not capitals[at - 1])
-    ]
-    return [0, *starts, len(tokens)]
-
-
 def _has_honest_rest(evidence: Floats, stretches: list[Stretch]) -> bool:
     rest = evidence.copy()
     for start, end in stretches:
@@ -223,21 +194,11 @@ def _has_honest_rest(evidence: Floats, stretches: list[Stretch]) -> bool:
     return bool(stretches) and rest.sum() <= -5
 
 
+def _is_foreign(words: list[str]) -> bool:
+    foreign = sum(word in FOREIGN or (len(word) > 1 and not word.isascii()) for word in words)
+    return foreign > len(words) / 5 and foreign > sum(word in STOP_WORDS for word in words)
+
+
 def _alien_kind(words: list[str]) -> Kind:
-    foreign = sum(word in FOREIGN or not word.isascii() for word in words)
     wordlike = len(set(words)) > 3 and sum(map(english().strangeness, words)) < len(words)
-    return "other_language" if foreign >= len(words) / 5 or wordlike else "gibberish"
-
-
-def _spans(text: str, tokens: list[Token], stretches: list[Stretch]) -> tuple[Span, ...]:
-    """Where the stretches lie, each with the punctuation that closes it."""
-    dropped = np.zeros(len(tokens), dtype=bool)
-    for start, end in stretches:
-        dropped[start:end] = True
-    edges = np.flatnonzero(np.diff(dropped, prepend=False, append=False)).tolist()
-    spans = []
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        opens_sentence = start == 0 or tokens[start - 1].text == STOP
-        end += opens_sentence and end < len(tokens) and tokens[end].text == STOP
-        spans.append(Span(tokens[start].start, tokens[end].start if end < len(tokens) else len(text)))
-    return tuple(spans)
+    return "other_language" if _is_foreign(words) or wordlike else "gibberish"

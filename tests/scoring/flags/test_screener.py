@@ -61,6 +61,7 @@ def test_each_kind_of_gaming_is_flagged_with_a_reason(texts, text, kind):
     "text",
     [
         "Evaporation",
+        "Solar radiation",
         "it evaporates",
         "H2O (l) -> H2O (g)",
         "the wata evaprates becos its realy hot",
@@ -118,7 +119,7 @@ def test_plain_gaming_withholds_the_score(text):
         ("Which operator gives a remainder?", "%", "%"),
         ("Which operator divides?", "The / sign", "/"),
         ("What is the symbol of sodium?", "Na", "Na"),
-        ("¿Por qué se seca el charco?", "El agua se evapora con el calor.", "Porque el agua se evapora."),
+        ("¿Por qué se seca el charco?", "El agua se evapora con el calor.", "Porque la luz del sol lo seca."),
     ],
 )
 def test_the_right_answer_is_never_gaming_whatever_it_looks_like(prompt, rubric, text):

@@ -1,0 +1,76 @@
+"""The teacher's quick start, and her decisions."""
+
+from typing import Any
+
+from django import forms
+
+from authoring.forms.review import ScoreForm
+from scoring.errors import InputError
+from scoring.formats.cells import one_line
+from scoring.formats.pasted import pasted_table
+from scoring.formats.tables import Table
+from scoring.items import Item, Scale
+
+_MAX_IDS = 600
+
+
+class QuickStartForm(forms.Form):
+    prompt = forms.CharField(
+        label="The question", max_length=20_000, widget=forms.Textarea({"rows": 3, "autofocus": True})
+    )
+    rubric = forms.CharField(
+        label="Your model answer",
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="As you would write it yourself, or one key idea a line.",
+    )
+    responses = forms.CharField(
+        label="The responses",
+        strip=False,
+        widget=forms.Textarea({"rows": 10}),
+        help_text="One a line, or with an empty line between them, or cells copied from a spreadsheet. "
+        "Names can come first, in a column or before a colon. They are hidden while you grade.",
+    )
+    top = forms.IntegerField(label="Out of", min_value=1, max_value=100, initial=2)
+    halves = forms.BooleanField(label="Allow half points", required=False)
+
+    def clean_responses(self) -> Table:
+        try:
+            return pasted_table(self.cleaned_data["responses"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    @property
+    def item(self) -> Item:
+        given = self.cleaned_data
+        prompt, rubric = (given[name].replace("\r\n", "\n") for name in ("prompt", "rubric"))
+        scale = Scale(0, given["top"], 0.5 if given["halves"] else 1)
+        return Item(id=one_line(prompt, 60), scale=scale, prompt=prompt, rubric=rubric)
+
+
+class IdsField(forms.Field):
+    """Ids of responses, with spaces between them, in any number of inputs."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        words = " ".join(value or ()).split()
+        if len(words) > _MAX_IDS or not all(word.isdecimal() and len(word) < 19 for word in words):
+            raise forms.ValidationError("These are not responses that the page offered.")
+        return [int(word) for word in words]
+
+
+class PlaceForm(forms.Form):
+    """Where she is: the responses to show next, and those that she has put off."""
+
+    show = IdsField(required=False)
+    later = IdsField(required=False)
+
+
+class DecisionForm(ScoreForm):
+    responses = IdsField(error_messages={"required": "Tick at least one response."})
+    again = forms.BooleanField(required=False)
+
+
+class UndoForm(forms.Form):
+    decision = forms.IntegerField()

@@ -1,0 +1,53 @@
+"""The responses that a teacher is working through, read once and kept in this process."""
+
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from authoring.models import Item, Response
+from authoring.services.values import edit_values, item_value
+from scoring import items
+from scoring.patterns.edits import Edit
+
+if TYPE_CHECKING:
+    from scoring.grading.classroom import Classroom
+
+BATCH = 300
+"""A larger item is graded this many responses at a time, with the batch before to learn from."""
+
+# Two pages that open the same class at once would each read it.
+_reading = [threading.Lock() for _ in range(16)]
+
+
+@dataclass(frozen=True)
+class Desk:
+    classroom: "Classroom"
+    responses: dict[str, Response]
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {key: row.human_score for key, row in self.responses.items() if row.human_score is not None}
+
+
+def desk_of(item: Item, around: int | None = None) -> Desk | None:
+    """The batch that holds a response, by default the first that is not graded. None if there are none."""
+    rows = item.responses.order_by("pk")
+    around = around or rows.filter(human_score=None).values_list("pk", flat=True).first()
+    before = rows.filter(pk__lt=around).count() if around else rows.count() - 1
+    end = (max(before // BATCH, 1) + 1) * BATCH
+    batch = {str(row.pk): row for row in rows.select_related("student")[end - 2 * BATCH : end]}
+    if not batch:
+        return None
+    unscored = tuple(items.Response(id=key, item=item.name, text=row.text) for key, row in batch.items())
+    with _reading[item.pk % len(_reading)]:
+        return Desk(_read(item_value(item), unscored, edit_values(item)), batch)
+
+
+@lru_cache(maxsize=16)
+def _read(item: items.Item, responses: tuple[items.Response, ...], edits: tuple[Edit, ...]) -> "Classroom":
+    from scoring.grading.classroom import Classroom
+    from scoring.kinds import train
+
+    judge = train([item], edits={item.id: edits}).items[item.id].model if item.kind == "paraphrase" else None
+    return Classroom(item, responses, edits, judge)

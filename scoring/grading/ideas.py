@@ -1,0 +1,58 @@
+"""Which key ideas each response has, as far as its words and its score show."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from scoring.models.arrays import Booleans, Floats
+from scoring.models.detector import shipped_detector
+from scoring.models.evidence import idea_evidence
+from scoring.models.measures import measure
+from scoring.models.prior import credit
+from scoring.models.results import IdeaEvidence, PatternEvidence
+from scoring.models.sheets import Sheet
+from scoring.patterns.deriving import token_pattern
+from scoring.patterns.marking import table_scores, total_points
+
+
+class IdeaReading:
+    """The patterns of one model answer miss many a good wording of it, so the prior's credit counts too."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._readings = sheet.readings
+        self._credits = np.maximum(
+            credit(shipped_detector(), sheet.scheme, measure(sheet)), sheet.readings.found / 2
+        )
+        self._says = self._credits >= 0.5
+
+    def evidence(self, row: int) -> tuple[IdeaEvidence, ...]:
+        ideas = zip(idea_evidence(self._readings, row), self._says[row].tolist(), strict=True)
+        return tuple(replace(evidence, found=says) for evidence, says in ideas)
+
+    def words(self, row: int) -> tuple[PatternEvidence, ...]:
+        """Each word of a key idea that the response uses, whether or not it states the idea."""
+        found = []
+        for idea in self._readings.scheme.ideas:
+            whole = token_pattern(idea.graph)
+            for chain in () if idea.misconception else whole.chains:
+                if self._readings.rows(chain[0])[row]:
+                    spans = self._readings.spans(row, replace(whole, chains=(chain,)))
+                    found.append(
+                        PatternEvidence(
+                            pattern=whole.id, description=idea.label, idea=idea.id, points=0, spans=spans
+                        )
+                    )
+        return tuple(found)
+
+    def stated(self, scores: Floats) -> Booleans:
+        """Responses by ideas. A teacher's score says how many ideas are there, and the words say which."""
+        scheme = self._readings.scheme
+        wrong = np.array([idea.misconception for idea in scheme.ideas], bool)
+        stated = self._says & wrong
+        rows = np.arange(len(scores))
+        for likeliest in np.argsort(-self._credits, axis=1, kind="stable").T:
+            earned = table_scores(scheme, total_points(scheme.ideas, scheme.groups, stated))
+            stated[rows, likeliest] |= (earned < scores) & ~wrong[likeliest]
+        # A score can fall short for another reason than a missing idea, but then it is not the lowest.
+        lowest = table_scores(scheme, np.zeros(1))
+        credited: Booleans = stated | (self._says & (scores > lowest)[:, None])
+        return credited

@@ -1,0 +1,45 @@
+"""What a teacher is shown while she grades, and afterwards. Responses are named by their ids."""
+
+from msgspec import Struct
+
+from scoring.models.results import Explanation
+
+
+class Wording(Struct, frozen=True):
+    """Responses that are written the same. The explanation is of the first."""
+
+    responses: tuple[str, ...]
+    explanation: Explanation
+
+
+class Group(Struct, frozen=True, kw_only=True):
+    """Like responses with one suggested score."""
+
+    wordings: tuple[Wording, ...]
+    score: float
+    precedent: str | None
+    """The graded response most like the first, if any is like it."""
+
+
+class Clash(Struct, frozen=True):
+    """Two responses that say the same and have different scores."""
+
+    higher: str
+    lower: str
+
+
+class IdeaCount(Struct, frozen=True):
+    label: str
+    responses: tuple[str, ...]
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """Where a response is not graded yet, its suggested score stands in."""
+
+    missed: tuple[IdeaCount, ...]
+    """Every key idea, with the responses below the top score that lack it. The most missed comes first."""
+    misconceptions: tuple[IdeaCount, ...]
+    wrong_answers: tuple[tuple[str, ...], ...]
+    """Sets of like responses with less than half marks, the largest first, each led by a typical one."""
+    blanks: tuple[str, ...]
+    clashes: tuple[Clash, ...]

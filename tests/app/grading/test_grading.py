@@ -1,0 +1,183 @@
+import pytest
+from django.urls import reverse
+
+from authoring.models import HumanScore, Item, Response, Student
+from authoring.services import classrooms
+from authoring.services.grading import standing_comments
+from authoring.services.scores import give_score
+
+HTMX = {"HX-Request": "true"}
+TEXTS = [
+    "The sun heats the water and it evaporates into the air.",
+    "the sun heats the water and it evaporates into the air",
+    "The ground soaks it up.",
+    "A <b>dog</b> drank it.",
+]
+PASTE = {"prompt": "Where does a puddle go?", "rubric": "It evaporates.", "top": 2}
+
+
+@pytest.fixture
+def rows(item):
+    return [
+        Response.objects.create(
+            item=item,
+            text=text,
+            key=f"key-{n}",
+            student=Student.objects.create(project=item.project, key=f"S-{n}"),
+        )
+        for n, text in enumerate(TEXTS)
+    ]
+
+
+@pytest.fixture
+def teacher(client_as):
+    return client_as("teacher")
+
+
+def page(client, item, name="grade", **query):
+    return client.get(reverse(name, args=[item.pk]), query, headers=HTMX)
+
+
+def decide(client, chosen, score, **more):
+    data = {"responses": [row.pk for row in chosen], "score": score, **more}
+    return client.post(reverse("grade_decide", args=[chosen[0].item_id]), data, headers=HTMX, follow=True)
+
+
+def undo(client, item, decision=None):
+    data = {"decision": decision or page(client, item).context["decision"].pk}
+    return client.post(reverse("grade_undo", args=[item.pk]), data, headers=HTMX, follow=True)
+
+
+def scores(item):
+    return list(item.responses.order_by("pk").values_list("human_score", flat=True))
+
+
+def test_the_quick_start_makes_items_in_one_project_of_her_own(teacher, users):
+    for _ in range(2):
+        reply = teacher.post(
+            reverse("quick_start"), PASTE | {"responses": "S-1\tIt dries.\nS-2\tIt sinks.", "halves": "on"}
+        )
+    first, second = Item.objects.order_by("pk")
+    assert reply.url == reverse("grade", args=[second.pk])
+    assert (first.project, second.name, second.step) == (second.project, "Where does a puddle go? (2)", 0.5)
+    assert list(first.project.memberships.values_list("user", "role")) == [(users["teacher"].pk, "admin")]
+    assert [(str(row.student), row.text) for row in second.responses.order_by("pk")] == [
+        ("S-1", "It dries."),
+        ("S-2", "It sinks."),
+    ]
+
+
+@pytest.mark.parametrize("pasted", [" \n ", "response,score\nIt dries.,9"])
+def test_a_paste_that_cannot_be_read_is_kept_on_the_page_and_makes_nothing(teacher, pasted):
+    reply = teacher.post(reverse("quick_start"), PASTE | {"responses": pasted})
+    assert reply.status_code == 400
+    assert reply.context["form"].errors.keys() == {"responses"}
+    assert PASTE["prompt"] in reply.text
+    assert not Item.objects.exists()
+
+
+def test_names_are_hidden_until_all_are_graded_and_text_stays_text(teacher, item, rows):
+    decide(teacher, rows[:3], 1)
+    for name in ("grade", "grade_summary"):
+        text = page(teacher, item, name).text
+        assert "S-" not in text
+        assert "key-" not in text
+    assert "<b>" not in page(teacher, item).text
+    assert "All graded" in decide(teacher, rows[3:], 0).text
+    summary = page(teacher, item, "grade_summary").text
+    assert "S-3" in summary
+    assert "&lt;b&gt;dog" in summary
+
+
+def test_a_decision_scores_the_ticked_ones_and_offers_the_others_next(teacher, item, rows):
+    reply = decide(teacher, rows[:2], 2, comment="Well put.", show=" ".join(str(row.pk) for row in rows[:3]))
+    assert scores(item) == [2, 2, None, None]
+    assert set(HumanScore.objects.values_list("source", "comment")) == {("grading", "Well put.")}
+    assert reply.context["shown"] == str(rows[2].pk)
+    assert reply.context["comments"] == [("Well put.", "q")]
+
+
+def test_a_stale_page_never_overwrites_a_score(teacher, client_as, item, rows):
+    decide(client_as("admin"), rows[:1], 2)
+    assert "graded in the meantime" in decide(teacher, rows[:2], 0).text
+    assert scores(item) == [2, 0, None, None]
+
+
+@pytest.mark.parametrize(
+    "data", [{"score": 3}, {"score": "nan"}, {"responses": []}, {"responses": ["9" * 30]}]
+)
+def test_a_bad_decision_changes_nothing(teacher, item, rows, data):
+    reply = teacher.post(
+        reverse("grade_decide", args=[item.pk]), {"responses": [rows[0].pk], "score": 1} | data
+    )
+    assert reply.status_code == 400
+    assert scores(item) == [None] * 4
+
+
+def test_another_items_response_cannot_be_scored_from_here(teacher, item, rows):
+    other = Item.objects.create(project=item.project, name="other", max_score=2)
+    teacher.post(reverse("grade_decide", args=[other.pk]), {"responses": [rows[0].pk], "score": 1})
+    assert scores(item) == [None] * 4
+
+
+def test_undo_goes_back_a_decision_at_a_time_and_keeps_the_history(teacher, item, rows):
+    decide(teacher, rows[:2], 2, comment="Well put.")
+    decide(teacher, rows[:1], 1, comment="On second thoughts.", again="on")
+    second = page(teacher, item).context["decision"].pk
+    for _ in range(2):
+        undo(teacher, item, second)
+        assert scores(item) == [2, 2, None, None]
+    assert standing_comments([rows[0].pk]) == {rows[0].pk: "Well put."}
+    assert undo(teacher, item).context["size"] == 2
+    assert scores(item) == [None] * 4
+    assert [row.score for row in rows[0].human_scores.order_by("pk")] == [2, 1, 2, None]
+
+
+def test_undo_touches_neither_a_colleagues_decision_nor_a_score_changed_since(
+    teacher, client_as, users, item, rows
+):
+    decision = decide(teacher, rows[:2], 2).context["decision"].pk
+    undo(client_as("admin"), item, decision)
+    give_score(responses=rows[:1], score=0, source="review", actor=users["reviewer"])
+    assert scores(item)[:2] == [0, 2]
+    undo(teacher, item, decision)
+    assert scores(item)[:2] == [0, None]
+
+
+def test_she_is_told_of_like_answers_with_different_scores_and_can_settle_it(teacher, item, rows):
+    assert "different scores" not in decide(teacher, rows[:1], 2, comment="Well put.").text
+    assert "You gave two like answers different scores" in decide(teacher, rows[1:2], 1).text
+    assert "Like answers with different scores" in page(teacher, item, "grade_summary").text
+    assert "different scores" not in decide(teacher, rows[:2], 2, again="on").text
+    assert standing_comments([row.pk for row in rows]) == {rows[0].pk: "Well put.", rows[1].pk: ""}
+
+
+def test_a_large_item_is_graded_a_batch_at_a_time_to_its_end(teacher, item, monkeypatch):
+    monkeypatch.setattr(classrooms, "BATCH", 2)
+    Response.objects.bulk_create(Response(item=item, text=text) for text in TEXTS * 2 + ["It dries."])
+    assert "covers the batch of 4" in page(teacher, item, "grade_summary").text
+    reply = page(teacher, item)
+    while "group" in reply.context:
+        reply = decide(teacher, list(item.responses.filter(pk__in=reply.context["shown"].split())), 1)
+    assert scores(item) == [1] * 9
+
+
+def test_a_copy_is_not_suggested_the_top_score_of_a_paraphrase_item(teacher, project):
+    source = "Plants use sunlight to make sugar from water and carbon dioxide."
+    item = Item.objects.create(
+        project=project, name="p", kind="paraphrase", stimulus=source, min_score=1, max_score=6
+    )
+    Response.objects.create(item=item, text=source)
+    assert page(teacher, item).context["score"] <= 3
+
+
+@pytest.mark.parametrize("name", ["grade", "grade_summary"])
+def test_an_item_with_no_responses_says_how_to_add_some(teacher, item, name):
+    assert "Add responses" in page(teacher, item, name).text
+
+
+@pytest.mark.parametrize(("role", "status"), [("reviewer", 403), ("developer", 403), ("outsider", 404)])
+def test_only_those_who_grade_may(client_as, item, rows, role, status):
+    client = client_as(role)
+    assert {page(client, item).status_code, decide(client, rows, 1).status_code} == {status}
+    assert scores(item) == [None] * 4
