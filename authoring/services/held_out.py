@@ -29,7 +29,7 @@ def report_of(run: Run) -> Report:
 
 
 def predictions_of(run: Run, trained: "TrainedItem", responses: Sequence[Response]) -> list[Prediction]:
-    scale, picked = run.item.scale, _picked_by_a_model(run.item)
+    scale, picked = run.item.scale, picked_by_a_model(run.item)
     scores = {given.id: (given.score, given.score2) for given in responses if given.score is not None}
     return [
         Prediction(
@@ -80,7 +80,7 @@ def make_report(run: Run, predictions: Sequence[Prediction], notices: Sequence[s
     )
 
 
-def _picked_by_a_model(item: Item) -> set[int]:
+def picked_by_a_model(item: Item) -> set[int]:
     """The responses that grading or a review budget put before a person. Once all are scored, none is."""
     if not item.responses.filter(human_score=None).exists():
         return set()

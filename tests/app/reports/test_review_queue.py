@@ -2,7 +2,9 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from authoring.models import Prediction
@@ -145,3 +147,19 @@ def test_verdicts_become_the_to_do_list(cases, client_as, project, make_run, mod
     assert "corrected 1 human score" in page.text
     developer.post(reverse("verdict_done", args=[mended.pk]), {"done": ""})
     assert list(developer.get(todo).context["page"]) == [unclear]
+
+
+@pytest.mark.parametrize("name", ["project_review", "project_models", "todo", "review", "runs", "scoring"])
+def test_a_lists_queries_do_not_grow_with_its_rows(name, published, make_run, scored, client_as, project):
+    client = client_as("admin")
+    page = reverse(name, args=[published.item_id if name in ("review", "runs", "scoring") else project.pk])
+
+    def queries(misses):
+        run = make_run(dict.fromkeys(scored(1)[:misses], 3))
+        for prediction in run.predictions.filter(gap__gt=0)[: misses // 2]:
+            client.post(url(prediction), {"kind": "model_wrong"})
+        with CaptureQueriesContext(connection) as made:
+            assert client.get(page).status_code == 200
+        return len(made)
+
+    assert queries(2) == queries(8)
