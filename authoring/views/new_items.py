@@ -53,7 +53,7 @@ def _open_file(request: Request, project: Project, name: str, data: bytes) -> Ht
         runs = import_model(project=project, data=data, actor=request.user)
         messages.success(request, "The model is loaded. An admin can publish it.")
         return redirect(runs[0] if len(runs) == 1 else project)
-    if is_item_file(data) and not data.startswith(b"{\\rtf"):
+    if is_item_file(data):
         return redirect(import_item(project=project, file=item_from_bytes(data, name), actor=request.user))
     if PurePath(name).suffix.lower() in _TABLES:
         kind, tables = read_upload([(name, data)], prefer=Import.Kind.ITEMS)

@@ -33,7 +33,8 @@ def item_to_bytes(file: ItemFile) -> bytes:
 
 
 def is_item_file(data: bytes) -> bool:
-    return data[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+    """Whether it opens as a JSON object does, in any encoding."""
+    return data[:100].translate(None, b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b'{"')
 
 
 def item_from_bytes(data: bytes, name: str = "The file") -> ItemFile:

@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.errors import InputError
-from scoring.formats.cells import one_line, quoted
+from scoring.formats.cells import quoted
 from scoring.formats.columns import Columns, Question
-from scoring.formats.entries import Entry, assign, number_repeats, read_entries
+from scoring.formats.entries import Entry, assign, groups_of, number_repeats, read_entries
 from scoring.formats.file_items import file_items, match_items
 from scoring.formats.files import StrPath, read_file
 from scoring.formats.items import is_items_table
@@ -35,12 +35,8 @@ class ResponseFile(Struct, frozen=True):
     @property
     def groups(self) -> dict[str, list[str]]:
         """Each subgroup column's value for each response."""
-        return {
-            self.table.header[column]: [
-                one_line(self.table.rows[entry.row][column]) for entry in self.entries
-            ]
-            for column in self.columns.groups
-        }
+        each = [groups_of(self.table, entry.row, self.columns) for entry in self.entries]
+        return {name: [groups[name] for groups in each] for name in (each[0] if each else ())}
 
     def with_results(self, results: Mapping[str, Sequence[Value]]) -> Table:
         """The same rows and order, plus columns that hold one value for each response."""

@@ -130,8 +130,9 @@ def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:
             continue
         current = part
         following = next((later for later in range(at + 1, len(lines)) if lines[later].text), at)
-        named = _is_name(rest, line, more=part != "rubric" and not cues[following])
-        if named and (part == "prompt" or not title):
+        named = _is_name(rest, line, more=part == "rubric" or not cues[following])
+        # In "Answer: light", what follows the label is the rubric itself.
+        if named and (part == "prompt" or not (title or ":" in line.text)):
             title = re.sub(r"(?i) (?:item|question)$", "", rest) or title
         if part == "rubric":
             # "Key ideas:" and "Model answer:" say how to read what follows.
@@ -146,7 +147,8 @@ def _is_name(rest: str, line: Line, *, more: bool) -> bool:
     """Whether a label is followed by the item's name, as in "Prompt: Tides", and not by the part's text."""
     if len(rest) > _SHORT or re.search(r"[.?!:|]", rest) or _ASKS.search(rest):
         return False
-    return line.heading or not re.search("[:|]", line.text) or (more and len(rest.split()) < 5)
+    labelled = bool(re.search("[:|]", line.text))
+    return line.heading or (more and (not labelled or len(rest.split()) < 5))
 
 
 def _place_unlabelled(top: list[str], parts: dict[str, list[str]]) -> None:

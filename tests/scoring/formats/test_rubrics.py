@@ -86,6 +86,11 @@ def test_a_passage_and_a_rubric_need_no_labels():
     assert read.rubric.startswith("Award")
 
 
+def test_a_short_prompt_is_not_taken_for_a_title():
+    read = split_rubric("Question 1. Boiling point of water\nAnswer: 100 degrees")
+    assert (read.title, read.prompt, read.rubric) == ("", "Boiling point of water", "Answer: 100 degrees")
+
+
 def word_file():
     document = docx.Document()
     document.add_heading("Prompt: Puddles", 2)
