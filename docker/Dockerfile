@@ -5,7 +5,9 @@ COPY . .
 RUN pip wheel --no-cache-dir --no-deps --wheel-dir /wheels .
 
 FROM python:3.11-slim
-RUN --mount=from=wheel,source=/wheels,target=/wheels pip install --no-cache-dir /wheels/*.whl
+# For the deep recipe: --build-arg EXTRAS=[deep]
+ARG EXTRAS=
+RUN --mount=from=wheel,source=/wheels,target=/wheels pip install --no-cache-dir "$(echo /wheels/*.whl)$EXTRAS"
 RUN useradd --uid 10001 --create-home rubricate && install -d -o rubricate -m 700 /data /cache
 USER 10001
 WORKDIR /data
