@@ -2,11 +2,10 @@
 
 import numpy as np
 from msgspec import Struct
-from scipy.linalg import cholesky, solve_triangular
-from scipy.optimize import nnls
 
 from scoring.items import Scale
 from scoring.models.arrays import Booleans, Floats
+from scoring.models.regression import Belief
 from scoring.models.sheets import Lesson, Sheet
 from scoring.patterns.reading import Reader
 
@@ -17,6 +16,7 @@ _FIRMNESS_OF_BASE = 1.0
 _FIRMNESS_OF_RUBRIC = 3.0
 # With this many scores, the points that the rubric suggests count half.
 _RUBRIC_FADES = 100
+_LEAST_SHARE = 0.005
 
 
 class PatternPoints(Struct, frozen=True, tag="points"):
@@ -32,31 +32,21 @@ class PatternPoints(Struct, frozen=True, tag="points"):
 
 def learn_points(lesson: Lesson, prior: Floats) -> PatternPoints:
     """Start from the rubric's points, move toward the scores in `prior`, then toward the real ones."""
-    scale, readings, target = lesson.sheet.item.scale, lesson.sheet.readings, lesson.target
-    reader = readings.reader
-    # Lowering patterns are turned over, so that all points are positive. The last column is the base.
+    sheet, reader = lesson.sheet, lesson.sheet.readings.reader
+    scale = sheet.item.scale
+    span = scale.maximum - scale.minimum
+    # Points are fitted as positive shares of the scale: lowering patterns are turned over. The base is last.
     signs = np.append(_signs(reader), 1)
-    hits = np.column_stack([readings.hits, np.ones(len(target))]) * signs
-    scored = ~np.isnan(target)
-    points = np.append(_rubric_points(reader, scale), scale.minimum)
+    hits = np.column_stack([sheet.readings.hits, np.ones(len(sheet))]) * signs
     unmined = np.array([pattern.kind != "mined" for pattern in reader.patterns] + [True])
-    start = _fit(hits, prior, points, _FIRMNESS_OF_RUBRIC, unmined, scale)
-    start[:-1] /= 1 + scored.sum() / _RUBRIC_FADES
-    hits, target = hits[scored], target[scored]
-    gram = hits.T @ hits + _FIRMNESS * np.eye(len(start))
-    pinned = np.array([pattern.pinned for pattern in reader.patterns])
-    kept = np.ones(len(start), bool)
-    while True:
-        points = _fit(hits, target, start, _FIRMNESS, kept, scale)
-        kept[:-1] &= points[:-1] >= (scale.maximum - scale.minimum) / 200
-        if (excess := kept[:-1].sum() - MAX_PATTERNS) <= 0:
-            break
-        loss = np.zeros(len(start))  # of leaving one pattern out and fitting the others again
-        loss[kept] = points[kept] ** 2 / np.diag(np.linalg.inv(gram[kept][:, kept]))
-        kept[np.lexsort((loss[:-1], pinned, ~kept[:-1]))[: (excess + 3) // 4]] = False
-    points = (_fit(hits, target, start, _FIRMNESS, kept, scale) * signs).round(2).tolist()
+    rubrics = np.append(_rubric_points(reader, scale) / span, 0)
+    start = _fit(hits, sheet.to_shares(prior), rubrics, _FIRMNESS_OF_RUBRIC, unmined)
+    start[:-1] /= 1 + len(lesson.scored) / _RUBRIC_FADES
+    pinned = np.array([pattern.pinned for pattern in reader.patterns], bool)
+    *points, base = (_fit_few(hits[lesson.scored], lesson.shares, start, pinned) * signs * span).tolist()
+    rounded = {pattern.id: round(worth, 2) for pattern, worth in zip(reader.patterns, points, strict=True)}
     return PatternPoints(
-        points[-1], {p.id: worth for p, worth in zip(reader.patterns, points, strict=False) if worth}
+        round(scale.minimum + base, 2), {key: worth for key, worth in rounded.items() if worth}
     )
 
 
@@ -76,25 +66,30 @@ def _rubric_points(reader: Reader, scale: Scale) -> Floats:
     return points
 
 
-def _fit(
-    hits: Floats, target: Floats, start: Floats, firmness: float, free: Booleans, scale: Scale
-) -> Floats:
+def _fit_few(hits: Floats, target: Floats, start: Floats, pinned: Booleans) -> Floats:
+    """Drop the patterns that matter least, pinned ones last, until few enough are left."""
+    gram = hits.T @ hits + _FIRMNESS * np.eye(len(start))
+    kept = np.ones(len(start), bool)
+    while True:
+        points = _fit(hits, target, start, _FIRMNESS, kept)
+        kept[:-1] &= points[:-1] >= _LEAST_SHARE
+        if (excess := kept[:-1].sum() - MAX_PATTERNS) <= 0:
+            return _fit(hits, target, start, _FIRMNESS, kept)
+        loss = np.zeros(len(start))  # of leaving one pattern out and fitting the others again
+        loss[kept] = points[kept] ** 2 / np.diag(np.linalg.inv(gram[kept][:, kept]))
+        kept[np.lexsort((loss[:-1], pinned, ~kept[:-1]))[: (excess + 3) // 4]] = False
+
+
+def _fit(hits: Floats, target: Floats, start: Floats, firmness: float, free: Booleans) -> Floats:
     """Ridge regression toward `start` on the free columns, with no points below zero but the base's."""
-    hits, pull = hits[:, free], np.append(np.full(free.sum() - 1, firmness), _FIRMNESS_OF_BASE)
-    # The solver keeps the base positive too, so it is measured from far below the scale.
-    floor = np.append(np.zeros(len(pull) - 1), scale.minimum - 10 * (scale.maximum - scale.minimum))
-    root = cholesky(hits.T @ hits + np.diag(pull))
-    aim = target
-    for _ in range(3):
-        moments = hits.T @ (aim - floor[-1]) + pull * (start[free] - floor)
-        fitted = nnls(root, solve_triangular(root, moments, trans="T"), maxiter=30 * len(pull))[0] + floor
-        # More than enough points for the top score is no error, nor fewer than none for the bottom one.
-        raw = hits @ fitted
-        aim = np.where(
-            (target >= scale.maximum) & (raw > target) | (target <= scale.minimum) & (raw < target),
-            raw,
-            target,
-        )
+    hits = hits[:, free]
+    is_pattern = np.arange(free.sum()) < free.sum() - 1
+    belief = Belief(start[free], np.diag(np.where(is_pattern, firmness, _FIRMNESS_OF_BASE)), is_pattern)
+    gram, aim = hits.T @ hits, target
     points = np.zeros(len(start))
-    points[free] = fitted
+    for _ in range(3):
+        points[free] = belief.updated(gram, hits.T @ aim[:, None])[:, 0]
+        # More than enough points for the top score is no error, nor fewer than none for the bottom one.
+        raw = hits @ points[free]
+        aim = np.where((target >= 1) & (raw > 1) | (target <= 0) & (raw < 0), raw, target)
     return points
