@@ -80,14 +80,22 @@ def read_responses(path: StrPath, items: Iterable[Item] | None = None) -> list[R
 
 
 def read_response_file(
-    path: StrPath, items: Iterable[Item] | None = None, *, scored: bool = True, others: bool = False
+    path: StrPath,
+    items: Iterable[Item] | None = None,
+    *,
+    scored: bool = True,
+    others: bool = False,
+    texts: bool = True,
 ) -> ResponseFile:
     """Read responses, checking them against their items if those are given.
 
     Unless `scored`, human scores are not looked at. With `others`, a row may answer any other item too.
+    Unless `texts`, a file of machine scores may have had its responses taken out, as people do to share it.
     """
     tables = response_tables(read_tables(read_file(path), PurePath(path).name))
     table = choose_table(tables, ("response",))
+    if not texts and table.find("response") is None and table.find("machine_score") is not None:
+        table = table.with_columns({"response": [""] * len(table.rows)})
     known = None if items is None else list(items)
     columns = _fit(table, guess_columns(table), known or [], scored=scored)
     entries, problems = read_entries(table, columns)

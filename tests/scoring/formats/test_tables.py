@@ -13,7 +13,7 @@ from scoring.formats.edits import read_edits
 from scoring.formats.item_file import ItemFile, item_from_bytes, item_to_bytes
 from scoring.formats.items import read_items
 from scoring.formats.pairs import read_pairs
-from scoring.formats.responses import read_responses
+from scoring.formats.responses import read_response_file, read_responses
 from scoring.formats.tables import Table, read_tables
 from scoring.formats.writing import write_table
 from scoring.items import Item, Response, Scale
@@ -157,6 +157,14 @@ def test_too_many_rows_are_refused(monkeypatch):
 def test_an_overlong_response_does_not_sink_its_file(saved):
     data = as_csv([["response"], ["long " * 100_000], ["short"]])
     assert [len(response.text) for response in read_responses(saved(data), [ITEM])] == [499_999, 5]
+
+
+def test_scores_can_be_read_without_their_texts(saved):
+    file = read_response_file(saved(b"item,score,machine_score\nice,1,2\nice,0,0\n"), texts=False)
+    assert ([response.score for response in file.responses], file.results("machine_score")) == (
+        [1, 0],
+        [2, 0],
+    )
 
 
 def test_repeated_ids_are_told_apart(saved):
