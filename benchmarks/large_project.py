@@ -33,7 +33,7 @@ _WRONG = 0.25
 
 
 def fill(project: Project, size: int, item_count: int) -> None:
-    """People scored every response of the even items. On the odd ones they scored 300, and a model the rest."""
+    """People scored all of every second item. Of the others they scored 300, and a model the rest."""
     batch = Import.objects.create(
         project=project, file_name="all.csv", state=Import.State.DONE, row_count=size
     )

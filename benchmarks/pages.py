@@ -1,4 +1,4 @@
-"""Server time and queries of every list and queue page, in a small project and in one of 200,000 responses."""
+"""Server time and queries of every list and queue page, in a project of 200,000 responses."""
 
 import benchmarks.harness  # noqa: F401
 
@@ -58,7 +58,7 @@ _FETCHED = ("grade", "grade_summary")
 
 
 class Timing(NamedTuple):
-    """In milliseconds: the first request, and the median of the next three by the clock and by the processor."""
+    """Milliseconds: the first request, and the median of the next three by the clock and the processor."""
 
     first: int
     warm: int

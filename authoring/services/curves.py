@@ -9,7 +9,8 @@ from authoring.jobs.kinds import job_kind
 from authoring.models import Job, Run, User
 from authoring.models.jobs import Queue
 from authoring.permissions import Action
-from authoring.services.values import edit_values, item_value
+from authoring.services.held_out import picked_by_a_model
+from authoring.services.values import edit_values, item_value, response_values
 from scoring.items import Progress, Response
 
 
@@ -27,18 +28,14 @@ def draw_curve(claim: Claim) -> None:
     run = Run.objects.select_related("item").defer("scheme").get(pk=claim.arguments["run"])
     item = item_value(run.item)
     edits = {item.id: edit_values(run.item, through=run.last_edit_id)}
-    rows = (
-        run.predictions.filter(estimates=True)
-        .order_by("pk")
-        .values_list("response", "response__text", "human_score", "second_score")
-    )
-    scored = [
-        Response(id=str(pk), item=item.id, text=text, score=score, score2=second)
-        for pk, text, score, second in rows
-    ]
+    picked = picked_by_a_model(run.item)
+    given = response_values(run.item, run.item.responses.exclude(human_score=None).order_by("pk"))
+    scored = [response for response in given if int(response.id) not in picked]
+    # Fine-tuning at every size would take hours, so `deep` is drawn with the recipe that it builds on.
+    recipe = "full" if run.recipe == "deep" else run.recipe
 
     def learn(known: Sequence[Response], unseen: Sequence[Response], progress: Progress) -> list[float]:
-        training = kinds.train([item], known, recipe=run.recipe, edits=edits, progress=progress)
+        training = kinds.train([item], known, recipe=recipe, edits=edits, progress=progress)
         scores = training.items[item.id].model.score(item.id, [response.text for response in unseen])
         return [given.score for given in scores]
 

@@ -2,19 +2,23 @@
 
 import argparse
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from scoring.commands.inputs import add_inputs, read_inputs
 from scoring.commands.progress import progress_bar
 from scoring.evaluation.agreement import mean_qwk
+from scoring.evaluation.data_check import check_data
 from scoring.evaluation.figures import Report
 from scoring.evaluation.report import evaluate
-from scoring.items import Response
+from scoring.items import Item, Response
 from scoring.kinds import train
 from scoring.models.folder import prepare_folder, save_models
 from scoring.models.recipes import DEFAULT_RECIPE, RECIPES, recipe_named
 from scoring.models.results import Training
+
+_MOST_PROBLEMS = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
     for item_id, trained in training.items.items():
         for notice in trained.notices:
             print(f"Item '{item_id}': {notice}", file=sys.stderr)
+    _print_problems(inputs.items, inputs.responses)
     _print(reports)
     print(f"The models and report.json are in {args.out}.")
 
@@ -73,6 +78,21 @@ def _reports(
             notices=training.notices + trained.notices,
         )
     return reports
+
+
+def _print_problems(items: Sequence[Item], responses: Sequence[Response]) -> None:
+    by_item = defaultdict(list)
+    for response in responses:
+        by_item[response.item].append(response)
+    problems = [
+        f"Item '{item.id}': {problem}"
+        for item in items
+        for problem in check_data(item.scale, by_item[item.id]).problems
+    ]
+    for problem in problems[:_MOST_PROBLEMS]:
+        print(problem)
+    if len(problems) > _MOST_PROBLEMS:
+        print(f"The check of the data found {len(problems) - _MOST_PROBLEMS} more such problems.")
 
 
 def _print(reports: dict[str, Report]) -> None:

@@ -117,7 +117,7 @@ def _reasons(report: Report, human: Floats, *, has_raw: bool) -> dict[str, str]:
 
     particular: dict[str, str] = {}
     if not has_raw:
-        particular |= dict.fromkeys(["raw_r", "raw_rmse"], "No raw scores were given.")
+        particular |= dict.fromkeys(["raw_r", "raw_rmse"], "Some or all of the raw scores are missing.")
     if report.raters is None:
         particular |= dict.fromkeys(["raters", "drop", "prmse"], "No response has a second rater's score.")
     elif varies(human):
