@@ -43,7 +43,7 @@ class Evidence:
 
         self._widely_used = max(3, len(self._learned) / 10)
         counts = screen.families
-        self._uses = sum(counts.values()) + len(self._authored_families)
+        self._uses = max(sum(counts.values()) + len(self._authored_families), 1)
         once = sum(n == 1 and name not in self._authored_families for name, n in counts.items())
         # The Good-Turing chance that an honest response's next content word is new, from a prior of 12 in 20.
         self._novelty = (once + 12) / (sum(counts.values()) + 20)

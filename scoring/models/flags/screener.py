@@ -132,7 +132,7 @@ class Screener:
         if parts or evidence is None or not words:
             return None, parts
         totals = evidence.sum(axis=0) - self._allowance
-        if (evidence[:, OFF_TOPIC] > 0).sum() < 3:
+        if len(words) < 6 and (evidence[:, OFF_TOPIC] > 0).sum() < 3:
             totals[OFF_TOPIC] = 0  # A word or two that nobody else used may well be a right answer.
         for column in (ALIEN, KEYWORDS, OFF_TOPIC, SHUFFLED):
             edges = range(len(words) + 1) if column in (ALIEN, KEYWORDS) else sentence_edges(text, tokens)

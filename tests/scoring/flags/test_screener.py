@@ -150,6 +150,10 @@ def test_an_accepted_alternative_is_read_as_its_head():
     assert kinds(screener(accepted={"qzxvbk wrrtpl": "evaporates"}).check("qzxvbk wrrtpl")) == []
 
 
+def test_with_nothing_known_of_the_topic_nothing_is_off_it():
+    assert kinds(screener("", "", texts=["7", ""]).check("The answer is seven apples and two pears.")) == []
+
+
 def test_a_screen_survives_being_stored():
     screen = learn_screen(Item(id="puddle", scale=Scale(0, 2), prompt=PROMPT), HONEST)
     assert msgspec.json.decode(msgspec.json.encode(screen), type=Screen) == screen
