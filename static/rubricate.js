@@ -57,6 +57,13 @@ function expireToasts() {
 expireToasts();
 document.addEventListener("htmx:oobAfterSwap", expireToasts);
 
+// A table that is too wide for the screen must be scrollable by keyboard.
+document.addEventListener("htmx:load", () => {
+  for (const box of document.querySelectorAll(".scroll")) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  }
+});
+
 function sayOffline() {
   if (document.getElementById("offline")) return;
   const toast = Object.assign(document.createElement("div"), { id: "offline", className: "toast error" });

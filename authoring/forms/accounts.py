@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from authoring.models import Role, User
 
-PASSWORD_ADVICE = "At least 8 characters, and not a common password or your user name."
+PASSWORD_ADVICE = "At least 8 characters, and not a common password or your username."
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
@@ -15,7 +15,7 @@ def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None)
 
 
 class SignInForm(auth.AuthenticationForm):
-    error_messages = {"invalid_login": "That user name and password do not go together."}
+    error_messages = {"invalid_login": "That username and password do not go together."}
 
     def clean_username(self) -> str:
         typed: str = self.cleaned_data["username"]

@@ -13,6 +13,9 @@ from authoring.storage.backups import restore
 from benchmarks.harness.site import Site, wait_for_jobs
 from benchmarks.harness.visitor import Visitor
 from scoring.kinds import load_model
+from scoring.paraphrase.inference import InferenceUnavailable
+from scoring.text.encoder import EncoderUnavailable
+from tests.programs import needed
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASES = sorted(path.parent for path in FIXTURES.glob("*/expected.json"))
@@ -42,7 +45,10 @@ def test_there_are_fixtures():
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_stored_model_gives_the_scores_that_it_gave(path):
     given = expected(path.parent)["scores"][path.stem]
-    scores = load_model(path.read_bytes()).score(path.stem, list(given))
+    try:
+        scores = load_model(path.read_bytes()).score(path.stem, list(given))
+    except (EncoderUnavailable, InferenceUnavailable):
+        needed(None, "A pretrained model")
     assert [each.score for each in scores] == [score for score, _ in given.values()]
     # The encoder's arithmetic differs a little between processors.
     assert [each.raw_score for each in scores] == pytest.approx([raw for _, raw in given.values()], abs=0.05)

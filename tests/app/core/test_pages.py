@@ -38,8 +38,9 @@ def test_highlighting_never_changes_the_text(text, spans):
 def test_no_template_has_inline_script_or_style_or_loads_from_another_host():
     forbidden = r"<style|\sstyle=|\son[a-z]+=\"|hx-on|<script(?![^>]*src=)|(?:src|href)=\"(?:https?:)?//"
     templates = list(Path(settings.TEMPLATES[0]["DIRS"][0]).rglob("*.html"))
-    assert templates
-    assert [path.name for path in templates if re.search(forbidden, path.read_text(encoding="utf-8"))] == []
+    inline = [path.name for path in templates if re.search(forbidden, path.read_text(encoding="utf-8"))]
+    # That one is a file to download, which must carry its own styles.
+    assert inline == ["printable.html"]
 
 
 def test_a_fragment_that_needs_a_sign_in_sends_the_whole_page_there(client_as):
