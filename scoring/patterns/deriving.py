@@ -33,7 +33,7 @@ def finding_pattern(graph: Graph) -> Pattern:
     unless = list(_denials(graph, kept))
     for link, target in _objects(graph, kept):
         if not graph.ordered:
-            chains.append(_chain(graph, [link, target], _SLACK))
+            chains.append(_chain(graph, [link, target], max(target.id - link.id - 1, _SLACK)))
         if link.head in _OPPOSITES:
             unless.append((Step(_OPPOSITES[link.head]), replace(steps[target.id], gap=_SLACK)))
     chained = {step.head for chain in chains for step in chain}
@@ -168,16 +168,14 @@ def _runs(graph: Graph, kept: Collection[int]) -> list[Run]:
 
 def _within(words: tuple[Word, ...], kept: Collection[int]) -> Run:
     run: Run = []
-    skipped = 0
-    for word in words:
-        if word.id in kept:
+    for place, word in enumerate(words):
+        if word.id in kept and not run:
+            run.append((word, place))
+        elif word.id in kept:
+            last = run[-1][0]
+            skipped = max(word.id - last.id - 1, 0)
             # A kept preposition stays close to its word: "out of the cell and into the ..." is no match.
-            run.append(
-                (word, max(skipped, _SLACK) if run and run[-1][0].function else skipped + _SLACK * bool(run))
-            )
-            skipped = 0
-        else:
-            skipped += 1
+            run.append((word, max(skipped, _SLACK) if last.function else skipped + _SLACK))
     return run
 
 

@@ -72,7 +72,7 @@ def choose_essentials(
     def choose(graph: Graph, lowers: bool) -> Graph:
         others = [other for other in steps if not other.issuperset(content_steps(graph))]
         choices = _choices(graph, _weights(graph, spread, given), others, given)
-        heads = {step.head for step in _best(choices, graph, lowers, sample, matcher)}
+        heads = {step.head for step in _best(choices, graph, lowers, given, sample, matcher)}
         return settle_scope(require(graph, heads), sample, matcher)
 
     chosen = [[choose(graph, idea.misconception) for graph in idea.graphs] for idea in ideas]
@@ -174,14 +174,22 @@ def _choices(
 
 
 def _best(
-    choices: dict[Choice, float], graph: Graph, lowers: bool, sample: Sample, matcher: Matcher
+    choices: dict[Choice, float],
+    graph: Graph,
+    lowers: bool,
+    given: Collection[str],
+    sample: Sample,
+    matcher: Matcher,
 ) -> Choice:
     """The choice that is faithful, that students do write, and that goes with their scores."""
     rows = {step: matcher.step_rows(step) for step in content_steps(graph)}
     hits = np.array([np.logical_and.reduce([rows[step] for step in choice]) for choice in choices])
-    sizes = np.array([len(choice) for choice in choices])
-    # Before any response is seen, each further word is taken to halve the chance of a match.
-    share = (hits.sum(axis=1) + 2 * 0.5**sizes) / (len(sample.corpus) + 10)
+    # Before any response is seen, a word is taken to be in half of them, and less the later it comes:
+    # students give a sentence's subject and main point more often than its details.
+    new = [step for step in rows if not _is_given(step, given)]
+    chances = dict.fromkeys(rows, 0.5) | {step: 0.5 * 0.8 ** max(at - 2, 0) for at, step in enumerate(new)}
+    unseen = np.array([math.prod(chances[step] for step in choice) for choice in choices])
+    share = (hits.sum(axis=1) + 4 * unseen) / (len(sample.corpus) + 10)
     expected = _PRIOR_CORRELATION * np.minimum(share / 0.4, 1) ** (0.3 if len(rows) <= _SHORT_IDEA else 0.45)
     observed = sample.correlations(hits) * (-1 if lowers else 1)
     scored = sample.scored.sum()

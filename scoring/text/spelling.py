@@ -183,7 +183,7 @@ def _reach(word: str) -> int:
 
 def _is_slip(typed: str, target: str, distance: float) -> bool:
     swapped = distance == 1 and sorted(typed) == sorted(target)
-    if len(target) <= 5 and target not in frequencies():
+    if len(target) <= 5 and target not in frequencies() and sum(map(target.count, "aeiou")) < 2:
         return swapped  # an abbreviation, where each letter counts: mRNA and rRNA, NADH and NADPH
     if _are_rivals(typed, target):
         return False

@@ -18,5 +18,5 @@ NEGATORS = frozenset({"not", "no", "never", "without", "neither", "nor"})
 # Content words in name only: they fit almost any sentence.
 LIGHT_WORDS = frozenset(
     "be do have get make take give use occur happen call say "
-    "sure thing stuff object one other all way".split()
+    "until sure thing stuff object one other all way".split()
 )

@@ -155,6 +155,11 @@ def test_order_whole_words_direction_negation_and_exact_terms(rubric, right, wro
     assert (matches(phrase_pattern, rubric, right), matches(phrase_pattern, rubric, wrong)) == (True, False)
 
 
+def test_a_kept_preposition_has_as_much_room_as_the_rubric_gave_it():
+    rubric = "It runs from the trunk to any of its twigs"
+    assert finds(suggest(item(rubric)), rubric)
+
+
 def test_denying_an_optional_verb_denies_the_idea():
     scheme = suggest(item("Chlorophyll helps photosynthesis"))
     assert finds(scheme, "photosynthesis needs chlorophyll")

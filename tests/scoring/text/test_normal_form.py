@@ -4,7 +4,8 @@ from scoring.text.normal import Normaliser
 from scoring.text.spelling import Speller
 
 RUBRIC = """Mitosis makes two cells. mRNA and ATP leave the nucleus by endocytosis, and NADPH stays.
-The temperature of the greenhouse rises when lactase, vinegar and sulfate are connected. Bulb B is lit."""
+The temperature of the greenhouse rises when lactase, vinegar and sulfate are connected. Bulb B is lit.
+Vapor forms."""
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +21,7 @@ def speller():
         ("nuclues", "nucleus"),
         ("becuase", "because"),
         ("watter", "water"),
+        ("vapr", "vapor"),
         ("mran", "mrna"),
         ("temper ature", "temperature"),
         ("green house", "greenhouse"),
