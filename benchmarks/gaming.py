@@ -1,16 +1,19 @@
 """Gaming responses that a trained model catches, honest ones that it flags, and what padding does to a score.
 
 A gaming response is caught if it is flagged or gets the lowest score. Padding works if the score rises and
-there is no flag.
+there is no flag. The prior's weights are refitted without the data set.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import mean
 
+from msgspec.structs import replace
+
 from benchmarks.cheats import Cheats
 from benchmarks.datasets import Split, data_parser, print_table, read_split
-from scoring.models.recipes import DEFAULT_RECIPE
+from benchmarks.fit_prior import FLOORS, fit_detector
+from scoring.models.recipes import DEFAULT_RECIPE, Recipe, recipe_named
 from scoring.models.training import train
 
 DATA_SETS = ("asap", "mohler", "beetle")
@@ -19,7 +22,7 @@ OF_EACH_KIND = 400
 Outcomes = dict[str, list[bool]]
 
 
-def measure(known: Split, unseen: Split, strangers: Sequence[str], recipe: str) -> Outcomes:
+def measure(known: Split, unseen: Split, strangers: Sequence[str], recipe: Recipe) -> Outcomes:
     outcomes: Outcomes = defaultdict(list)
     training = train(known.items, known.responses, recipe=recipe)
     each = max(OF_EACH_KIND // len(unseen.items), 1)
@@ -65,9 +68,9 @@ def main() -> None:
         others = (
             response.text for other in DATA_SETS if other != name for response in splits[other][1].responses
         )
-        columns.append(
-            measure(known, unseen, [text for text in others if len(text.split()) >= 8], args.recipe)
-        )
+        detector = fit_detector(args.data, tuple(other for other in FLOORS if other != name))
+        recipe = replace(recipe_named(args.recipe), detector=detector)
+        columns.append(measure(known, unseen, [text for text in others if len(text.split()) >= 8], recipe))
     rows = ([row, *(f"{mean(column[row]):.1%}" for column in columns)] for row in columns[0])
     print_table(["", "ASAP", "Mohler", "Beetle"], rows)
 

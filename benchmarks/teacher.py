@@ -1,7 +1,7 @@
 """A simulated teacher grades Beetle's responses by group, from no scores, and her decisions are counted.
 
 She knows the human scores. She gives a group its commonest one by one decision, and each response of the
-group that deserves another costs one more.
+group that deserves another costs one more. The prior's weights are refitted without Beetle.
 """
 
 import random
@@ -12,8 +12,10 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split
+from benchmarks.fit_prior import fit_detector
 from scoring.grading.classroom import Classroom
 from scoring.items import Item, Response
+from scoring.models.detector import Detector
 
 AGREEMENT = 0.95
 CLASS_SIZE = 30
@@ -31,9 +33,9 @@ class Sitting(NamedTuple):
     """The median time that the next group took."""
 
 
-def sit(item: Item, responses: Sequence[Response]) -> Sitting:
+def sit(item: Item, responses: Sequence[Response], detector: Detector) -> Sitting:
     human = {response.id: response.score for response in responses if response.score is not None}
-    classroom = Classroom(item, responses)
+    classroom = Classroom(item, responses, detector=detector)
     scores: dict[str, float] = {}
     decisions, times = 0, []
     states = []
@@ -54,10 +56,11 @@ def sit(item: Item, responses: Sequence[Response]) -> Sitting:
     return Sitting(len(human), states[0][1], to_agree, to_confirm, decisions, median(times))
 
 
-def _row(name: str, split: Split, size: int | None) -> Iterator[object]:
+def _row(name: str, split: Split, size: int | None, detector: Detector) -> Iterator[object]:
     classes = ((item, split.by_item[item.id]) for item in split.items)
     sittings = [
-        sit(item, random.Random(0).sample(pool, min(size or len(pool), len(pool)))) for item, pool in classes
+        sit(item, random.Random(0).sample(pool, min(size or len(pool), len(pool))), detector)
+        for item, pool in classes
     ]
     total, *counts = (sum(column) for column in zip(*(sitting[:-1] for sitting in sittings), strict=True))
     yield from (name, len(sittings), total, *(count / total for count in counts))
@@ -66,6 +69,7 @@ def _row(name: str, split: Split, size: int | None) -> Iterator[object]:
 
 def main() -> None:
     args = data_parser(__doc__).parse_args()
+    detector = fit_detector(args.data, ("mohler",))
     files = {file: read_split(args.data, "beetle", file) for file in ("train", "test-unseen-questions")}
     print_table(
         [
@@ -74,7 +78,7 @@ def main() -> None:
             "to grade all", "ms for the next group",
         ],
         (
-            list(_row(f"{file}, classes of {size}" if size else file, split, size))
+            list(_row(f"{file}, classes of {size}" if size else file, split, size, detector))
             for size in (None, CLASS_SIZE)
             for file, split in files.items()
         ),

@@ -11,6 +11,7 @@ from scoring.grading.results import Clash, Group, IdeaCount, Summary, Wording
 from scoring.items import Item, Response
 from scoring.models.arrays import Booleans, Floats
 from scoring.models.calibration import calibrate
+from scoring.models.detector import Detector
 from scoring.models.full import Study
 from scoring.models.judging import find, judge
 from scoring.models.pools import Pool
@@ -37,16 +38,20 @@ class Classroom:
         responses: Sequence[Response],
         edits: Sequence[Edit] = (),
         scorer: Scorer | None = None,
+        detector: Detector | None = None,
     ) -> None:
-        """For 1 to 2,000 responses. A `scorer` suggests in place of the learner, as for a paraphrase item."""
+        """For 1 to 2,000 responses. A `scorer` suggests in place of the learner, as for a paraphrase item.
+
+        A `detector` has the prior's weights, in place of those shipped.
+        """
         recipe = recipe_named(DEFAULT_RECIPE)
         unscored = [replace(response, score=None, score2=None) for response in responses]
         with one_thread():
             pool = Pool(item, unscored, edits, recipe, encoder_for(recipe)[0])
             self._texts = [response.text for response in pool.responses]
             sheet = pool.lesson(None).sheet
-            self._study = Study(sheet)
-            self._ideas = IdeaReading(sheet)
+            self._study = Study(sheet, detector)
+            self._ideas = IdeaReading(sheet, self._study.trend.detector)
             vectors = np.array([encoding.vector for encoding in sheet.encodings]) if sheet.encoder else None
             self._kinship = Kinship(
                 self._texts, sheet.corpus.texts, vectors, [seen.flags for seen in pool.screened]

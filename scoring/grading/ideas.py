@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from scoring.models.arrays import Booleans, Floats
-from scoring.models.detector import shipped_detector
+from scoring.models.detector import Detector
 from scoring.models.evidence import idea_evidence
 from scoring.models.measures import measure
 from scoring.models.prior import credit
@@ -17,11 +17,9 @@ from scoring.patterns.marking import table_scores, total_points
 class IdeaReading:
     """The patterns of one model answer miss many a good wording of it, so the prior's credit counts too."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, detector: Detector) -> None:
         self._readings = sheet.readings
-        self._credits = np.maximum(
-            credit(shipped_detector(), sheet.scheme, measure(sheet)), sheet.readings.found / 2
-        )
+        self._credits = np.maximum(credit(detector, sheet.scheme, measure(sheet)), sheet.readings.found / 2)
         self._says = self._credits >= 0.5
 
     def evidence(self, row: int) -> tuple[IdeaEvidence, ...]:
