@@ -46,6 +46,10 @@ class Effect:
         return sum(each.nearer is True for each in self.moved)
 
     @property
+    def lowered(self) -> bool:
+        return any(each.after < each.before for each in self.moved)
+
+    @property
     def further(self) -> int:
         return sum(each.nearer is False for each in self.moved)
 

@@ -27,6 +27,8 @@ class Estimate(Struct, frozen=True):
     """QWK, before scores are rounded, so that a small edit makes a small difference. None with few scores."""
     residuals: Floats
     """How far each human score lies above the estimate. Zero where there is none."""
+    variance: float = 1.0
+    """Of the scored responses' residuals."""
 
 
 def estimate(readings: Readings, patterns: Sequence[Pattern], scores: Floats, scale: Scale) -> Estimate:
@@ -41,7 +43,8 @@ def estimate(readings: Readings, patterns: Sequence[Pattern], scores: Floats, sc
     # A regression's predictions crowd around the mean, and a model's cut points spread them out again.
     spread = human.std() / max(raw[scored].std(), human.std() / 4)
     machine = np.clip(human.mean() + (raw - human.mean()) * spread, scale.minimum, scale.maximum)
-    return Estimate(qwk(human, bound(readings, machine)[scored]), residuals)
+    variance = max(float(residuals[scored].var()), human.var() / 100)
+    return Estimate(qwk(human, bound(readings, machine)[scored]), residuals, variance)
 
 
 def bound(readings: Readings, scores: Floats) -> Floats:

@@ -116,10 +116,7 @@ def _compared(before: Version, after: Version) -> Iterator[tuple[_Pair, Rows, Ro
 
 def _pairs(before: Version, after: Version) -> Iterator[_Pair]:
     """Every idea and rule, and the patterns and word classes that were edited."""
-    old, new = (
-        {(type(each), each.id): each for each in (*scheme.ideas, *scheme.rules, *scheme.patterns)}
-        for scheme in (before.scheme, after.scheme)
-    )
+    old, new = _targets(before), _targets(after)
     for key, target in (old | new).items():
         if isinstance(target, Idea):
             yield _Pair("key idea", target.label, old.get(key), new.get(key))
@@ -131,6 +128,11 @@ def _pairs(before: Version, after: Version) -> Iterator[_Pair]:
     for head, word_class in after.classes.items():
         if head in before.classes and before.classes[head] != word_class:
             yield _Pair("word", head, word_pattern(head), word_pattern(head))
+
+
+def _targets(version: Version) -> dict[tuple[type, str], Target]:
+    targets: list[Target] = [*version.scheme.ideas, *version.scheme.rules, *version.scheme.patterns]
+    return {(type(each), each.id): each for each in targets}
 
 
 def _change(pair: _Pair, before: Version, after: Version, old: Rows, new: Rows, examples: int) -> Change:

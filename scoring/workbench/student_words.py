@@ -38,6 +38,7 @@ _MORE = frozenset(
 _LESS = frozenset("less least small little tiny low short few slow bad weak decrease cool cold".split())
 # Rarer nouns than this are terms, and two terms that keep the same company are two different answers.
 _EVERYDAY = 8_000_000
+_OTHER_THINGS = ("broader", "part", "whole", "sibling")
 
 
 class StudentWords:
@@ -51,7 +52,7 @@ class StudentWords:
         """Misspellings and stand-ins for a head, each with its likeness, the likest first."""
         key = word_class.head, tag
         if key not in self._found:
-            content = not is_exact(word_class.head) and word_class.head not in STOP_WORDS | NEGATORS
+            content = not is_exact(word_class.head) and word_class.head not in _NOT_CONTENT
             found = [*self._misspellings(word_class), *self._stand_ins(word_class, tag)] if content else []
             self._found[key] = sorted(found, key=lambda pair: -pair[0])
         return self._found[key]
@@ -83,7 +84,8 @@ class StudentWords:
                 continue
             if is_word(word) or parts_of_speech(word):
                 swapped = sorted(word) == sorted(head)
-                likely = swapped or (len(head) > 4 and frequencies().get(word, 0) < _EVERYDAY)
+                rare = frequencies().get(word, 0) < _EVERYDAY and lemma(word) == word
+                likely = swapped or (len(head) > 4 and rare)
                 if slips > 1 or not likely or self._sample.company([word]) @ company < 0.2:
                     continue
             elif process.extractOne(word, self._known, scorer=OSA.distance, score_cutoff=slips - 1):
@@ -107,26 +109,29 @@ class StudentWords:
                 continue
             reason = self._reason(head, word, tag, meant[at] - 0.2 * doubt, company[at] + 0.25 * doubt)
             if reason and self._beside(word, word_class.forms) <= _BESIDE:
-                text = word if reason == "wording" or " " in word else lemma(word, tag)
-                alternative = Alternative(text=text, forms=phrase_forms(text, tag), reason=reason)
+                pos = (_main_tag(word) if reason == "wording" else tag) or tag
+                text = word if " " in word or word.endswith("est") else lemma(word, pos)
+                alternative = Alternative(text=text, forms=phrase_forms(text, pos), reason=reason)
                 found.append((float(meant[at] + company[at]), alternative))
         return found
 
     def _reason(self, head: str, word: str, tag: Tag, meant: float, company: float) -> Reason | None:
         if Prefix.similarity(head, word) >= max(5, len(head) // 2) and (meant >= 0.6 or not self._encoder):
-            return "wording" if company >= 0.1 else None
+            another_thing = _main_tag(head) == _main_tag(word) == "noun" and not word.startswith(head)
+            return "wording" if company >= 0.1 and not another_thing else None
         if not _is_mainly(word, tag):
             return None
         level, reason = relate(meaning(head, tag, 4), meaning(word, tag, 4))
         # A student can repeat the prompt's words without knowing anything.
         if level < Level.SYNONYM and lemma(word) in self._given:
             return None
+        # A broader noun, or one of the same kind, is a vaguer answer or a different one.
+        if tag == "noun" and (reason in _OTHER_THINGS or (level < Level.SYNONYM and _is_person(word))):
+            return None
         if level >= Level.BROADER_OR_NARROWER:
             enough = min(meant, company + 0.08) >= 0.2 and meant + company >= 0.48
             return reason if (enough if self._encoder else company >= 0.25) else None
         if tag == "noun" and max(frequencies().get(each, 0) for each in (head, lemma(word, tag))) < _EVERYDAY:
-            return None
-        if tag == "noun" and level in (Level.PART_OR_WHOLE, Level.COMMON_PARENT):
             return None
         if not self._encoder:
             return "context" if level > Level.DISTINCT and company >= 0.45 else None
@@ -196,12 +201,23 @@ class StudentWords:
         return unit
 
 
+def _sense_counts(word: str) -> dict[Tag, int]:
+    return {pos: len(senses(lemma(word, pos), pos)) for pos in parts_of_speech(word)}
+
+
+def _main_tag(word: str) -> Tag | None:
+    counts = _sense_counts(word)
+    return max(counts, key=counts.__getitem__, default=None)
+
+
 def _is_mainly(word: str, tag: Tag) -> bool:
     """WordNet also lists "large" as a noun and "color" as an adjective."""
-    if " " in word:
-        return tag == "verb"
-    counts = {pos: len(senses(lemma(word, pos), pos)) for pos in parts_of_speech(word)}
+    counts: dict[Tag, int] = {"verb": 1} if " " in word else _sense_counts(word)
     return tag in counts and counts[tag] >= 0.4 * max(counts.values())
+
+
+def _is_person(word: str) -> bool:
+    return any(sense.topic == "noun.person" for sense in senses(lemma(word, "noun"), "noun")[:1])
 
 
 def _are_opposed(head: str, word: str, tag: Tag) -> bool:

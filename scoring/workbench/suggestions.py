@@ -181,13 +181,11 @@ class Suggestions:
         instead = rows & ~(version.readings.rows(Step(head)) if offered else self._usage.rows(plain))
         decides = instead & self._deciding(head, offered)
         weights = np.where(decides, 1.0, _PARTLY * instead)
-        residuals = version.estimate.residuals
         ideas = self._ideas.get(head, ())
         sign = -1 if ideas and all(idea.misconception for idea in ideas) else 1
-        # As a new term of the estimate: the squared error that it takes away, in variances of the errors.
-        lean = (
-            sign * (weights @ residuals) / np.sqrt((weights @ weights + _SHRINKAGE) * (residuals.var() or 1))
-        )
+        # How far those responses' human scores lie above the estimate, in standard errors.
+        error = np.sqrt((weights @ weights + _SHRINKAGE) * version.estimate.variance)
+        lean = sign * (weights @ version.estimate.residuals) / error
         advice: Advice = "accept" if lean > _TELLING else "reject" if lean < -_TELLING else ""
         # To accept one that counts already only confirms it.
         gain = lean * abs(lean) if offered else lean**2 * (_CONFIRMING if lean > 0 else 1)
@@ -228,7 +226,8 @@ class Suggestions:
 
 
 def _is_worth_offering(offer: Suggestion) -> bool:
-    """A word that only keeps the head's company must also make a difference, and none may do harm."""
-    common = offer.uses.count > offer.uses.total / 10
-    telling = offer.decides > 0 or offer.advice != "" or common or offer.alternative.reason != "context"
-    return offer.help > 0 and offer.advice != "reject" and telling
+    """It must do no harm, and must be the head itself misspelt or make a difference."""
+    if offer.help <= 0 or offer.advice == "reject":
+        return False
+    common = offer.uses.count > offer.uses.total / (10 if offer.alternative.reason == "context" else 30)
+    return offer.decides > 0 or offer.advice != "" or common or offer.alternative.reason == "misspelling"

@@ -59,6 +59,7 @@ class Answers:
         self.responses = responses
         self.scores = scores
         self.scored = ~np.isnan(scores)
+        self.scored_count = int(self.scored.sum())
         self.scale = scale
         self.levels = Levels(scores, scale)
 

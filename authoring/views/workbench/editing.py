@@ -48,9 +48,9 @@ def preview(request: Request, item_id: int) -> HttpResponse:
     return render(request, "workbench/outcome.html", {"item": desk.item, "about": about, **context})
 
 
-def saved() -> HttpResponse:
-    """Tells the page to close the panel and draw itself again."""
-    return trigger_client_event(HttpResponse(), "scheme:saved")
+def saved(page: str = "") -> HttpResponse:
+    """Tells the page to close the panel and draw itself again, or another page of the workbench."""
+    return trigger_client_event(HttpResponse(), "scheme:saved", {"page": page}, after="swap")
 
 
 def _about(request: Request, desk: Desk) -> QueryDict:
@@ -133,8 +133,6 @@ def _save(request: Request, desk: Desk, about: QueryDict) -> HttpResponse:
         )
     else:
         messages.success(request, f"{entry.summary}.")
-    response = saved()
     if form.fresh_id in after.ideas and "text" not in about:
-        page = f"{reverse('scheme', args=[desk.item.pk])}?idea={form.fresh_id}"
-        trigger_client_event(response, "scheme:saved", {"page": page})
-    return response
+        return saved(f"{reverse('scheme', args=[desk.item.pk])}?idea={form.fresh_id}")
+    return saved()

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
 from authoring.permissions import Request
 from authoring.views.workbench.desk import Desk, workbench_page
 from authoring.views.workbench.patterns import pattern_rows
@@ -12,8 +16,11 @@ NEAR_MISSES = 3
 
 
 @workbench_page("workbench/ideas.html")
-def ideas(request: Request, desk: Desk) -> dict[str, Any]:
+def ideas(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
     version, scheme = desk.version, desk.version.scheme
+    pattern = version.patterns.get(request.GET.get("pattern", ""))
+    if pattern and not pattern.idea:
+        return redirect(reverse("scheme_patterns", args=[desk.item.pk], query={"pattern": pattern.id}))
     failing = [case.mark.idea for case in version.cases if not case.passes]
     groups = {group.id: group for group in scheme.groups}
     sections: dict[str, list[dict[str, Any]]] = {key: [] for key in (*groups, "", "misconceptions")}
@@ -21,8 +28,7 @@ def ideas(request: Request, desk: Desk) -> dict[str, Any]:
         row = {"idea": each, "hits": version.hits(each), "failing": failing.count(each.id)}
         sections["misconceptions" if each.misconception else each.group].append(row)
     listed = [row["idea"] for rows in sections.values() for row in rows]
-    pattern = version.patterns.get(request.GET.get("pattern", ""))
-    idea = version.ideas.get(request.GET.get("idea") or (pattern.idea if pattern else ""))
+    idea = version.ideas.get(pattern.idea if pattern else request.GET.get("idea", ""))
     idea = idea or next(iter(listed), None)
     return {
         "sections": [(groups.get(key), key, rows) for key, rows in sections.items() if rows],

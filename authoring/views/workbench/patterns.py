@@ -1,12 +1,15 @@
 """The pages for patterns, and for marking and rules."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from authoring.permissions import Request
 from authoring.services.loaded import model_of
 from authoring.views.workbench.desk import Desk, workbench_page
 from scoring.patterns.scheme import Pattern
+
+if TYPE_CHECKING:
+    from scoring.models.model import Model
 
 _KINDS = {
     "idea": "Finds the idea",
@@ -34,6 +37,7 @@ def patterns(request: Request, desk: Desk) -> dict[str, Any]:
 @workbench_page("workbench/marking.html")
 def marking(request: Request, desk: Desk) -> dict[str, Any]:
     from scoring.patterns.marking import most_points
+    from scoring.patterns.printing import to_regex
     from scoring.workbench.describing import describe_rule, name_of
 
     version, scheme = desk.version, desk.version.scheme
@@ -47,7 +51,15 @@ def marking(request: Request, desk: Desk) -> dict[str, Any]:
         "groups": [
             (group, [each for each in members if each[0].group == group.id]) for group in scheme.groups
         ],
-        "rules": [(rule, describe_rule(rule, scheme), version.hits(rule)) for rule in scheme.rules],
+        "rules": [
+            {
+                "rule": rule,
+                "says": describe_rule(rule, scheme),
+                "hits": version.hits(rule),
+                "regex": to_regex(rule.pattern, scheme.classes) if rule.pattern else "",
+            }
+            for rule in scheme.rules
+        ],
     }
 
 
@@ -76,4 +88,4 @@ def _points(desk: Desk) -> dict[str, float]:
     """What each pattern is worth in the published model, if it is one whose points add up."""
     runs = desk.item.runs.filter(pk=desk.item.published_run_id or 0, recipe="patterns")
     run = runs.defer("scheme", "report").first()
-    return model_of(run).pattern_points(run.item_key) if run else {}
+    return cast("Model", model_of(run)).pattern_points(run.item_key) if run else {}
