@@ -35,7 +35,8 @@ def measure(data: Path, item: str, recipe: str) -> Result:
     asap = data / "asap"
     with tempfile.TemporaryDirectory() as name:
         models, test, scored = (Path(name) / part for part in ("models", "test.csv", "scored.csv"))
-        cost = _rubricate("train", asap / "items.csv", asap / "train.csv", "--item", item, "--recipe", recipe, "--out", models)  # fmt: skip
+        files = asap / "items.csv", asap / "train.csv"
+        cost = _rubricate("train", *files, "--item", item, "--recipe", recipe, "--out", models)
         [report] = json.loads((models / "report.json").read_bytes())["items"]
         responses = read_split(data, "asap", "test", [item]).responses
         with test.open("w", encoding="utf-8", newline="") as file:
@@ -91,7 +92,8 @@ def main() -> None:
     parser.add_argument("--keep", metavar="FOLDER", type=Path, help="where each item's result is kept")
     args = parser.parse_args()
     items = [item.id for item in read_split(args.data, "asap", "test", args.item).items]
-    heading = ["ASAP item", "`full`", "`deep`", "gain", "its report's QWK (responses)", "minutes", "processor minutes", "peak GB"]  # fmt: skip
+    heading = ["ASAP item", "`full`", "`deep`", "gain", "its report's QWK (responses)"]
+    heading += ["minutes", "processor minutes", "peak GB"]
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,1 +1,1 @@
-"""The `deep` recipe's member. `plan` and `member` import no PyTorch, and the rest is imported on first use."""
+"""The `deep` recipe's member. Only `plan` and `member` may be imported without PyTorch."""

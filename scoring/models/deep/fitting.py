@@ -26,7 +26,8 @@ def fresh(start: Network, mean_share: float) -> Network:
     network = copy.deepcopy(start, {} if accelerator() else {id(start.words): start.words})
     torch.nn.init.zeros_(network.head.weight)
     torch.nn.init.constant_(network.head.bias, mean_share)
-    return network.to(accelerator() or "cpu")
+    network.to(accelerator() or "cpu")
+    return network
 
 
 def fit(
@@ -85,6 +86,6 @@ def _steps(widths: Integers, epochs: int, random: np.random.Generator) -> list[l
 def _has_bfloat16(device: torch.device) -> bool:
     """In hardware. Emulated, it is far slower than full precision."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     abilities = torch.cpu.get_capabilities()
     return device.type == "cpu" and any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16"))

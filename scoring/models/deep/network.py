@@ -4,6 +4,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ _MAX_LAYERS = 48
 building = threading.Lock()
 
 
-class Network(nn.Module):
+class Network(nn.Module):  # type: ignore[misc]
     def __init__(self, body: Any) -> None:
         super().__init__()
         body.pooler = None
@@ -100,20 +101,20 @@ def workers(count: int, threads_each: int) -> ThreadPoolExecutor:
 
 
 def predict(member: TunedMember, texts: Sequence[str]) -> Floats:
-    """The networks' mean share of the scale. Each text runs alone on one thread, so no other can affect it."""
+    """The networks' mean share of the scale. A text runs alone on one thread, so no other affects it."""
     with building:
         tokenizer, networks = _opened(member)
 
-    @torch.inference_mode()
     def share(text: str) -> float:
         pieces = [tokenizer.encode(text).ids]
-        return sum(network(pieces).nan_to_num().clip(0, 1).item() for network in networks) / len(networks)
+        with torch.inference_mode():
+            return fmean(network(pieces).clip(0, 1).item() for network in networks)
 
     with workers(CORES, 1) as pool:
         return np.array(list(pool.map(share, texts)))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _opened(member: TunedMember) -> tuple[Any, list[Network]]:
     try:
         words = nn.Parameter(_from_safetensors(member.base.words)["words"], requires_grad=False)
@@ -142,4 +143,7 @@ def _rebuilt(base: Base, words: nn.Parameter, tuned: dict[str, Tensor]) -> Netwo
 
 
 def _from_safetensors(data: Integers) -> dict[str, Tensor]:
-    return {name: weight.float() for name, weight in safetensors.torch.load(data.tobytes()).items()}
+    weights = safetensors.torch.load(data.tobytes())
+    if not all(weight.isfinite().all() for weight in weights.values()):
+        raise ValueError("a weight is not a number")
+    return {name: weight.float() for name, weight in weights.items()}

@@ -1,4 +1,4 @@
-"""What is known of a `deep` run before it starts: whether it can, what it will do, and how long it will take."""
+"""What is known before a `deep` run starts: whether it can, what it will do, and how long it will take."""
 
 import hashlib
 import math

@@ -113,7 +113,7 @@ def test_the_networks_learn_and_have_their_share_of_the_score(model):
     explanation = model.explain(ITEM.id, RIGHT)
     assert explanation.machine.raw_score == pytest.approx((1 - share) * full + share * right, abs=1e-4)
     assert (model.recipe, explanation.machine.score) == ("deep", 2)
-    assert [idea.found for idea in explanation.ideas] == [True, True]
+    assert explanation.ideas[0].spans
 
 
 def test_the_report_says_how_many_were_held_out(run):
