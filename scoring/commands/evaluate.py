@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     items = read_items(args.items) if args.items else None
     reports = evaluate_file(
-        read_response_file(args.scored, items), {item.id: item.scale for item in items or ()}
+        read_response_file(args.scored, items, texts=False), {item.id: item.scale for item in items or ()}
     )
     if args.json:
         print(report_json(reports).decode(), end="")
