@@ -1,8 +1,8 @@
 """What a file of responses says about the items that it answers."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -73,16 +73,17 @@ def _scale(scores: set[float], stated: float | None) -> Scale:
     return Scale(float(minimum), float(maximum), step)
 
 
-def match_items(found: Iterable[FileItem], items: Iterable[Item]) -> Mapping[str, Item]:
-    """The known item that each of a file's items is, by its name or else by its wording."""
+def match_items(found: Sequence[FileItem], items: Iterable[Item]) -> Mapping[str, Item]:
+    """The known item that each of a file's is: by its name, or else by a wording that only they share."""
     named = by_name(items)
-    worded: dict[str, Item | None] = {"": None}
-    for item in named.values():
-        worded[_wording(item)] = None if _wording(item) in worded else item
-    matches = (
-        (each.item.id, named.get(name_key(each.item.id)) or worded.get(_wording(each.item))) for each in found
-    )
-    return {name: item for name, item in matches if item}
+    worded = {_wording(item): item for item in named.values() if _wording(item)}
+    uses = Counter(map(_wording, (*named.values(), *(each.item for each in found))))
+    matches = {}
+    for each in found:
+        alike = worded.get(_wording(each.item)) if uses[_wording(each.item)] == 2 else None
+        if item := named.get(name_key(each.item.id), alike):
+            matches[each.item.id] = item
+    return matches
 
 
 def _wording(item: Item) -> str:

@@ -2,7 +2,7 @@ import pytest
 
 from scoring.errors import InputError
 from scoring.formats.entries import read_entries, student_of
-from scoring.formats.file_items import file_items
+from scoring.formats.file_items import file_items, match_items
 from scoring.formats.layouts import guess_columns
 from scoring.formats.pasted import pasted_table
 from scoring.formats.responses import read_response_file, response_tables
@@ -120,6 +120,13 @@ def test_a_pair_file_describes_a_paraphrase_item_for_each_source():
         ("paraphrase", "Ice floats.", 2),
         ("paraphrase", "Salt dissolves.", 1),
     ]
+
+
+def test_two_questions_that_are_worded_alike_are_not_taken_for_one_item():
+    table, columns = read(b"name,Why?,Why?,How?\ns1,a,b,c\n")
+    items = [Item(id=name, prompt=f"{name}?", scale=Scale(0, 1)) for name in ("why", "how")]
+    matches = match_items(file_items(table, columns, read_entries(table, columns)[0]), items)
+    assert matches == {"How?": items[1]}
 
 
 def test_a_command_scores_only_the_questions_that_are_its_items(tmp_path):
