@@ -192,9 +192,13 @@ def _best(
     share = (hits.sum(axis=1) + 4 * unseen) / (len(sample.corpus) + 10)
     expected = _PRIOR_CORRELATION * np.minimum(share / 0.4, 1) ** (0.3 if len(rows) <= _SHORT_IDEA else 0.45)
     observed = sample.correlations(hits) * (-1 if lowers else 1)
+    # A match in one or two responses is an accident, however high they scored.
+    observed *= hits.sum(axis=1) / (hits.sum(axis=1) + 3)
     scored = sample.scored.sum()
-    blend = (scored * np.maximum(observed, 0) + _PRIOR_RESPONSES * expected) / (scored + _PRIOR_RESPONSES)
-    return list(choices)[int(np.argmax((blend + 0.04) * np.array(list(choices.values()))))]
+    blend = (scored * observed + _PRIOR_RESPONSES * expected) / (scored + _PRIOR_RESPONSES)
+    # Where no choice goes with the scores, the floor leaves it to faithfulness and use.
+    merit = np.maximum(blend + 0.15 * expected, 0) + 0.01
+    return list(choices)[int(np.argmax(merit * np.array(list(choices.values()))))]
 
 
 def _needs_order(graph: Graph) -> bool:

@@ -27,7 +27,7 @@ _PAIR_REACH = 4
 _LONGEST_QUOTE = 14
 # A word this common ("make", "time") is no idea by itself.
 _TOO_COMMON_ALONE = 120_000_000
-_CLAUSE_STARTS = frozenset({"because", "but", "so", "when", "while", "which", "whereas", "that", "and", STOP})
+_CLAUSE_STARTS = frozenset("because but so if when while which whereas that and".split()) | {STOP}
 
 Key = tuple[str, ...]
 
@@ -124,7 +124,8 @@ def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | No
 
     def typical(at: int) -> float:
         support = sum(company[head] - 1 for head in contents[at] - set(key)) / len(clauses)
-        return support - 0.12 * abs(len(clauses[at]) - 5)
+        about_the_task = sum(not subject_stems(t.text) and t.text not in STOP_WORDS for t in clauses[at])
+        return support - 0.5 * about_the_task - 0.12 * abs(len(clauses[at]) - 5)
 
     for at in sorted(range(len(clauses)), key=typical, reverse=True)[:5]:
         text = _quote(*found[at])

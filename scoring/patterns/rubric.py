@@ -32,7 +32,7 @@ _CAP = re.compile(
     r"(?i)\b(?:any|up to|max(?:imum)?(?: of)?|at most|(?=\w+ (?:of|from) (?:the|these)\b))\s*(\w+)"
 )
 _CLAUSE_BREAK = re.compile(r"(?i),?\s+(?:whereas|and that)\s+|,\s+(?:but|while|and then|then)\s+")
-_WORDING_BREAK = re.compile(r"(?<=\w\w) (?:/|OR) (?=\w\w)(?![^()]*\))")
+_WORDING_BREAK = re.compile(r"(?<=\w\w) (?:/|OR) (?=\w\w)(?![^()]*\))|, or (?=if|when|by)")
 _EXAMPLES = re.compile(r"(?i)(?:\(|\bsuch as |: )(?:e\.g\.,? |i\.e\.,? )?([^()]+ and [^()]+)\)?$")
 _LIST_BREAK = re.compile(r"(?i),\s*(?:and\s+)?(?![^()]*\))|\s+and\s+(?![^()]*\))")
 
