@@ -8,12 +8,13 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from authoring.models import Item, Run
 from authoring.services.loaded import model_of
 from authoring.services.values import edit_values, item_value
 from scoring import items
+from scoring.errors import InputError
 from scoring.patterns.edits import ChangeIdea, Edit
 
 if TYPE_CHECKING:
@@ -22,10 +23,17 @@ if TYPE_CHECKING:
     from scoring.text.tokens import Span
 
 PATIENCE_SECONDS = 2
+_GLANCE_SECONDS = 0.05
 _KEPT_READY = 32
 _TONES = {"good": "good", "too_similar": "warn", "incomplete": "warn"}
 
-_ready: dict[Hashable, "Future[Scorer]"] = {}
+
+class _Ready(NamedTuple):
+    model: "Scorer"
+    notices: tuple[str, ...] = ()
+
+
+_ready: dict[Hashable, Future[_Ready]] = {}
 _lock = threading.Lock()
 # Items of one kind load the same tools, which they should do once.
 _turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -54,7 +62,7 @@ def coach(item: Item, text: str) -> Coaching:
     loading, run = _loading(item, edits)
     if not wait([loading], PATIENCE_SECONDS).done:
         raise NotReady
-    explanation = loading.result().explain(run.item_key if run else item.name, text)
+    explanation = loading.result().model.explain(run.item_key if run else item.name, text)
     score = explanation.machine.score if run else None
     advice = _teacher_feedback(explanation, edits, is_top=explanation.machine.score >= item.max_score)
     if assessment := getattr(explanation, "assessment", None):
@@ -73,11 +81,22 @@ def get_ready(item: Item) -> None:
     _loading(item, edit_values(item))
 
 
+def troubles(item: Item) -> tuple[str, ...]:
+    """For the teacher: why answers are checked less well than they could be, or not at all."""
+    try:
+        loading, _ = _loading(item, edit_values(item))
+        return loading.result().notices if wait([loading], _GLANCE_SECONDS).done else ()
+    except InputError as error:
+        return (f"Answers can't be checked. {error}",)
+
+
 def _on_ideas(explanation: "Explanation", advice: list[str], score: float | None, item: Item) -> Coaching:
     machine = explanation.machine
     if withheld := [flag.reason for flag in machine.flags if flag.withholds]:
         # Nothing is marked, or a list of guesses would show which words the rubric wants.
         return Coaching("Try again in a sentence of your own", "bad", withheld, score)
+    if score is None and not explanation.ideas:
+        return Coaching("Sent to your teacher", "info", ["This question has no automatic check yet."], None)
     found = [idea for idea in explanation.ideas if idea.found and not idea.misconception]
     mistakes = [idea for idea in explanation.ideas if idea.found and idea.misconception]
     if mistakes:
@@ -90,8 +109,8 @@ def _on_ideas(explanation: "Explanation", advice: list[str], score: float | None
         headline, tone = "Not there yet", "bad"
     if tone != "good" and not advice:
         advice = ["Read the question again, and check that you answer every part of it."]
-    spans = (tuple(span for idea in ideas for span in idea.spans) for ideas in (found, mistakes))
-    return Coaching(headline, tone, advice, score, *spans)
+    right, wrong = (tuple(span for idea in ideas for span in idea.spans) for ideas in (found, mistakes))
+    return Coaching(headline, tone, advice, score, right, wrong)
 
 
 def _teacher_feedback(explanation: "Explanation", edits: tuple[Edit, ...], *, is_top: bool) -> list[str]:
@@ -106,36 +125,36 @@ def _teacher_feedback(explanation: "Explanation", edits: tuple[Edit, ...], *, is
     return list(dict.fromkeys(filter(None, (reworded.get(idea.idea, idea.feedback) for idea in ordered))))
 
 
-def _loading(item: Item, edits: tuple[Edit, ...]) -> tuple["Future[Scorer]", Run | None]:
+def _loading(item: Item, edits: tuple[Edit, ...]) -> tuple[Future[_Ready], Run | None]:
     """The model that serves the item, and its run if it is the published one."""
     value = item_value(item)
-    if (
-        run := Run.objects.filter(pk=item.published_run_id or 0)
-        .only("model", "item_key", "finished_at")
-        .first()
-    ):
+    if item.published_run_id:
+        run = Run.objects.only("model", "item_key", "finished_at").get(pk=item.published_run_id)
         model = model_of(run)
         trained = model.item(run.item_key)
         if (trained.prompt, trained.stimulus, trained.scale) == (value.prompt, value.stimulus, value.scale):
-            return _once((run.pk, run.finished_at), trained, lambda: model), run
+            return _once((run.pk, run.finished_at), trained, lambda: _Ready(model)), run
     return _once((value, edits), value, lambda: _untrained(value, edits)), None
 
 
-def _untrained(item: items.Item, edits: tuple[Edit, ...]) -> "Scorer":
+def _untrained(item: items.Item, edits: tuple[Edit, ...]) -> _Ready:
     from scoring.kinds import train
 
-    return train([item], edits={item.id: edits}).items[item.id].model
+    training = train([item], edits={item.id: edits})
+    return _Ready(training.items[item.id].model, training.notices)
 
 
-def _once(key: Hashable, item: items.Item, make: Callable[[], "Scorer"]) -> "Future[Scorer]":
+def _once(key: Hashable, item: items.Item, make: Callable[[], _Ready]) -> Future[_Ready]:
     """A failure is tried afresh by the next request."""
 
     def load() -> None:
         try:
             with _turns[item.kind]:
-                model = make()
-                model.explain(item.id, item.stimulus[:200] or "The first score loads what later ones reuse.")
-            future.set_result(model)
+                ready = make()
+                ready.model.explain(
+                    item.id, item.stimulus[:200] or "The first score loads what later ones reuse."
+                )
+            future.set_result(ready)
         except Exception as error:
             with _lock:
                 _ready.pop(key, None)
@@ -143,7 +162,7 @@ def _once(key: Hashable, item: items.Item, make: Callable[[], "Scorer"]) -> "Fut
 
     with _lock:
         if key not in _ready:
-            future: Future[Scorer] = Future()
+            future: Future[_Ready] = Future()
             _ready[key] = future
             threading.Thread(target=load, daemon=True).start()
         _ready[key] = latest = _ready.pop(key)

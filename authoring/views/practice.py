@@ -1,6 +1,5 @@
 """The teacher's page of a practice link, and the page that the link opens."""
 
-import logging
 import secrets
 from typing import Any
 
@@ -15,14 +14,12 @@ from authoring.forms.practice import AttemptForm
 from authoring.models.practice import PracticeLink
 from authoring.permissions import Action, Request, get_item
 from authoring.services import practice as service
-from authoring.services.coaching import Coaching, NotReady, get_ready
+from authoring.services.coaching import Coaching, NotReady, get_ready, troubles
 from authoring.templatetags.pages import Highlight
 from authoring.templatetags.paraphrase import response_marks
 from authoring.views.errors import problem
 from authoring.views.paging import paginate
 from scoring.errors import InputError
-
-logger = logging.getLogger(__name__)
 
 _COOKIE = "rubricate_practice"
 
@@ -37,6 +34,7 @@ def practice(request: Request, item_id: int) -> HttpResponse:
         "item": item,
         "address": link and request.build_absolute_uri(link.get_absolute_url()),
         "is_local": request.get_host().startswith(("127.0.0.1", "localhost", "[::1]")),
+        "troubles": troubles(item) if link else (),
         "visitor": visitor,
         "outcomes": attempts.values("headline", "tone").annotate(count=Count("pk")).order_by("-count"),
         "page": paginate(request, attempts.order_by("-created_at", "-pk")),
@@ -109,9 +107,8 @@ def _answer(link: PracticeLink, visitor: str, form: AttemptForm) -> tuple[int, d
         return 202, {"waiting": True}
     except service.TooManyAttempts as error:
         return 429, {"refusal": str(error)}
-    except InputError as error:
-        # The cause is the operator's to read: it may name the server's folders.
-        logger.warning("Practice is unavailable for item %s: %s", link.item_id, error)
+    except InputError:
+        # The cause may name the server's folders, so only the teacher's page gives it.
         return 409, {"refusal": "Answers can't be checked just now. Tell your teacher."}
     return 200, {"attempt": attempt, "coaching": coaching, "marks": _marks(coaching)}
 

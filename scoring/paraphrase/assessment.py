@@ -77,3 +77,11 @@ class Assessment(Struct, frozen=True, kw_only=True):
     def is_an_attempt(self) -> bool:
         """Whether the response tries to restate the source at all."""
         return self.verdict not in ("garbage", "irrelevant")
+
+
+def on_scale(share: float) -> float:
+    return SCALE.minimum + (SCALE.maximum - SCALE.minimum) * share
+
+
+def share_of_scale(figure: float) -> float:
+    return (figure - SCALE.minimum) / (SCALE.maximum - SCALE.minimum)

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scoring.items import Progress, no_progress
 from scoring.models.arrays import Floats
-from scoring.paraphrase.assessment import SCALE, Assessment, Verdict
+from scoring.paraphrase.assessment import Assessment, Verdict, on_scale, share_of_scale
 from scoring.paraphrase.comparison import Comparison, Source
 from scoring.paraphrase.copying import lexical_similarity, sameness, syntactic_similarity
 from scoring.paraphrase.features import meaning_features, meaning_vectors
@@ -22,7 +22,7 @@ from scoring.paraphrase.verdicts import verdict_of
 # Quality is set by rule, not fitted: similarity labels would reward a copy. Each verdict has its band.
 _QUALITY: dict[Verdict, tuple[float, float]] = {
     "good": (3.5, 6.0),
-    "too_similar": (1.5, 3.4),
+    "too_similar": (1.3, 3.4),
     "incomplete": (1.5, 3.4),
     "meaning_changed": (1.0, 2.5),
     "irrelevant": (1.0, 1.0),
@@ -96,15 +96,16 @@ def _assess(comparison: Comparison, verdict: Verdict, kept: float) -> Assessment
     lexical = lexical_similarity(source, response)
     # The paper found quality to rest on meaning first, then on changed structure, then a little on writing.
     changed = min(1.0, (2.5 - syntactic - sameness(source, response) - lexical / 2) / 1.7)
-    written = (comparison.indices.writing_quality - SCALE.minimum) / (SCALE.maximum - SCALE.minimum)
+    written = share_of_scale(comparison.indices.writing_quality)
+    merit = min(1.0, kept / 0.9) * (0.1 + 0.9 * changed) * (0.85 + 0.15 * written)
     lowest, highest = _QUALITY[verdict]
     feedback = Feedback(comparison, verdict)
     source_highlights, response_highlights = feedback.highlights()
     return Assessment(
-        quality=lowest + (highest - lowest) * min(1.0, kept / 0.9) * (0.25 + 0.6 * changed + 0.15 * written),
-        semantic=_on_scale(kept),
-        lexical=_on_scale(lexical),
-        syntactic=_on_scale(syntactic),
+        quality=lowest + (highest - lowest) * merit,
+        semantic=on_scale(kept),
+        lexical=on_scale(lexical),
+        syntactic=on_scale(syntactic),
         verdict=verdict,
         advice=feedback.advice(lexical, syntactic),
         indices=comparison.indices,
@@ -113,7 +114,3 @@ def _assess(comparison: Comparison, verdict: Verdict, kept: float) -> Assessment
         flags=comparison.flags,
         repairs=tuple(response.changes),
     )
-
-
-def _on_scale(share: float) -> float:
-    return SCALE.minimum + (SCALE.maximum - SCALE.minimum) * share

@@ -55,7 +55,9 @@ class Source:
     ) -> None:
         """`accepted` maps alternatives to head words; `rejected` holds pairs of a head and an alternative."""
         if len(text) > MAX_RESPONSE_CHARACTERS:
-            raise InputError(f"A text to paraphrase may have at most {MAX_RESPONSE_CHARACTERS:,} characters.")
+            raise InputError(
+                f"The text to paraphrase {quoted(text)} is over {MAX_RESPONSE_CHARACTERS:,} characters long."
+            )
         self.tools = tools
         self._rejected = rejected
         self._reader = PassageReader(text, accepted or {})

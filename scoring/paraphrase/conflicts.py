@@ -1,6 +1,5 @@
 """Changes of meaning that leave most words in place, to which vectors are blind."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Literal
@@ -12,13 +11,11 @@ from scoring.paraphrase.alignment import ALIKE, SAME, Alignment
 from scoring.paraphrase.kinship import kin
 from scoring.paraphrase.negation import Denial, denials
 from scoring.paraphrase.passage import Passage
+from scoring.paraphrase.quantities import changed_numbers
 from scoring.paraphrase.roles import causes_and_effects
 
 _NEAR = 0.55
 _SWAP_REACH = 25
-_ROUNDED = frozenset(
-    {"about", "around", "nearly", "almost", "roughly", "approximately", "over", "than", "under"}
-)
 
 _ARTICLES = frozenset({"a", "an", "the"})
 _EVEN_HANDED = frozenset({"and", "or", "with", "be", "is", "are", "equal", "like", "as"})
@@ -46,13 +43,14 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
     compares = "than" in source.words or "than" in response.words
     if swaps and len(opposites) + len(negations) == 1 and (opposites or compares):
         swaps, opposites, negations = [], [], []
+    numbers = [Conflict("number", (theirs,), (ours,)) for theirs, ours in changed_numbers(source, response)]
     denied = [{at for denial in denials(text) for at in denial.scope[:2]} for text in (source, response)]
     softened = [c for c in opposites if (c.source[0] in denied[0]) != (c.response[0] in denied[1])]
     if softened:  # "not cold" for "warm"
         opposites, negations = [c for c in opposites if c not in softened], negations[len(softened) :]
     return [
         *swaps,
-        *_numbers(source, response),
+        *numbers,
         *negations,
         *opposites,
         *_rivals(alignment),
@@ -79,7 +77,7 @@ def _swaps(alignment: Alignment, likeness: float) -> Iterator[Conflict]:
                         for pair in zip(moves[lost, gained], moves[gained, lost], strict=True)
                     ]
                     if all(last - first <= _SWAP_REACH for first, last in places):
-                        yield Conflict("swap", *places)
+                        yield Conflict("swap", places[0], places[1])
                         return
 
 
@@ -126,7 +124,7 @@ def _opposites(alignment: Alignment) -> Iterator[Conflict]:
     """A word that is gone from the response, with its opposite new there."""
     matched = alignment.kinship >= ALIKE
     gone, new = ~matched.any(axis=1), ~alignment.same.any(axis=0)
-    pairs = alignment.opposite & gone[:, None] & new
+    pairs = alignment.opposite & np.outer(gone, new)
     for row in np.flatnonzero(pairs.any(axis=1)):
         column = pairs[row].argmax()
         yield Conflict(
@@ -163,19 +161,3 @@ def _negations(alignment: Alignment) -> Iterator[Conflict]:
     for denial in lost[len(added) :]:
         if about := [at for at, other in counterparts.items() if other in denial.scope[:2]]:
             yield Conflict("negation", (denial.word, *denial.scope[:1]), tuple(about[:1]), in_source=True)
-
-
-def _numbers(source: Passage, response: Passage) -> Iterator[Conflict]:
-    """A number that is gone, with another in its place. "About 100" may stand for 98."""
-    before, after = _values(source), _values(response)
-    gone = {value: at for value, at in before.items() if value not in after}
-    for value, at in after.items():
-        slack = 0.1 * abs(value) if _ROUNDED.intersection(response.words[max(at - 2, 0) : at]) else 0
-        if gone and value not in before and all(abs(value - other) > slack for other in gone):
-            yield Conflict("number", (gone[min(gone, key=lambda other: abs(other - value))],), (at,))
-
-
-def _values(passage: Passage) -> dict[float, int]:
-    """Without "one", which is more often a pronoun than a count."""
-    numbers = (at for at, term in enumerate(passage.roots) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", term))
-    return {float(passage.roots[at]): at for at in numbers if passage.words[at] != "one"}

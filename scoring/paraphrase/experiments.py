@@ -1,7 +1,7 @@
 """Both experiments of McCarthy, Cai and McNamara (2009), as far as a file's ratings allow."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 from msgspec import Struct
@@ -65,7 +65,7 @@ def run_experiments(
     syntactic = rated.get("syntactic", floats([each.assessment.syntactic for each in measured]))
 
     def chosen(rows: Booleans) -> list[Measured]:
-        return [measured[row] for row in np.flatnonzero(rows)]
+        return list(compress(measured, rows))
 
     texts = [" ".join(ratings.pairs[row]) for row in np.flatnonzero(train)]
     choice, fitted = choose_predictor(

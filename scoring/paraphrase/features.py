@@ -37,7 +37,7 @@ def meaning_features(comparison: Comparison) -> dict[str, float]:
     for side, content, axis in (("kept", source, 1), ("grounded", response, 0)):
         nearness = alignment.nearness.max(axis=axis, initial=0)
         features |= {
-            f"{side} same": content.share(alignment.same.any(axis=axis)),
+            f"{side} same": content.share(alignment.same.max(axis=axis, initial=False)),
             f"{side} kin": content.share(alignment.kinship.max(axis=axis, initial=0)),
             f"{side} near": content.share(nearness),
             f"{side} vectors": content.share(alignment.cosines.max(axis=axis, initial=0)),

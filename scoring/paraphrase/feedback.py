@@ -1,7 +1,6 @@
 """What a student is told and shown. It quotes only the source and the student's own words."""
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
 
 import numpy as np
 
@@ -26,7 +25,7 @@ class Feedback:
         alignment = comparison.alignment
         self._source, self._response = alignment.source.passage, alignment.response.passage
         self._conflicts = standing_conflicts(comparison) if verdict == "meaning_changed" else []
-        least = {"incomplete": _NOT_KEPT, "meaning_changed": _NOT_KEPT}.get(verdict, NOT_NEAR)
+        least = _NOT_KEPT if verdict in ("incomplete", "meaning_changed") else NOT_NEAR
         self._dropped = [alignment.source.positions[at] for at in np.flatnonzero(alignment.kept < least)]
         self._added = [alignment.response.positions[at] for at in np.flatnonzero(alignment.grounded < least)]
         self._copied = copied_words(comparison.response, comparison.source)
@@ -123,12 +122,8 @@ def _joined(marks: Mapping[Span, HighlightKind], text: str) -> tuple[Highlight, 
 
 def _longest(passage: Passage, positions: list[int], bridge: int = 0) -> str:
     """The longest run of the positions, quoted. A run may bridge that many other words."""
-    breaks = np.cumsum(np.diff(positions, prepend=0) > bridge + 1)
-    runs = (
-        [at for _, at in run]
-        for _, run in groupby(zip(breaks, positions, strict=True), key=lambda pair: pair[0])
-    )
-    return _quote(passage, max(runs, key=len))
+    runs = np.split(positions, np.flatnonzero(np.diff(positions) > bridge + 1) + 1)
+    return _quote(passage, max(runs, key=len).tolist())
 
 
 def _quote(passage: Passage, positions: Iterable[int]) -> str:

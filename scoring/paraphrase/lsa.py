@@ -114,4 +114,4 @@ def _terms(document: str) -> list[str]:
 @lru_cache(maxsize=5_000)
 def _own_direction(term: str, dimensions: int) -> Floats:
     signs = np.random.PCG64(zlib.crc32(term.encode(errors="replace"))).random_raw(dimensions) % 2
-    return ((signs * 2.0 - 1) / dimensions**0.5).astype(np.float32)
+    return np.asarray((signs * 2.0 - 1) / dimensions**0.5, np.float32)

@@ -19,14 +19,14 @@ from scoring.models.judging import Finding, judge
 from scoring.models.progress import within
 from scoring.models.results import Explanation, MachineScore
 from scoring.models.sheets import Sheet, one_thread
-from scoring.paraphrase.assessment import SCALE, Assessment
+from scoring.paraphrase.assessment import Assessment, share_of_scale
 from scoring.paraphrase.assessor import Measured, measure, on_all_cores
 from scoring.paraphrase.comparison import Source
 from scoring.paraphrase.rater import Rater
 from scoring.paraphrase.semantic import Weights
 from scoring.paraphrase.tools import Tools, ToolsIdentity, same_tools
 from scoring.patterns.reading import Reader, Readings, replacements
-from scoring.patterns.scheme import Scheme
+from scoring.patterns.scheme import Idea, Scheme
 
 KIND = "paraphrase"
 _BATCH = 1_000
@@ -68,18 +68,29 @@ class ItemAssessor:
         ):
             flags = _flags(assessment)
             share = 0 if any(flag.withholds for flag in flags) else share
-            # The source's own sentences are ideas too, and a paraphrase says those in other words.
-            kept = assessment.verdict in _MEANING_KEPT
             found = (
                 idea.id
                 for idea, hit in zip(ideas, readings.found[row], strict=True)
-                if hit or (kept and idea.source != "teacher" and not idea.misconception)
+                if (hit if _is_added(idea) else self._restates(idea, assessment))
             )
             raw = round(float(scale.minimum + share * (scale.maximum - scale.minimum)), 4)
             findings.append(
                 Finding(raw=raw, marks=None, flags=flags, ideas=tuple(found), rules=readings.bind(row, 0)[1])
             )
         return findings
+
+    def _restates(self, idea: Idea, assessment: Assessment) -> bool:
+        """The source's sentences are ideas too. Their patterns miss a paraphrase, so the assessment decides."""
+        if assessment.verdict in _MEANING_KEPT:
+            return True
+        start = self.item.stimulus.find(idea.text)
+        marked = assessment.source_highlights
+        faults = [each.span for each in marked if each.kind == "changed"] or [each.span for each in marked]
+        return (
+            bool(faults)
+            and start >= 0
+            and not any(start <= span.start < start + len(idea.text) for span in faults)
+        )
 
 
 class ItemPart(Struct, frozen=True):
@@ -139,10 +150,8 @@ class ParaphraseModel(Struct, frozen=True, kw_only=True, dict=True):
         general = explanation(
             (), Sheet(part.item, readings), Screened((), text, (), []), findings[0], machine
         )
-        added = {idea.id for idea in part.scheme.ideas if idea.source == "teacher"}
-        shown = tuple(
-            idea for idea in general.ideas if idea.idea in added or idea.misconception or idea.feedback
-        )
+        added = {idea.id for idea in part.scheme.ideas if _is_added(idea)}
+        shown = tuple(idea for idea in general.ideas if idea.idea in added or idea.feedback)
         return ParaphraseExplanation(
             **asdict(replace(general, ideas=shown, repairs=measured[0].assessment.repairs)),
             source=part.item.stimulus,
@@ -179,9 +188,7 @@ class ParaphraseModel(Struct, frozen=True, kw_only=True, dict=True):
 
 def qualities(measured: Sequence[Measured]) -> Floats:
     """As shares of the scale. With no scores, this is all that the model has."""
-    return (np.array([each.assessment.quality for each in measured]) - SCALE.minimum) / (
-        SCALE.maximum - SCALE.minimum
-    )
+    return np.array([share_of_scale(each.assessment.quality) for each in measured])
 
 
 def machine_scores(
@@ -191,6 +198,10 @@ def machine_scores(
         replace(machine, feedback=f"{each.assessment.verdict_name}. {each.assessment.advice}")
         for machine, each in zip(judge(findings, calibration), measured, strict=True)
     ]
+
+
+def _is_added(idea: Idea) -> bool:
+    return idea.source == "teacher" or idea.misconception
 
 
 def _flags(assessment: Assessment) -> tuple[Flag, ...]:

@@ -1,6 +1,7 @@
 """A model of people's ratings: kernel ridge regression on everything that an assessment measures."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Protocol, get_args
 
 import numpy as np
@@ -20,12 +21,15 @@ _PENALTY, _BLOCK_HEIGHT, _BLOCK_DECAY, _NAMED_DECAY = 1.2, 0.25, 1.0, 0.2
 _BATCH = 1_000
 _LEAST_SPREAD = 0.1
 
+_Block = tuple[Floats, Floats]
+"""Some columns of some rows, and the mean square of each row there."""
+
 
 class Predicts(Protocol):
     def predict(self, measured: Sequence[Measured]) -> Floats: ...
 
 
-class Rater(Struct, frozen=True, kw_only=True):
+class Rater(Struct, frozen=True, kw_only=True, dict=True):
     """Its columns are the named figures, then the blocks of vectors."""
 
     names: tuple[str, ...]
@@ -56,7 +60,11 @@ class Rater(Struct, frozen=True, kw_only=True):
         rows = _rows(measured, self.names)
         if rows.shape[1] != self.centre.size:
             raise damaged("it was made for other vectors")
-        return _kernel((rows - self.centre) / self.spread, self.landmarks, self.blocks)
+        return _kernel(_blocks((rows - self.centre) / self.spread, self.blocks), self._landmarks)
+
+    @cached_property
+    def _landmarks(self) -> list[_Block]:
+        return _blocks(self.landmarks, self.blocks)
 
 
 def fit_rater(measured: Sequence[Measured], target: Floats) -> Rater:
@@ -78,7 +86,7 @@ def fit_rater(measured: Sequence[Measured], target: Floats) -> Rater:
         landmarks=landmarks,
         weights=np.zeros(len(rows)),
     )
-    products = _PENALTY * _kernel(landmarks, landmarks, blocks) + 1e-3 * np.eye(len(rows))
+    products = _PENALTY * _kernel(rater._landmarks, rater._landmarks) + 1e-3 * np.eye(len(rows))
     sums = np.zeros(len(rows))
     for at in range(0, len(measured), _BATCH):
         likeness = rater._likeness(measured[at : at + _BATCH])
@@ -100,25 +108,25 @@ def held_out(
         progress(done / len(distinct), f"Checking on fold {done + 1} of {len(distinct)}")
         inside, outside = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
         if len(outside):
-            model = fit([measured[at] for at in outside], target[outside])
-            predicted[inside] = model.predict([measured[at] for at in inside])
+            model = fit([measured[at] for at in outside.tolist()], target[outside])
+            predicted[inside] = model.predict([measured[at] for at in inside.tolist()])
     return predicted
 
 
-def _kernel(rows: Floats, landmarks: Floats, blocks: tuple[int, ...]) -> Floats:
+def _blocks(rows: Floats, starts: tuple[int, ...]) -> list[_Block]:
+    return [(block, np.mean(block**2, axis=1)) for block in np.split(rows.astype(float), starts, axis=1)]
+
+
+def _kernel(rows: list[_Block], landmarks: list[_Block]) -> Floats:
     """A straight line and a bell on the named figures, and a lower bell on each block of vectors."""
-    total = np.ones((len(rows), len(landmarks)))
-    parts = zip(
-        *(np.split(matrix.astype(float), blocks, axis=1) for matrix in (rows, landmarks)), strict=True
-    )
-    for at, (one, other) in enumerate(parts):
+    total = np.ones((len(rows[0][0]), len(landmarks[0][0])))
+    for at, ((one, squares), (other, other_squares)) in enumerate(zip(rows, landmarks, strict=True)):
         products = one @ other.T / one.shape[1]
-        distances = np.mean(one**2, axis=1)[:, None] + np.mean(other**2, axis=1) - 2 * products
-        total += (
-            _BLOCK_HEIGHT * np.exp(-_BLOCK_DECAY * distances)
-            if at
-            else products + np.exp(-_NAMED_DECAY * distances)
-        )
+        distances = squares[:, None] + other_squares - 2 * products
+        if at:
+            total += _BLOCK_HEIGHT * np.exp(-_BLOCK_DECAY * distances)
+        else:
+            total += products + np.exp(-_NAMED_DECAY * distances)
     return total
 
 

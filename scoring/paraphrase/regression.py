@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import fdtrc
 
-from scoring.evaluation.agreement import pearson, varies
+from scoring.evaluation.agreement import floats, pearson, varies
 from scoring.models.arrays import Booleans, Floats
 
 _BANDS = 5
@@ -74,7 +74,7 @@ def hierarchy(
 
 def curve(target: Floats, predictor: Floats, rows: Booleans) -> Curve | None:
     known = rows & ~np.isnan(target + predictor)
-    x, y = predictor[known], target[known]
+    x, y = floats(predictor[known]), floats(target[known])
     if len(x) < 5 or not (varies(x) and varies(y)):
         return None
 
@@ -90,7 +90,7 @@ def curve(target: Floats, predictor: Floats, rows: Booleans) -> Curve | None:
     edges = np.linspace(x.min(), x.max(), _BANDS + 1)
     band = np.digitize(x, edges[1:-1])
     bands = (
-        (*edges[at : at + 2].tolist(), int((band == at).sum()), float(y[band == at].mean()))
+        (float(edges[at]), float(edges[at + 1]), int((band == at).sum()), float(y[band == at].mean()))
         for at in np.unique(band)
     )
     return Curve(shapes, tuple(bands))

@@ -18,7 +18,7 @@ class Weights(Struct, frozen=True):
 
     def meaning_kept(self, features: Mapping[str, float]) -> float:
         """From 0 to 1."""
-        total = self.intercept + sum(weight * features[name] for name, weight in self.features.items())
+        total = self.intercept + sum(weight * features.get(name, 0) for name, weight in self.features.items())
         return min(max(total, 0.0), 1.0)
 
 

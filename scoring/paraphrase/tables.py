@@ -64,8 +64,8 @@ def _on_ratings(experiments: Experiments) -> Iterator[str]:
     if curve := experiments.curve:
         origin = "rated" if experiments.curve_is_rated else "computed"
         yield f"### Quality against {origin} syntactic similarity"
-        yield table(["Curve", "R²"], curve.r_squared.items())
-        bands = ([f"{low:.1f} to {high:.1f}", f"{count:,}", mean] for low, high, count, mean in curve.bands)
+        yield table(["Curve", "R squared"], curve.r_squared.items())
+        bands = ((f"{low:.1f} to {high:.1f}", f"{count:,}", mean) for low, high, count, mean in curve.bands)
         yield table(["Syntactic similarity", "Pairs", "Mean quality"], bands)
 
 
@@ -96,7 +96,7 @@ def _on_indices(experiments: Experiments) -> Iterator[str]:
 
 def _steps(hierarchy: Hierarchy, experiments: Experiments, published: float) -> Iterator[str]:
     yield table(
-        [f"Step (n = {hierarchy.n:,})", "R²", "Adjusted", "Added", "p", "Weight", "Test r"],
+        [f"Step (n = {hierarchy.n:,})", "R squared", "Adjusted", "Added", "p", "Weight", "Test r"],
         (
             [
                 _NAMES[step.predictor],

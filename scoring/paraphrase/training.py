@@ -107,7 +107,7 @@ class _Lesson:
             rows = self.folds != without
             return calibrate(self.item.scale, raw[rows], self._human[rows])
 
-        held = {}
+        held: dict[str, HeldOut] = {}
         for fold in set(self.folds.tolist()):
             rows = np.flatnonzero(self.folds == fold)
             scores = machine_scores(

@@ -1,8 +1,9 @@
 """The verdict on a comparison. The limits were set on benchmarks/probes/paraphrase-dev.csv."""
 
+import numpy as np
 from msgspec import Struct
 
-from scoring.paraphrase.alignment import BROADER, Alignment
+from scoring.paraphrase.alignment import Alignment
 from scoring.paraphrase.assessment import Verdict
 from scoring.paraphrase.comparison import Comparison
 from scoring.paraphrase.conflicts import Conflict
@@ -22,7 +23,7 @@ class _Limits(Struct, frozen=True):
 
 
 _LIMITS: dict[Level, _Limits] = {
-    "inference": _Limits(on_topic=0.7, kept=0.6, shortfall=0.15),
+    "inference": _Limits(on_topic=0.7, kept=0.57, shortfall=0.15),
     "encoder": _Limits(on_topic=0.7, kept=0.5, shortfall=0.19),
     "wordnet": _Limits(on_topic=0.5, kept=0.3, shortfall=0.25),
 }
@@ -56,17 +57,24 @@ def standing_conflicts(comparison: Comparison) -> list[Conflict]:
     inference = comparison.inference
     if inference is None:
         return comparison.conflicts
-    least, most = sorted((inference.entails_forward, inference.entails_reverse))
-    contradicts = inference.contradicts_forward + inference.contradicts_reverse > 0.8
-    stands = {
-        "cause": True,
-        "rival": True,
-        "swap": least < 0.9 or is_copy(comparison.source, comparison.response),
-        "number": least < 0.9,
-        "negation": inference.entails_forward < 0.3 or most < 0.6,
-        "opposite": most < 0.3,
-    }
-    return [conflict for conflict in comparison.conflicts if contradicts or stands[conflict.kind]]
+    if inference.contradicts_forward + inference.contradicts_reverse > 0.8:
+        return comparison.conflicts
+    forward, reverse = inference.entails_forward, inference.entails_reverse
+
+    def stands(conflict: Conflict) -> bool:
+        match conflict.kind:
+            case "swap":
+                return min(forward, reverse) < 0.9 or is_copy(comparison.source, comparison.response)
+            case "number":
+                return forward < 0.9
+            case "opposite":
+                return max(forward, reverse) < 0.3
+            case "negation":
+                # Where the response entails its source, a denial that it adds is about something more.
+                return max(forward, reverse) < 0.6 or (forward < 0.3 and conflict.in_source)
+        return True
+
+    return list(filter(stands, comparison.conflicts))
 
 
 def _is_contradicted(comparison: Comparison) -> bool:
@@ -85,10 +93,9 @@ def _is_word_for_word(alignment: Alignment) -> bool:
     source, response = alignment.source.passage, alignment.response.passage
     if len(source.words) != len(response.words):
         return False
-    counterparts = alignment.counterparts(BROADER)
-    return all(
-        source.roots[at] == term or counterparts.get(at) == at for at, term in enumerate(response.roots)
-    )
+    rows, columns = np.nonzero(alignment.kinship)
+    kin = {(source.content[row], response.content[column]) for row, column in zip(rows, columns, strict=True)}
+    return all(source.roots[at] == term or (at, at) in kin for at, term in enumerate(response.roots))
 
 
 def _is_incomplete(comparison: Comparison, limits: _Limits) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Container
 from itertools import pairwise
 
+from scoring.paraphrase.assessment import on_scale
 from scoring.paraphrase.passage import Passage
 from scoring.text.lexicon import is_word
 from scoring.text.stopwords import STOP_WORDS
@@ -41,4 +42,4 @@ def writing_quality(passage: Passage, terms: Container[str]) -> float:
     rate = (slips + _MECHANICS * (uncapitalised + unfinished + 2 * typed.isupper())) / max(
         len(passage.words), _SHORTEST
     )
-    return 1 + 5 * math.exp(-4 * rate)
+    return on_scale(math.exp(-4 * rate))

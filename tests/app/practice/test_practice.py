@@ -182,3 +182,15 @@ def test_while_the_model_loads_the_page_waits_and_keeps_the_answer(item, link, m
     assert waiting.status_code == 202
     assert FULL in waiting.text
     assert not Attempt.objects.exists()
+
+
+def test_the_teacher_is_told_when_checks_are_weaker(client_as, paraphrase, users):
+    attempt(practice.open_practice(item=paraphrase, actor=users["teacher"]).get_absolute_url(), SOURCE)
+    assert (
+        "without the pretrained models" in client_as("teacher").get(f"/items/{paraphrase.pk}/practice/").text
+    )
+
+
+def test_an_item_with_nothing_to_check_against_passes_no_judgement(item, link):
+    Item.objects.filter(pk=item.pk).update(rubric="")
+    assert "Sent to your teacher" in attempt(link, FULL).text

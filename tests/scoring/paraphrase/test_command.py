@@ -15,8 +15,8 @@ from tests.scoring.paraphrase.pairs import rated_pairs
 pytestmark = pytest.mark.usefixtures("offline")
 
 COLUMNS = (
-    "quality semantic lexical syntactic verdict advice lsa entail_forward entail_reverse entail_average med_l "
-    "med_s med_ls strut length_difference writing_quality elaboration frozen_expression"
+    "quality semantic lexical syntactic verdict advice lsa entail_forward entail_reverse entail_average "
+    "med_l med_s med_ls strut length_difference writing_quality elaboration frozen_expression"
 ).split()
 ULPC = (
     "Clean_Target_Sentence Clean_Utterance Paraphrase_Quality Semantic_Completeness Lexical_Similarity "

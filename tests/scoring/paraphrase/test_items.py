@@ -96,3 +96,16 @@ def test_a_model_never_scores_without_the_tools_it_was_trained_with(best, monkey
 def test_an_item_needs_its_text(offline):
     with pytest.raises(InputError, match="'fox' has no text to paraphrase"):
         train([replace(ITEM, stimulus=" ")])
+
+
+def test_a_sentence_of_the_source_is_missed_where_the_assessment_says_so(offline):
+    item = replace(ITEM, stimulus=f"{SOURCE} Heavy snow covered the forest all winter.")
+    trained = train([item]).items["fox"]
+    first, second = (idea.id for idea in trained.scheme.ideas)
+    snow = "All winter the forest lay under heavy snow."
+    texts = ["Near the river a rabbit was caught by a fox.", f"{PAIRS[2][1]} {snow}", f"{GOOD} {snow}"]
+    assert [score.ideas for score in trained.model.score("fox", texts)] == [
+        (first,),
+        (second,),
+        (first, second),
+    ]

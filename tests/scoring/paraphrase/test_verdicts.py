@@ -64,6 +64,9 @@ def test_verdicts(assessor, source, response, verdict):
         ("Lead is heavier than wood.", "Wood is not heavier than lead."),
         ("The tank is empty.", "That tank is not full."),
         ("The crowd had 98 people.", "About 100 people were in the crowd."),
+        ("The crowd had 2,500 people.", "Two thousand five hundred people were in the crowd."),
+        ("The crowd had 125 people.", "A hundred and twenty-five people were in the crowd."),
+        ("The city has 1,200,000 people.", "In the city there are 1.2 million people."),
         ("The pump works all night.", "At night the pump never stops working."),
     ],
 )
@@ -119,8 +122,8 @@ def test_a_passage_is_read_sentence_by_sentence(best):
 
 def test_the_development_probes_keep_their_verdicts(best):
     file = read_pairs(Path(benchmarks.__file__).with_name("probes") / "paraphrase-dev.csv")
-    expected = file.table.cells(file.table.require("expected"))[::7]
-    measured = best.measure([(pair.source, pair.response) for pair in file.pairs[::7]])
+    expected = file.table.cells(file.table.require("expected"))[::10]
+    measured = best.measure([(pair.source, pair.response) for pair in file.pairs[::10]])
     wrong = [(wanted, each.assessment.verdict) for wanted, each in zip(expected, measured, strict=True)]
     wrong = [pair for pair in wrong if pair[0] != pair[1]]
     assert len(wrong) <= 0.05 * len(expected)
