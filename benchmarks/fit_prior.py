@@ -14,7 +14,7 @@ from scoring.models.arrays import Floats, sigmoid
 from scoring.models.detector import BY_ENCODER, BY_WORDS, WEIGHTS_FILE, Detector
 from scoring.models.measures import measure
 from scoring.models.prior import expected_marks
-from scoring.models.sheets import Sheet, one_thread
+from scoring.models.sheets import Sheet, as_read, one_thread
 from scoring.patterns.reading import Reader
 from scoring.patterns.suggest import Suggester
 from scoring.text.encoder import load_encoder
@@ -22,8 +22,9 @@ from scoring.text.encoder import load_encoder
 # The share of the scale that each data set's raters give to a wrong answer. ASAP may not be fitted on.
 FLOORS = {"mohler": 0.5, "beetle": 0.0}
 # Raters differ in strictness far more than a fit shows, and a hedged chance would score everything midway.
-_SHARPNESS = 3.0
-_PENALTY = 2.0
+_SHARPNESS = 4.5
+# Weights are drawn toward this one, so that a measure that a data set has no use for is not lost.
+_USUAL_WEIGHT, _PENALTY = 0.7, 4.0
 
 Example = tuple[Sheet, Floats, Floats]
 """An item's responses, their measures, and the share of the credit that each earned."""
@@ -49,7 +50,9 @@ def _examples(data: Path, name: str) -> list[Example]:
         responses = split.by_item[item.id]
         suggester = Suggester(item, unscored(responses))
         readings = Reader(suggester.suggested).read(suggester.corpus(suggester.suggested))
-        sheet = Sheet(item, readings, encoder, encoder.encode([r.text for r in responses], remember=True))
+        sheet = Sheet(
+            item, readings, encoder, encoder.encode([*map(as_read, readings.corpus.texts)], remember=True)
+        )
         shares = sheet.to_shares(np.array([response.score for response in responses], float))
         if sheet.scheme.ideas:
             examples.append((sheet, measure(sheet), ((shares - FLOORS[name]) / (1 - FLOORS[name])).clip(0)))
@@ -65,7 +68,7 @@ def _fit(examples: Sequence[Example], count: int) -> tuple[float, ...]:
     response = np.repeat(np.arange(len(earned)), ideas)
 
     def loss(weights: Floats, worth: Floats) -> tuple[float, Floats]:
-        chance, penalised = sigmoid(table @ weights), np.r_[weights[:-1], 0]
+        chance, penalised = sigmoid(table @ weights), np.r_[weights[:-1] - _USUAL_WEIGHT, 0]
         expected = np.bincount(response, worth * chance).clip(1e-3, 1 - 1e-3)
         fit = -np.sum(earned * np.log(expected) + (1 - earned) * np.log(1 - expected))
         slope = ((expected - earned) / expected / (1 - expected))[response] * worth * chance * (1 - chance)

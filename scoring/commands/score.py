@@ -13,7 +13,7 @@ from scoring.formats.responses import read_response_file
 from scoring.formats.writing import write_table
 from scoring.items import Item, Scale
 from scoring.kinds import load_model
-from scoring.models.folder import model_files
+from scoring.models.folder import entries, model_files
 from scoring.models.progress import within
 from scoring.models.results import MachineScore, Scorer
 
@@ -24,14 +24,19 @@ Row = tuple[float | str | None, ...]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("models", metavar="MODELS", type=Path, help="a folder that `train` wrote")
+    parser.add_argument(
+        "models", metavar="MODELS", type=Path, help="a folder that `train` wrote, or one model"
+    )
     parser.add_argument("responses", metavar="RESPONSES", type=Path, help="human scores in it are never read")
     parser.add_argument("--out", metavar="SCORED", type=Path, required=True, help="a CSV, TSV or XLSX file")
 
 
 def run(args: argparse.Namespace) -> None:
-    files = model_files(args.models)
     load: Callable[[Path], Scorer] = lru_cache(maxsize=1)(_load)
+    if args.models.is_file():
+        folder, files = args.models.parent, entries(load(args.models), args.models.name)
+    else:
+        folder, files = args.models, model_files(args.models)
     # Reading needs only what tells the items apart, so that each model is loaded when its turn comes.
     items = [Item(id=item_id, scale=Scale(0, 1), prompt=entry.prompt) for item_id, entry in files.items()]
     file = read_response_file(args.responses, items, scored=False, others=True)
@@ -45,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     done = 0
     with progress_bar() as progress:
         for item_id in sorted(rows.keys() & files.keys(), key=lambda item_id: files[item_id].file):
-            model = load(args.models / files[item_id].file)
+            model = load(folder / files[item_id].file)
             texts = [file.responses[row].text for row in rows[item_id]]
             report = within(progress, done / len(results), (done + len(texts)) / len(results))
             labels = {idea.id: idea.label for idea in model.scheme(item_id).ideas}

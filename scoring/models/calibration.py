@@ -99,4 +99,5 @@ def _refine(chances: Floats, raw: Floats, human: Floats, points: Floats, weight:
 
 
 def _shares(scores: Numbers, scale: Scale) -> Floats:
-    return (np.asarray(scores, float) - scale.minimum) / (scale.maximum - scale.minimum)
+    shares: Floats = (np.asarray(scores, float) - scale.minimum) / (scale.maximum - scale.minimum)
+    return shares

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from scoring.errors import InputError
 from scoring.evaluation.figures import Report
 from scoring.evaluation.report import report_json
-from scoring.models.results import Training
+from scoring.models.results import Scorer, Training
 
 _INDEX, _REPORT = "models.json", "report.json"
 
@@ -48,12 +48,16 @@ def save_models(folder: Path, training: Training, reports: Mapping[str, Report])
                 data = model.to_bytes()
                 label = re.sub(r"[^a-z0-9]+", "-", item_id.lower())[:40].strip("-") or "item"
                 path = _write(folder / f"{label}-{hashlib.sha256(data).hexdigest()[:12]}.model", data)
-                files |= {each: Entry(path.name, model.item(each).prompt) for each in model.item_ids}
+                files |= entries(model, path.name)
         earlier = {item_id: report for item_id, report in _reports(folder).items() if item_id in files}
         _write(folder / _INDEX, msgspec.json.format(msgspec.json.encode(_Index(1, files))) + b"\n")
         _write(folder / _REPORT, report_json(earlier | dict(reports)))
         for name in {entry.file for entry in before.values()} - {entry.file for entry in files.values()}:
             (folder / name).unlink(missing_ok=True)
+
+
+def entries(model: Scorer, file: str) -> dict[str, Entry]:
+    return {item_id: Entry(file, model.item(item_id).prompt) for item_id in model.item_ids}
 
 
 def model_files(folder: Path) -> dict[str, Entry]:

@@ -8,6 +8,7 @@ import numpy as np
 from scoring.models.arrays import Integers
 
 FOLDS = 5
+_STEEP = range(200, 501)
 # Students give the same short answer by themselves. The same long one is a copy, and would flatter the model.
 _COPY_LENGTH = 100
 
@@ -24,6 +25,11 @@ def assign_folds(scores: Sequence[float], texts: Sequence[str], count: int = FOL
             dealt += 1
         folds[row] = copies[words]
     return folds
+
+
+def fold_count(scored: int) -> int:
+    """With a few hundred scores, leaving out a fifth understates a model enough to change its verdict."""
+    return 2 * FOLDS if scored in _STEEP else FOLDS
 
 
 def shuffle_key(text: str) -> bytes:

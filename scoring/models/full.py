@@ -1,7 +1,8 @@
-"""The `full` recipe's learner: the scheme's trend, and a Gaussian process on wording for what the trend misses.
+"""The `full` recipe's learner: the scheme's trend, and a Gaussian process on wording for what it misses.
 
 It looks at the scores twice, and averages. The first look is ordinal, and weighs each column of the wording
 by how it goes with the score. The second is least squares, and weighs each by how the first leaned on it.
+With hundreds of scores, learned cues get a share too.
 """
 
 from functools import cached_property
@@ -9,8 +10,10 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scoring.models.arrays import Floats, check_shapes, sigmoid
+from scoring.models.cues import Cues
 from scoring.models.detector import Detector, shipped_detector
 from scoring.models.kernel import MAX_LANDMARKS, Landmarks
 from scoring.models.pooling import beliefs
@@ -26,6 +29,8 @@ _SIGNAL, _NOISE = 0.2, 0.035
 _ROUNDS = 15
 # With this many scores the wording has half its say, and with that many, half its weighting.
 _FEW_SCORES, _ENOUGH_TO_WEIGH = 4, 20
+# The cues' share grows from nothing at the first number of scores. They learn from the second at most.
+_CUE_SHARE, _FEWEST_FOR_CUES, _MOST_FOR_CUES = 0.32, 250, 6_000
 
 
 class Look(Struct, frozen=True, kw_only=True):
@@ -53,6 +58,8 @@ class FullMember(Struct, frozen=True, kw_only=True, tag="full"):
     vocabulary: Vocabulary | None = None
     landmarks: Landmarks | None = None
     """None, with the vocabulary, where nothing was scored."""
+    cues: Cues | None = None
+    cue_share: float = 0.0
 
     def __post_init__(self) -> None:
         if self.landmarks and not (
@@ -62,7 +69,10 @@ class FullMember(Struct, frozen=True, kw_only=True, tag="full"):
 
     def raw(self, sheet: Sheet) -> Floats:
         wordings = self.vocabulary.read(sheet) if self.vocabulary else None
-        return sheet.to_scale(self.shares(self.trend.table(sheet), wordings, np.float64))
+        shares = self.shares(self.trend.table(sheet), wordings, np.float64)
+        if self.cues and self.vocabulary and (soft := self.vocabulary.soft_classes):
+            shares += self.cue_share * (self.cues.shares(soft.pieces(sheet.encodings)) - shares)
+        return sheet.to_scale(shares)
 
     def shares(self, table: Floats, wordings: Wordings | None, precision: type[np.floating[Any]]) -> Floats:
         def likeness(look: Look) -> Floats:
@@ -82,21 +92,31 @@ class Study:
         self.trend, self.table = Trend.learn(sheet, detector or shipped_detector())
 
     def raw(self, target: Floats) -> Floats:
-        """Raw scores of the sheet's own responses, after learning from those whose `target` is not NaN."""
+        """Raw scores of the sheet's own responses, after learning from those whose `target` is not NaN.
+
+        It takes milliseconds, since it leaves out the cues.
+        """
         lesson = Lesson(self.sheet, target)
         member = self.fit(lesson, beliefs([lesson], [(self.trend, self.table)])[0])
         wordings = self._worded[1] if member.landmarks else None
         return self.sheet.to_scale(member.shares(self.table, wordings, np.float32))
 
     def fit(self, lesson: Lesson, belief: Belief) -> FullMember:
-        steps = min(len(self.sheet.item.scale.points) - 1, _MOST_STEPS)
         if not len(lesson.scored):
             return FullMember(trend=self.trend, looks=(_prior_look(belief),))
         vocabulary, wordings = self._worded
         fit = _Fit(lesson, belief, self.table, vocabulary, wordings)
-        first, pulls = fit.ordinal_look(steps)
+        first, pulls = fit.ordinal_look()
         looks = first, fit.second_look(first, pulls)
         return FullMember(trend=self.trend, looks=looks, vocabulary=vocabulary, landmarks=fit.landmarks)
+
+    def with_cues(self, member: FullMember, lesson: Lesson) -> FullMember:
+        count = len(lesson.scored)
+        if count <= _FEWEST_FOR_CUES or not (soft := self._worded[0].soft_classes):
+            return member
+        pieces = soft.pieces(self.sheet.encodings[row] for row in lesson.scored[:_MOST_FOR_CUES])
+        cues = Cues.learn(list(pieces), _reached(lesson)[:_MOST_FOR_CUES])
+        return replace(member, cues=cues, cue_share=_CUE_SHARE * (1 - _FEWEST_FOR_CUES / count))
 
     @cached_property
     def _worded(self) -> tuple[Vocabulary, Wordings]:
@@ -113,14 +133,15 @@ class _Fit:
         self._variances = wordings.variances()
         self.landmarks = Landmarks.of(self._scored[:MAX_LANDMARKS])
 
-    def ordinal_look(self, steps: int) -> tuple[Look, Floats]:
+    def ordinal_look(self) -> tuple[Look, Floats]:
         """Logistic regression for each step of the scale. Also gives each scored response's pull on it."""
         rows, shares = self._lesson.scored, self._lesson.shares
         strength = np.abs(self._scored.correlations(_beyond_substance(shares, self._table[rows])))
         weights = self._weights(strength, floor=0.3, power=1.5)
+        reached = _reached(self._lesson)
+        steps = reached.shape[1]
         gain = _gain(steps)
         regression, lengths = self._regression(weights, _ORDINAL_SIGNAL / gain**2, _ORDINAL_NOISE / gain**2)
-        reached = np.clip(shares[:, None] * steps - np.arange(steps), 0, 1)
         latent = np.tile((self._table[rows] @ self._belief.mean)[:, None], steps)
         # The logistic's curvature is bounded, so every round can reuse one factorisation.
         for _ in range(_ROUNDS):
@@ -138,7 +159,7 @@ class _Fit:
         return look, pulls
 
     def second_look(self, first: Look, pulls: Floats) -> Look:
-        # The first look's guesses at unscored responses show which other words keep company with good answers.
+        # The first look's guesses at unscored responses show what other words go with good answers.
         guesses = self._lesson.sheet.to_shares(self._lesson.target)
         if len(rows := np.flatnonzero(np.isnan(guesses))):
             likeness = self.landmarks.likeness(
@@ -182,6 +203,13 @@ def _prior_look(belief: Belief) -> Look:
         lengths=nothing,
         coefficients=np.zeros((0, 1)),
     )
+
+
+def _reached(lesson: Lesson) -> Floats:
+    """How far each scored response reached each step of the scale. A fine scale is cut into a few steps."""
+    steps = min(len(lesson.sheet.item.scale.points) - 1, _MOST_STEPS)
+    reached: Floats = np.clip(lesson.shares[:, None] * steps - np.arange(steps), 0, 1)
+    return reached
 
 
 def _gain(steps: int) -> float:

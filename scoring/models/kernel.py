@@ -47,7 +47,7 @@ class Landmarks(Struct, frozen=True, kw_only=True, dict=True):
     def likeness(
         self, wordings: Wordings, weights: Floats, lengths: Floats, precision: type[np.floating[Any]]
     ) -> Floats:
-        """A Gaussian kernel, responses by landmarks. In double precision a row does not vary with its batch."""
+        """A Gaussian kernel, responses by landmarks. In double precision no row varies with its batch."""
         alike = np.empty((len(wordings), len(self)), precision)
         for start in range(0, len(wordings), _BATCH):
             batch = wordings[start : start + _BATCH] if len(wordings) > _BATCH else wordings

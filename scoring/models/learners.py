@@ -46,7 +46,7 @@ def _points(units: Units, recipe: Recipe) -> Iterator[Member]:
 
 def _full(units: Units, recipe: Recipe) -> Iterator[Member]:
     for lesson, study, belief in _studies(units, recipe):
-        yield study.fit(lesson, belief)
+        yield study.with_cues(study.fit(lesson, belief), lesson)
 
 
 def _studies(units: Units, recipe: Recipe) -> Iterator[tuple[Lesson, Study, Belief]]:

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cached_property, partial
 
 from msgspec import Struct
 
@@ -17,14 +19,14 @@ from scoring.models.judging import find, judge
 from scoring.models.learners import Member, raw_scores
 from scoring.models.points import PatternPoints
 from scoring.models.results import Explanation, MachineScore
-from scoring.models.sheets import Sheet, one_thread
+from scoring.models.sheets import Sheet, as_read, one_thread
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Scheme
 from scoring.text.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
 
 KIND = "short_answer"
-_BATCH = 1_000
+_BATCH, _ENCODED_BATCH = 1_000, 100
 
 
 class ItemModel(Struct, frozen=True, kw_only=True, dict=True):
@@ -38,10 +40,14 @@ class ItemModel(Struct, frozen=True, kw_only=True, dict=True):
         if not self.members or self.calibration.scale != self.item.scale:
             raise ValueError("an item's parts do not belong together")
 
+    def score(self, encoder: Encoder | None, texts: Sequence[str]) -> list[MachineScore]:
+        sheet, screened = self.read(texts, encoder)
+        return judge(find(raw_scores(self.members, sheet), sheet, texts, screened), self.calibration)
+
     def read(self, texts: Sequence[str], encoder: Encoder | None) -> tuple[Sheet, list[Screened]]:
         screened = self._screener.check_all(texts)
         normals = [self._reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
-        encodings = encoder.encode([normal.reworded for normal in normals]) if encoder else ()
+        encodings = encoder.encode([as_read(normal) for normal in normals]) if encoder else ()
         return Sheet(self.item, self._reader.read(Corpus(normals)), encoder, encodings), screened
 
     @cached_property
@@ -81,14 +87,17 @@ class Model(Struct, frozen=True, kw_only=True):
         """A score depends on its own text alone."""
         part, encoder = self._part(item_id), self._encoder()
         distinct = list(dict.fromkeys(texts))
+        size = _ENCODED_BATCH if encoder else _BATCH
+        batches = [distinct[start : start + size] for start in range(0, len(distinct), size)]
         scores: dict[str, MachineScore] = {}
-        for start in range(0, len(distinct), _BATCH):
-            progress(start / len(distinct), "Scoring responses")
-            batch = distinct[start : start + _BATCH]
-            sheet, screened = part.read(batch, encoder)
-            with one_thread():
-                findings = find(raw_scores(part.members, sheet), sheet, batch, screened)
-            scores.update(zip(batch, judge(findings, part.calibration), strict=True))
+        # While one batch waits for the encoder, another is matched and scored.
+        with one_thread(), ExitStack() as stack:
+            threads = ThreadPoolExecutor(2)
+            stack.callback(threads.shutdown, cancel_futures=True)
+            each = threads.map if encoder and len(batches) > 1 else map
+            for batch, scored in zip(batches, each(partial(part.score, encoder), batches), strict=True):
+                progress(len(scores) / len(distinct), "Scoring responses")
+                scores.update(zip(batch, scored, strict=True))
         return [scores[text] for text in texts]
 
     def explain(self, item_id: str, text: str) -> Explanation:

@@ -84,7 +84,7 @@ def _summary(sheet: Sheet, kind: PatternKind) -> Floats:
     if kind == "none":
         return np.zeros((len(sheet), 0))
     hits, signs = _own_columns(sheet, kind)
-    matched = hits @ signs / max(np.sum(signs > 0), 1)
+    matched = hits @ signs / max(int(np.sum(signs > 0)), 1)
     return np.column_stack([matched, sheet.to_shares(sheet.readings.marks)])
 
 

@@ -10,16 +10,35 @@ from scoring.patterns import marking
 from scoring.patterns.scheme import Scheme
 
 # The scheme's own verdict keeps this share, so that a teacher's edit always tells.
-_FOUND = 0.3
+_FOUND = 0.15
+_BY_WORDS = 0.3
+# Where the top score needs several ideas, students put each more briefly and raters credit it more readily.
+_LENIENCE = 1.4
 _MOST_CELLS = 2_000_000
 
 
-def credit(detector: Detector, measures: Floats) -> Floats:
+def credit(detector: Detector, scheme: Scheme, measures: Floats) -> Floats:
     """The chance that each response expresses each idea."""
-    usable = [w for w in (detector.by_words, detector.with_encoder) if len(w) - 1 <= measures.shape[2]]
-    chances = [sigmoid(measures[:, :, : len(w) - 1] @ np.array(w[:-1]) + w[-1]) for w in usable]
-    credits: Floats = _FOUND * measures[:, :, 0] + (1 - _FOUND) * np.mean(chances, axis=0)
+
+    def logits(weights: tuple[float, ...]) -> Floats:
+        weighed: Floats = measures[:, :, : len(weights) - 1] @ np.array(weights[:-1])
+        return weighed + weights[-1]
+
+    evidence = logits(detector.by_words)
+    if measures.shape[2] >= len(detector.by_words):
+        evidence = _BY_WORDS * evidence + (1 - _BY_WORDS) * logits(detector.with_encoder)
+    lenience = (
+        np.array([not idea.misconception for idea in scheme.ideas]) * _LENIENCE * np.log(_needed(scheme))
+    )
+    credits: Floats = _FOUND * measures[:, :, 0] + (1 - _FOUND) * sigmoid(evidence + lenience)
     return credits
+
+
+def _needed(scheme: Scheme) -> float:
+    """About how many ideas the top score needs, from 1 to 4."""
+    worth = max((idea.points for idea in scheme.ideas if not idea.misconception), default=0)
+    top = max((band.points for band in scheme.marking), default=0)
+    return min(max(top / worth, 1), 4) if worth > 0 else 1
 
 
 def expected_marks(scheme: Scheme, credits: Floats) -> Floats:

@@ -1,6 +1,6 @@
-"""Soft classes: clusters of an item's word pieces in the encoder's space, and a response's best match to each."""
+"""Soft classes: clusters of an item's word pieces, by their vectors, and a response's best match to each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -40,14 +40,14 @@ class SoftClasses(Struct, frozen=True, dict=True):
         centres = _cluster(unit_rows(pieces @ whitening))
         return cls(mean, whitening.astype(np.float16), centres.astype(np.float16))
 
-    def matches(self, encodings: Sequence[Encoding]) -> Floats:
-        """Text by text, so that no sum depends on the batch."""
-        whitening, centres = self._working
-        best = np.zeros((len(encodings), len(self.centres)), np.float32)
-        for row, encoding in enumerate(encodings):
-            if len(encoding.packed):
-                best[row] = (unit_rows((encoding.tokens - self.mean) @ whitening) @ centres).max(axis=0)
-        return best
+    def pieces(self, encodings: Iterable[Encoding]) -> Iterator[Floats]:
+        """Each text's whitened word pieces. Text by text, so that no sum depends on the batch."""
+        return (unit_rows((encoding.tokens - self.mean) @ self._working[0]) for encoding in encodings)
+
+    def matches(self, encodings: Iterable[Encoding]) -> Floats:
+        return np.array(
+            [(pieces @ self._working[1]).max(axis=0, initial=0) for pieces in self.pieces(encodings)]
+        )
 
     @cached_property
     def _working(self) -> tuple[Floats, Floats]:

@@ -25,7 +25,7 @@ _MIX = np.int64(0x1E3779B97F4A7C15)
 
 
 def learn_terms(corpus: Corpus, kind: TermKind, fewest: int, most: int) -> tuple[Integers, sparse.csr_array]:
-    """The sorted keys of the `most` commonest terms that `fewest` responses have, and `term_rows` for them."""
+    """The sorted keys of the `most` commonest terms that `fewest` responses have, and their `term_rows`."""
     rows, keys = _occurrences(corpus, kind)
     keys, columns = np.unique(keys, return_inverse=True)
     table = _table(corpus, kind, rows, columns, len(keys))

@@ -1,8 +1,8 @@
 """The columns of a score's linear trend, through which the scheme speaks.
 
 The first `SHARED` columns mean the same for every item, so that items can pool their weights. The rest are
-the item's own ideas and patterns. From `MARKS` on no weight may be negative, and a misconception's columns are
-turned over: an idea can only raise a score, and a misconception only lower it.
+the item's own ideas and patterns. From `MARKS` on no weight may be negative, and a misconception's columns
+are turned over: an idea can only raise a score, and a misconception only lower it.
 """
 
 from collections import Counter
@@ -70,14 +70,14 @@ class Trend(Struct, frozen=True, kw_only=True):
 
 
 def declared(scheme: Scheme) -> Floats:
-    """For each of an item's own columns, 1 if it is there to be obeyed: a misconception or a typed pattern."""
+    """1 for each of an item's own columns that is there to be obeyed: misconceptions and pinned patterns."""
     wrong = [idea.misconception for idea in scheme.ideas]
     return np.array([*wrong, *[False] * len(wrong), *(pattern.pinned for pattern in scheme.patterns)], float)
 
 
 def _columns(sheet: Sheet, detector: Detector, words: set[str], typical: Floats) -> Floats:
     scheme, measures = sheet.scheme, measure(sheet)
-    credits = credit(detector, measures)
+    credits = credit(detector, scheme, measures)
     shared = np.zeros((len(sheet), SHARED))
     shared[:, CONSTANT] = 1
     shared[:, SUBSTANCE] = np.log([2 + len(words.intersection(text.words)) for text in sheet.corpus.texts])

@@ -35,13 +35,13 @@ class Wordings:
     def variances(self) -> Floats:
         """As if one more row unlike the rest were there, so that a few like rows do not give zero."""
         shares = self.terms.sum(axis=0) / (len(self) + 1)
-        return np.r_[shares * (1 - shares), self.meanings.var(axis=0) + 0.002 / len(self)]
+        return np.concatenate([shares * (1 - shares), self.meanings.var(axis=0) + 0.002 / len(self)])
 
     def correlations(self, values: Floats) -> Floats:
         return np.concatenate([correlations(self.terms, values), correlations(self.meanings, values)])
 
     def reliance(self, pulls: Floats) -> Floats:
-        """How much a regression leans on each column, given the rows' pulls on it. Rare terms are discounted."""
+        """How much a regression leans on each column, given the rows' pulls. Rare terms count less."""
         pulls = pulls.astype(np.float32)
         centred = self.meanings - self.meanings.mean(axis=0)
         return np.concatenate([
@@ -76,7 +76,7 @@ class Vocabulary(Struct, frozen=True):
         return sum(map(len, self.terms.values()))
 
     def weights(self, strength: Floats, variances: Floats, floor: float, power: float) -> Floats:
-        """Weights that grow with each column's strength, and give each kind of column its share of a distance.
+        """Weights that grow with a column's strength, and give each kind its share of a distance.
 
         Every strength is first raised by `floor` times the mean for its kind.
         """

@@ -10,7 +10,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from msgspec import Struct
@@ -34,14 +34,14 @@ class Encoding(Struct, frozen=True, eq=False):
         return cls(vector / np.linalg.norm(vector), packed)
 
     @property
-    def tokens(self) -> NDArray[np.float32]:
+    def tokens(self) -> NDArray[np.floating[Any]]:
         """A row of unit length for each word piece. An empty text has none."""
         return unit_rows(self.packed.astype(np.float32))
 
 
-def unit_rows(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+def unit_rows(rows: NDArray[np.floating[Any]]) -> NDArray[np.floating[Any]]:
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    scaled: NDArray[np.float32] = rows / np.maximum(lengths, np.float32(1e-9))[:, None]
+    scaled: NDArray[np.floating[Any]] = rows / np.maximum(lengths, np.float32(1e-9))[:, None]
     return scaled
 
 
