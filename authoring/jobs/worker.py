@@ -38,7 +38,7 @@ class Worker:
 
     def run(self, *, supervised: bool) -> None:
         if list(self.queues) == [Queue.LONG] and hasattr(os, "nice"):
-            os.nice(10)  # On one machine, pages come before training.
+            os.nice(5)  # On one machine, pages come before training.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: self._stopping.set())
         broker.prepare()

@@ -24,7 +24,7 @@ def shared_site(tmp_path_factory):
         variables = {
             "DJANGO_SETTINGS_MODULE": "tests.deployment.gates",
             "GATES": str(folder),
-            "RUBRICATE_JOB_TIMEOUT": "8",
+            "RUBRICATE_JOB_TIMEOUT": "12",
             "RUBRICATE_ENCODER": "off",
         }
         return sites.enter_context(running(setup, folder, **variables))

@@ -1,6 +1,7 @@
 """What is deleted is gone from every table and, on SQLite, from the bytes of the data folder."""
 
-from pathlib import Path
+import subprocess
+import sys
 
 import pytest
 from django.apps import apps
@@ -15,13 +16,18 @@ from benchmarks.harness.site import wait_for_jobs
 from tests.deployment.classroom import train
 
 FILE = "id,item,student,response,score\nx1,puddle,{0}-name,The sun took the {0}-words.,\n"
+SEARCH = """
+import pathlib, sys
+print(*(path for path in pathlib.Path().glob("*.*") if sys.argv[1].encode() in path.read_bytes()))
+"""
 
 
 def traces(word):
     """The tables and files that hold a word."""
     tables = [model for model in apps.get_models() if word in str(list(model.objects.values_list()))]
-    files = [path for path in Path(settings.HOME).glob("*.*") if word.encode() in path.read_bytes()]
-    return [model.__name__ for model in tables] + [path.name for path in files]
+    # In another process, because closing a SQLite file drops the locks that this one's connections hold.
+    files = subprocess.check_output([sys.executable, "-c", SEARCH, word], cwd=settings.HOME, text=True)
+    return [model.__name__ for model in tables] + files.split()
 
 
 @pytest.mark.parametrize("what", ["student", "item", "project"])
@@ -29,11 +35,11 @@ def test_deleting_leaves_no_trace(admin, users, project, published, what):
     word, data = f"quince{what}", FILE.format(f"quince{what}").encode()
     import_file(project=project, data=data, name="late.csv", actor=None)
     kind, tables = read_upload([("again.csv", data)])
-    start_draft(project=project, kind=kind, name="again.csv", content=tables, actor=None)
+    draft = start_draft(project=project, kind=kind, name="again.csv", content=tables, actor=None)
     Attempt.objects.create(item=published, number=1, name=f"{word}-NAME", text=f"A first try at {word}.")
     start_scoring(item=published, actor=users["admin"])
     wait_for_jobs()
-    assert {"Response", "Student", "ImportRow", "Blob"} <= set(traces(word))
+    assert {"Response", "Student", "ImportRow", "Attempt"} <= set(traces(word))
 
     model = published.published_run.model_id
     target = {"student": project.students.get(key=f"{word}-name"), "item": published, "project": project}[
@@ -45,6 +51,7 @@ def test_deleting_leaves_no_trace(admin, users, project, published, what):
     assert admin.post(f"/{what}s/{target.pk}/delete/", name).status == 302
 
     assert traces(word) == []
+    assert not Blob.objects.filter(pk=draft.blob_id).exists()
     assert Project.objects.filter(pk=project.pk).exists() == (what != "project")
     assert Blob.objects.filter(pk=model).exists() == (what == "student")
     assert published.responses.exists() == (what == "student")
