@@ -81,7 +81,7 @@ class Encoder:
 
     def offsets(self, text: str) -> list[tuple[int, int]]:
         """Where in the text each row of its `Encoding.tokens` comes from."""
-        return list(self._tokenizer.encode(_encodable(text)).offsets[1:-1])
+        return list(self._tokenizer.encode(encodable(text)).offsets[1:-1])
 
     def _encode_each(self, texts: list[str]) -> dict[str, Encoding]:
         if len(texts) < 4:
@@ -91,7 +91,7 @@ class Encoder:
 
     def _encode(self, text: str) -> Encoding:
         # Never in batches: a quantised network's output varies with the rest of its batch.
-        first, *pieces, last = self._tokenizer.encode(_encodable(text)).ids
+        first, *pieces, last = self._tokenizer.encode(encodable(text)).ids
         starts = range(0, len(pieces) or 1, _WINDOW)
         windows = [self._run([first, *pieces[start : start + _WINDOW], last]) for start in starts]
         total = np.sum([window.sum(axis=0) for window in windows], axis=0)
@@ -150,7 +150,7 @@ def _from_hub() -> Encoder:
     return Encoder(HUB_NAME, folder / _NETWORK, folder / _TOKENIZER)
 
 
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     """The tokenizer refuses lone surrogates."""
     return text.encode(errors="replace").decode()
 

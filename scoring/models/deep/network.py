@@ -17,6 +17,7 @@ from transformers import AutoConfig, AutoModel, PreTrainedConfig
 from scoring.models.arrays import Floats, Integers
 from scoring.models.deep.member import Base, TunedMember
 from scoring.models.stored import damaged
+from scoring.text.encoder import encodable
 
 ARCHITECTURES = ("bert", "distilbert", "electra", "mpnet", "roberta", "xlm-roberta")
 WIDTHS = (*range(4, 48, 4), *range(48, 96, 8), *range(96, 192, 16), *range(192, 512, 64), 504)
@@ -87,6 +88,10 @@ def tokenizer_of(base: Base) -> Any:
     return tokenizer
 
 
+def pieces_of(tokenizer: Any, text: str) -> list[int]:
+    return list(tokenizer.encode(encodable(text)).ids)
+
+
 def to_safetensors(weights: Mapping[str, Tensor]) -> Integers:
     halves = {name: weight.detach().to("cpu", torch.float16).contiguous() for name, weight in weights.items()}
     return np.frombuffer(safetensors.torch.save(halves), np.uint8)
@@ -106,7 +111,7 @@ def predict(member: TunedMember, texts: Sequence[str]) -> Floats:
         tokenizer, networks = _opened(member)
 
     def share(text: str) -> float:
-        pieces = [tokenizer.encode(text).ids]
+        pieces = [pieces_of(tokenizer, text)]
         with torch.inference_mode():
             return fmean(network(pieces).clip(0, 1).item() for network in networks)
 
