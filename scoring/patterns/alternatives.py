@@ -57,7 +57,7 @@ _DIRECTIONS = {
 }
 _MEASURES = {
     "much": ("amount", "quantity", "volume"),
-    "many": ("number", "amount"),
+    "many": ("number", "amount", "much"),
     "long": ("time", "duration", "length"),
     "far": ("distance",),
     "fast": ("speed", "rate"),

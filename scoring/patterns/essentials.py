@@ -166,7 +166,7 @@ def _choices(
             if any(all(step in other for step in choice) for other in others):
                 faithful *= 0.001  # it could as well be another idea
             if all(_is_given(step, given) for step in choice):
-                faithful *= 0.7
+                faithful *= 0.15  # repeating the question would earn it
             if len(choice) == 1 < len(rest) and weights[choice[0]] < _WEIGHT_TO_STAND_ALONE:
                 faithful *= 0.6
             choices[choice] = faithful

@@ -56,14 +56,6 @@ class NormalText(Struct, frozen=True):
     def spans(self) -> list[Span]:
         return [Span(token.start, token.end) for token in self.tokens]
 
-    @property
-    def reworded(self) -> str:
-        """The typed text with only the accepted alternatives replaced."""
-        text = self.typed
-        for change in reversed(self.replacements):
-            text = text[: change.span.start] + change.repaired + text[change.span.end :]
-        return text
-
 
 class Replacer:
     def __init__(self, replacements: Mapping[str, str]) -> None:

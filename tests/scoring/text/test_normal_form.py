@@ -86,4 +86,4 @@ def test_an_accepted_alternative_is_read_as_its_head(speller):
         "It never Soaks up watter."
     )
     assert normal.text == "it never absorbs~ water"
-    assert normal.reworded == "It never absorbs watter."
+    assert [(each.typed, each.repaired) for each in normal.replacements] == [("Soaks up", "absorbs")]
