@@ -5,6 +5,9 @@ const PARTS = "svg.graph [role=button]";
 const DRAG_PIXELS = 8;
 const MAX_SELECTED_CHARACTERS = 500;
 
+// What is swapped in answers the keyboard at once.
+htmx.config.defaultSettleDelay = 0;
+
 // The panel
 
 let opener = null;
@@ -135,7 +138,7 @@ function selectedWords() {
   while (inWord(start)) start -= 1;
   while (inWord(end)) end += 1;
   const text = whole.slice(start, end).trim().slice(0, MAX_SELECTED_CHARACTERS);
-  return text && { range, about: { text, ...response.closest(".lesson").dataset } };
+  return /[\p{L}\p{N}]/u.test(text) && { range, about: { text, ...response.closest(".lesson").dataset } };
 }
 
 document.addEventListener("selectionchange", () => {

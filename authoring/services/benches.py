@@ -1,5 +1,6 @@
 """Each item's workbench, kept in this process. It is built in a thread, so that no page waits long."""
 
+import gc
 import logging
 import threading
 from collections import OrderedDict
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 from django.db.models import Count, F, FloatField, Max, Sum
+from threadpoolctl import threadpool_limits
 
 from authoring.models import Item, Run
 from authoring.services.values import edit_values, item_value, response_values
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 MAX_BENCHES = 24
 MAX_KEPT_RESPONSES = 40_000
+_LARGE = 1_000
 # How long a page waits for new responses or scores to be read before it shows the earlier reading.
 _SECONDS_FOR_NEWS = 0.3
 # The encoder may have to be fetched. Suggestions do without it meanwhile.
@@ -143,7 +146,14 @@ def _build(
         bench = Workbench(
             item, responses, encoder=loading.result() if loading.done() else None, trained=trained
         )
+        # Requests have threads of their own, and on small arrays more of them only wait for each other.
+        threadpool_limits(1, "blas")
         bench.warm(edits)
+        if len(responses) >= _LARGE:
+            # Each full collection would walk every word of every response, which stalls a page for half a second.
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
     return bench
 
 

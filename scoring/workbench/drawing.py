@@ -6,9 +6,10 @@ from scoring.patterns.scheme import Edge, Graph, Vertex, Word
 
 # All in pixels, for the stylesheet's 14px words.
 WIDTH = 780
-_LETTER, _NARROW_LETTER = 8.6, 4.8
-_WORD_HEIGHT, _WORD_PADDING, _WORD_SPACE = 26, 7, 3
-_TAG_HEIGHT, _PADDING, _VERTEX_SPACE, _MIN_VERTEX = 24, 6, 14, 72
+_MOST_SHRINKING = 0.86
+_LETTER, _NARROW_LETTER, _BOLD = 8.6, 4.8, 1.12
+_WORD_HEIGHT, _WORD_PADDING, _WORD_SPACE = 28, 6, 3
+_TAG_HEIGHT, _TAG_LETTER, _PADDING, _VERTEX_SPACE = 24, 7, 5, 10
 _LEVEL, _CORNER, _MARGIN, _ARROW = 28, 9, 4, 7
 
 
@@ -59,6 +60,12 @@ class Drawing(Struct, frozen=True):
     vertices: tuple[VertexBox, ...]
     edges: tuple[Bracket, ...]
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height to show it at. One that is much too wide must be scrolled."""
+        zoom = min(max(WIDTH / self.width, _MOST_SHRINKING), 1)
+        return round(self.width * zoom), round(self.height * zoom)
+
 
 def draw(graph: Graph) -> Drawing:
     """Vertices wrap their words until the row fits `WIDTH`, or cannot get narrower."""
@@ -83,16 +90,16 @@ def _row(graph: Graph, top: int, line_width: int) -> tuple[VertexBox, ...]:
     left = _MARGIN
     for vertex in graph.vertices:
         words: list[WordBox] = []
-        x, y = 0, top + _TAG_HEIGHT
+        x, y, least = 0, top + _TAG_HEIGHT, 20 + _TAG_LETTER * len(vertex.tag)
         for word in vertex.words:
             text = f"not {word.text}" if word.negated else word.text
-            width = _text_width(text) + 2 * _WORD_PADDING
-            width = max(width, _MIN_VERTEX - 2 * _PADDING) if len(vertex.words) == 1 else width
+            width = round(_text_width(text) * (_BOLD if word.required else 1)) + 2 * _WORD_PADDING
+            width = max(width, least - 2 * _PADDING) if len(vertex.words) == 1 else width
             if x and x + width > line_width:
                 x, y = 0, y + _WORD_HEIGHT + _WORD_SPACE
             words.append(WordBox(word, text, left + _PADDING + x, y, width))
             x += width + _WORD_SPACE
-        width = max([_MIN_VERTEX, *(word.x + word.width + _PADDING - left for word in words)])
+        width = max([least, *(word.x + word.width + _PADDING - left for word in words)])
         boxes.append(VertexBox(vertex, left, top, width, y + _WORD_HEIGHT + _PADDING - top, tuple(words)))
         left += width + _VERTEX_SPACE
     return tuple(boxes)

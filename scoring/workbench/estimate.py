@@ -20,6 +20,8 @@ Floats = NDArray[np.float64]
 MIN_SCORED = 10
 _PENALTY = 3.0
 _SIGN_ROUNDS = 3
+# The marking table's score is stretched, so that the penalty spares it more than any one idea.
+_MARKS_RANGE = 3
 
 
 class Estimate(Struct, frozen=True):
@@ -29,6 +31,8 @@ class Estimate(Struct, frozen=True):
     """How far each human score lies above the estimate. Zero where there is none."""
     variance: float = 1.0
     """Of the scored responses' residuals."""
+    credit: dict[str, float] = {}
+    """About how far finding each idea moves the estimate."""
 
 
 def estimate(readings: Readings, patterns: Sequence[Pattern], scores: Floats, scale: Scale) -> Estimate:
@@ -38,13 +42,17 @@ def estimate(readings: Readings, patterns: Sequence[Pattern], scores: Floats, sc
     if len(human) < MIN_SCORED or not varies(human):
         return Estimate(None, residuals)
     raw = np.full(len(scores), human.mean())
-    raw[scored] += _left_out(_features(readings, patterns, scale)[scored], human - human.mean())
+    predicted, weights = _left_out(_features(readings, patterns, scale)[scored], human - human.mean())
+    raw[scored] += predicted
     residuals[scored] = human - raw[scored]
     # A regression's predictions crowd around the mean, and a model's cut points spread them out again.
     spread = human.std() / max(raw[scored].std(), human.std() / 4)
     machine = np.clip(human.mean() + (raw - human.mean()) * spread, scale.minimum, scale.maximum)
     variance = max(float(residuals[scored].var()), human.var() / 100)
-    return Estimate(qwk(human, bound(readings, machine)[scored]), residuals, variance)
+    ideas = readings.scheme.ideas
+    per_point = _MARKS_RANGE * weights[-1] / max([1, *(band.points for band in readings.scheme.marking)])
+    credit = {idea.id: float(weights[at] + per_point * idea.points) for at, idea in enumerate(ideas)}
+    return Estimate(qwk(human, bound(readings, machine)[scored]), residuals, variance, credit)
 
 
 def bound(readings: Readings, scores: Floats) -> Floats:
@@ -63,12 +71,13 @@ def _features(readings: Readings, patterns: Sequence[Pattern], scale: Scale) -> 
             readings.counted * signs,
             readings.coverage * signs,
             readings.columns(patterns) * pattern_signs,
-            3 * readings.marks / (scale.maximum - scale.minimum),
+            _MARKS_RANGE * readings.marks / (scale.maximum - scale.minimum),
         ]
     )
 
 
-def _left_out(features: Floats, target: Floats) -> Floats:
+def _left_out(features: Floats, target: Floats) -> tuple[Floats, Floats]:
+    """The predictions, and the weights of the fit to every row."""
     features = features - features.mean(axis=0)
     gram = features.T @ features + _PENALTY * np.eye(features.shape[1])
     moments = features.T @ target
@@ -77,5 +86,6 @@ def _left_out(features: Floats, target: Floats) -> Floats:
         kept = kept[np.linalg.solve(gram[np.ix_(kept, kept)], moments[kept]) > 0]
     features, inverse = features[:, kept], np.linalg.inv(gram[np.ix_(kept, kept)])
     leverage = np.einsum("ij,ij->i", features @ inverse, features)
-    predicted: Floats = (features @ (inverse @ moments[kept]) - leverage * target) / (1 - leverage)
-    return predicted
+    weights = np.zeros(len(moments))
+    weights[kept] = inverse @ moments[kept]
+    return (features @ weights[kept] - leverage * target) / (1 - leverage), weights

@@ -126,7 +126,7 @@ def _pairs(before: Version, after: Version) -> Iterator[_Pair]:
             kind = "regex" if target.regex else "mined pattern"
             yield _Pair(kind, describe(target), old.get(key), new.get(key))
     for head, word_class in after.classes.items():
-        if head in before.classes and before.classes[head] != word_class:
+        if head in before.classes and before.classes[head].alternatives != word_class.alternatives:
             yield _Pair("word", head, word_pattern(head), word_pattern(head))
 
 

@@ -118,7 +118,10 @@ class Suggestions:
     def _of(self, head: str) -> list[Suggestion]:
         """Accepted first, then the undecided by how much they would help, then the rejected."""
         word_class = self._version.classes[head]
-        found = [self._weigh(head, each, False) for each in word_class.alternatives]
+        # A suggestion that was accepted for another word is read as that word, so there is nothing to decide.
+        elsewhere = self._version.reader.replacements
+        own = (a for a in word_class.alternatives if a.status != "suggested" or a.text not in elsewhere)
+        found = [self._weigh(head, each, False) for each in own]
         taken = {form for each in word_class.alternatives for form in each.forms}.union(word_class.forms)
         offers = []
         for alternative in (*self._marked.get(head, ()), *self._offers.get(head, ())):
@@ -142,7 +145,8 @@ class Suggestions:
         for _, alternative, head in likely:
             if alternative.text not in used:
                 used.update(alternative.forms)
-                offers.setdefault(head, []).append(alternative)
+                uncovered = [each for each in offers.get(head, ()) if each.text not in alternative.forms]
+                offers[head] = [*uncovered, alternative]
         return offers
 
     @cached_property
@@ -178,14 +182,19 @@ class Suggestions:
         version = self._version
         rows = self._usage.rows(alternative)
         plain = Alternative(text=head, forms=version.classes[head].forms, reason="typed")
-        instead = rows & ~(version.readings.rows(Step(head)) if offered else self._usage.rows(plain))
-        decides = instead & self._deciding(head, offered)
+        counts = not offered and alternative.status != "rejected"
+        instead = rows & ~(self._usage.rows(plain) if counts else version.readings.rows(Step(head)))
+        decides, lean = np.zeros(len(rows), bool), 0.0
+        for idea, deciding in self._deciding(head, counts):
+            decides |= (own := instead & deciding)
+            # Counting it is right where the human scores give at least half of the idea's credit.
+            credit = version.estimate.credit.get(idea.id, 0) * own[version.answers.scored].sum()
+            lean += credit / 2 if counts else -credit / 2
         weights = np.where(decides, 1.0, _PARTLY * instead)
         ideas = self._ideas.get(head, ())
         sign = -1 if ideas and all(idea.misconception for idea in ideas) else 1
-        # How far those responses' human scores lie above the estimate, in standard errors.
-        error = np.sqrt((weights @ weights + _SHRINKAGE) * version.estimate.variance)
-        lean = sign * (weights @ version.estimate.residuals) / error
+        lean += sign * (weights @ version.estimate.residuals)
+        lean /= np.sqrt((weights @ weights + _SHRINKAGE) * version.estimate.variance)
         advice: Advice = "accept" if lean > _TELLING else "reject" if lean < -_TELLING else ""
         # To accept one that counts already only confirms it.
         gain = lean * abs(lean) if offered else lean**2 * (_CONFIRMING if lean > 0 else 1)
@@ -205,14 +214,11 @@ class Suggestions:
             advice=advice,
         )
 
-    def _deciding(self, head: str, offered: bool) -> Rows:
-        """The responses that an idea with this required word is found in, or would be with just that word."""
-        version = self._version
-        rows = np.zeros(len(version.readings.corpus), bool)
+    def _deciding(self, head: str, counts: bool) -> Iterator[tuple[Idea, Rows]]:
+        """Each idea that requires the word, and where it is found, or would be with just that word."""
         for idea in self.ideas_with(head):
             if any(word.required and word.head == head for graph in idea.graphs for word in graph.words):
-                rows |= version.wanting(idea, head) if offered else version.rows(idea)
-        return rows
+                yield idea, self._version.rows(idea) if counts else self._version.wanting(idea, head)
 
     def _breaks(self, head: str, alternative: Alternative) -> bool:
         """Whether it helps to find an idea in a text that was marked as not expressing it."""

@@ -119,6 +119,7 @@ class RuleForm(EditForm):
         self.pattern = rule.pattern if rule else None
         if self.about.get("pattern"):
             self.pattern = self.part("pattern", self.bench.version(self.seen).patterns)
+        self.start(score=f"{self.item.scale.points[-2]:g}")
         if rule:
             self.title = "Change the rule"
             self.start(

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from authoring.permissions import Request, get_item
 from authoring.services.edits import prepared
+from authoring.templatetags.workbench import tone
 from authoring.views.workbench.desk import Desk, desk_for, number, workbench_page
 from scoring.errors import InputError
 from scoring.patterns.edits import DecideAlternative
@@ -68,11 +69,13 @@ def _evidence(desk: Desk, suggestion: "Suggestion") -> dict[str, Any]:
         word=suggestion.head, alternative=suggestion.text, decision="reject" if counts else "accept"
     )
     [(ready, _)] = prepared(desk.bench, desk.log, [edit])
+    shown = preview(desk.version, desk.bench.version((*desk.log.edits, ready)))
     return {
         "suggestion": suggestion,
         "ideas": desk.suggestions.ideas_with(suggestion.head),
         "examples": desk.bench.usage.examples(suggestion.alternative, EXAMPLES),
         "decision": edit.decision,
-        "preview": preview(desk.version, desk.bench.version((*desk.log.edits, ready))),
+        "preview": shown,
+        "verdict": {"good": edit.decision, "bad": "accept" if counts else "reject"}.get(tone(shown.gain)),
         "seen": desk.log.last,
     }

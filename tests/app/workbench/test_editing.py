@@ -10,7 +10,10 @@ from authoring.services.values import live_edits
 from authoring.views.workbench import desk, editing  # noqa: F401 (editing fills KINDS)
 from scoring.patterns.edits import DecideAlternative
 
-PAGES = "scheme scheme_queue scheme_responses scheme_marking scheme_patterns scheme_history scheme_difference scheme_changes".split()
+PAGES = [
+    "scheme",
+    *(f"scheme_{name}" for name in "queue responses marking patterns history difference changes".split()),
+]
 
 
 def accepted(scheme):
@@ -41,6 +44,17 @@ def test_every_page_opens_with_and_without_responses(request, editor, fixture):
     for route in PAGES:
         assert "<b>" not in teacher.client.get(reverse(route, args=[teacher.item.pk]), follow=True).text
         assert "Teach from responses" in teacher.page(route, page="x", at="-1", idea="none")
+
+
+def test_a_paraphrase_item_shows_no_marking_table_since_none_scores_it(editor, item):
+    item.kind, item.stimulus = "paraphrase", "The sun heats the water."
+    item.save()
+    teacher = editor(item)
+    assert "marking table" not in teacher.send("scheme_preview", "add-idea", text="Wind", role="idea").text
+    for route in PAGES:
+        page = teacher.page(route)
+        assert "Agreement with" not in page
+        assert "Marking table" not in page
 
 
 def test_an_item_with_no_ideas_says_how_to_get_some(editor, item):
@@ -164,7 +178,7 @@ def test_edits_survive_a_reworded_rubric_and_new_responses(editor, item):
     )
     item.save()
     Response.objects.create(item=item, text="The water dries up into the air.", human_score=1)
-    assert [(each.label, each.points) for each in teacher.scheme.ideas][0] == ("Evaporation", 2)
+    assert (teacher.scheme.ideas[0].label, teacher.scheme.ideas[0].points) == ("Evaporation", 2)
     assert len(teacher.scheme.ideas) == 3
     assert accepted(teacher.scheme) == {("evaporate", "dries up")}
     assert "Found in 1" in teacher.page()

@@ -43,7 +43,7 @@ def exported(teacher):
 def test_an_accepted_invented_word_scores_as_the_original_in_the_app_and_the_command(
     editor, demo_item, retrain, tmp_path
 ):
-    unseen = demo_item.responses.filter(text__regex=r"\bair\b").order_by("-pk")[:50]
+    unseen = [each for each in demo_item.responses.order_by("-pk") if re.search(r"\bair\b", each.text)][:50]
     original = [response.text for response in unseen]
     demo_item.responses.filter(pk__in=[response.pk for response in unseen]).delete()
     invented = [re.sub(r"\bair\b", "zorbex", text) for text in original]
