@@ -80,7 +80,7 @@ class ItemAssessor:
         return findings
 
     def _restates(self, idea: Idea, assessment: Assessment) -> bool:
-        """The source's sentences are ideas too. Their patterns miss a paraphrase, so the assessment decides."""
+        """The source's sentences are ideas too. Patterns miss a paraphrase, so the verdict decides."""
         if assessment.verdict in _MEANING_KEPT:
             return True
         start = self.item.stimulus.find(idea.text)
