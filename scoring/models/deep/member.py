@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scoring.models.arrays import Floats, Integers
 from scoring.models.deep.plan import HOW_TO_INSTALL, has_extra
-from scoring.models.sheets import Sheet
+from scoring.models.sheets import Sheet, as_read
 from scoring.text.encoder import EncoderUnavailable
 
 
@@ -37,9 +37,4 @@ class TunedMember(Struct, frozen=True, kw_only=True, eq=False, tag="tuned"):
             raise EncoderUnavailable(f"This model was trained with the deep recipe, which {HOW_TO_INSTALL}")
         from scoring.models.deep.network import predict
 
-        return sheet.to_scale(predict(self, texts_of(sheet)))
-
-
-def texts_of(sheet: Sheet) -> list[str]:
-    """What a network reads: spelling repaired, and accepted alternatives as their head words."""
-    return [" ".join(token.text for token in normal.tokens) for normal in sheet.corpus.texts]
+        return sheet.to_scale(predict(self, [as_read(text) for text in sheet.corpus.texts]))

@@ -14,10 +14,11 @@ from scoring.models.arrays import Integers
 from scoring.models.deep import plan
 from scoring.models.deep.base import load_base
 from scoring.models.deep.fitting import accelerator, fit, fresh
-from scoring.models.deep.member import Base, TunedMember, texts_of
-from scoring.models.deep.network import CORES, Network, to_safetensors, tokenizer_of, workers
+from scoring.models.deep.member import Base, TunedMember
+from scoring.models.deep.network import CORES, Network, pieces_of, to_safetensors, tokenizer_of, workers
 from scoring.models.pools import Pool
 from scoring.models.progress import within
+from scoring.models.sheets import as_read
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 _SHARE_THAT_SHOWS_THE_PACE = 0.04
@@ -86,5 +87,5 @@ def _networks(base: Base, start: Network, pool: Pool, progress: Progress) -> dic
 
 def _examples(base: Base, pool: Pool, fold: int) -> tuple[list[list[int]], list[float]]:
     lesson, tokenizer = pool.lesson(fold), tokenizer_of(base)
-    texts = texts_of(lesson.sheet)
-    return [tokenizer.encode(texts[row]).ids for row in lesson.scored], lesson.shares.tolist()
+    texts = [as_read(lesson.sheet.corpus.texts[row]) for row in lesson.scored]
+    return [pieces_of(tokenizer, text) for text in texts], lesson.shares.tolist()
