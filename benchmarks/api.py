@@ -15,6 +15,8 @@ from pathlib import Path
 import benchmarks.harness  # noqa: F401
 
 # isort: split
+import psutil
+
 from authoring.models import Membership, Project, Role, User
 from authoring.services.imports.running import import_table
 from authoring.services.new_items import create_item
@@ -56,11 +58,24 @@ def main() -> None:
             return (time.perf_counter() - start) * 1000
 
         texts = [response.text for response in test.responses]
-        single = [milliseconds("score", {"text": text}) for text in texts][WARM_UP:]
+        for text in texts[:WARM_UP]:
+            milliseconds("score", {"text": text})
+        server = psutil.Process(site.web.pid)
+        before = sum(server.cpu_times()[:2])
+        single = [milliseconds("score", {"text": text}) for text in texts[WARM_UP:]]
+        worked = (sum(server.cpu_times()[:2]) - before) * 1000 / len(single)
         batch = milliseconds("score-batch", {"texts": texts[:200]}) / len(texts[:200])
-    figures = (statistics.median(single), statistics.quantiles(single, n=20)[-1], batch)
+    figures = (statistics.median(single), statistics.quantiles(single, n=20)[-1], worked, batch)
     print_table(
-        ["Item", "Recipe", "Calls", "Median ms", "95th percentile ms", "In a batch of 200, ms each"],
+        [
+            "Item",
+            "Recipe",
+            "Calls",
+            "Median ms",
+            "95th percentile ms",
+            "Server CPU ms",
+            "In a batch of 200, ms each",
+        ],
         [[args.item, run.recipe, len(single), *(f"{figure:.1f}" for figure in figures)]],
     )
 
