@@ -58,3 +58,8 @@ def test_a_file_that_cannot_be_evaluated_says_why(run, capsys, text, message):
     with pytest.raises(SystemExit, match="2"):
         run(text)
     assert message in capsys.readouterr().err
+
+
+def test_the_students_words_are_not_needed(run):
+    (ice,) = json.loads(run("item,score,machine_score\nice,0,0\nice,1,1\nice,2,1\n", "--json"))["items"]
+    assert ice["qwk"] == pytest.approx(2 / 3)
