@@ -150,7 +150,7 @@ def _build(
         threadpool_limits(1, "blas")
         bench.warm(edits)
         if len(responses) >= _LARGE:
-            # Each full collection would walk every word of every response, which stalls a page for half a second.
+            # Each full collection would walk every word of every response, and stall a page meanwhile.
             gc.unfreeze()
             gc.collect()
             gc.freeze()

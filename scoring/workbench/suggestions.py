@@ -193,7 +193,7 @@ class Suggestions:
         weights = np.where(decides, 1.0, _PARTLY * instead)
         ideas = self._ideas.get(head, ())
         sign = -1 if ideas and all(idea.misconception for idea in ideas) else 1
-        lean += sign * (weights @ version.estimate.residuals)
+        lean += sign * float(weights @ version.estimate.residuals)
         lean /= np.sqrt((weights @ weights + _SHRINKAGE) * version.estimate.variance)
         advice: Advice = "accept" if lean > _TELLING else "reject" if lean < -_TELLING else ""
         # To accept one that counts already only confirms it.

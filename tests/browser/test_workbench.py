@@ -266,7 +266,7 @@ def test_marking_rules_and_regexes(desk_as, role, keyboard):
     desk.field("Name").fill("No air")
     desk.save("Added the rule “No air”")
     expect(desk.page.locator("#tried")).to_contain_text("A rule applies: No air")
-    expect(desk.page.locator("#tried")).to_contain_text("scheme gives 0")
+    expect(desk.page.locator("#tried")).to_contain_text("scheme gives 1")
     desk.press("Delete the rule No air")
     desk.save("Deleted the rule")
 

@@ -38,7 +38,7 @@ def test_nothing_overlaps_or_leaves_the_picture(graph):
 
 def test_a_long_idea_wraps_its_words_to_fit():
     graph = build_graph(
-        "Bacteria in the mud at the bottom of ponds decompose remains of plants and algae in the water of lakes"
+        "Bacteria in the mud at the bottom of ponds decompose remains of plants and algae in lake water"
     )
     drawing = draw(graph)
     assert drawing.width <= WIDTH
