@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from statistics import fmean, median
+from typing import cast
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,6 +16,8 @@ from benchmarks.datasets import Split, data_parser, print_table, read_split, uns
 from benchmarks.fit_prior import FLOORS, fit_detector
 from scoring.evaluation.agreement import mean_qwk, pearson, qwk, rmse
 from scoring.items import Response
+from scoring.models.full import FullMember
+from scoring.models.model import Model
 from scoring.models.recipes import RECIPES, Recipe
 from scoring.models.results import MachineScore, Training
 from scoring.models.training import train
@@ -53,14 +56,31 @@ class Benchmark:
     def paper(self) -> None:
         recipes = {
             "`paper`, both": PAPER,
-            "`paper`, no patterns": replace(PAPER, learners=("terms",)),
+            "`paper`, no patterns": replace(PAPER, learners=("terms",), mines_patterns=False),
             "`paper`, token patterns": replace(PAPER, learners=("token patterns",)),
             "`paper`, phrase patterns": replace(PAPER, learners=("phrase patterns",)),
         }
         print_table(self._heading, self._asap(recipes))
 
     def parts(self) -> None:
-        print_table(self._heading, self._asap({"`full` without the encoder": NO_ENCODER}))
+        """Judged by correlation, since a part of a model has no cut points of its own."""
+        plain, whole = (train(self._train.items, self._train.responses, recipe=r) for r in (NO_ENCODER, FULL))
+        trainings = {
+            "scheme and terms, without the encoder": plain,
+            "with the encoder, first look": _cut_down(whole, slice(0, 1)),
+            "with the encoder, second look": _cut_down(whole, slice(1, 2)),
+            "both looks": _cut_down(whole, slice(0, 2)),
+            "both looks and cues: `full`": whole,
+        }
+
+        def row(name: str, training: Training) -> list[object]:
+            each = [
+                pearson(_human(pairs), _raw(pairs)) or 0.0 for pairs in score(training, self._test).values()
+            ]
+            return [name, *each, mean_qwk(each), fmean(each)]
+
+        print_table(["ASAP test, r", *self._heading[1:]], (row(*each) for each in trainings.items()))
+        print_table(self._heading, [kappas("`full` without the encoder, test", score(plain, self._test))])
 
     def curve(self) -> None:
         """So many scored responses an item, and the rest unscored."""
@@ -168,6 +188,17 @@ def held_out(training: Training, split: Split) -> Results:
 def kappas(name: str, results: Results) -> list[object]:
     each = [qwk(_human(pairs), _machine(pairs)) or 0.0 for pairs in results.values()]
     return [name, *each, mean_qwk(each), fmean(each)]
+
+
+def _cut_down(training: Training, looks: slice) -> Training:
+    """`full` with only some of its looks, and no cues."""
+    items = {}
+    for item_id, trained in training.items.items():
+        model = cast(Model, trained.model)
+        member = cast(FullMember, model.items[item_id].members[0])
+        part = replace(model.items[item_id], members=(replace(member, looks=member.looks[looks], cues=None),))
+        items[item_id] = replace(trained, model=replace(model, items={item_id: part}))
+    return Training(items)
 
 
 def _rescore(pairs: Pairs) -> Pairs:

@@ -1,4 +1,4 @@
-"""The pattern paper's learner: term vectors and patterns into a forest and a boosted regressor, averaged.
+"""The pattern paper's learner: term vectors and patterns into a forest and a boosted regressor.
 
 Ramachandran, Cheng and Foltz (2015) train once with token patterns and once with phrase patterns, and
 average the two. Each is one member here.
@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from scoring.models.arrays import Floats, Integers, check_shapes
 from scoring.models.sheets import Lesson, Sheet
-from scoring.models.terms import correlations, learn_terms, term_rows
+from scoring.models.terms import TermKind, correlations, learn_terms, term_rows
 from scoring.models.trees import Trees, grow_forest_and_booster
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.deriving import content_steps
@@ -20,19 +20,21 @@ from scoring.patterns.scheme import Pattern
 
 PatternKind = Literal["none", "token", "phrase"]
 
-_TERMS = 400
+_TERMS: dict[TermKind, int] = {"words": 350, "pairs": 200, "letters": 150}
+
+Terms = dict[TermKind, Integers]
 
 
 class PaperMember(Struct, frozen=True, kw_only=True, tag="paper"):
     """Where a unit's items share trees, each has its own columns after the shared ones, from `start`."""
 
     kind: PatternKind
-    terms: Integers
+    terms: Terms
     start: int
     trees: Trees
 
     def __post_init__(self) -> None:
-        check_shapes((self.terms, (self.terms.size,)))
+        check_shapes(*((keys, (keys.size,)) for keys in self.terms.values()))
 
     def raw(self, sheet: Sheet) -> Floats:
         shares = self.trees.predict(_table(sheet, self.kind, self.terms, self.start, self.trees.width))
@@ -44,7 +46,10 @@ def learn_paper(lessons: Sequence[Lesson], kind: PatternKind) -> list[PaperMembe
     target = np.concatenate([lesson.shares for lesson in lessons])
     terms = _telling_terms(lessons, target)
     own = [_own_columns(lesson.sheet, kind)[1] for lesson in lessons]
-    shared = np.r_[np.zeros(len(terms) + 2, int), np.ones(_summary(lessons[0].sheet, kind).shape[1], int)]
+    shared = np.r_[
+        np.zeros(sum(map(len, terms.values())) + 2, int),
+        np.ones(_summary(lessons[0].sheet, kind).shape[1], int),
+    ]
     signs = np.concatenate([shared, *own])
     starts = np.cumsum([len(shared), *map(len, own)]).tolist()[:-1]
     table = np.concatenate([
@@ -55,18 +60,21 @@ def learn_paper(lessons: Sequence[Lesson], kind: PatternKind) -> list[PaperMembe
     return [PaperMember(kind=kind, terms=terms, start=start, trees=trees) for start in starts]
 
 
-def _telling_terms(lessons: Sequence[Lesson], target: Floats) -> Integers:
+def _telling_terms(lessons: Sequence[Lesson], target: Floats) -> Terms:
     """The terms that say most about the score, beyond what the length of a response says."""
     corpus = Corpus([lesson.sheet.corpus.texts[row] for lesson in lessons for row in lesson.scored])
-    keys, table = learn_terms(corpus, "words", 2 + (len(target) > 300), 50_000)
     design = np.c_[np.ones(len(target)), np.log1p(_lengths(corpus))]
     unexplained = target - design @ np.linalg.lstsq(design, target)[0]
-    strength = np.abs(correlations(table, target)) + 2 * np.abs(correlations(table, unexplained))
-    return np.sort(keys[np.argsort(-strength, kind="stable")[:_TERMS]])
+    terms = {}
+    for kind, count in _TERMS.items():
+        keys, table = learn_terms(corpus, kind, 2 + (len(target) > 300), 50_000)
+        strength = np.abs(correlations(table, target)) + 2 * np.abs(correlations(table, unexplained))
+        terms[kind] = np.sort(keys[np.argsort(-strength, kind="stable")[:count]])
+    return terms
 
 
-def _table(sheet: Sheet, kind: PatternKind, terms: Integers, start: int, width: int) -> Floats:
-    vectors = term_rows(sheet.corpus, "words", terms).toarray()
+def _table(sheet: Sheet, kind: PatternKind, terms: Terms, start: int, width: int) -> Floats:
+    vectors = np.hstack([term_rows(sheet.corpus, each, keys).toarray() for each, keys in terms.items()])
     shared, own = np.c_[vectors, _lengths(sheet.corpus), _summary(sheet, kind)], _own_columns(sheet, kind)[0]
     table = np.zeros((len(sheet), width), np.float32)
     table[:, : shared.shape[1]] = shared
@@ -105,4 +113,6 @@ def _own_columns(sheet: Sheet, kind: PatternKind) -> tuple[Floats, Integers]:
 
 
 def _belongs(pattern: Pattern, kind: PatternKind) -> bool:
+    if pattern.kind == "mined":
+        return kind == "phrase" or all(len(chain) == 1 for chain in pattern.chains)
     return pattern.kind == kind or pattern.kind not in ("token", "phrase")

@@ -52,6 +52,7 @@ RECIPES = {
             name="paper",
             description="The method of the pattern paper, for comparison. It needs scored responses.",
             learners=("token patterns", "phrase patterns"),
+            mines_patterns=True,
             fewest_scores=2,
         ),
     )

@@ -10,6 +10,8 @@ from scoring.models.arrays import Floats, Integers, check_shapes
 
 MAX_DEPTH = 24
 _RATE = 0.06
+# Ideas add up, which a forest follows poorly: an equal share costs about .01 of QWK.
+_FOREST_SHARE = 0.2
 
 Weighted = tuple[Any, float]
 """A scikit-learn tree, and what its values are multiplied by."""
@@ -66,7 +68,7 @@ class Trees(Struct, frozen=True, kw_only=True):
 
 
 def grow_forest_and_booster(table: Floats, target: Floats, signs: Integers) -> Trees:
-    """The mean of the two. A column whose sign is 1 can only raise a prediction, and -1 only lower it."""
+    """A blend of the two. A column whose sign is 1 can only raise a prediction, and -1 only lower it."""
     from sklearn import config_context
     from sklearn.tree import DecisionTreeRegressor
 
@@ -80,13 +82,13 @@ def grow_forest_and_booster(table: Floats, target: Floats, signs: Integers) -> T
         return tree.fit(by_column, values, sample_weight=weights, check_input=False).tree_
 
     # A few responses are soon learned, and a small item should train at once.
-    count = int(np.clip(len(target) // 3, 30, 100))
+    count = int(np.clip(len(target) // 20, 12, 40))
     with config_context(skip_parameter_validation=True, assume_finite=True):
         grown = [
             *_bag(grow, target - base, count, random),
-            *_boost(grow, table, target - base, 2 * count, random),
+            *_boost(grow, table, target - base, 7 * count, random),
         ]
-    return Trees.of([(tree, weight / 2) for tree, weight in grown], base)
+    return Trees.of(grown, base)
 
 
 def _bag(
@@ -96,7 +98,7 @@ def _bag(
         draws = np.bincount(random.randint(len(target), size=len(target)), minlength=len(target))
         yield (
             grow(target, draws.astype(float), max_depth=MAX_DEPTH, max_features=0.15, min_samples_leaf=2),
-            1 / count,
+            _FOREST_SHARE / count,
         )
 
 
@@ -107,6 +109,6 @@ def _boost(
     leaf = int(np.clip(len(target) // 100, 2, 8))
     for _ in range(count):
         half = (random.permutation(len(target)) < 0.6 * len(target)).astype(float)
-        tree = grow(residuals, half, max_depth=5, max_features=0.1, min_samples_leaf=leaf)
+        tree = grow(residuals, half, max_depth=5, max_features=0.08, min_samples_leaf=leaf)
         residuals -= _RATE * tree.predict(table).ravel()
-        yield tree, _RATE
+        yield tree, (1 - _FOREST_SHARE) * _RATE
