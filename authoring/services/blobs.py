@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import Any
 
-from django.db.models.deletion import get_candidate_relations_to_delete
+from django.db.models import ForeignObjectRel
 
 from authoring.models import Blob, Project
 from scoring.errors import InputError
@@ -29,9 +28,9 @@ def read_blob(blob_id: int) -> bytes:
 def drop_unused_blobs(blob_ids: Iterable[int | None]) -> None:
     """Delete those of the blobs that no row points to."""
     unused = Blob.objects.filter(pk__in=[pk for pk in blob_ids if pk is not None])
-    relations: Any = get_candidate_relations_to_delete(Blob._meta)
-    for relation in relations:
+    fields = Blob._meta.get_fields(include_hidden=True)
+    for relation in (field for field in fields if isinstance(field, ForeignObjectRel)):
         column = relation.field.attname
-        users = relation.related_model.objects.filter(**{f"{column}__isnull": False})
+        users = relation.field.model._default_manager.filter(**{f"{column}__isnull": False})
         unused = unused.exclude(pk__in=users.values(column))
     unused.only("pk").delete()
