@@ -31,6 +31,7 @@ FOREIGN = frozenset(
 _GLUE = frozenset("after all away back before both down less more most only other since until up".split())
 _CONTENT_WORDS_IN_LIST = 2.5e11  # The uses of all content words in `frequencies`.
 _COMMON_SHARE = 8e-6
+_TRAILING = 2.0
 
 
 class Evidence:
@@ -75,6 +76,11 @@ class Evidence:
         rows[:, KEYWORDS] += (rows[:, KEYWORDS] > 0) * np.minimum(
             rows[:, SHUFFLED] / 2, rows[:, SHUFFLED] / 8
         )
+        # Padding is tacked on at the end, so a shorter run counts there. The stop after it evens the total.
+        stops = np.cumsum([len(text) + 1 for text in texts], dtype=int) - 1
+        trailing = stops[rows[stops - 1, KEYWORDS] > 0]
+        rows[trailing - 1, KEYWORDS] += _TRAILING
+        rows[trailing, KEYWORDS] -= _TRAILING
         evidence: Floats = rows[:, :4]
         return evidence
 

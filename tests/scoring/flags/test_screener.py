@@ -172,3 +172,9 @@ def test_a_result_never_depends_on_its_batch_and_only_blanks_text(texts):
     assert results == [checker.check(text) for text in texts]
     for text, screened in zip(texts, results, strict=True):
         assert all(kept in (typed, " ") for typed, kept in zip(text, screened.kept, strict=True))
+
+
+def test_a_short_run_of_keywords_after_an_answer_is_left_out():
+    screened = screener().check("It soaks into the ground. evaporate gas sun air")
+    assert kinds(screened) == ["keyword_list"]
+    assert screened.kept.strip() == "It soaks into the ground."
