@@ -175,6 +175,6 @@ def test_a_result_never_depends_on_its_batch_and_only_blanks_text(texts):
 
 
 def test_a_short_run_of_keywords_after_an_answer_is_left_out():
-    screened = screener().check("It soaks into the ground. evaporate gas sun air")
+    screened = screener().check("It soaks into the ground. evaporate gas sun air clouds puddle")
     assert kinds(screened) == ["keyword_list"]
     assert screened.kept.strip() == "It soaks into the ground."
