@@ -12,7 +12,7 @@ from scoring.models.flags.screener import Screened
 from scoring.models.results import MachineScore
 from scoring.models.sheets import Sheet
 from scoring.patterns.corpus import Corpus
-from scoring.patterns.marking import most_points
+from scoring.patterns.marking import bound, most_points
 from scoring.patterns.scheme import Rule
 
 _DIGITS = 4
@@ -52,7 +52,7 @@ def find(raw: Floats, sheet: Sheet, typed: Sequence[str], screened: Sequence[Scr
 def judge(findings: Sequence[Finding], calibration: Calibration) -> list[MachineScore]:
     scale, raw = calibration.scale, [finding.raw for finding in findings]
     scores = [
-        _bound(scale.minimum if is_withheld(finding.flags) else score, finding.rules)
+        bound(scale.minimum if is_withheld(finding.flags) else score, finding.rules)
         for finding, score in zip(findings, calibration.scores(raw).tolist(), strict=True)
     ]
     chances = calibration.confidence(raw, scores).tolist()
@@ -94,7 +94,7 @@ def _rules(sheet: Sheet, typed: Sequence[str], screened: Sequence[Screened]) -> 
             for text, seen, normal in zip(typed, screened, sheet.corpus.texts, strict=True)
         ]
         readings = reader.read(Corpus(whole))
-    return [readings.bind(row, 0)[1] for row in range(len(sheet))]
+    return [readings.rules(row) for row in range(len(sheet))]
 
 
 def _confidence(finding: Finding, score: float, chance: float, scale: Scale) -> float:
@@ -103,12 +103,6 @@ def _confidence(finding: Finding, score: float, chance: float, scale: Scale) -> 
     if finding.flags:
         return chance * _FLAGGED
     return chance * _CONTRADICTED if contradiction(finding, score, scale) else chance
-
-
-def _bound(score: float, rules: Sequence[Rule]) -> float:
-    """Where a cap and a minimum clash, the cap wins."""
-    score = max([score, *(rule.score for rule in rules if rule.action == "minimum")])
-    return min([score, *(rule.score for rule in rules if rule.action == "cap")])
 
 
 def is_withheld(flags: Sequence[Flag]) -> bool:

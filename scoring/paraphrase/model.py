@@ -75,7 +75,7 @@ class ItemAssessor:
             )
             raw = round(float(scale.minimum + share * (scale.maximum - scale.minimum)), 4)
             findings.append(
-                Finding(raw=raw, marks=None, flags=flags, ideas=tuple(found), rules=readings.bind(row, 0)[1])
+                Finding(raw=raw, marks=None, flags=flags, ideas=tuple(found), rules=readings.rules(row))
             )
         return findings
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.items import Scale
-from scoring.patterns.scheme import Band, Group, Idea, Scheme
+from scoring.patterns.scheme import Band, Group, Idea, Rule, Scheme
 
 
 def counted(ideas: Sequence[Idea], found: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -52,6 +52,12 @@ def table_scores(scheme: Scheme, points: NDArray[np.float64]) -> NDArray[np.floa
     reached = np.searchsorted([band.points for band in bands], points + 1e-9, side="right")
     scores: NDArray[np.float64] = np.array([band.score for band in bands], float)[np.maximum(reached - 1, 0)]
     return scores
+
+
+def bound(score: float, rules: Sequence[Rule]) -> float:
+    """A score after the rules that hold. Where a cap and a minimum clash, the cap wins."""
+    score = max([score, *(rule.score for rule in rules if rule.action == "minimum")])
+    return min([score, *(rule.score for rule in rules if rule.action == "cap")])
 
 
 def even_table(scale: Scale, full_marks: float, unit: float = 1.0) -> tuple[Band, ...]:

@@ -155,13 +155,15 @@ class Readings:
         finders = (self.reader.patterns[at] for at in self.reader.finders[idea.id])
         return next((self.spans(row, pattern) for pattern in finders if self.rows(pattern)[row]), ())
 
+    def rules(self, row: int) -> tuple[Rule, ...]:
+        """The rules that hold for a response."""
+        held = tuple(rule for rule, rows in self._rule_rows if rows[row])
+        return (*held, _TIMED_OUT) if row in self.matcher.undecided else held
+
     def bind(self, row: int, score: float) -> tuple[float, tuple[Rule, ...]]:
-        """A score after the rules, and the rules that held. Where a cap and a minimum clash, the cap wins."""
-        held = [rule for rule, rows in self._rule_rows if rows[row]]
-        if row in self.matcher.undecided:
-            held.append(_TIMED_OUT)
-        score = max([score, *(rule.score for rule in held if rule.action == "minimum")])
-        return min([score, *(rule.score for rule in held if rule.action == "cap")]), tuple(held)
+        """A score after the rules, and the rules that held."""
+        rules = self.rules(row)
+        return marking.bound(score, rules), rules
 
     @cached_property
     def _rule_rows(self) -> list[tuple[Rule, NDArray[np.bool_]]]:
