@@ -80,12 +80,13 @@ class PostgreSQL(_Server):
     def __init__(self) -> None:
         super().__init__()
         self.programs = Path(str(find_postgresql()))
+        (self.folder / "password").write_text(self.password)
         # PostgreSQL refuses to run as root.
         self.account: dict[str, Any] = {}
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             self.account = {"user": "nobody", "extra_groups": []}
-            shutil.chown(self.folder, "nobody")
-        (self.folder / "password").write_text(self.password)
+            for path in (self.folder, self.folder / "password"):
+                shutil.chown(path, "nobody")
         options = ["-D", "data", "-U", "rubricate", "--pwfile=password", "-A", "password", "-E", "UTF8", "-N"]
         subprocess.run(
             [self.programs / "initdb", *options, "--locale=C"],
