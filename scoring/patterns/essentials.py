@@ -136,7 +136,8 @@ def _indispensable(graph: Graph, given: Collection[str]) -> list[Step]:
             step for step in steps if kind_of(step.head) in ("number", "label") and step.head not in given
         ]
         needed += numbers * (len(numbers) == 1)
-        words, pointing = graph.words, directions(graph)
+        # Where there is more to an idea, "into" as often names a change as a direction.
+        words, pointing = graph.words, directions(graph) if len(steps) < _SHORT_IDEA else set()
         for at, word in enumerate(words):
             objects = [other.head for other in words[at + 1 :] if not other.function][:1]
             if objects and (word.id in pointing or word.text in _COMPARISONS):
