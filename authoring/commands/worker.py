@@ -26,9 +26,12 @@ def run(args: argparse.Namespace) -> None:
 
     from authoring.jobs.broker import THIS_HOST, worker_is_alive
     from authoring.jobs.worker import Worker
+    from authoring.services.loaded import keep_at_most
     from authoring.storage.schema import require_current
 
     if args.check:
         sys.exit(None if worker_is_alive(THIS_HOST) else "No worker on this host is alive.")
     require_current()
+    # A web server answers for many items at once. A worker takes them in turn.
+    keep_at_most(2)
     Worker(args.name, [args.queue] if args.queue else ["short", "long"]).run(supervised=args.supervised)

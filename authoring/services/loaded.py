@@ -11,9 +11,9 @@ from scoring.errors import InputError
 if TYPE_CHECKING:
     from scoring.models.results import Scorer
 
-MAX_MODELS = 32
 MAX_STORED_BYTES = 300 * 2**20
 
+_most_models = 32
 _loaded: "OrderedDict[tuple[str, int], Scorer]" = OrderedDict()
 _lock = threading.Lock()
 _loading = threading.Lock()
@@ -35,6 +35,11 @@ def model_of(run: Run) -> "Scorer":
         return model
 
 
+def keep_at_most(models: int) -> None:
+    global _most_models
+    _most_models = models
+
+
 def model_blob_id(run: Run) -> int:
     if run.model_id is None:
         why = "it was deleted" if run.finished_at else "it did not finish"
@@ -52,7 +57,7 @@ def _recall(key: tuple[str, int]) -> "Scorer | None":
 def _keep(key: tuple[str, int], model: "Scorer") -> None:
     with _lock:
         while _loaded and (
-            len(_loaded) >= MAX_MODELS or key[1] + sum(size for _, size in _loaded) > MAX_STORED_BYTES
+            len(_loaded) >= _most_models or key[1] + sum(size for _, size in _loaded) > MAX_STORED_BYTES
         ):
             _loaded.popitem(last=False)
         _loaded[key] = model

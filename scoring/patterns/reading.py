@@ -49,7 +49,7 @@ def decided_words(scheme: Scheme) -> frozenset[str]:
     )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _speller(vocabulary: tuple[str, ...], terms: frozenset[str]) -> Speller:
     return Speller(vocabulary, terms)
 
