@@ -39,7 +39,7 @@ RECIPES = {
         replace(
             _FULL,
             name="deep",
-            description="The most accurate, for high stakes: full, with an encoder fine-tuned on the item.",
+            description="For high stakes and minutes to spare: full, with an encoder fine-tuned on the item.",
             fine_tunes=True,
         ),
         Recipe(
