@@ -80,7 +80,8 @@ def test_scores_move_the_model_from_the_prior_without_a_cliff():
         np.array(raw_scores(model_of(LEARNED[:count] + unscored(LEARNED[count:30])), TEXTS))
         for count in (0, 1, 2, 3)
     ]
-    assert 0 < np.abs(np.diff(steps, axis=0)).mean(axis=1).max() < 0.35
+    # Even a score far from the prior's guess moves the others by less than it takes to change one.
+    assert 0 < np.abs(np.diff(steps, axis=0)).mean(axis=1).max() < ITEM.scale.step / 2
     errors = [np.abs(raw - HUMAN).mean() for raw in (steps[0], np.array(raw_scores(trained().model, TEXTS)))]
     assert errors[1] < errors[0]
 
@@ -142,11 +143,13 @@ def test_the_barest_data_still_gives_scores_on_the_scale(recipe, rows):
 
 def test_with_enough_scores_cues_are_learned_and_stored(monkeypatch):
     encoder_or_skip()
+    # First, since the shared model is trained on first use and must not see the patches.
+    without_cues = raw_scores(trained().model, TEXTS)
     monkeypatch.setattr(full, "_FEWEST_FOR_CUES", 0)
     monkeypatch.setattr(full, "_CUE_SHARE", 1)
     model = load_model(model_of(LEARNED).to_bytes())
     assert np.corrcoef(HUMAN, raw_scores(model, TEXTS))[0, 1] > 0.7
-    assert raw_scores(model, TEXTS) != raw_scores(trained().model, TEXTS)
+    assert raw_scores(model, TEXTS) != without_cues
     assert model.score(ITEM.id, TEXTS[:5]) == [model.score(ITEM.id, [text])[0] for text in TEXTS[:5]]
 
 
