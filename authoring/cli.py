@@ -29,7 +29,7 @@ COMMANDS = APP_COMMANDS | FILE_COMMANDS
 
 def main(argv: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         _dispatch(list(sys.argv[1:] if argv is None else argv))
     except InputError as error:

@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -37,3 +40,11 @@ def test_an_unknown_item_is_one_clear_line(items, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["patterns", items, "--item", "lake"])
     assert "has no item 'lake'" in capsys.readouterr().err
+
+
+def test_redirected_output_is_utf8_whatever_the_locale(items):
+    command = [sys.executable, "-m", "authoring", "patterns", items]
+    ran = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True
+    )
+    assert "→" in ran.stdout.decode("utf-8")
