@@ -110,11 +110,6 @@ class Readings:
         return self.columns(self.reader.patterns)
 
     @cached_property
-    def class_hits(self) -> NDArray[np.bool_]:
-        """A column for each word class: whether it occurs, not negated."""
-        return self.columns(Step(word_class.head) for word_class in self.scheme.classes)
-
-    @cached_property
     def found(self) -> NDArray[np.bool_]:
         """A column for each idea."""
         patterns = self.reader.patterns
