@@ -16,7 +16,7 @@ _EMPTIED_APPS = {"sessions", "axes"}
 def replace_rows(*, source: str, target: str) -> None:
     """Call this inside a transaction on the target. Ids that it has used are never given out again."""
     database = connections[target]
-    kept = list(apps.get_app_config("authoring").get_models())
+    kept = list(apps.get_app_config("authoring").get_models(include_auto_created=True))
     emptied = [model for model in apps.get_models() if model._meta.app_label in _EMPTIED_APPS]
     tables = {model: database.ops.quote_name(model._meta.db_table) for model in kept + emptied}
     with database.cursor() as cursor:

@@ -5,6 +5,7 @@ import pytest
 from django.apps import apps
 
 from authoring.models import AuditEntry, Job, Project
+from authoring.services.grading import decide
 from authoring.services.loaded import model_of
 from authoring.services.projects import create_project
 from authoring.services.scores import give_score
@@ -17,13 +18,18 @@ from tests.deployment.classroom import train
 
 def contents():
     """Every row, but for the audit log, which a restore adds to."""
-    models = set(apps.get_app_config("authoring").get_models()) - {AuditEntry}
+    models = set(apps.get_app_config("authoring").get_models(include_auto_created=True)) - {AuditEntry}
     return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
 
 
 def test_a_restore_into_a_running_site_brings_back_every_row(site, tmp_path, users, admin, published):
+    def grade(response):
+        decide(item=published, responses=[response.pk], score=1, comment="", actor=users["admin"], again=True)
+
+    grade(published.responses.first())
     before, file = contents(), tmp_path / "backup"
     assert site.launch("backup", str(file)).wait() == 0
+    grade(published.responses.last())
     give_score(responses=list(published.responses.all()), score=0, source="review", actor=users["admin"])
     later = create_project(name="Made later", actor=users["admin"])
 
