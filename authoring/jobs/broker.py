@@ -3,6 +3,7 @@
 import logging
 import socket
 import sqlite3
+import ssl
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cache
@@ -43,7 +44,10 @@ def celery_app() -> Celery:
         worker_prefetch_multiplier=1,
     )
     if settings.REDIS_URL:
-        app.conf.broker_url = settings.REDIS_URL
+        url = settings.REDIS_URL
+        if url.startswith("rediss:"):
+            # Left to itself, kombu accepts any certificate. Options in the URL replace this one.
+            app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
         app.conf.broker_transport_options = {
             "socket_connect_timeout": 2,
             "socket_timeout": 10,
@@ -54,8 +58,10 @@ def celery_app() -> Celery:
 
         # This transport hands its options to SQLAlchemy, so the interval can only be set on the class.
         Transport.polling_interval = 0.1
-        app.conf.broker_url = f"sqla+sqlite:///{embedded_file().as_posix()}"
+        url = f"sqla+sqlite:///{embedded_file().as_posix()}"
         app.conf.broker_transport_options = {"max_retries": 0}
+    # Not `broker_url`, which another program's CELERY_BROKER_URL would override.
+    app.conf.broker_read_url = app.conf.broker_write_url = url
     return app
 
 

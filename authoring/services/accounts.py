@@ -30,6 +30,8 @@ def change_account(*, user: User, active: bool, site_admin: bool, actor: User) -
     User.objects.filter(pk=user.pk).update(is_active=active, is_superuser=site_admin)
     if not active:
         Invitation.objects.filter(created_by=user).delete()
+    elif not site_admin:
+        Invitation.objects.filter(created_by=user, project=None).delete()
     standing = ("site admin" if site_admin else "active") if active else "switched off"
     audit(actor=actor, action="Changed an account", detail=f"{user.username}: {standing}")
 

@@ -144,3 +144,10 @@ def test_an_account_that_is_switched_off_is_shut_out_at_once(teacher, users, cli
 def test_a_site_admin_sees_no_project_that_she_is_not_in(project, users, client_as):
     User.objects.filter(username="outsider").update(is_superuser=True)
     assert client_as("outsider").get(project.get_absolute_url()).status_code == 404
+
+
+def test_a_site_admin_who_is_demoted_loses_her_links_to_the_site_only(project, users, client_as):
+    User.objects.filter(username__in=["outsider", "admin"]).update(is_superuser=True)
+    links = [invite(actor=users["admin"], project=each, role="teacher") for each in (None, project)]
+    client_as("outsider").post(f"/accounts/{users['admin'].pk}/", {"standing": "active"})
+    assert [Client().get(link).status_code for link in links] == [404, 200]

@@ -1,4 +1,5 @@
 import os
+import ssl
 import subprocess
 import sys
 
@@ -6,7 +7,9 @@ import pytest
 
 from authoring.cli import COMMANDS, main
 from authoring.environment import read_environment
+from authoring.jobs.broker import celery_app
 from benchmarks.harness.site import MANAGE, ROOT
+from scoring.cache import cache_folder
 from scoring.errors import InputError
 
 
@@ -86,3 +89,21 @@ main(["patterns", {str(items)!r}, "--item", "pond"])
 assert "django" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("query", ["", "?ssl_ca_certs=authority.pem"])
+def test_the_broker_is_the_one_named_and_its_certificate_is_checked(settings, monkeypatch, query):
+    monkeypatch.setenv("CELERY_BROKER_URL", "redis://127.0.0.1/9")
+    settings.REDIS_URL = f"rediss://127.0.0.1/2{query}"
+    app = celery_app.__wrapped__()
+    for connection in (app.connection_for_read(), app.connection_for_write()):
+        assert connection.virtual_host == "2"
+        assert connection.ssl.get("ssl_cert_reqs", ssl.CERT_REQUIRED) == ssl.CERT_REQUIRED
+
+
+def test_the_cache_folder_may_start_with_a_tilde(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.setenv("RUBRICATE_CACHE", "~/kept")
+    assert cache_folder("part") == tmp_path / "kept/part"
