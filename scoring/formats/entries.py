@@ -43,6 +43,10 @@ def fingerprint(text: str) -> str:
     return "#" + hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
+def id_of(cells: list[str], columns: Columns) -> str:
+    return _label(cells, columns.id)
+
+
 def student_of(cells: list[str], columns: Columns) -> tuple[str, str]:
     """A row's student: an id, or else the name again, and the name."""
     name = one_line(" ".join([cells[column] for column in columns.names]), MAX_ID_CHARACTERS)
@@ -67,7 +71,7 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Prob
             continue
         if columns.layout == "moodle" and moodle.is_summary(cells, columns):
             continue
-        known_as = _label(cells, columns.id) or " @ ".join(
+        known_as = id_of(cells, columns) or " @ ".join(
             filter(None, (student_of(cells, columns)[0], _label(cells, columns.attempt)))
         )
         for index, question in enumerate(columns.questions):

@@ -62,6 +62,10 @@ def find_header(rows: list[list[str]]) -> int:
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     known = [count_known(row) for row in rows]
     best = known.index(max(known))
-    if known[best] >= min(2, max(filled)) or known[best] == filled[best] > 0:
+    if known[best] >= 2:
         return best
+    # One known word, such as "stimulus" or "Max", may be a student's answer or name.
+    for index, row in enumerate(rows):
+        if filled[index] == known[index] == 1 and fold("".join(row)) in ALIASES["response"]:
+            return index
     return next(index for index, count in enumerate(filled) if count * 2 > max(filled))

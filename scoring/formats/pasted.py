@@ -10,6 +10,9 @@ from scoring.formats.tables import Table, build_table
 
 NAME = "Pasted text"
 
+_TELLING = ("response", "student", "name", "first_name", "last_name", "id", "item", "timestamp")
+# The most, on average.
+_LINES_OF_A_RESPONSE = 4
 # An id, or up to four capitalised words: "Because it is hot: it melts" names nobody.
 _LABEL = r"[\w@.-]{0,40}[\d@][\w@.-]{0,40}|(?:[^\Wa-z][\w'’.,-]{0,30} ?){1,4}+"
 _LABELLED = re.compile(rf"({_LABEL})(?::| ?(?<= )[-–])(?:\s+|$)(.*)", re.DOTALL)
@@ -26,12 +29,23 @@ def pasted_table(text: str) -> Table:
     elif "\t" in first.strip():
         rows = _with_header([row for row in read_delimited(text, NAME, "\t") if any(row)])
     else:
-        paragraphs = re.split(r"\n(?:[^\S\n]*+\n)++", text.strip())
-        rows = _named(paragraphs if len(paragraphs) > 1 else text.strip().split("\n"))
+        rows = _by_line_or_paragraph(text.strip())
     table = build_table(rows, NAME)
     if table is None or not table.rows:
         raise InputError("Paste at least one response.")
     return table
+
+
+def _by_line_or_paragraph(text: str) -> list[list[str]]:
+    """An empty line parts responses, unless it is a stray one in a list that has a response to each line."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    paragraphs = re.split(r"\n(?:[^\S\n]*+\n)++", text)
+    parted = len(paragraphs) > 1 and len(lines) <= _LINES_OF_A_RESPONSE * len(paragraphs)
+    return (
+        _named(lines)
+        or _named(paragraphs)
+        or [["response"], *([part] for part in (paragraphs if parted else lines))]
+    )
 
 
 def _named(parts: list[str]) -> list[list[str]]:
@@ -39,7 +53,7 @@ def _named(parts: list[str]) -> list[list[str]]:
     labelled = [match.groups() for part in parts if (match := _LABELLED.fullmatch(part.strip()))]
     if len({label for label, _ in labelled}) == len(parts) > 1:
         return [["student", "response"], *([label.strip(), rest] for label, rest in labelled)]
-    return [["response"], *([part] for part in parts)]
+    return []
 
 
 def _has_responses(headings: list[str]) -> bool:
@@ -48,7 +62,8 @@ def _has_responses(headings: list[str]) -> bool:
 
 def _with_header(rows: list[list[str]]) -> list[list[str]]:
     """Cells copied without their header get one: the longest column is the responses."""
-    if not rows or count_known(rows[0]):
+    # "Mark" and "Max" are headings that Rubricate knows, and also names.
+    if not rows or count_known(rows[0]) > 1 or Table(NAME, rows[0], []).find(*_TELLING) is not None:
         return rows
     width = len(rows[0])
     longest = max(range(width), key=lambda column: sum(len(row[column]) for row in rows if column < len(row)))

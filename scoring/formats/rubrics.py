@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.formats.cells import one_line
-from scoring.formats.documents import Line, read_document, text_lines
+from scoring.formats.documents import read_document
+from scoring.formats.lines import Line, text_lines
 from scoring.formats.pictures import Picture
 from scoring.formats.scales import LEVEL, stated_scale
 from scoring.items import Scale

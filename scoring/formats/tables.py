@@ -249,7 +249,7 @@ def build_table(cells: Iterable[list[str]], name: str, room: int = MAX_ROWS) -> 
             raise InputError(
                 f"{name} has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split it into smaller files."
             )
-    if rows and _is_footer(rows[-1], header):
+    if rows and _is_footer(rows, header):
         del rows[-1], numbers[-1]
     for column in reversed(range(width)):
         if not header[column].strip() and not any(row[column].strip() for row in rows):
@@ -258,10 +258,13 @@ def build_table(cells: Iterable[list[str]], name: str, room: int = MAX_ROWS) -> 
     return Table(name, [heading.strip() for heading in header], rows, numbers)
 
 
-def _is_footer(row: list[str], header: list[str]) -> bool:
+def _is_footer(rows: list[list[str]], header: list[str]) -> bool:
     """A last row of totals, or the fence that closes a table copied from a chat or a wiki."""
-    label, *others = (cell.strip() for cell in row)
+    label, *others = (cell.strip() for cell in rows[-1])
     if label == "```":
         return not any(others)
     numeric = not any(character.isalpha() for cell in others for character in cell)
-    return fold(label) in _TOTALS and numeric and fold(header[0]) not in ALIASES["response"]
+    if not numeric or fold(label) not in _TOTALS or fold(header[0]) in ALIASES["response"]:
+        return False
+    # An item may be called "mean", and its responses may be numbers.
+    return sum(row[0].strip() == label for row in rows) == 1

@@ -5,6 +5,7 @@ import docx
 import pytest
 from PIL import Image
 from pypdf import PdfWriter
+from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from scoring.errors import InputError
 from scoring.formats.rubrics import read_rubric_document, split_rubric
@@ -125,3 +126,44 @@ def test_a_scan_is_refused_with_advice():
     pdf.write(file)
     with pytest.raises(InputError, match="has no text"):
         read_rubric_document(file.getvalue(), "scan.pdf")
+
+
+def test_a_raised_number_in_a_word_file_is_a_power():
+    document, file = docx.Document(), io.BytesIO()
+    paragraph = document.add_paragraph()
+    for at, text in enumerate(["Answer: 10", "-1", "2", " on the 1", "st"]):
+        paragraph.add_run(text).font.superscript = at in (1, 2, 4)
+    document.save(file)
+    assert read_rubric_document(file.getvalue(), "a.docx").rubric == "Answer: 10^-12 on the 1st"
+
+
+def locked(pdf):
+    pdf.encrypt("", "against editing", algorithm="AES-256")
+
+
+def turned(pdf):
+    for page in pdf.pages:
+        page.rotate(270).transfer_rotation_to_content()
+        page.rotate(90)
+
+
+def placed(pdf):
+    """As programs do that stamp, merge or resize pages."""
+    for page in pdf.pages:
+        form, content = DecodedStreamObject(), DecodedStreamObject()
+        form.set_data(page.get_contents().get_data())
+        parts = {"/Subtype": NameObject("/Form"), "/BBox": page.mediabox, "/Resources": page["/Resources"]}
+        form.update({NameObject(key): part for key, part in parts.items()})
+        forms = DictionaryObject({NameObject("/Page"): pdf._add_object(form)})
+        page[NameObject("/Resources")] = DictionaryObject({NameObject("/XObject"): forms})
+        content.set_data(b"/Page Do")
+        page[NameObject("/Contents")] = pdf._add_object(content)
+
+
+@pytest.mark.parametrize("change", [locked, turned, placed])
+def test_a_pdf_that_opens_in_a_viewer_is_read(change):
+    pdf, file = PdfWriter(clone_from=Path(__file__).parent / "puddles.pdf"), io.BytesIO()
+    change(pdf)
+    pdf.write(file)
+    read = read_rubric_document(file.getvalue(), "a.pdf")
+    assert (read.prompt.startswith(ASK), read.rubric.replace("\n\n", "\n").endswith(IDEAS)) == (True, True)

@@ -254,3 +254,40 @@ def test_an_earlier_exports_columns_are_replaced_and_the_users_own_are_kept():
     twice = once.with_columns({"confidence": [0.9], "flags": ["blank"]})
     assert twice.header == ["confidence (original)", "confidence", "flags"]
     assert twice.rows == [["sure", "0.9", "blank"]]
+
+
+@pytest.mark.parametrize(
+    ("data", "texts"),
+    [
+        (b"What starts a reflex?\npain\nstimulus\na nerve\n", ["pain", "stimulus", "a nerve"]),
+        (b"Who,Why does it float?\ns1,It is light\nMax,\ns3,It is cold\n", ["It is light", "", "It is cold"]),
+        (b"item,response,score\nmean,4,1\nmean,4.5,0\n", ["4", "4.5"]),
+    ],
+)
+def test_a_cell_that_reads_like_a_heading_or_a_total_loses_no_row(saved, data, texts):
+    assert [response.text for response in read_responses(saved(data))] == texts
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "cell"),
+    [
+        (7, "000", "007"),
+        (1234, "000", "1234"),
+        (7, "General", "7"),
+        (2, "0.00", "2"),
+        (7.5, "000", "7.5"),
+        (70012, "000\\-000", "070-012"),
+        (7, '"S"0000', "S0007"),
+        (0.5, "0%", "50%"),
+        (0.125, "0%", "12.5%"),
+        ("seven", "000", "seven"),
+    ],
+)
+def test_a_workbooks_number_keeps_the_zeros_and_the_percent_sign_that_it_shows(value, style, cell):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet("R&D")
+    sheet["AB3"], sheet["AC3"], sheet["AB4"], sheet["AC4"] = "id", "score", value, 1
+    sheet["AB4"].number_format = style
+    book.save(file)
+    assert read_tables(file.getvalue(), "x")[1].rows == [[cell, "1"]]
