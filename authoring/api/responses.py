@@ -117,7 +117,7 @@ def add_responses(request: Call, item_id: int, body: NewResponses) -> Status[Imp
         student=1,
         groups=tuple(range(len(_HEADER), len(table.header))),
     )
-    choices = Choices(columns=columns, targets={item.name: item.pk}, other_text="replace")
+    choices = Choices(columns=columns, targets={item.name: item.pk}, other_text="replace_by_id")
     batch = import_table(
         project=item.project,
         table=table,

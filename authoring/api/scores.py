@@ -1,6 +1,6 @@
 """Scoring texts that are not stored, and assessing paraphrases."""
 
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
@@ -19,6 +19,7 @@ from scoring.paraphrase.assessment import Verdict
 
 if TYPE_CHECKING:
     from scoring.paraphrase.assessor import Assessor
+    from scoring.paraphrase.tools import Tools
 
 MAX_SCORED_AT_ONCE = 200
 
@@ -136,6 +137,7 @@ class Assessed(Schema):
     source_highlights: list[Highlight]
     response_highlights: list[Highlight]
     flags: list[Flag]
+    notices: list[str] = Field(description="Not empty where a pretrained model could not be had.")
 
 
 @router.post("/paraphrases", response=answers(Assessed))
@@ -144,11 +146,16 @@ def assess_paraphrase(request: Call, pair: Pair) -> Any:
     get_project(request, Action.SCORE)
     if not pair.source.strip():
         raise InputError("There is no text to paraphrase.")
-    return msgspec.to_builtins(_assessor().assess(pair.source, pair.response))
+    from scoring.paraphrase.tools import best_tools
+
+    # Asked for each time, so that a model that could not be fetched at first is used once it can be.
+    tools = best_tools()
+    assessment = _assessor(tools).assess(pair.source, pair.response)
+    return msgspec.to_builtins(assessment) | {"notices": tools.notices}
 
 
-@cache
-def _assessor() -> "Assessor":
+@lru_cache(maxsize=1)
+def _assessor(tools: "Tools") -> "Assessor":
     from scoring.paraphrase.assessor import Assessor
 
-    return Assessor()
+    return Assessor(tools)

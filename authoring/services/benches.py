@@ -4,17 +4,18 @@ import gc
 import logging
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import msgspec
 from django.db.models import Count, F, FloatField, Max, Sum
 from threadpoolctl import threadpool_limits
 
 from authoring.models import Item, Run
+from authoring.models.imports import ImportChange
+from authoring.services.background import in_thread
 from authoring.services.values import edit_values, item_value, response_values
 from scoring import items
 from scoring.errors import InputError
@@ -33,7 +34,6 @@ _SECONDS_FOR_NEWS = 0.3
 # The encoder may have to be fetched. Suggestions do without it meanwhile.
 _SECONDS_FOR_THE_ENCODER = 5
 
-Result = TypeVar("Result")
 logger = logging.getLogger(__name__)
 
 
@@ -46,6 +46,8 @@ class _Stamp:
     count: int
     last: int
     scores: tuple[int, float]
+    reworded: int
+    """The latest change of a response's text that stands."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def _keep(item: Item) -> tuple[_Kept, _Stamp]:
         if build:
             started = _kept.get(key)
             raced = started and started.stamp == stamp and not started.bench.done()
-            kept = started if raced else _Kept(stamp, _in_thread(build), kept)
+            kept = started if raced else _Kept(stamp, in_thread(build), kept)
         assert kept
         _kept[key] = kept
         _kept.move_to_end(key)
@@ -121,7 +123,10 @@ def _stamp(item: Item) -> _Stamp:
         "pk", flat=True
     )
     scores = found["scored"], round(found["checksum"], 2)
-    return _Stamp(item_value(item), trained.first(), found["count"], found["last"], scores)
+    reworded = ImportChange.objects.filter(item=item, field="text").aggregate(last=Max("pk", default=0))[
+        "last"
+    ]
+    return _Stamp(item_value(item), trained.first(), found["count"], found["last"], scores, reworded)
 
 
 def _only_adds(old: _Stamp, new: _Stamp, item: Item) -> bool:
@@ -168,18 +173,4 @@ def _encoder() -> "Future[Encoder | None]":
             logger.info("The workbench suggests without the encoder. %s", error)
             return None
 
-    return _in_thread(load)
-
-
-def _in_thread(work: Callable[[], Result]) -> Future[Result]:
-    """A pool's threads would hold up the server's exit."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
+    return in_thread(load)

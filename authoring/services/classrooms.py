@@ -24,6 +24,7 @@ _reading = [threading.Lock() for _ in range(16)]
 class Desk:
     classroom: "Classroom"
     responses: dict[str, Response]
+    """For showing, and never for saving: their texts have the students' names hidden."""
 
     @property
     def scores(self) -> dict[str, float]:
@@ -39,9 +40,15 @@ def desk_of(item: Item, around: int | None = None) -> Desk | None:
     batch = {str(row.pk): row for row in rows.select_related("student")[end - 2 * BATCH : end]}
     if not batch:
         return None
+    from scoring.grading.names import without_name
+
+    value = item_value(item)
+    for row in batch.values():
+        if row.student:
+            row.text = without_name(row.text, value, name=row.student.name, key=row.student.key)
     unscored = tuple(items.Response(id=key, item=item.name, text=row.text) for key, row in batch.items())
     with _reading[item.pk % len(_reading)]:
-        return Desk(_read(item_value(item), unscored, edit_values(item)), batch)
+        return Desk(_read(value, unscored, edit_values(item)), batch)
 
 
 @lru_cache(maxsize=16)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from authoring.models import Item, Run
+from authoring.services.background import in_thread
 from authoring.services.loaded import model_of
 from authoring.services.values import edit_values, item_value
 from scoring import items
@@ -113,13 +114,18 @@ def _on_ideas(explanation: "Explanation", advice: list[str], score: float | None
     return Coaching(headline, tone, advice, score, right, wrong)
 
 
+def earns_feedback(misconception: bool, *, found: bool, is_top: bool) -> bool:
+    """Whether a student is told an idea's feedback. One that the top score did not need is not missed."""
+    return found if misconception else not (found or is_top)
+
+
 def _teacher_feedback(explanation: "Explanation", edits: tuple[Edit, ...], *, is_top: bool) -> list[str]:
-    """In today's words, even where the published model is older. An idea that is not needed is not missed."""
+    """In today's words, even where the published model is older."""
     reworded = {e.idea: e.feedback for e in edits if isinstance(e, ChangeIdea) and e.feedback is not None}
     due = (
         idea
         for idea in explanation.ideas
-        if (idea.found if idea.misconception else not (idea.found or is_top))
+        if earns_feedback(idea.misconception, found=idea.found, is_top=is_top)
     )
     ordered = sorted(due, key=lambda idea: not idea.misconception)
     return list(dict.fromkeys(filter(None, (reworded.get(idea.idea, idea.feedback) for idea in ordered))))
@@ -147,24 +153,22 @@ def _untrained(item: items.Item, edits: tuple[Edit, ...]) -> _Ready:
 def _once(key: Hashable, item: items.Item, make: Callable[[], _Ready]) -> Future[_Ready]:
     """A failure is tried afresh by the next request."""
 
-    def load() -> None:
+    def load() -> _Ready:
         try:
             with _turns[item.kind]:
                 ready = make()
                 ready.model.explain(
                     item.id, item.stimulus[:200] or "The first score loads what later ones reuse."
                 )
-            future.set_result(ready)
-        except Exception as error:
+        except Exception:
             with _lock:
                 _ready.pop(key, None)
-            future.set_exception(error)
+            raise
+        return ready
 
     with _lock:
         if key not in _ready:
-            future: Future[_Ready] = Future()
-            _ready[key] = future
-            threading.Thread(target=load, daemon=True).start()
+            _ready[key] = in_thread(load)
         _ready[key] = latest = _ready.pop(key)
         if len(_ready) > _KEPT_READY:
             del _ready[next(iter(_ready))]

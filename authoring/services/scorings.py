@@ -86,6 +86,7 @@ def score_chunk(claim: Claim) -> None:
     with claim.finishing():
         # The lock lets exactly one chunk find that it is the last.
         tally = Scoring.objects.select_for_update(no_key=True).get(pk=scoring.pk)
+        require_current_scale(scoring.run, Item.objects.get(pk=scoring.run.item_id))
         # A response may have been deleted, reworded or scored by a person meanwhile.
         current = dict(due.values_list("pk", "text"))
         rows = [row for row in rows if current.get(row.response_id) == texts[row.response_id]]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from authoring.models import HumanScore, MachineScore, Response, Run
+from authoring.services.coaching import earns_feedback
 from authoring.services.imports.bulk import chunks
 from scoring.patterns.scheme import Idea
 
@@ -40,23 +41,40 @@ class Results:
         fields = ("run", "score", "confidence", "flags", "rules", "ideas", "feedback")
         latest = {row[0]: row[1:] for row in machine.values_list("response", *fields)}
         said = HumanScore.objects.filter(response__in=ids, source__in=_FOR_THE_STUDENT).order_by("pk")
-        comments = dict(said.values_list("response", "comment"))
-        return {
-            pk: self._result(human, comments.get(pk, ""), latest.get(pk), referred=referral is not None)
-            for pk, human, referral in Response.objects.filter(pk__in=ids).values_list(
-                "pk", "human_score", "referral__item"
+        comments = {pk: (score, text) for pk, score, text in said.values_list("response", "score", "comment")}
+        rows = Response.objects.filter(pk__in=ids)
+        results = {}
+        for pk, human, referral, top in rows.values_list(
+            "pk", "human_score", "referral__item", "item__max_score"
+        ):
+            explained, comment = comments.get(pk, (None, ""))
+            results[pk] = self._result(
+                human,
+                comment if explained == human else "",
+                latest.get(pk),
+                top,
+                referred=referral is not None,
             )
-        }
+        return results
 
     def _result(
-        self, human: float | None, comment: str, machine: tuple[Any, ...] | None, *, referred: bool
+        self,
+        human: float | None,
+        comment: str,
+        machine: tuple[Any, ...] | None,
+        top: float,
+        *,
+        referred: bool,
     ) -> Result:
         if machine is None:
             return Result() if human is None else Result(human, "person", feedback=comment)
         run, score, confidence, flags, rules, found, advice = machine
         ideas = self._ideas_of(run)
         advice = advice or " ".join(
-            idea.feedback for idea in ideas if idea.feedback and (idea.id in found) == idea.misconception
+            idea.feedback
+            for idea in ideas
+            if idea.feedback
+            and earns_feedback(idea.misconception, found=idea.id in found, is_top=score >= top)
         )
         notes = [flag["kind"] for flag in flags] + [f"rule: {rule}" for rule in rules]
         return Result(

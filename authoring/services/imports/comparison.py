@@ -10,7 +10,8 @@ from authoring.models import HumanScore, Response
 from authoring.services.imports.bulk import chunks
 from authoring.services.imports.plan import Plan
 from authoring.services.imports.values import Choices, Outcome
-from scoring.formats.entries import Entry, fingerprint, groups_of, student_of
+from scoring.formats.entries import Entry, fingerprint, groups_of, id_of, student_of
+from scoring.formats.items import name_key
 from scoring.items import MAX_RESPONSE_CHARACTERS
 
 RATERS = {"score": HumanScore.Rater.FIRST, "score2": HumanScore.Rater.SECOND}
@@ -53,18 +54,18 @@ def compare(plan: Plan, choices: Choices) -> Comparison:
     other_texts = sum(entry.text != old.text for entry, old in met)
     # Where most texts differ, this is no correction: it is another class whose ids also start at 1.
     likely = "replace" if other_texts * 2 <= len(met) else "add"
-    result = Comparison(other_texts=other_texts, replacing=(choices.other_text or likely) == "replace")
+    result = Comparison(other_texts=other_texts, replacing=(choices.other_text or likely) != "add")
     for entry in plan.entries:
         old = stored.get((entry.item, entry.id))
         if old:
-            student = student_of(plan.table.rows[entry.row], plan.columns)[0]
+            cells = plan.table.rows[entry.row]
+            student = student_of(cells, plan.columns)[0]
+            replaces = result.replacing and (
+                choices.other_text != "replace_by_id" or id_of(cells, plan.columns)
+            )
             someone_else = bool(student and old.student and student != old.student)
             aside = _aside(plan, entry)
-            if (
-                (entry.item, aside) in stored
-                or someone_else
-                or not (result.replacing or entry.text == old.text)
-            ):
+            if (entry.item, aside) in stored or someone_else or not (replaces or entry.text == old.text):
                 entry.id, old = aside, stored.get((entry.item, aside))
         if old:
             result.known.append((entry, old))
@@ -106,8 +107,8 @@ def _stored(plan: Plan) -> dict[tuple[str, str], Stored]:
 
 
 def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[Change]:
-    """A blank in the file takes nothing away."""
-    changes = []
+    """A blank in the file takes nothing away, unless the score was for another text."""
+    changes, withdrawn = [], []
     for entry, old in known:
         groups = old.groups | {
             name: group for name, group in groups_of(plan.table, entry.row, plan.columns).items() if group
@@ -117,9 +118,15 @@ def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[Change]:
         for name, value in (values | {"groups": groups, "student": student}).items():
             if value is not None and value != getattr(old, name):
                 changes.append(Change(old, name, getattr(old, name), value))
+        if entry.text != old.text and name_key(entry.text) != name_key(old.text):
+            withdrawn += [
+                Change(old, name, getattr(old, name), None)
+                for name in RATERS
+                if values[name] is None and getattr(old, name) is not None
+            ]
     # Somebody may have corrected a score here since. The file's old one, sent again, must not win it back.
     imported = _imported_scores([change.response.pk for change in changes if change.field in RATERS])
-    return [
+    return withdrawn + [
         change
         for change in changes
         if change.field not in RATERS

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from authoring.models import HumanScore, Import, MachineScore, Response, Student
+from authoring.models import HumanScore, Import, MachineScore, Response
 from authoring.models.imports import ImportChange, ImportRow
 from authoring.models.scorings import Referral
 from authoring.services.imports.bulk import as_json, chunks, insert_rows
 from authoring.services.imports.comparison import RATERS, Change, Comparison, compare, summarise
 from authoring.services.imports.plan import Plan
+from authoring.services.imports.students import add_students
 from authoring.services.imports.values import Choices, Outcome
 from authoring.services.new_items import create_item
 from authoring.services.scores import add_human_scores
-from scoring.formats.entries import groups_of, student_of
+from scoring.formats.entries import groups_of
 
 
 def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) -> Outcome:
@@ -28,7 +29,7 @@ def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) ->
             ).pk
             outcome.new_items.append(items[route.item.id])
     outcome.items = list(items.values())
-    students, of_row = _add_students(batch, plan)
+    students, of_row = add_students(batch.project, plan.table, plan.columns)
     added = _add_responses(batch, plan, comparison, items, of_row)
     score = HumanScore(batch=batch, source=source, created_by=batch.created_by)
     insert_rows(
@@ -44,23 +45,6 @@ def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) ->
     _apply_changes(batch, comparison.changes, students, source)
     _keep_rows(batch, plan, comparison, added, of_row)
     return outcome
-
-
-def _add_students(batch: Import, plan: Plan) -> tuple[dict[str, int], list[int | None]]:
-    """Students' ids by key, and each row's. A row that is left out has one too, to be deleted with her."""
-    named = [student_of(cells, plan.columns) for cells in plan.table.rows]
-    names = {key: name for key, name in named if key}
-
-    def stored() -> dict[str, int]:
-        students = Student.objects.filter(project=batch.project).values_list("key", "pk")
-        return {key: pk for some in chunks(list(names)) for key, pk in students.filter(key__in=some)}
-
-    known = stored()
-    insert_rows(
-        Student(project=batch.project), ("key", "name"), (row for row in names.items() if row[0] not in known)
-    )
-    ids = stored()
-    return ids, [ids.get(key) for key, _ in named]
 
 
 def _add_responses(

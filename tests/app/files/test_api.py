@@ -205,3 +205,20 @@ def test_the_reference_needs_no_account_and_no_other_host(client_as):
     assert all(route.split()[1] in page for route in ROUTES)
     assert 'src="http' not in page
     assert client_as(None).get("/api/v1/openapi.json").json()["info"]["title"] == "Rubricate"
+
+
+def test_only_a_key_lets_one_response_replace_another(call, item):
+    for text in ("First.", "Second."):
+        responses = [{"student": "s1", "text": text}, {"key": "r2", "student": "s2", "text": text}]
+        call("post", f"/items/{item.pk}/responses", {"responses": responses})
+    assert sorted(item.responses.values_list("student__key", "text")) == [
+        ("s1", "First."),
+        ("s1", "Second."),
+        ("s2", "Second."),
+    ]
+
+
+def test_a_paraphrase_that_is_assessed_without_the_models_says_so(call, monkeypatch):
+    monkeypatch.setenv("RUBRICATE_ENCODER", "off")
+    reply = call("post", "/paraphrases", {"source": "Ice floats on water.", "response": "Ice floats."})
+    assert "without the pretrained models" in reply.json()["notices"][0]

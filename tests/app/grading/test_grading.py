@@ -181,3 +181,23 @@ def test_only_those_who_grade_may(client_as, item, rows, role, status):
     client = client_as(role)
     assert {page(client, item).status_code, decide(client, rows, 1).status_code} == {status}
     assert scores(item) == [None] * 4
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "typed", "shown"),
+    [
+        ("1043", "Quince Zorbex", "It dries. - quince ZORBEX (1043)", "It dries. - [name] ([name])"),
+        ("qz7@example.org", "Zorbex, Quince", "Zorbex's idea, by qz7", "[name]'s idea, by [name]"),
+        ("Quince Z", "", "Quince thinks it dries", "[name] thinks it dries"),
+        ("s1", "Cloud Zorbex", "A cloud forms. Cloud", "A cloud forms. [name]"),
+        ("s1", "Sun Zorbex", "The Sun heats it. Sun Zorbex", "The Sun heats it. [name]"),
+        ("100", "", "It boils at 100", "It boils at 100"),
+        ("s1", "Zorbex", "Zorbexes drink it", "Zorbexes drink it"),
+    ],
+)
+def test_a_name_typed_inside_a_response_is_hidden(teacher, item, key, name, typed, shown):
+    student = Student.objects.create(project=item.project, key=key, name=name)
+    response = Response.objects.create(item=item, text=typed, student=student)
+    assert [text for _, text in page(teacher, item).context["wordings"]] == [shown]
+    decide(teacher, [response], 1)
+    assert item.responses.get().text == typed

@@ -7,9 +7,11 @@ from authoring.jobs.status import cancel
 from authoring.models import Job, MachineScore, Response
 from authoring.services import scorings
 from authoring.services.demo import FOLDER
+from authoring.services.items import update_item
 from authoring.services.publishing import publish, roll_back
 from authoring.services.referrals import Tally, tallies, waiting
 from authoring.services.scores import give_score
+from authoring.services.scorings import start_scoring
 from scoring.formats.responses import read_responses
 
 
@@ -165,3 +167,12 @@ def test_responses_to_another_question_bring_a_warning(published, client_as, pro
         "of their words are new" in client.get(reverse("scoring", args=[published.item_id])).text
     ) == strays
     assert ("unlike its training" in client.get(reverse("project_models", args=[project.pk])).text) == strays
+
+
+def test_a_scoring_under_way_gives_no_score_once_the_scale_has_changed(published, users, run_jobs):
+    item = published.item
+    start_scoring(item=item, actor=users["admin"])
+    item.max_score = 6
+    update_item(item=item, actor=users["admin"])
+    assert "scale" in run_jobs(allow_failure=True)[0].error
+    assert not item.responses.filter(machine_score__isnull=False).exists()
