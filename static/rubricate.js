@@ -64,6 +64,16 @@ document.addEventListener("htmx:load", () => {
   }
 });
 
+// A phone shows no column headings over a table of records, so each short cell says its own.
+document.addEventListener("htmx:load", () => {
+  for (const cell of document.querySelectorAll(".records tbody td")) {
+    const heading = cell.closest("table").tHead?.rows[0].cells[cell.cellIndex];
+    if (cell.querySelector("button, select, progress") || heading?.querySelector(".visually-hidden")) continue;
+    if (!cell.querySelector("input") && ["", "–"].includes(cell.textContent.trim())) cell.dataset.blank = "";
+    else if (heading?.textContent && !cell.matches(":first-child, .text, .whole")) cell.dataset.label = heading.textContent;
+  }
+});
+
 function sayOffline() {
   if (document.getElementById("offline")) return;
   const toast = Object.assign(document.createElement("div"), { id: "offline", className: "toast error" });

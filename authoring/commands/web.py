@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--demo", action="store_true", help="add a demo project, unless there is one")
+    parser.add_argument("--demo", action="store_true", help="add a demo project, the first time")
     parser.add_argument("--port", type=int, default=8000, help="default 8000; 0 takes any free port")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default 127.0.0.1)")
 

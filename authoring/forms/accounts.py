@@ -34,6 +34,10 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
         self.fields["password1"].help_text = PASSWORD_ADVICE
         self.fields["password2"].help_text = ""
 
+    def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
+        """Django would tell of a weak password under its confirmation."""
+        super().validate_password_for_user(user, password_field_name)
+
 
 class EmailForm(forms.Form):
     email = forms.EmailField(required=False, help_text="Used only to send you a link to set a new password.")

@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 
 from authoring.forms.review import ScoreForm
+from authoring.templatetags.pages import gist
 from scoring.errors import InputError
-from scoring.formats.cells import one_line
 from scoring.formats.pasted import pasted_table
 from scoring.formats.tables import Table
 from scoring.items import Item, Scale
@@ -45,7 +45,7 @@ class QuickStartForm(forms.Form):
         given = self.cleaned_data
         prompt, rubric = (given[name].replace("\r\n", "\n") for name in ("prompt", "rubric"))
         scale = Scale(0, given["top"], 0.5 if given["halves"] else 1)
-        return Item(id=one_line(prompt, 60), scale=scale, prompt=prompt, rubric=rubric)
+        return Item(id=gist(prompt, 60), scale=scale, prompt=prompt, rubric=rubric)
 
 
 class IdsField(forms.Field):

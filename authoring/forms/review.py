@@ -13,6 +13,7 @@ from authoring.models.review import Verdict
 from authoring.services.held_out import report_of
 from authoring.services.review import Filters
 from authoring.services.standing import latest_runs
+from authoring.templatetags.pages import gist
 from scoring.errors import InputError
 from scoring.items import Scale
 from scoring.models.flags.kinds import LABELS
@@ -65,7 +66,10 @@ class QueueForm(forms.Form):
                 *(
                     (
                         state.title(),
-                        [(f"{state}:{pk}", f"{state.title()}: {label[:70]}") for pk, label in ideas.items()],
+                        [
+                            (f"{state}:{pk}", f"{state.title()}: {gist(label, 70)}")
+                            for pk, label in ideas.items()
+                        ],
                     )
                     for state in ("missed", "found")
                 ),
@@ -121,7 +125,7 @@ class VerdictForm(ScoreForm):
         self.fields["idea"] = forms.ChoiceField(
             label="Key idea concerned (optional)",
             required=False,
-            choices=[("", "None in particular"), *((pk, label[:70]) for pk, label in ideas.items())],
+            choices=[("", "None in particular"), *((pk, gist(label, 70)) for pk, label in ideas.items())],
         )
 
 

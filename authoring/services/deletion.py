@@ -6,6 +6,7 @@ from django.db.models import Q
 from authoring.models import Import, Item, Project, Response, Run, Student, User
 from authoring.models.imports import ImportRow
 from authoring.models.practice import Attempt
+from authoring.services import demo
 from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
 from authoring.services.imports.bulk import delete_rows
@@ -37,7 +38,7 @@ def delete_item(*, item: Item, actor: User) -> None:
 @transaction.atomic
 def delete_project(*, project: Project, actor: User) -> None:
     """One line of the site's audit log is all that stays."""
-    audit(actor=actor, action="Deleted a project", detail=project.name)
+    audit(actor=actor, action=demo.DELETED if project.is_demo else "Deleted a project", detail=project.name)
     project.audit.all().delete()
     delete_rows(Response.objects.filter(item__project=project))
     delete_rows(project.students.all())

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from django.db import transaction
 
-from authoring.models import Item, Membership, Project, Role, User
+from authoring.models import AuditEntry, Item, Membership, Project, Role, User
 from authoring.services.imports.running import import_table
 from authoring.services.new_items import create_item
 from scoring import items
 from scoring.formats.items import read_items
 from scoring.formats.tables import read_table
 
+DELETED = "Deleted the demo project"
 FOLDER = Path(__file__).parents[1] / "demo"
 DESCRIPTION = (
     "Three science items to try things on. The responses are model-written and model-labelled, "
@@ -24,8 +25,8 @@ def demo_items() -> dict[str, items.Item]:
 
 @transaction.atomic
 def load_demo() -> None:
-    """Make the demo project, unless there is one. Site admins are its admins."""
-    if Project.objects.filter(is_demo=True).exists():
+    """Make the demo project, unless there is one or it was deleted. Site admins are its admins."""
+    if Project.objects.filter(is_demo=True).exists() or AuditEntry.objects.filter(action=DELETED).exists():
         return
     project = Project.objects.create(name="Demo: science", description=DESCRIPTION, is_demo=True)
     for user in User.objects.filter(is_superuser=True):

@@ -27,8 +27,22 @@ def recipe_choices(item: Item) -> list[RecipeChoice]:
             return RecipeChoice(
                 recipe.name, recipe.description, f"It {plan.HOW_TO_INSTALL}", is_available=False
             )
-        scored = item.responses.filter(human_score__isnull=False)
-        size = scored.aggregate(scored=Count("pk"), characters=Sum(Length("text"), default=0))
-        return RecipeChoice(recipe.name, recipe.description, plan.forecast(**size))
+        return RecipeChoice(recipe.name, recipe.description, _forecast(item))
 
     return [choice(recipe) for recipe in RECIPES.values()]
+
+
+def training_note(item: Item, recipe: str) -> str:
+    """What to say beside a button that retrains with this recipe. Empty for the quick ones."""
+    from scoring.models.recipes import RECIPES
+
+    if recipe not in RECIPES or not RECIPES[recipe].fine_tunes:
+        return ""
+    return f"Retraining uses the {recipe} recipe. {_forecast(item)}"
+
+
+def _forecast(item: Item) -> str:
+    from scoring.models.deep import plan
+
+    scored = item.responses.filter(human_score__isnull=False)
+    return plan.forecast(**scored.aggregate(scored=Count("pk"), characters=Sum(Length("text"), default=0)))

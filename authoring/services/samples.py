@@ -51,11 +51,15 @@ def unseen_responses(run: Run) -> QuerySet[Response]:
     return run.item.responses.filter(Q(human_score=None) | ~Exists(known))
 
 
+def can_sample(run: Run) -> bool:
+    return unseen_responses(run)[:FEWEST_TO_SAMPLE].count() == FEWEST_TO_SAMPLE
+
+
 def start_sample(*, run: Run, size: int, actor: User) -> Job:
     """A run gets one sample, so that nobody can draw again until the figure pleases."""
     if run.blind_scores.exists():
         raise InputError("This run has its blind sample already.")
-    if unseen_responses(run)[:FEWEST_TO_SAMPLE].count() < FEWEST_TO_SAMPLE:
+    if not can_sample(run):
         raise InputError(
             f"A blind sample needs {FEWEST_TO_SAMPLE} responses that the model did not learn from."
         )

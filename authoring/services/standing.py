@@ -76,7 +76,7 @@ def standings(items: Sequence[Item]) -> list[Standing]:
             return ()
         found = (
             (run.read_at and item.updated_at > run.read_at, "the item was edited"),
-            (item.pk in edits, counted(edits.get(item.pk, 0), "scheme edit")),
+            (item.pk in edits, "the scheme was edited"),
             (item.pk in scores, counted(scores.get(item.pk, 0), "new or changed score")),
             (counts[item.pk].by_people < run.scored_count, "scored responses were removed"),
         )

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 register = template.Library()
 
+_MOST_MISSED_SHOWN = 3
+_NEARLY = 0.5
+
 
 @register.simple_tag
 def marked(text: str, explanation: "Explanation") -> SafeString:
@@ -55,14 +58,18 @@ def evidence(
     """With `item`, ideas and patterns link to its workbench. `brief` leaves out repairs and points."""
     labels = {idea.idea: idea.label for idea in explanation.ideas}
     patterns = sorted(explanation.patterns, key=lambda pattern: -pattern.points)
+    ideas = [idea for idea in explanation.ideas if idea.found or not idea.misconception]
+    ideas.sort(key=lambda idea: not idea.found)
+    # A long rubric's other ideas would bury those that the response has, or nearly has.
+    far = [idea for idea in ideas if not idea.found and (brief or idea.coverage < _NEARLY)]
+    folded = far if len(far) > _MOST_MISSED_SHOWN else []
     return {
         "text": text,
         "explanation": explanation,
         "machine": explanation.machine,
-        "ideas": sorted(
-            (idea for idea in explanation.ideas if idea.found or not idea.misconception),
-            key=lambda idea: not idea.found,
-        ),
+        "ideas": [idea for idea in ideas if idea not in folded],
+        "folded": folded,
+        "nearly": _NEARLY,
         "patterns": [(pattern, labels.get(pattern.idea, "")) for pattern in patterns],
         "item": item,
         "show_score": score,

@@ -1,10 +1,13 @@
 """The tags and filters that every template has."""
 
+import re
 from collections.abc import Iterable
+from datetime import datetime
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from django import template
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.template import Context
 from django.urls import reverse
 from django.utils.html import escape, format_html
@@ -12,8 +15,10 @@ from django.utils.safestring import SafeString, mark_safe
 
 from authoring.jobs.status import status_of
 from authoring.models import Job
+from authoring.services.recipes import training_note
 
 register = template.Library()
+register.simple_tag(training_note)
 
 
 class Highlight(NamedTuple):
@@ -51,14 +56,31 @@ def score(value: float | None) -> str:
     return "–" if value is None else f"{value:g}"
 
 
+@register.filter
+def gist(text: str, length: int) -> str:
+    """Cut in the middle, between words, because a rubric's ideas often start alike and differ at the end."""
+    text = " ".join(text.split())
+    if len(text) <= length:
+        return text
+    start = text[: length // 2].rsplit(" ", 1)[0]
+    end = text[len(start) + len(" … ") - length :].split(" ", 1)[-1]
+    return f"{start} … {end}"
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    told = str(naturaltime(moment))
+    return "just now" if told == "now" else told
+
+
 @register.simple_tag(takes_context=True)
 def tab(context: Context, label: str, url_name: str, key: int, *, also: str = "", first: bool = False) -> str:
-    """A link that is current on the pages under its path, and under the path `also`.
+    """A link that is current on the pages under its path, and on those that the regex `also` finds.
 
     Every other tab's path lies under the first's, which is current on its own page only.
     """
     url, path = reverse(url_name, args=[key]), context["request"].path
-    current = path == url if first else path.startswith((url, also or url))
+    current = (path == url if first else path.startswith(url)) or (also and re.search(also, path))
     attribute = mark_safe(' aria-current="page"' if current else "")
     return format_html('<a href="{}"{}>{}</a>', url, attribute, label)
 

@@ -8,7 +8,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from django.contrib import messages
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import OuterRef, Subquery
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -25,6 +25,7 @@ from authoring.services.exports.standings import feedback, standings
 from authoring.services.imports.values import outcome_of
 from authoring.services.loaded import model_blob_id
 from authoring.services.model_files import MODEL_SUFFIX
+from authoring.services.referrals import tallies
 from scoring.errors import InputError
 from scoring.formats.gradebooks import canvas_rows, moodle_rows, totals_rows
 from scoring.formats.writing import XLSX_TYPE, write_csv, write_xlsx
@@ -43,14 +44,14 @@ def exports(request: Request, project_id: int) -> HttpResponse:
         each for each in imports[:_RECENT_IMPORTS] if not item or item in map(str, outcome_of(each).items)
     ]
     newest = Run.objects.filter(item=OuterRef("pk"), model__isnull=False).order_by("-pk").values("pk")[:1]
-    items = project.items.order_by("pk").annotate(
-        unscored=Count("responses", filter=Q(responses__human_score=None, responses__machine_score=None)),
-        newest_run=Subquery(newest),
-    )
+    items = list(project.items.order_by("pk").annotate(newest_run=Subquery(newest)))
+    counts = tallies(items)
     chosen = outcome_of(asked).items if asked else [each.pk for each in items if item in ("", str(each.pk))]
     context = {
         "project": project,
         "items": items,
+        "tallies": [(each, counts[each.pk]) for each in items],
+        "waiting": sum(counts[pk].waiting for pk in chosen if pk in counts),
         "chosen": chosen,
         "imports": [asked] if asked else recent,
         "asked": asked,

@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
@@ -10,6 +10,7 @@ from authoring.permissions import Action, Request, fetch, get_item
 from authoring.services.blobs import read_blob
 from authoring.services.items import update_item
 from authoring.services.recipes import recipe_choices
+from authoring.services.referrals import tallies
 from authoring.views.paging import paginate
 from scoring.errors import InputError
 
@@ -29,7 +30,7 @@ def item(request: Request, item_id: int) -> HttpResponse:
     last_finished = runs.filter(finished_at__isnull=False).last()
     context = {
         "item": item,
-        "counts": item.responses.aggregate(all=Count("pk"), scored=Count("human_score")),
+        "tally": tallies([item])[item.pk],
         "last_run": runs.last(),
         "last_finished": last_finished,
         "recipes": recipe_choices(item),

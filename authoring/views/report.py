@@ -20,7 +20,7 @@ from authoring.permissions import Action, Request, get_project, get_run
 from authoring.services.curves import draw_curve, start_curve
 from authoring.services.held_out import finished_runs, report_of
 from authoring.services.publishing import needs_reason, publications
-from authoring.services.samples import draw_sample, sample_of, start_sample
+from authoring.services.samples import FEWEST_TO_SAMPLE, can_sample, draw_sample, sample_of, start_sample
 from authoring.services.standing import standings
 from authoring.views.charts import Reading, qwk_chart
 from scoring.errors import InputError
@@ -51,7 +51,8 @@ def report(request: Request, run_id: int) -> HttpResponse:
         "newer": finished_runs(run.item).filter(pk__gt=run.pk).only("item").first(),
         "needs_reason": needs_reason(run),
         "can_curve": report_of(run).n >= FEWEST_FOR_CURVE,
-        "sample_form": SampleForm(),
+        "sample_form": SampleForm() if can_sample(run) else None,
+        "fewest_to_sample": FEWEST_TO_SAMPLE,
     }
     return render(request, "reports/report.html", context)
 

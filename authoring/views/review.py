@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -16,6 +16,7 @@ from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get
 from authoring.services import review
 from authoring.services.holds import hold
 from authoring.services.loaded import model_of
+from authoring.services.referrals import waiting
 from authoring.services.similar import similar_responses
 from authoring.views.paging import paginate
 from authoring.views.refusals import refusal_as_message
@@ -119,6 +120,7 @@ def _queue(request: Request, project: Project, item: Item | None) -> HttpRespons
     shown = Prediction.objects.select_related("response", "run__item").defer("run__scheme", "run__report")
     rows = shown.in_bulk(list(page))
     query.pop("page", None)
+    referred = waiting([item] if item else list(project.items.only("project"))).order_by("item__name")
     context = {
         "layout": "items/layout.html" if item else "projects/layout.html",
         "project": project,
@@ -128,6 +130,7 @@ def _queue(request: Request, project: Project, item: Item | None) -> HttpRespons
         "filtered": form.filters != review.Filters(),
         "page": page,
         "rows": [rows[pk] for pk in page],
+        "waiting": referred.values_list("item", "item__name").annotate(Count("pk")),
     }
     return render(request, "reports/queue.html", context)
 

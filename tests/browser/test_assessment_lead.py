@@ -61,7 +61,7 @@ def test_an_assessment_lead_trains_reviews_publishes_and_scores(page_as, project
     # Retrain what changed, compare, publish, and think better of it.
     click("Models")
     expect(page.get_by_text("1 new or changed score")).to_be_visible()
-    click("Retrain 1 changed item", "button")
+    click("Train 1 new or changed item", "button")
     expect(page.get_by_text("Older")).to_be_visible()
     click(f"Run {demo_item.runs.latest('pk').pk}")
     expect(page.get_by_text("These figures are optimistic")).to_be_visible()
@@ -75,7 +75,8 @@ def test_an_assessment_lead_trains_reviews_publishes_and_scores(page_as, project
 
     # Score the rest under a budget, and have a person finish it.
     click("Scoring")
-    page.get_by_label(re.compile("Review 25% .* expected agreement rises")).check()
+    page.get_by_role("radio", name=re.compile("^25%")).check()
+    expect(page.locator(".budgets p:visible")).to_have_text(re.compile("Review 25% .* agreement rises"))
     click("Score 20 responses", "button")
     click("Score those waiting")
     expect(page.get_by_role("heading", name="Score this response")).to_be_visible()

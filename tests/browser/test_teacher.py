@@ -65,7 +65,7 @@ def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
     expect(rows).to_have_count(1)
     press("q", "-", "Enter")
     notice = page.get_by_role("alert")
-    expect(notice).to_contain_text("You gave two like answers different scores")
+    expect(notice).to_contain_text("You gave two similar answers different scores")
     notice.get_by_role("button", name="Give both 2").click()
     expect(notice).to_have_count(0)
     expect(page.locator("#grading .htmx-added")).to_have_count(0)

@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import Iterable, Mapping
-from textwrap import shorten
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from django import forms
 from django.http import QueryDict
 
 from authoring.models import Item
+from authoring.templatetags.pages import gist
 from scoring.errors import InputError
 from scoring.patterns.edits import Edit
 from scoring.patterns.scheme import Idea
@@ -110,4 +110,4 @@ def lines(rows: int) -> forms.Textarea:
 
 
 def idea_choices(ideas: Iterable[Idea]) -> Choices:
-    return [(idea.id, shorten(idea.label, 80, placeholder="…")) for idea in ideas]
+    return [(idea.id, gist(idea.label, 80)) for idea in ideas]

@@ -40,10 +40,14 @@ def queue(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
     ordered = desk.bench.suggestions(desk.at(number(request.GET["since"], desk.log.last)).edits).queue
     classes = desk.version.classes
     decided = {(c.head, a.text) for c in classes.values() for a in c.alternatives if a.status != "suggested"}
+    # A word that has since been accepted for another head is read as that one, so it is not asked about again.
+    taken = desk.version.reader.replacements
     left = [
         (at, each)
         for at, each in enumerate(ordered)
-        if each.head in desk.suggestions.tags and (each.head, each.text) not in decided
+        if each.head in desk.suggestions.tags
+        and (each.head, each.text) not in decided
+        and each.text not in taken
     ]
     start = number(request.GET.get("at"), 0)
     ahead = [(at, each) for at, each in left if at >= start]

@@ -7,7 +7,12 @@ from django.utils.html import escape, strip_tags
 from hypothesis import given
 from hypothesis import strategies as st
 
-from authoring.templatetags.pages import Highlight, highlight
+from authoring.models import Project
+from authoring.services.deletion import delete_project
+from authoring.services.demo import load_demo
+from authoring.services.invitations import invite_first_admin
+from authoring.templatetags.pages import Highlight, gist, highlight
+from authoring.templatetags.prose import typeset
 from scoring.text.tokens import Span
 
 HTMX = {"HX-Request": "true", "HX-Current-URL": "http://testserver/items/1/"}
@@ -33,6 +38,66 @@ def test_highlights(spans, html):
 @given(st.text("ab <>&\"'", max_size=12), st.lists(st.builds(Span, st.integers(-2, 14), st.integers(-2, 14))))
 def test_highlighting_never_changes_the_text(text, spans):
     assert re.sub("<[^>]*>", "", highlight(text, spans)) == escape(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("Ice  floats.", "Ice floats."),
+        ("Heat moves through a solid by conduction.", "Heat moves … by conduction."),
+        ("Heat moves through a liquid by convection.", "Heat moves … by convection."),
+        ("x" * 40, f"{'x' * 15} … {'x' * 12}"),
+    ],
+)
+def test_a_long_label_keeps_both_of_its_ends(text, short):
+    assert gist(text, 30) == short
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("Why?\r\nSay <b>.", '<p class="prose">Why?\nSay &lt;b&gt;.</p>'),
+        ("Ideas:\n- a - b\n• <i>", '<p class="label">Ideas:</p><ul><li>a - b</li><li>&lt;i&gt;</li></ul>'),
+        ("2 points\nBoth.", '<p class="label">2 points</p><p class="prose">Both.</p>'),
+        ("-3 is less\n\nx = a | b", '<p class="prose">-3 is less</p><p class="prose">x = a | b</p>'),
+        (
+            "a | <\n1 | {}",
+            '<div class="scroll"><table><tr><td>a</td><td>&lt;</td></tr>'
+            "<tr><td>1</td><td>{}</td></tr></table></div>",
+        ),
+    ],
+)
+def test_a_rubric_is_set_with_its_lists_and_tables(text, html):
+    assert typeset(text) == f'<div class="typeset">{html}</div>'
+
+
+@pytest.mark.parametrize(
+    ("path", "tab"),
+    [
+        ("/items/{item}/edit/", "Overview"),
+        ("/items/{item}/upload/", "Responses"),
+        ("/items/{item}/scheme/history/", "Scheme"),
+        ("/projects/{project}/items/new/", "Items"),
+        ("/projects/{project}/imports/new/", "Imports"),
+    ],
+)
+def test_one_tab_says_where_she_is(item, client_as, path, tab):
+    page = client_as("admin").get(path.format(item=item.pk, project=item.project_id)).text
+    tabs = page.partition('class="bar tabs"')[2].partition("</nav>")[0]
+    assert re.findall('aria-current="page">([^<]*)', tabs) == [tab]
+
+
+def test_a_weak_password_is_told_of_under_the_password(db, client):
+    link = invite_first_admin()
+    form = client.post(link, {"username": "head", "password1": "123", "password2": "123"}).context["form"]
+    assert list(form.errors) == ["password1"]
+
+
+def test_a_demo_that_was_deleted_stays_deleted(users):
+    load_demo()
+    delete_project(project=Project.objects.get(is_demo=True), actor=users["admin"])
+    load_demo()
+    assert not Project.objects.filter(is_demo=True).exists()
 
 
 def test_no_template_has_inline_script_or_style_or_loads_from_another_host():

@@ -85,7 +85,7 @@ def test_an_item_says_what_has_changed_since_its_model(published, item, scored, 
     published.item.save()
     assert changes()[0] == (
         "the item was edited",
-        "1 scheme edit",
+        "the scheme was edited",
         "2 new or changed scores",
         "scored responses were removed",
     )
