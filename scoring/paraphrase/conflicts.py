@@ -18,6 +18,7 @@ _NEAR = 0.55
 _SWAP_REACH = 25
 
 _ARTICLES = frozenset({"a", "an", "the"})
+_PLAIN_DENIALS = frozenset({"not", "no", "never", "nothing"})
 _EVEN_HANDED = frozenset({"and", "or", "with", "be", "is", "are", "equal", "like", "as"})
 
 Kind = Literal["swap", "cause", "number", "opposite", "negation", "rival"]
@@ -142,8 +143,36 @@ def _rivals(alignment: Alignment) -> Iterator[Conflict]:
             yield Conflict("rival", (by_kind[min(shared)],), (at,))
 
 
+def cancelled_negations(alignment: Alignment) -> list[Conflict]:
+    """Those that `find_conflicts` takes to be the source's own denials in quite other words."""
+    counterparts, words = alignment.counterparts(_NEAR), alignment.response.passage.words
+    added, lost = _unshared_denials(alignment)
+    return [
+        _added(denial, counterparts)
+        for denial in added
+        if lost and words[denial.word] in _PLAIN_DENIALS and counterparts.keys() & denial.scope[:3]
+    ]
+
+
 def _negations(alignment: Alignment) -> Iterator[Conflict]:
     """Something that both texts speak of, and only one denies."""
+    counterparts = alignment.counterparts(_NEAR)
+    added, lost = _unshared_denials(alignment)
+    # A denial on each side, in quite different words, is most likely the same one.
+    for denial in added[len(lost) :]:
+        yield _added(denial, counterparts)
+    for denial in lost[len(added) :]:
+        if about := [at for at, other in counterparts.items() if other in denial.scope[:2]]:
+            yield Conflict("negation", (denial.word, *denial.scope[:1]), tuple(about[:1]), in_source=True)
+
+
+def _added(denial: Denial, counterparts: Mapping[int, int]) -> Conflict:
+    about = [counterparts[at] for at in denial.scope if at in counterparts]
+    return Conflict("negation", tuple(about[:1]), (denial.word, *denial.scope[:1]))
+
+
+def _unshared_denials(alignment: Alignment) -> tuple[list[Denial], list[Denial]]:
+    """Those that only the response has, and those that only the source has."""
     source, response = denials(alignment.source.passage), denials(alignment.response.passage)
     counterparts = alignment.counterparts(_NEAR)
     roots = alignment.source.passage.roots
@@ -154,10 +183,4 @@ def _negations(alignment: Alignment) -> Iterator[Conflict]:
 
     added = [ours for ours in response if not any(shared(theirs, ours) for theirs in source)]
     lost = [theirs for theirs in source if not any(shared(theirs, ours) for ours in response)]
-    # A denial on each side, in quite different words, is most likely the same one.
-    for denial in added[len(lost) :]:
-        about = [counterparts[at] for at in denial.scope if at in counterparts]
-        yield Conflict("negation", tuple(about[:1]), (denial.word, *denial.scope[:1]))
-    for denial in lost[len(added) :]:
-        if about := [at for at, other in counterparts.items() if other in denial.scope[:2]]:
-            yield Conflict("negation", (denial.word, *denial.scope[:1]), tuple(about[:1]), in_source=True)
+    return added, lost

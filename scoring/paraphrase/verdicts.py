@@ -6,7 +6,7 @@ from msgspec import Struct
 from scoring.paraphrase.alignment import Alignment
 from scoring.paraphrase.assessment import Verdict
 from scoring.paraphrase.comparison import Comparison
-from scoring.paraphrase.conflicts import Conflict
+from scoring.paraphrase.conflicts import Conflict, cancelled_negations
 from scoring.paraphrase.copying import is_copy
 from scoring.paraphrase.tools import Level
 from scoring.text.lexicon import is_word
@@ -56,7 +56,8 @@ def standing_conflicts(comparison: Comparison) -> list[Conflict]:
     """
     inference = comparison.inference
     if inference is None:
-        return comparison.conflicts
+        # Nothing can confirm that two denials are one, and praising a contradiction is the worse mistake.
+        return comparison.conflicts or cancelled_negations(comparison.alignment)
     if inference.contradicts_forward + inference.contradicts_reverse > 0.8:
         return comparison.conflicts
     forward, reverse = inference.entails_forward, inference.entails_reverse

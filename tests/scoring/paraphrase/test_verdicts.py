@@ -41,6 +41,7 @@ def marked(text, highlights, kind):
         (MILL, "Twelve bags of flour go to the city, sent by an old village mill.", "meaning_changed"),
         (KETTLE, "A kettle's pressure decreases as its water heats.", "meaning_changed"),
         ("Curie discovered radium in 1898.", "In 1898 polonium was found by Curie.", "meaning_changed"),
+        ("Bees find flowers without a map.", "Flowers are never located by any bee.", "meaning_changed"),
         ("Snakes have no legs.", "A snake has got legs.", "meaning_changed"),
         ("The dam broke, so the town flooded.", "The dam broke because the town flooded.", "meaning_changed"),
         (MILL, "There is an old mill.", "incomplete"),
