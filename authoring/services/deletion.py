@@ -10,13 +10,15 @@ from authoring.services import demo
 from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
 from authoring.services.imports.bulk import delete_rows
-from authoring.services.imports.erasing import erase_item_from_imports
+from authoring.services.imports.erasing import erase_from_imports
 from authoring.storage.traces import wipe_traces_after_commit
 
 
 @transaction.atomic
 def delete_student(*, student: Student, actor: User) -> None:
     project, count = student.project, student.responses.count()
+    # Her own rows go with her. A file that did not name her may hold the same responses.
+    erase_from_imports(project, student.responses.all(), Q(student=None))
     student.delete()
     named = Q(name__iexact=student.key) | Q(name__iexact=str(student))
     Attempt.objects.filter(named, item__project=project).delete()
@@ -26,7 +28,7 @@ def delete_student(*, student: Student, actor: User) -> None:
 
 @transaction.atomic
 def delete_item(*, item: Item, actor: User) -> None:
-    erase_item_from_imports(item)
+    erase_from_imports(item.project, item.responses.all(), Q())
     delete_rows(item.responses.all())
     item.delete()
     on_file = ImportRow.objects.filter(batch__project=item.project, student__isnull=False)

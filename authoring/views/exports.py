@@ -21,7 +21,7 @@ from authoring.services.benches import current_scheme
 from authoring.services.blobs import read_blob
 from authoring.services.exports.regexes import regex_lines
 from authoring.services.exports.rows import item_rows, own_file_rows, response_rows
-from authoring.services.exports.standings import feedback, standings
+from authoring.services.exports.totals import feedback, student_totals
 from authoring.services.imports.values import outcome_of
 from authoring.services.loaded import model_blob_id
 from authoring.services.model_files import MODEL_SUFFIX
@@ -99,7 +99,7 @@ def _table(project: Project, asked: dict[str, Any]) -> tuple[str, Iterable[Seque
     responses = Response.objects.filter(item__in=items)
     if batch:
         responses = responses.filter(student__in=batch.rows.values("student"))
-    students, maxima = standings(items, responses), {item.name: item.max_score for item in items}
+    students, maxima = student_totals(items, responses), {item.name: item.max_score for item in items}
     if table == "canvas":
         return f"{title} for Canvas", canvas_rows(students, maxima, title)
     if table == "moodle":

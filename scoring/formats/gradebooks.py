@@ -32,13 +32,14 @@ def _merit(scores: Scores) -> float:
     return sum(math.inf if score is None else score for score in scores.values())
 
 
-class Standing(Struct):
+class StudentTotal(Struct):
     """One student's results."""
 
     key: str
     name: str
     section: str = ""
     scores: Scores = {}
+    key_is_from_canvas: bool = False
 
     @property
     def total(self) -> float | None:
@@ -47,39 +48,47 @@ class Standing(Struct):
         return sum(known) if len(known) == len(self.scores) else None
 
 
-def _possible(standings: Sequence[Standing], maxima: Mapping[str, float]) -> float:
+def _possible(students: Sequence[StudentTotal], maxima: Mapping[str, float]) -> float:
     """The most that any student was asked for, since questions drawn at random are several items."""
-    return max((sum(maxima[item] for item in each.scores) for each in standings), default=0)
+    return max((sum(maxima[item] for item in each.scores) for each in students), default=0)
 
 
-def totals_rows(standings: Sequence[Standing], maxima: Mapping[str, float]) -> Iterator[list[str]]:
+def totals_rows(students: Sequence[StudentTotal], maxima: Mapping[str, float]) -> Iterator[list[str]]:
     yield ["student", "name", *maxima, "total", "out_of", "unscored"]
-    possible = _possible(standings, maxima)
-    for each in standings:
+    possible = _possible(students, maxima)
+    for each in students:
         unscored = sum(score is None for score in each.scores.values())
         figures = (*map(each.scores.get, maxima), each.total, possible, unscored)
         yield [each.key, each.name, *map(to_cell, figures)]
 
 
-def canvas_rows(standings: Sequence[Standing], maxima: Mapping[str, float], title: str) -> list[list[str]]:
-    """Canvas finds a student by its own number, or else by her name."""
+def canvas_rows(students: Sequence[StudentTotal], maxima: Mapping[str, float], title: str) -> list[list[str]]:
+    """Canvas finds a student by `ID`, which is its own number, then by the school's ids, then by her name."""
+    numbered = [each.key_is_from_canvas and each.key.isdecimal() for each in students]
+    school = [] if all(numbered) else ["SIS User ID", "SIS Login ID"]
     rows = [
-        ["Student", "ID", "Section", title],
-        ["    Points Possible", "", "", to_cell(_possible(standings, maxima))],
+        ["Student", "ID", *school, "Section", title],
+        ["    Points Possible", "", *[""] * len(school), "", to_cell(_possible(students, maxima))],
     ]
-    for each in standings:
-        number = each.key if each.key.isdecimal() else ""
-        rows.append([each.name or each.key, number, each.section, to_cell(each.total)])
+    for each, has_number in zip(students, numbered, strict=True):
+        number, other = (each.key, "") if has_number else ("", "" if each.key == each.name else each.key)
+        rows.append(
+            [each.name or each.key, number, *[other] * len(school), each.section, to_cell(each.total)]
+        )
     return rows
 
 
-def moodle_rows(standings: Sequence[Standing], feedback: Mapping[str, str], title: str) -> list[list[str]]:
+def moodle_rows(students: Sequence[StudentTotal], feedback: Mapping[str, str], title: str) -> list[list[str]]:
     """Moodle finds a student by her email address or ID number, and never by her name."""
-    if any(each.key == each.name for each in standings):
+    if any(each.key == each.name for each in students):
         raise InputError(
             "Moodle needs each student's email address or ID number, and some have only a name here. "
             "Import the responses again with that column as the student id."
         )
-    by_email = all("@" in each.key for each in standings)
+    by_email = all("@" in each.key for each in students)
     header = ["Email address" if by_email else "ID number", title, "Feedback"]
-    return [header, *([each.key, to_cell(each.total), feedback.get(each.key, "")] for each in standings)]
+    # For a new grade item, only a dash is read as no grade.
+    return [
+        header,
+        *([each.key, to_cell(each.total) or "-", feedback.get(each.key, "")] for each in students),
+    ]

@@ -1,19 +1,22 @@
-"""Taking a deleted item's responses out of the rows that imports keep."""
+"""Taking deleted responses out of the rows that imports keep."""
 
-from authoring.models import Import, Item
+from django.db.models import Q, QuerySet
+
+from authoring.models import Import, Project, Response
 from authoring.models.imports import ImportRow
 from authoring.services.imports.bulk import pages
 from authoring.services.imports.values import choices_of, outcome_of
 
 
-def erase_item_from_imports(item: Item) -> None:
-    """A row goes with its last response. One that answers other items too loses only this item's cells."""
-    doomed = set(item.responses.values_list("pk", flat=True))
-    for batch in item.project.imports.filter(kind=Import.Kind.RESPONSES, state=Import.State.DONE):
+def erase_from_imports(project: Project, responses: QuerySet[Response], rows: Q) -> None:
+    """Among some rows, one goes with its last response. One that has others too loses only these cells."""
+    doomed = set(responses.values_list("pk", flat=True))
+    items = set(responses.values_list("item", flat=True).distinct())
+    for batch in project.imports.filter(kind=Import.Kind.RESPONSES, state=Import.State.DONE):
         columns = choices_of(batch).columns
-        if columns is None or item.pk not in outcome_of(batch).items:
+        if columns is None or items.isdisjoint(outcome_of(batch).items):
             continue
-        for page in pages(batch.rows.all(), "cells", "responses"):
+        for page in pages(batch.rows.filter(rows), "cells", "responses"):
             touched = [
                 ImportRow(pk=pk, cells=cells, responses=links)
                 for pk, cells, links in page

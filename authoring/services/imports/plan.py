@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from authoring.models import Import, Item, User
 from authoring.permissions import ALLOWED, Action, role_of
+from authoring.services.imports.students import id_clashes
 from authoring.services.imports.values import Choices, Target
 from authoring.services.new_items import free_name
 from authoring.services.values import item_value
@@ -53,11 +54,13 @@ def make_plan(batch: Import, table: Table, choices: Choices, actor: User | None)
         obstacle = f"This would make more than {MAX_ITEMS} items. Check which column names the item."
         return Plan(table, columns, [], [], [], 0, may_create, obstacle)
     routes = _routes(batch, found, choices, may_create=may_create)
+    clashes = id_clashes(batch.project, table, columns)
     chosen: list[Entry] = []
     for route in routes:
         if route.target != "skip":
             for entry in route.found.entries:
                 assign(entry, route.item, table, columns)
+                entry.problem = entry.problem or clashes.get(entry.row)
             chosen += route.found.entries
     chosen.sort(key=lambda entry: entry.row)
     repeats = number_repeats(chosen)
@@ -73,7 +76,7 @@ def _obstacle(columns: Columns, routes: list[Route], entries: list[Entry]) -> st
     if not columns.questions:
         return "Say which column holds the responses."
     if routes and all(route.target == "skip" for route in routes):
-        return "Choose whose rows to import."
+        return "Choose which of the file’s questions to import."
     return "" if entries else "There is no response that can be imported."
 
 

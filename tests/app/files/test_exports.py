@@ -184,3 +184,37 @@ def test_a_model_file_scores_the_same_in_the_command_and_in_another_project(publ
     run = Run.objects.get(item__project=elsewhere)
     assert "loaded from a file" in page.text
     assert (run.item.published_run, model_of(run).score(run.item_key, texts)) == (None, expected)
+
+
+def test_full_marks_get_no_feedback_on_an_idea_that_was_not_needed(bring, item, download):
+    bring(b"id,response\na,Hot.\nb,Hot sun.\n", item=item)
+    machine_scores(item, a=1, b=2)
+    assert [row[-1] for row in download(table="responses", item=item.pk)[1:]] == ["Name the change.", ""]
+
+
+def test_a_comment_does_not_go_with_a_score_that_replaced_its_own(bring, item, download, users):
+    bring(b"id,response\na,Hot.\nb,Dry.\n", item=item)
+    first, second = item.responses.order_by("pk")
+    give_score(responses=[first, second], score=0, source="grading", actor=users["teacher"], comment="No.")
+    for response, score in ((first, 2), (second, 0)):
+        give_score(responses=[response], score=score, source="review", actor=users["reviewer"])
+    assert [row[-1] for row in download(table="responses", item=item.pk)[1:]] == ["", "No."]
+
+
+def test_a_schools_id_is_not_given_to_canvas_as_its_own_number(bring, item, download):
+    bring(
+        b"student id,name,response,score\n1043,S 1,Hot.,1\ns2@example.org,S 2,Dry.,2\n,S 3,Wet.,0\n",
+        item=item,
+    )
+    assert download(table="canvas", item=item.pk) == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "puddle"],
+        ["    Points Possible", "", "", "", "", "2"],
+        ["S 1", "", "1043", "1043", "", "1"],
+        ["S 2", "", "s2@example.org", "s2@example.org", "", "2"],
+        ["S 3", "", "", "", "", "0"],
+    ]
+
+
+def test_moodle_is_told_that_an_unscored_student_has_no_grade(bring, item, download):
+    bring(b"email,response\ns1@example.org,Hot.\n", item=item)
+    assert download(table="moodle", item=item.pk)[1] == ["s1@example.org", "-", ""]

@@ -4,6 +4,9 @@ from django.urls import reverse
 
 from authoring.models import Blob, HumanScore, Import, Item, Response, Student
 from authoring.models.imports import ImportRow
+from authoring.models.practice import Attempt
+from authoring.services.benches import bench_of
+from authoring.services.deletion import delete_student
 from authoring.services.imports import responses as writing
 from authoring.services.imports import running, undo
 from authoring.services.scores import give_score
@@ -124,7 +127,7 @@ def test_a_failure_halfway_leaves_nothing(bring, monkeypatch):
 
 def test_of_several_items_she_chooses_whose_rows(bring, item):
     data = b"id,item,response,score\n1,4,a,1\n2,5,b,2\n3,6,c,9\n"
-    assert "Choose whose rows" in bring(data, item=item).page
+    assert "Choose which of the file’s questions" in bring(data, item=item).page
     batch = bring(data, item=item, name=["4", "5", "6"], whose="5")
     assert ([row[2] for row in stored(item=item)], batch.outcome["left_out"]) == (["b"], 2)
 
@@ -182,3 +185,55 @@ def test_a_table_of_items_cannot_change_a_scale_that_has_scores(bring, item):
 def test_a_bad_upload_says_why(client_as, project, data, message):
     reply = client_as("teacher").post(reverse("import_new", args=[project.pk]), data)
     assert (reply.status_code, message in reply.text) == (400, True)
+
+
+def test_a_new_text_is_not_left_with_the_score_of_the_old_one(bring, item, client_as, users):
+    data = b"student,response\ns1,It sinks.\ns2,It dries.\ns3,Gone.\ns4,Wet.\n"
+    bring(data, item=item)
+    give_score(responses=list(item.responses.all()), score=0, source="grading", actor=users["teacher"])
+    again = bring(data.replace(b"It sinks", b"It evaporates").replace(b"It dries", b"it  dries"), item=item)
+    assert [row[3] for row in stored()] == [None, 0, 0, 0]
+    take_back(client_as("developer"), again)
+    assert stored()[0][2:4] == ("It sinks.", 0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "state"),
+    [
+        (b"1,Other Child,b\n", "draft"),
+        (b"2,Other Child,b\n2,Third Learner,c\n", "draft"),
+        (b'1,"ONE, Pupil",b\n', "done"),
+        (b"1,,b\n", "done"),
+    ],
+)
+def test_two_students_with_one_id_do_not_become_one(bring, item, rows, state):
+    header = b"student id,name,response\n"
+    bring(header + b"1,Pupil One,a\n", item=item)
+    batch = bring(header + rows, item=item)
+    assert (batch.state, "a student of another name" in batch.page) == (state, state == "draft")
+
+
+def test_undoing_an_import_keeps_an_item_that_students_have_practised(bring, client_as):
+    batch = bring(b"item,prompt,max_score\nice,Why?,1\nsalt,How?,1\n")
+    Attempt.objects.create(item=Item.objects.get(name="ice"), number=1, text="It floats.")
+    take_back(client_as("developer"), batch)
+    assert [item.name for item in Item.objects.all()] == ["ice"]
+
+
+def test_deleting_a_student_deletes_her_row_of_a_file_that_did_not_name_her(bring, item, users):
+    bring(b"id,response\n1,Hers.\n2,Another's.\n", item=item)
+    bring(b"id,student,response\n1,s1,Hers.\n", item=item)
+    delete_student(student=Student.objects.get(), actor=users["admin"])
+    assert [row.cells for row in ImportRow.objects.all()] == [["2", "Another's."]]
+
+
+def test_the_workbench_reads_a_corrected_text(bring, item, client_as):
+    def texts():
+        return [response.text for response in bench_of(item).answers.responses]
+
+    bring(b"id,response\n1,It sinks.\n2,It dries.\n", item=item)
+    assert texts()[0] == "It sinks."
+    corrected = bring(b"id,response\n1,It rises.\n2,It dries.\n", item=item)
+    assert texts()[0] == "It rises."
+    take_back(client_as("developer"), corrected)
+    assert texts()[0] == "It sinks."

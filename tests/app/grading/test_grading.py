@@ -146,8 +146,8 @@ def test_undo_touches_neither_a_colleagues_decision_nor_a_score_changed_since(
 
 def test_she_is_told_of_like_answers_with_different_scores_and_can_settle_it(teacher, item, rows):
     assert "different scores" not in decide(teacher, rows[:1], 2, comment="Well put.").text
-    assert "You gave two like answers different scores" in decide(teacher, rows[1:2], 1).text
-    assert "Like answers with different scores" in page(teacher, item, "grade_summary").text
+    assert "You gave two similar answers different scores" in decide(teacher, rows[1:2], 1).text
+    assert "Similar answers with different scores" in page(teacher, item, "grade_summary").text
     assert "different scores" not in decide(teacher, rows[:2], 2, again="on").text
     assert standing_comments([row.pk for row in rows]) == {rows[0].pk: "Well put.", rows[1].pk: ""}
 

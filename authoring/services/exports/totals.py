@@ -10,16 +10,17 @@ from authoring.models import Import, Item, Response
 from authoring.services.exports.results import Results
 from authoring.services.imports.bulk import pages
 from scoring.errors import InputError
-from scoring.formats.gradebooks import Scores, Standing, best_attempts
+from scoring.formats.gradebooks import Scores, StudentTotal, best_attempts
 from scoring.formats.headings import fold
 
 
-def standings(items: Sequence[Item], responses: QuerySet[Response]) -> list[Standing]:
+def student_totals(items: Sequence[Item], responses: QuerySet[Response]) -> list[StudentTotal]:
     names = {item.pk: item.name for item in items}
     # In these, a row is one attempt at a whole quiz. Elsewhere each response is an attempt of its own.
     imports = Import.objects.filter(project=items[0].project_id).exclude(choices__columns__layout="long")
     quizzes = set(imports.values_list("pk", flat=True))
-    students: dict[str, Standing] = {}
+    from_canvas = set(imports.filter(choices__columns__layout="canvas").values_list("pk", flat=True))
+    students: dict[str, StudentTotal] = {}
     attempts: defaultdict[str, dict[tuple[int | None, int], Scores]] = defaultdict(dict)
     rows = responses.filter(student__isnull=False).annotate(counts=Coalesce("human_score", "machine_score"))
     for page in pages(
@@ -28,7 +29,8 @@ def standings(items: Sequence[Item], responses: QuerySet[Response]) -> list[Stan
         for pk, key, name, groups, batch, row, item, score in page:
             if key not in students:
                 section = next((group for column, group in groups.items() if fold(column) == "section"), "")
-                students[key] = Standing(key, name, section)
+                students[key] = StudentTotal(key, name, section)
+            students[key].key_is_from_canvas |= batch in from_canvas
             attempt = (batch, row) if batch in quizzes else (None, pk)
             attempts[key].setdefault(attempt, {})[names[item]] = score
     for key, student in students.items():
