@@ -5,6 +5,7 @@ network errs in other ways than the kernel does, so their blend is better than e
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -14,12 +15,13 @@ from scipy import sparse
 from scoring.models.arrays import Floats, Integers, check_shapes, sigmoid
 
 _CUES = 192
-_EPOCHS = 8
+_EPOCHS = 6
 _BATCH = 32
-_RATE = 4e-3
+_RATE = 5e-3
 _DROPOUT = 0.5
 _GAIN = 6
 _MOST_PIECES = 400
+_ROW_BITS = (1 << (_BATCH * (_MOST_PIECES + 1)).bit_length()) - 1
 
 
 class Cues(Struct, frozen=True):
@@ -41,23 +43,26 @@ class Cues(Struct, frozen=True):
             w.astype(np.float32) for w in (*starts, np.log(rates / (1 - rates)))
         ]
         momenta, squares = ([np.zeros_like(w) for w in weights] for _ in range(2))
-        batches = list(_batches(np.array([len(pieces) for pieces in texts]), random))
+        parts = len(texts) // _BATCH + 1
+        batches = [
+            rows for _ in range(_EPOCHS) for rows in np.array_split(random.permutation(len(texts)), parts)
+        ]
+        # Every text ends in an empty piece, so that no cue is shown less than not at all.
+        empty = np.zeros((1, width), np.float32)
         usual = np.zeros(_CUES, np.float32)
         for step, rows in enumerate(batches, start=1):
-            pieces = _padded([texts[row][:_MOST_PIECES] for row in rows])
-            flat = pieces.reshape(-1, width)
-            strengths = (flat @ directions).reshape(len(rows), -1, _CUES)
-            best = strengths.argmax(axis=1)
-            shown = np.take_along_axis(strengths, best[:, None], axis=1)[:, 0]
+            batch = [texts[row][:_MOST_PIECES] for row in rows.tolist()]
+            pieces = np.concatenate([part for text in batch for part in (text, empty)])
+            shown, winners = _best(pieces @ (_GAIN * directions), [len(text) + 1 for text in batch])
             usual += (shown.mean(axis=0) - usual) * max(1 / step, 0.05)
-            kept = (random.random(shown.shape, np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
-            hidden = (shown - usual) * kept
+            kept = random.random(shown.shape, np.float32) > _DROPOUT
+            hidden = (shown - usual) * kept / (1 - _DROPOUT)
             errors = (sigmoid(hidden @ votes + bias) - reached[rows].astype(np.float32)) / len(rows)
             # Only the best piece of each response moves a cue.
-            winners = (best + pieces.shape[1] * np.arange(len(rows))[:, None]).T.ravel()
-            blame = ((errors @ votes.T) * kept).T.ravel()
-            pulls = sparse.csr_array((blame, winners, np.arange(_CUES + 1) * len(rows)), (_CUES, len(flat)))
-            slopes = (pulls @ flat).T, hidden.T @ errors, errors.sum(axis=0)
+            blame = (votes @ errors.T)[kept.T] * (_GAIN / (1 - _DROPOUT))
+            layout = blame, winners.T[kept.T], np.r_[0, kept.sum(axis=0).cumsum()]
+            pulls = sparse.csr_array(layout, (_CUES, len(pieces)))
+            slopes = (pulls @ pieces).T, hidden.T @ errors, errors.sum(axis=0)
             rate = _RATE * min(1, 2.02 - 2 * step / len(batches)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
             for weight, momentum, square, slope in zip(weights, momenta, squares, slopes, strict=True):
                 momentum += 0.1 * (slope - momentum)
@@ -71,17 +76,14 @@ class Cues(Struct, frozen=True):
         return shares
 
 
-def _batches(lengths: Integers, random: np.random.Generator) -> Iterator[Integers]:
-    """Rows of roughly one length, which need little padding but still differ in score."""
-    for _ in range(_EPOCHS):
-        order = np.argsort(lengths * random.lognormal(0, 0.5, len(lengths)))
-        batches = np.array_split(order, len(lengths) // _BATCH + 1)
-        yield from (batches[at] for at in random.permutation(len(batches)))
+def _best(strengths: Floats, lengths: list[int]) -> tuple[Floats, Integers]:
+    """For each text and cue, the greatest strength among the text's rows, and that row.
 
-
-def _padded(texts: Sequence[Floats]) -> Floats:
-    """Every text gets at least one empty piece, so that no cue is shown less than not at all."""
-    pieces = np.zeros((len(texts), max(map(len, texts)) + 1, texts[0].shape[1]), np.float32)
-    for row, text in enumerate(texts):
-        pieces[row, : len(text)] = _GAIN * text
-    return pieces
+    Positive floats sort as their bits do. With a row's number in the lowest bits, one maximum finds both,
+    several times as fast as `argmax` down a column.
+    """
+    bits = strengths.view(np.int32)
+    bits &= ~_ROW_BITS
+    bits |= np.arange(len(bits), dtype=np.int32)[:, None]
+    best = np.array([bits[start:end].max(axis=0) for start, end in pairwise([0, *accumulate(lengths)])])
+    return (best & ~_ROW_BITS).view(np.float32), best & _ROW_BITS

@@ -5,7 +5,6 @@ by how it goes with the score. The second is least squares, and weighs each by h
 With hundreds of scores, learned cues get a share too.
 """
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -90,6 +89,7 @@ class Study:
     def __init__(self, sheet: Sheet, detector: Detector | None = None) -> None:
         self.sheet = sheet
         self.trend, self.table = Trend.learn(sheet, detector or shipped_detector())
+        self._learned: tuple[Vocabulary, Wordings] | None = None
 
     def raw(self, target: Floats) -> Floats:
         """Raw scores of the sheet's own responses, after learning from those whose `target` is not NaN.
@@ -118,9 +118,11 @@ class Study:
         cues = Cues.learn(list(pieces), _reached(lesson)[:_MOST_FOR_CUES])
         return replace(member, cues=cues, cue_share=_CUE_SHARE * (1 - _FEWEST_FOR_CUES / count))
 
-    @cached_property
+    @property
     def _worded(self) -> tuple[Vocabulary, Wordings]:
-        return Vocabulary.learn(self.sheet)
+        # Not a cached_property, which in Python 3.11 makes all instances wait for each other.
+        self._learned = self._learned or Vocabulary.learn(self.sheet)
+        return self._learned
 
 
 class _Fit:

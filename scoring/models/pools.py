@@ -1,5 +1,6 @@
 """One item's responses as training holds them: checked, screened, encoded and dealt into folds."""
 
+import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -59,6 +60,7 @@ class Pool:
         if self.is_tuned:
             self.folds[~np.isin(self.folds, TUNED_FOLDS)] = NO_FOLD
         self._encodings: dict[str, Encoding] = {}
+        self._encoding = threading.Lock()
 
     def lesson(self, fold: int | None, progress: Progress = no_progress) -> Lesson:
         """The responses outside a fold, or all of them, read by the scheme that they alone suggest."""
@@ -81,9 +83,10 @@ class Pool:
         if not self._encoder:
             return Sheet(self.item, reader.read(corpus))
         texts = [as_read(normal) for normal in corpus.texts]
-        if new := [text for text in texts if text not in self._encodings]:
-            encodings = self._encoder.encode(new, remember=True, progress=progress)
-            self._encodings.update(zip(new, encodings, strict=True))
+        with self._encoding:  # Folds read nearly the same texts, so one waits for another's.
+            if new := [text for text in texts if text not in self._encodings]:
+                encodings = self._encoder.encode(new, remember=True, progress=progress)
+                self._encodings.update(zip(new, encodings, strict=True))
         return Sheet(self.item, reader.read(corpus), self._encoder, [self._encodings[text] for text in texts])
 
 

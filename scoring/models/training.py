@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -17,7 +19,7 @@ from scoring.models.judging import Finding, judge
 from scoring.models.learners import LEARNERS, Member
 from scoring.models.model import ItemModel, Model
 from scoring.models.pools import NO_FOLD, Pool, check_scores, pool_size
-from scoring.models.progress import within
+from scoring.models.progress import side_by_side, within
 from scoring.models.recipes import DEFAULT_RECIPE, Recipe, recipe_named
 from scoring.models.results import HeldOut, MachineScore, TrainedItem, Training
 from scoring.models.sheets import Lesson, one_thread
@@ -29,6 +31,8 @@ from scoring.text.encoder import Encoder, EncoderUnavailable, load_encoder
 MAX_TOGETHER = 10_000
 """Items are trained together until their responses reach this many, which bounds the memory used."""
 
+# Folds fitted side by side. More would gain little, since Python's own share is large, and each needs memory.
+_AT_ONCE = 2
 _UNSCORED_SAMPLE = 500
 _TUNING_SHARE = 0.8
 
@@ -76,6 +80,7 @@ class _Run:
         self._pools = list(chain(*units))
         self._findings: dict[Pool, dict[int, Finding]] = {pool: {} for pool in self._pools}
         self._unscored: dict[Pool, list[float]] = {}
+        self._final: dict[Pool, tuple[Scheme, tuple[Member, ...]]] = {}
         self._tuned: dict[Pool, dict[int | None, TunedMember]] = {}
 
     def train(self, encoder: Encoder | None, progress: Progress) -> dict[str, TrainedItem]:
@@ -85,41 +90,39 @@ class _Run:
             self._tuned = tune(tuned, within(progress, 0, _TUNING_SHARE))
             progress = within(progress, _TUNING_SHARE, 1)
         folds = sorted({int(fold) for pool in self._pools for fold in pool.folds} - {NO_FOLD})
-        # The model itself comes first, and takes longer: it encodes the responses for all the folds.
-        edges = np.r_[0, np.linspace(2 / (len(folds) + 2), 1, len(folds) + 1)].tolist()
-        final = self._fit_all(within(progress, *edges[:2]))
-        for at, fold in enumerate(folds, start=1):
-            report = within(progress, *edges[at : at + 2])
-            for pool, lesson, members in self._fit(fold, f"Checking on fold {at} of {len(folds)}", report):
-                if len(rows := np.flatnonzero(pool.folds == fold)):
-                    self._findings[pool].update(
-                        zip(rows.tolist(), pool.find(members, lesson, rows), strict=True)
-                    )
+        tasks = [
+            partial(self._check, fold, f"Checking on fold {at} of {len(folds)}")
+            for at, fold in enumerate(folds, start=1)
+        ]
+        side_by_side(ThreadPoolExecutor(_AT_ONCE), [self._fit_all, *tasks], progress)
         trained = {}
         for unit in self._units:
-            parts = {pool.item.id: self._item_model(pool, *final[pool]) for pool in unit}
+            parts = {pool.item.id: self._item_model(pool, *self._final[pool]) for pool in unit}
             fell_back = self._recipe.fine_tunes and not any(pool.is_tuned for pool in unit)
             name = "full" if fell_back else self._recipe.name
             model = Model(recipe=name, encoder=encoder.identity if encoder else None, items=parts)
             for pool in unit:
                 held_out = self._held_out(pool)
-                notices = _guesswork(pool, final[pool][0])
+                notices = _guesswork(pool, self._final[pool][0])
                 if self._recipe.fine_tunes:
                     notices += (notice(len(pool.human), len(held_out)),)
                 trained[pool.item.id] = TrainedItem(
-                    model=model, scheme=final[pool][0], held_out=held_out, notices=notices
+                    model=model, scheme=self._final[pool][0], held_out=held_out, notices=notices
                 )
         return trained
 
-    def _fit_all(self, progress: Progress) -> dict[Pool, tuple[Scheme, tuple[Member, ...]]]:
-        final = {}
+    def _fit_all(self, progress: Progress) -> None:
         for pool, lesson, members in self._fit(None, "Training", progress):
             rows = np.arange(len(pool.human), len(pool.responses))[:_UNSCORED_SAMPLE]
             wanted = len(rows) and len(pool.human)
             self._unscored[pool] = [f.raw for f in pool.find(members, lesson, rows)] if wanted else []
             # A mark quotes a student, and scoring has no use for it.
-            final[pool] = replace(lesson.sheet.scheme, marks=()), members
-        return final
+            self._final[pool] = replace(lesson.sheet.scheme, marks=()), members
+
+    def _check(self, fold: int, activity: str, progress: Progress) -> None:
+        for pool, lesson, members in self._fit(fold, activity, progress):
+            if len(rows := np.flatnonzero(pool.folds == fold)):
+                self._findings[pool].update(zip(rows.tolist(), pool.find(members, lesson, rows), strict=True))
 
     def _fit(
         self, fold: int | None, activity: str, progress: Progress

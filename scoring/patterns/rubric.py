@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -41,6 +42,7 @@ def stable_id(prefix: str, *parts: str) -> str:
     return prefix + hashlib.sha256("\n".join(parts).encode()).hexdigest()[:8]
 
 
+@lru_cache(maxsize=256)
 def read_rubric(item: Item) -> Scheme:
     """Ideas with every content word required, and no word classes yet. No ideas if it names no content."""
     if item.kind == "paraphrase":

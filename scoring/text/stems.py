@@ -12,7 +12,7 @@ def stem(word: str) -> str:
 
 @cache
 def _porter() -> Callable[[str], str]:
-    from nltk.stem.porter import PorterStemmer  # nltk takes a second to import
+    import nltk  # Slow, so not at the top. Whole, since threads that import parts of it can deadlock.
 
-    porter: Callable[[str], str] = PorterStemmer().stem
+    porter: Callable[[str], str] = nltk.PorterStemmer().stem
     return porter

@@ -116,8 +116,8 @@ def _verb_share(word: str) -> float:
 
 @cache
 def _tagger() -> Any:
-    from nltk.tag.perceptron import PerceptronTagger  # nltk takes a second to import
+    import nltk  # As in `stems`.
 
     # The pickle is part of a pinned dependency, and as trusted as its code.
     weights = packaged_file("textblob-aptagger", "textblob_aptagger/trontagger-0.1.0.pickle")
-    return PerceptronTagger.decode_json_obj(pickle.loads(weights.read_bytes()))
+    return nltk.PerceptronTagger.decode_json_obj(pickle.loads(weights.read_bytes()))

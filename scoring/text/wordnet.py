@@ -4,6 +4,7 @@ import io
 import re
 import threading
 import warnings
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
@@ -16,6 +17,7 @@ from scoring.text.packaged import wordnet_file
 SenseId = tuple[str, int]
 
 _CODES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
+_FILES = ("noun", "verb", "adj", "adv")
 # nltk's reader seeks in shared streams.
 _LOCK = threading.RLock()
 
@@ -91,7 +93,7 @@ def sense_share(word: str, of: Sense) -> float:
 
 def glosses() -> Iterator[tuple[tuple[str, ...], str]]:
     """Every synset's words and gloss, read straight from the files, which is ten times as quick."""
-    for name in ("noun", "verb", "adj", "adv"):
+    for name in _FILES:
         for line in wordnet_file(f"data.{name}").read_text("ascii").splitlines():
             if not line.startswith(" "):
                 head, _, gloss = line.partition(" | ")
@@ -130,12 +132,38 @@ def _names(entries: Iterable[Any]) -> tuple[str, ...]:
     return tuple(entry.name().lower().replace("_", " ") for entry in entries)
 
 
+class _Index:
+    """nltk's map from a lemma to its synsets, read as it is asked for. Reading it all takes a second."""
+
+    def __init__(self, satellites: set[int]) -> None:
+        self._satellites = satellites
+        # Each file is in alphabetical order, after a licence whose lines start with a space.
+        self._files = [wordnet_file(f"index.{name}").read_text("ascii").splitlines() for name in _FILES]
+
+    def __contains__(self, lemma: str) -> bool:
+        return bool(self[lemma])
+
+    def __getitem__(self, lemma: str) -> dict[str, list[int]]:
+        offsets = {}
+        for lines in self._files if lemma else ():
+            at = bisect_left(lines, f"{lemma} ", hi=len(lines) - 1)
+            name, code, count, *rest = lines[at].split()
+            if name == lemma:
+                offsets[code] = list(map(int, rest[-int(count) :]))
+        if "a" in offsets:
+            offsets["s"] = [offset for offset in offsets["a"] if offset in self._satellites]
+        return offsets
+
+
 @cache
 def _reader() -> Any:
-    import nltk.data  # takes a second, so not at the top
+    import nltk  # As in `stems`.
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
     class PackagedWordNet(WordNetCorpusReader):  # type: ignore[misc]
+        def _load_lemma_pos_offset_map(self) -> None:
+            self._lemma_pos_offset_map = _Index(self.satellite_offsets)
+
         def open(self, name: str) -> io.TextIOWrapper:
             # The packaged files have CRLF line ends, but their offsets count LF alone.
             data = wordnet_file(name).read_bytes().replace(b"\r\n", b"\n")

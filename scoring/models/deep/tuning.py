@@ -1,9 +1,8 @@
 """An item's networks, tuned side by side. Each leaves out one fold, so no fit is spent on checking alone."""
 
-import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import FIRST_EXCEPTION, wait
+from functools import partial
 
 import torch
 from msgspec.structs import replace
@@ -17,10 +16,9 @@ from scoring.models.deep.fitting import accelerator, fit, fresh
 from scoring.models.deep.member import Base, TunedMember
 from scoring.models.deep.network import CORES, Network, pieces_of, to_safetensors, tokenizer_of, workers
 from scoring.models.pools import Pool
-from scoring.models.progress import within
+from scoring.models.progress import side_by_side, within
 from scoring.models.sheets import as_read
 
-_SECONDS_BETWEEN_REPORTS = 0.5
 _SHARE_THAT_SHOWS_THE_PACE = 0.04
 
 
@@ -55,16 +53,13 @@ def tune(pools: Sequence[Pool], progress: Progress) -> dict[Pool, dict[int | Non
 
 def _networks(base: Base, start: Network, pool: Pool, progress: Progress) -> dict[int, Integers]:
     examples = {fold: _examples(base, pool, fold) for fold in plan.TUNED_FOLDS}
-    done, stopped = dict.fromkeys(examples, 0.0), threading.Event()
 
-    def tuned(fold: int) -> Integers:
+    def tuned(fold: int, report: Progress) -> Integers:
         texts, shares = examples[fold]
         try:
             network = fresh(start, sum(shares) / len(shares))
             for share in fit(network, texts, shares, plan.epochs_for(len(pool.human)), seed=fold):
-                done[fold] = share
-                if stopped.is_set():
-                    break
+                report(share, "Fine-tuning the encoder")
         except torch.OutOfMemoryError as error:
             advice = f"Set {plan.VARIABLE} to a smaller base model."
             raise InputError(f"The GPU has too little memory to tune {base.name}. {advice}") from error
@@ -72,17 +67,8 @@ def _networks(base: Base, start: Network, pool: Pool, progress: Progress) -> dic
 
     # With matrices this small, two cores do more with a network each than with one between them.
     at_once = 1 if accelerator() else min(CORES, len(examples))
-    with workers(at_once, CORES // at_once) as threads:
-        futures = {fold: threads.submit(tuned, fold) for fold in examples}
-        try:
-            # Progress is reported from the caller's thread, and raises there to cancel.
-            while not all(future.done() for future in futures.values()):
-                progress(sum(done.values()) / len(done), "Fine-tuning the encoder")
-                for future in wait(futures.values(), _SECONDS_BETWEEN_REPORTS, FIRST_EXCEPTION).done:
-                    future.result()
-        finally:
-            stopped.set()
-    return {fold: future.result() for fold, future in futures.items()}
+    tasks = [partial(tuned, fold) for fold in examples]
+    return dict(zip(examples, side_by_side(workers(at_once, CORES // at_once), tasks, progress), strict=True))
 
 
 def _examples(base: Base, pool: Pool, fold: int) -> tuple[list[list[int]], list[float]]:
