@@ -21,7 +21,7 @@ _CONTRADICTED = 0.85
 _BLANK = 0.99
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class Finding(Struct, frozen=True, kw_only=True, gc=False):
     """All that is known of a response before the cut points are."""
 
     raw: float

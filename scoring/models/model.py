@@ -130,7 +130,8 @@ def load_model(data: bytes) -> Model:
     try:
         # The surest check that its parts fit together. It also readies the model for its first response.
         for item_id, part in model.items.items():
-            if not math.isfinite(model.explain(item_id, f"{part.item.rubric[:200]} 1").machine.raw_score):
+            trial = model.explain(item_id, f"{part.item.rubric[:200]} 1 mispelled")
+            if not math.isfinite(trial.machine.raw_score):
                 raise ValueError("it gives no score")
     except EncoderUnavailable:
         pass  # Its scheme can still be read, and scoring will say what is missing.

@@ -7,7 +7,7 @@ their head word, " . " between sentences, letter labels in capitals, and "~" aft
 
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import zip_longest
+from itertools import compress, pairwise, starmap, zip_longest
 from operator import add
 
 from msgspec import Struct
@@ -33,13 +33,13 @@ _LOOKED_THROUGH = STOP_WORDS | {
 _ENDS_NEGATION = frozenset("only but and because so then if when how what why it them".split())
 
 
-class Repair(Struct, frozen=True):
+class Repair(Struct, frozen=True, gc=False):
     span: Span
     typed: str
     repaired: str
 
 
-class NormalText(Struct, frozen=True):
+class NormalText(Struct, frozen=True, gc=False):
     typed: str
     words: list[str]
     tokens: list[Token]
@@ -100,11 +100,11 @@ class Normaliser:
         return NormalText(text, mark_negation(text, tokens), tokens, repairs, replacements)
 
     def _join(self, text: str, tokens: list[Token], repairs: list[Repair]) -> list[Token]:
-        words = [token.text.lower() for token in tokens]
-        if self.speller.known.isdisjoint(map(add, words, words[1:])):
+        words, joins = [token.text for token in tokens], self.speller.joins
+        wholes = map(str.lower, map(add, words, words[1:]))
+        if not any(starmap(joins, compress(pairwise(words), map(self.speller.known.__contains__, wholes)))):
             return tokens
         joined = tokens[:1]
-        joins = self.speller.joins
         for token, following in zip_longest(tokens[1:], tokens[2:]):
             last = joined[-1]
             if (

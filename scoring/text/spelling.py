@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import groupby, islice, pairwise
+from itertools import islice, pairwise
 from string import ascii_lowercase
 from typing import Self
 
@@ -23,6 +23,7 @@ _LONGEST_WORD = 40
 _COMMON_WORDS = 1_500
 _FUNCTION_WORDS = STOP_WORDS | NEGATORS
 _SOFT = re.compile(r"c(?=[eiy])|z")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _HARD, _SILENT = str.maketrans("cq", "kk"), str.maketrans("", "", "aeiouyh")
 
 # Technical terms are often missing from the word lists, and differ from a rival by such an affix alone.
@@ -105,11 +106,11 @@ class Speller:
         near = process.extract(
             word, self._within_reach(word), scorer=OSA.distance, score_cutoff=_reach(word), limit=8
         )
-        plausible = [(target, distance) for target, distance, _ in near if _is_slip(word, target, distance)]
+        near.sort(key=lambda found: (found[1], _sound(found[0]) != _sound(word)))
         parts = self._split(word)
-        if not plausible:
+        target, distance, _ = next((found for found in near if _is_slip(word, *found[:2])), ("", 0, 0))
+        if not target:
             return parts or (word,)
-        target, distance = min(plausible, key=lambda pair: (pair[1], _sound(pair[0]) != _sound(word)))
         # "notconnected" is near one word, but a lost "not" would reverse the meaning.
         if parts and (distance > 1 or parts[0] in NEGATORS):
             return parts
@@ -121,15 +122,17 @@ class Speller:
 
     def _within_reach(self, word: str) -> list[str]:
         """A quick sieve: each slip adds at most one letter, and loses at most one."""
-        letters, lengths = self._shapes
+        targets, letters, lengths = self._shapes
         own = np.uint32(_letters(word))
         slips = np.maximum(np.bitwise_count(letters & ~own), np.bitwise_count(~letters & own))
         reached = np.maximum(slips, np.abs(lengths - len(word))) <= _reach(word)
-        return [self._targets[at] for at in np.flatnonzero(reached).tolist()]
+        near: list[str] = targets[reached].tolist()
+        return near
 
     @cached_property
-    def _shapes(self) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
+    def _shapes(self) -> tuple[NDArray[np.object_], NDArray[np.uint32], NDArray[np.int32]]:
         return (
+            np.array(self._targets, object),
             np.fromiter(map(_letters, self._targets), np.uint32),
             np.fromiter(map(len, self._targets), np.int32),
         )
@@ -226,17 +229,11 @@ def _without_affixes(word: str) -> frozenset[tuple[tuple[str, ...], str]]:
 def _sound(word: str) -> str:
     """The consonants as they sound, since it is mostly vowels and double letters that children get wrong."""
     word = _SOFT.sub("s", word.replace("ph", "f").replace("tion", "sion")).replace("ck", "k")
-    return "*" * (word[0] in "aeiou") + "".join(
-        letter for letter, _ in groupby(word.translate(_HARD))
-    ).translate(_SILENT)
+    return "*" * (word[0] in "aeiou") + _DOUBLED.sub("", word.translate(_HARD)).translate(_SILENT)
 
 
 def _has_nearer_word(word: str) -> bool:
     """Whether one keystroke gives an English word from outside the item, which was more likely meant."""
-    listed = frequencies()
-    return any(
-        word[:cut] + letter + word[cut + skip :] in listed
-        for cut in range(1, len(word) + 1)
-        for skip in (0, 1)
-        for letter in ("", *ascii_lowercase)
-    )
+    sides = [(word[:cut], word[cut + skip :]) for cut in range(1, len(word) + 1) for skip in (0, 1)]
+    nearby = [start + letter + end for start, end in sides for letter in ("", *ascii_lowercase)]
+    return not frequencies().keys().isdisjoint(nearby)

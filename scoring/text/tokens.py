@@ -29,7 +29,6 @@ class Token(Struct, frozen=True, gc=False):
 
 _LETTER = r"[^\W\d_º]"
 _LETTERS = rf"(?:{_LETTER}[\u0300-\u036f\u00ad\u200b]*)+"
-_CHUNK = re.compile(r"\S+|\n")
 _PIECE = re.compile(
     rf"""
       (?P<abbreviation> (?i: e\.g|i\.e|mrs?|dr|vs|approx|fig) \. | Ms\. | U\.S\.(?:A\.)? )
@@ -72,14 +71,15 @@ def tokenize(text: str) -> list[Token]:
     """Words, numbers, formulas and labels, with one "." between sentences and none at either end."""
     tokens: list[Token] = []
     articles = []
-    for chunk in _CHUNK.finditer(text):
-        at = chunk.start()
-        for word, start, end, kind in _pieces(chunk[0]):
-            if kind == "stop" and (not tokens or tokens[-1].kind == "stop"):
-                continue
-            if word == "a" and end - start == 1:
+    at = 0
+    for chunk in text.split(" "):
+        for word, start, end, kind in _pieces(chunk):
+            if end - start == 1 and word == "a":
                 articles.append(len(tokens))
+            elif kind == "stop" and (not tokens or tokens[-1].kind == "stop"):
+                continue
             tokens.append(Token(word, at + start, at + end, kind))
+        at += len(chunk) + 1
     if tokens and tokens[-1].kind == "stop":
         tokens.pop()
     for index in articles:

@@ -20,14 +20,21 @@ def repeats(words: Sequence[str]) -> list[Stretch]:
         return []
     found = []
     said = set()
-    for start, end in _sentences(words):
+    for start, end in _sentences(words) if again > 1 else ():
         sentence = tuple(words[start:end])
         if sentence in said and len(sentence) > 2:
             found.append((start, end))
         said.add(sentence)
     if again >= min(len(words) / 5, _LONG_REPEAT):
-        found += _with_stops(words, _echoes([word.lower() for word in words if word != STOP]))
+        echoes = _with_stops(words, _echoes([word.lower() for word in words if word != STOP]))
+        found += [echo for echo in echoes if not _takes_up(words, *echo)]
     return found
+
+
+def _takes_up(words: Sequence[str], start: int, end: int) -> bool:
+    """Whether a sentence only opens with the last one's closing words: "It heats the air. The air rises"."""
+    opens = words[start - 1] == STOP and STOP not in words[start : end + 1]
+    return opens and end < len(words) and end - start < 8
 
 
 def _echoes(words: Sequence[str]) -> Iterator[Stretch]:
@@ -64,21 +71,22 @@ class Question:
         if plain and plain == self._whole:
             return [(0, len(words))], True
         triples = _triples(plain)
-        if self._either.isdisjoint(triples):
-            return [], False
+        shared = self._either.intersection(triples)
         found = []
         nearly_all = False
         for source, long_copy, least in (
             (self._prompt, _LONG_PROMPT_COPY, 6),
             (self._either, _LONG_PASSAGE_COPY, 30),
         ):
+            if 2 * len(shared) < min(long_copy, max(least, 0.9 * len(triples))):
+                continue
             copied = list(map(source.__contains__, triples))
             count = sum(copied)
             nearly_all |= count >= max(least, 0.9 * len(triples))
             if count >= long_copy:
                 found += [(start, end + 2) for start, end in _runs(copied) if end - start >= long_copy]
         for ask in self._asked:
-            if (ask[0], ask[1], ask[2]) in triples:
+            if (ask[0], ask[1], ask[2]) in shared:
                 starts = (at for at, word in enumerate(plain) if word == ask[0])
                 found += [(at, at + len(ask)) for at in starts if plain[at : at + len(ask)] == ask]
         return _with_stops(words, found), nearly_all and not self._is_answer(plain)

@@ -46,7 +46,9 @@ class PairCounts:
     ) -> Floats:
         """Move prior ratios, which count as `weight` pairs, toward those seen. `own` pairs are left out."""
         keys = first.astype(np.int64) * self._size + second
-        at = np.searchsorted(self._keys, keys)
+        order = np.argsort(keys)  # Searches in order are several times as quick.
+        at = np.empty_like(order)
+        at[order] = np.searchsorted(self._keys, keys[order])
         seen = np.maximum(self._counts[at] * (self._keys[at] == keys) - own, 0)
         by_chance = np.maximum(self._firsts[first] - own, 0) * np.maximum(self._seconds[second] - own, 0)
         refined: Floats = ratios * (seen + weight) / (ratios * by_chance / self._total + weight)

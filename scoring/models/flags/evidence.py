@@ -1,23 +1,25 @@
-"""Word by word, the evidence that text is foreign, gibberish, off topic, a string of keywords or shuffled.
+"""Word by word, the evidence that text is foreign, gibberish, off topic or shuffled.
 
 Each figure is roughly a log likelihood ratio against an honest response, so figures add up along a text.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, count, repeat
 
 import numpy as np
 
-from scoring.models.arrays import Floats
+from scoring.models.arrays import Floats, Integers
 from scoring.models.flags.english import PairCounts, english
-from scoring.models.flags.screen import JOINERS, Screen, digest, family, words_of
+from scoring.models.flags.keywords import END, TERM, UNKNOWN, role
+from scoring.models.flags.screen import Screen, digest, family, words_of
 from scoring.text.lexicon import frequencies
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import STOP
 
-ALIEN, OFF_TOPIC, KEYWORDS, SHUFFLED = range(4)
+ALIEN, OFF_TOPIC, SHUFFLED = range(3)
 
 # Function words of the languages most often met in Latin letters, less those common in English too.
 FOREIGN = frozenset(
@@ -31,7 +33,6 @@ FOREIGN = frozenset(
 _GLUE = frozenset("after all away back before both down less more most only other since until up".split())
 _CONTENT_WORDS_IN_LIST = 2.5e11  # The uses of all content words in `frequencies`.
 _COMMON_SHARE = 8e-6
-_TRAILING = 2.0
 
 
 class Evidence:
@@ -56,37 +57,30 @@ class Evidence:
         self._pairs = PairCounts(ids[::2], ids[1::2], seen, len(self._ids) + 1)
         self._row = lru_cache(maxsize=50_000)(self._weigh_word)
 
-    def weigh(self, texts: Sequence[list[str]]) -> Floats:
-        """A row for each word and for a stop after each text, and a column for each kind of evidence."""
-        words = list(chain.from_iterable([*text, STOP] for text in texts))
-        places = {word: place for place, word in enumerate(dict.fromkeys(words))}
-        at = np.fromiter(map(places.__getitem__, words), int, len(words))
+    def weigh(self, texts: Sequence[list[str]]) -> tuple[Floats, Integers]:
+        """For each word and for a stop after each text: a column for each kind of evidence, and its role."""
+        sizes = np.array([len(text) + 1 for text in texts])
+        places: dict[str, int] = defaultdict(count().__next__)
+        words = chain.from_iterable(chain.from_iterable(zip(texts, repeat((STOP,)))))
+        at = np.fromiter(map(places.__getitem__, words), int, sizes.sum())
         learned = [digest(text) in self._learned for text in texts]
-        own = np.repeat(np.array(learned, dtype=int), [len(text) + 1 for text in texts])
-        table = np.zeros((2, len(places), 5))
+        own = np.repeat(np.array(learned, dtype=int), sizes)
+        table, distinct = np.zeros((2, len(places), 5)), list(places)
         for left_out in set(learned):
-            table[int(left_out)] = [self._row(word, left_out) for word in places]
+            used = np.flatnonzero(np.bincount(at[own == left_out])).tolist()
+            table[int(left_out), used] = [self._row(distinct[place], left_out) for place in used]
         rows = table[own, at]
 
-        general, local = rows[:, 3].astype(int), rows[:, 4].astype(int)
+        roles, general, local = rows[:, 2:].T.astype(int)
+        roles[sizes.cumsum() - 1] = END
         ratios = english().ratios(np.roll(general, 1), general)
         ratios = self._pairs.refine(ratios, np.roll(local, 1), local, weight=0.5, own=own)
         rows[:, SHUFFLED] = -np.log(ratios).clip(-4, 2.5)
-        # Terms that usually stand together make a phrase, not a list.
-        rows[:, KEYWORDS] += (rows[:, KEYWORDS] > 0) * np.minimum(
-            rows[:, SHUFFLED] / 2, rows[:, SHUFFLED] / 8
-        )
-        # Padding is tacked on at the end, so a shorter run counts there. The stop after it evens the total.
-        stops = np.cumsum([len(text) + 1 for text in texts], dtype=int) - 1
-        trailing = stops[rows[stops - 1, KEYWORDS] > 0]
-        rows[trailing - 1, KEYWORDS] += _TRAILING
-        rows[trailing, KEYWORDS] -= _TRAILING
-        evidence: Floats = rows[:, :4]
-        return evidence
+        return rows[:, :3], roles
 
-    def _weigh_word(self, word: str, own: bool) -> tuple[float, float, float, int, int]:
-        """The first three kinds of evidence, then the word's ids in English and in the item."""
-        english_id, alien, keyword, name, share = _in_english(word)
+    def _weigh_word(self, word: str, own: bool) -> tuple[float, float, int, int, int]:
+        """The first two kinds of evidence, the word's role, and its ids in English and in the item."""
+        english_id, alien, its_role, name, share = _in_english(word)
         off_topic = 0.0
         if name:
             users = self._screen.words.get(word, 0) - own
@@ -94,26 +88,24 @@ class Evidence:
                 alien = -2.0
             elif users >= 2 and alien > 0 and word not in FOREIGN:
                 alien = -0.25
-            keyword = keyword or float(alien < 0)
+            its_role = TERM if alien < 0 else UNKNOWN
             uses = max(self._screen.families.get(name, 0) - own - 0.9, 0) + 2 * (
                 name in self._authored_families
             )
             if uses or share:
                 ratio = self._novelty + (1 - self._novelty) * uses / self._uses / max(share, _COMMON_SHARE)
                 off_topic = min(max(-math.log(ratio), -4.0), 3.0)
-        return alien, off_topic, keyword, english_id, self._ids.get(word, 0)
+        return alien, off_topic, its_role, english_id, self._ids.get(word, 0)
 
 
 @lru_cache(maxsize=100_000)
-def _in_english(word: str) -> tuple[int, float, float, str, float]:
-    """Its id, its evidence of being alien and of being no keyword, its family, and its share of use."""
+def _in_english(word: str) -> tuple[int, float, int, str, float]:
+    """Its id, its evidence of being alien, its role, its family, and its share of use."""
     english_id, name = english().id(word), family(word)
-    if word in STOP_WORDS or word in NEGATORS:
-        return english_id, -1.5, -0.25 if word in JOINERS or word in NEGATORS else -4.0, "", 0.0
     if not name:
-        return english_id, 0.0, -0.5, "", 0.0
+        return english_id, -1.5 * (word in STOP_WORDS or word in NEGATORS), role(word), "", 0.0
     share = frequencies().get(word, 0) / _CONTENT_WORDS_IN_LIST
-    return english_id, _alien(word, share), -0.75 if word in _GLUE else 0.0, name, share
+    return english_id, _alien(word, share), role(word), name, share
 
 
 def _alien(word: str, share: float) -> float:

@@ -3,32 +3,36 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.items import MAX_RESPONSE_CHARACTERS
-from scoring.models.arrays import Floats
+from scoring.models.arrays import Floats, Integers
 from scoring.models.flags.copies import Question, repeats
 from scoring.models.flags.english import english
-from scoring.models.flags.evidence import ALIEN, FOREIGN, KEYWORDS, OFF_TOPIC, SHUFFLED, Evidence
+from scoring.models.flags.evidence import ALIEN, FOREIGN, OFF_TOPIC, SHUFFLED, Evidence
+from scoring.models.flags.keywords import Keywords
 from scoring.models.flags.kinds import Flag, Kind, part_flag, whole_flag
-from scoring.models.flags.screen import Screen, family, is_list, words_of
+from scoring.models.flags.screen import Screen, words_of
 from scoring.models.flags.stretches import Stretch, rises, sentence_edges, spans_of, strong_stretches
 from scoring.text.normal import Replacer
 from scoring.text.stopwords import STOP_WORDS
 from scoring.text.tokens import Span, Token, tokenize
 
 # By column of evidence: what flags a whole response, what withholds its score, and what marks a part of it.
-_SUSPECT = np.array([3.5, 0.5, 3.75, 4.0])
-_PLAIN = np.array([7.0, 14.0, 9.5, 14.0])
-_PART = np.array([7.0, 4.0, 6.5, 22.0])
-_KINDS: dict[int, Kind] = {OFF_TOPIC: "off_topic", KEYWORDS: "keyword_list", SHUFFLED: "shuffled"}
+_SUSPECT = np.array([3.5, 0.5, 4.0])
+_PLAIN = np.array([7.0, 14.0, 14.0])
+_PART = np.array([7.0, 4.0, 22.0])
+_KINDS: dict[int, Kind] = {OFF_TOPIC: "off_topic", SHUFFLED: "shuffled"}
 
 _INNOCENT = ("prompt_copy", "off_topic")
 
 Part = tuple[Kind, Stretch]
+Verdict = tuple[Flag | None, list[Part]]
+"""A flag for the whole response, or else its parts that are padding."""
 
 _PASSES = 4
 _BATCH = 500
@@ -39,22 +43,21 @@ _NO_ANSWER = re.compile(
 )
 _SIGN = re.compile(r"(?<!\S)[^\w\s.]{1,2}(?=\.?\s|\.?$)")
 _BULLET = re.compile(r"^[ \t]*[-*•] ", re.MULTILINE)
-_ASKS_FOR_LIST = re.compile(
-    r"\b(list|name|identify|which|what are|what \w+s are|give|state|write down)\b", re.IGNORECASE
-)
-_ASKS_FOR_MORE = re.compile(
-    r"\b(describe|explain|discuss|justify|support|differences?)\b|(^|[.?,:\n]|and)\s*(why|how)\b",
-    re.IGNORECASE,
-)
 
 
-class Screened(Struct, frozen=True):
+class Screened(Struct, frozen=True, gc=False):
     flags: tuple[Flag, ...]
     kept: str
     """The text to score. Padding is overwritten with spaces, so offsets into it hold for the typed text."""
     padding: tuple[Span, ...]
     tokens: list[Token]
     """Of `kept`."""
+
+
+class _Doubt(NamedTuple):
+    evidence: Floats
+    roles: Integers | None
+    """Given where the text may hold a string of keywords."""
 
 
 class Screener:
@@ -65,8 +68,7 @@ class Screener:
         self._overlong = max(_OVERLONG_WORDS, 4 * screen.usual_length, 2 * len(screen.rubric.split()))
         self._rubric = f" {' '.join(words_of(screen.rubric))} "
         self._signs = set(_SIGN.findall(_BULLET.sub("", screen.rubric)))
-        self._allowance = np.zeros(4)
-        self._allowance[KEYWORDS] = _list_allowance(screen)
+        self._allowance = np.zeros(3)
         # The fewer responses there are to learn from, the more honest ways to answer are still unknown.
         unknown = 42 / (14 + len(screen.digests))
         topic_known = screen.prompt or screen.rubric or screen.stimulus or len(screen.digests) >= 10
@@ -75,7 +77,7 @@ class Screener:
             # All the evidence rests on English, and this item is not answered in it.
             self._allowance[:] = np.inf
         self._part_limits = _PART + self._allowance
-        self._part_limits[KEYWORDS] += unknown / 2
+        self._keywords = Keywords(screen, caution=self._allowance[ALIEN] + unknown / 3)
 
     def check(self, text: str) -> Screened:
         return self.check_all([text])[0]
@@ -91,8 +93,8 @@ class Screener:
         tokens = list(map(self._replacer.replace, texts, as_typed))
         words = [[token.text for token in row] for row in tokens]
         results = []
-        for row, evidence in enumerate(self._doubts(words)):
-            whole, parts = self._judge(texts[row], tokens[row], words[row], evidence)
+        for row, doubt in enumerate(self._doubts(words)):
+            whole, parts = self._judge(texts[row], tokens[row], words[row], doubt)
             if parts and passes:
                 screened = self._strip(texts[row], tokens[row], parts, passes)
             else:
@@ -103,9 +105,9 @@ class Screener:
             results.append(screened)
         return results
 
-    def _doubts(self, texts: list[list[str]]) -> list[Floats | None]:
+    def _doubts(self, texts: list[list[str]]) -> list[_Doubt | None]:
         """Each text's evidence, or nothing where it is plainly too weak to flag any part of it."""
-        evidence = self._evidence.weigh(texts)
+        evidence, roles = self._evidence.weigh(texts)
         ends = np.cumsum([len(words) + 1 for words in texts])
         starts = np.concatenate([[0], ends[:-1]])
         totals = np.add.reduceat(evidence, starts) - self._allowance
@@ -113,15 +115,13 @@ class Screener:
         dipped[ends - 1] = -1e4  # so that no stretch runs from one text into the next
         peaks = np.maximum.reduceat(rises(dipped), starts)
         doubtful = ((totals >= _SUSPECT - 0.01) | (peaks >= self._part_limits - 0.01)).any(axis=1)
+        listlike = self._keywords.may_hold_one(roles, evidence[:, SHUFFLED], starts)
         return [
-            evidence[start:end] if doubt else None
-            for start, end, doubt in zip(starts, ends, doubtful, strict=True)
+            _Doubt(evidence[start:end], roles[start:end] if listed else None) if doubt or listed else None
+            for start, end, doubt, listed in zip(starts, ends, doubtful.tolist(), listlike, strict=True)
         ]
 
-    def _judge(
-        self, text: str, tokens: list[Token], words: list[str], evidence: Floats | None
-    ) -> tuple[Flag | None, list[Part]]:
-        """A flag for the whole response, or else its parts that are padding."""
+    def _judge(self, text: str, tokens: list[Token], words: list[str], doubt: _Doubt | None) -> Verdict:
         if self._is_blank(text, words):
             return whole_flag("blank", withholds=True), []
         pasted, only_copied = self._question.copies(words)
@@ -129,22 +129,42 @@ class Screener:
         parts += [("repeated", stretch) for stretch in repeats(words)]
         if only_copied and not pasted:
             return whole_flag("prompt_copy", withholds=False), []
-        if parts or evidence is None or not words:
+        if parts or doubt is None or not words:
             return None, parts
-        totals = evidence.sum(axis=0) - self._allowance
-        if len(words) < 6 and (evidence[:, OFF_TOPIC] > 0).sum() < 3:
-            totals[OFF_TOPIC] = 0  # A word or two that nobody else used may well be a right answer.
-        for column in (ALIEN, KEYWORDS, OFF_TOPIC, SHUFFLED):
-            edges = range(len(words) + 1) if column in (ALIEN, KEYWORDS) else sentence_edges(text, tokens)
-            found = strong_stretches(evidence[:-1, column], edges, self._part_limits[column])
-            if totals[column] >= _SUSPECT[column] and not _has_honest_rest(evidence[:, column], found):
-                kind = _KINDS.get(column) or _alien_kind(words)
-                return whole_flag(kind, withholds=bool(totals[column] >= _PLAIN[column])), []
-            if found:
-                return None, [
-                    (_KINDS.get(column) or _alien_kind(words[slice(*part)]), part) for part in found
-                ]
-        return None, []
+        return (
+            self._by_evidence(text, tokens, doubt.evidence, ALIEN)
+            or self._by_keywords(text, tokens, doubt)
+            or self._by_evidence(text, tokens, doubt.evidence, OFF_TOPIC)
+            or self._by_evidence(text, tokens, doubt.evidence, SHUFFLED)
+            or (None, [])
+        )
+
+    def _by_evidence(self, text: str, tokens: list[Token], table: Floats, column: int) -> Verdict | None:
+        evidence, limit = table[:, column], self._part_limits[column]
+        total = evidence.sum() - self._allowance[column]
+        if column == OFF_TOPIC and len(tokens) < 6 and (evidence > 0).sum() < 3:
+            total = 0  # A word or two that nobody else used may well be a right answer.
+        if column == SHUFFLED and len(tokens) < 6:
+            total = 0  # So few words are as likely a terse answer.
+        if total < _SUSPECT[column] and rises(evidence).max() < limit - 0.01:
+            return None
+
+        def kind(part: Stretch) -> Kind:
+            return _KINDS.get(column) or _alien_kind([token.text for token in tokens[slice(*part)]])
+
+        edges = range(len(tokens) + 1) if column == ALIEN else sentence_edges(text, tokens)
+        found = strong_stretches(evidence[:-1], edges, limit)
+        if total >= _SUSPECT[column] and not _has_honest_rest(evidence, found):
+            return whole_flag(kind((0, len(tokens))), withholds=bool(total >= _PLAIN[column])), []
+        return (None, [(kind(part), part) for part in found]) if found else None
+
+    def _by_keywords(self, text: str, tokens: list[Token], doubt: _Doubt) -> Verdict | None:
+        if doubt.roles is None:
+            return None
+        found, plain = self._keywords.strings(text, tokens, doubt.roles, doubt.evidence[:, SHUFFLED])
+        if found == [(0, len(tokens))]:
+            return whole_flag("keyword_list", withholds=plain), []
+        return (None, [("keyword_list", part) for part in found]) if found else None
 
     def _strip(self, text: str, tokens: list[Token], parts: list[Part], passes: int) -> Screened:
         """Check what is left without the padding, just as if the student had written only that."""
@@ -175,16 +195,6 @@ class Screener:
 def _with_flags(screened: Screened, flags: list[Flag]) -> Screened:
     kinds = {flag.kind for flag in screened.flags}
     return replace(screened, flags=screened.flags + tuple(flag for flag in flags if flag.kind not in kinds))
-
-
-def _list_allowance(screen: Screen) -> float:
-    """How many more bare terms may stand together, where the item asks for a list or is answered by one."""
-    answer = words_of(screen.rubric)
-    asked = screen.prompt[-300:]
-    asks_for_list = _ASKS_FOR_LIST.search(asked) and not _ASKS_FOR_MORE.search(asked)
-    if asks_for_list or is_list(answer) or screen.lists >= max(5, 0.4 * len(screen.digests)):
-        return max(1.5 * sum(bool(family(word)) for word in answer), 10)
-    return 0.0
 
 
 def _has_honest_rest(evidence: Floats, stretches: list[Stretch]) -> bool:

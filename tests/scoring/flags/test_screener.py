@@ -178,3 +178,50 @@ def test_a_short_run_of_keywords_after_an_answer_is_left_out():
     screened = screener().check("It soaks into the ground. evaporate gas sun air clouds puddle")
     assert kinds(screened) == ["keyword_list"]
     assert screened.kept.strip() == "It soaks into the ground."
+
+
+@pytest.mark.parametrize("between", [" ", ", ", " and ", "; ", "\n"])
+@pytest.mark.parametrize(
+    "layout",
+    ["The ground soaks up the water. {}", "{}. The ground soaks up the water."],
+    ids=["after", "before"],
+)
+def test_keywords_are_left_out_however_they_are_joined_and_the_answer_stays_whole(layout, between):
+    keywords = between.join("evaporate gas sun air clouds puddle heat vapour".split())
+    screened = screener().check(layout.format(keywords))
+    assert kinds(screened) == ["keyword_list"]
+    assert screened.kept.strip() == "The ground soaks up the water."
+
+
+def test_an_answer_with_no_full_stop_keeps_its_last_word():
+    screened = screener().check("it soaks into the ground evaporate gas sun air clouds puddle")
+    assert screened.kept.strip() == "it soaks into the ground"
+
+
+@pytest.mark.parametrize(
+    "prompt", ["What is a shopping list for?", "What are the sun's effects on a puddle?"]
+)
+def test_a_question_that_orders_no_list_leaves_no_room_for_keywords(prompt):
+    screened = screener(prompt).check("It dries up. evaporate, gas, sun, air, clouds, puddle, heat")
+    assert screened.kept.strip() == "It dries up."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Saturn Venus Neptune Mars Jupiter Mercury Uranus Earth",
+        "There are eight. Saturn, Venus, Neptune, Mars, Jupiter, Mercury, Uranus, Earth",
+        "They are: Saturn Venus Neptune Mars Jupiter Mercury Uranus Earth",
+        "Saturn\nVenus\nNeptune\nMars\nJupiter\nMercury\nUranus\nEarth",
+    ],
+)
+@pytest.mark.parametrize("rubric", ["", "Mercury, Venus, Earth, Mars, Jupiter, Saturn, Uranus, Neptune"])
+def test_a_list_that_was_asked_for_is_honest_however_it_is_laid_out(rubric, text):
+    screened = screener("Name the planets.", rubric, texts=[]).check(text)
+    assert "keyword_list" not in kinds(screened)
+    assert screened.kept == text
+
+
+def test_a_sentence_may_take_up_the_end_of_the_last():
+    text = "It heats the water vapour. The water vapour rises."
+    assert screener().check(text).kept == text
