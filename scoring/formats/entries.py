@@ -69,7 +69,7 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Prob
         if problem := table.overflow(row):
             problems.append(problem)
             continue
-        if columns.layout == "moodle" and moodle.is_summary(cells, columns):
+        if columns.layout == "moodle" and moodle.is_no_attempt(cells, columns):
             continue
         known_as = id_of(cells, columns) or " @ ".join(
             filter(None, (student_of(cells, columns)[0], _label(cells, columns.attempt)))
@@ -141,7 +141,7 @@ def _item_names(table: Table, question: Question) -> list[str]:
         names = {cell: without_point(one_line(cell, MAX_NAME_CHARACTERS)) for cell in distinct}
     elif not question.name:
         names = {cell: _short_name(plain_text(cell)) for cell in distinct}
-    elif len({name_key(cell) for cell in distinct} - {""}) > 1:
+    elif len({name_key(cell) for cell in distinct} - {"", moodle.NO_ANSWER}) > 1:
         # Moodle puts questions that were drawn at random in one column.
         names = {cell: _short_name(f"{question.name}: {plain_text(cell)}") for cell in distinct}
     else:

@@ -78,10 +78,10 @@ def moodle_columns(table: Table) -> Columns | None:
     )
 
 
-def is_summary(row: list[str], columns: Columns) -> bool:
-    """A row of averages, whatever the language calls it, is nobody's attempt, so it never started."""
+def is_no_attempt(row: list[str], columns: Columns) -> bool:
+    """A row of averages in any language, or of a student who stayed away. It never started."""
     answered = any(row[question.response].strip(f" {NO_ANSWER}") for question in columns.questions)
-    return not answered and columns.attempt is not None and not row[columns.attempt].strip()
+    return not answered and columns.attempt is not None and not row[columns.attempt].strip(f" {NO_ANSWER}")
 
 
 def is_grades_report(table: Table) -> bool:

@@ -7,6 +7,7 @@ whole process. So it gets a process of its own, with a ceiling on its memory whe
 import io
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from xml.etree import ElementTree
@@ -105,7 +106,8 @@ def main(most_cells: int, most_bytes: int) -> None:
         write(msgspec.json.encode(_text(sheet.name)) + b"\n")
         # Rows come from the sheet's first, and cells from the first column that is in use.
         left = cells.start[1] if cells.start else 0
-        for at, row in enumerate(cells.iter_rows(preserve_errors=True) if cells.height else ()):
+        rows: Iterable[Sequence[object]] = cells.iter_rows(preserve_errors=True) if cells.height else ()
+        for at, row in enumerate(rows):
             texts = [_text(cell) for cell in row]
             for column, style in formats.get(at, {}).items():
                 if 0 <= column - left < len(row) and isinstance(number := row[column - left], float):

@@ -5,7 +5,7 @@ from scoring.formats.entries import read_entries, student_of
 from scoring.formats.file_items import file_items, match_items
 from scoring.formats.layouts import guess_columns
 from scoring.formats.pasted import pasted_table
-from scoring.formats.responses import read_response_file, response_tables
+from scoring.formats.responses import read_response_file, read_responses, response_tables
 from scoring.formats.roles import roles_of, with_roles
 from scoring.formats.tables import read_tables
 from scoring.formats.writing import write_table
@@ -174,3 +174,16 @@ def test_a_command_scores_only_the_questions_that_are_its_items(tmp_path):
 def test_pasted_text(text, header, rows):
     table = pasted_table(text)
     assert (table.header, table.rows) == (header, rows)
+
+
+def test_moodles_row_for_a_student_who_made_no_attempt_is_no_response_and_no_question(tmp_path):
+    header = "Last name,First name,Email address,Status,Started,Completed,Duration,Grade/2.00"
+    header += ",Question 1,Response 1"
+    rows = [
+        "1,S,s1@example.org,Finished,1 May,1 May,1 min,1,Why?,It is hot.",
+        "2,S,s2@example.org" + ",-" * 7,
+    ]
+    (tmp_path / "quiz.csv").write_text("\n".join([header, *rows]))
+    assert [(each.item, each.text) for each in read_responses(tmp_path / "quiz.csv")] == [
+        ("quiz Question 1", "It is hot.")
+    ]
