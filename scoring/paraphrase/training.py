@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.models.arrays import Floats
@@ -87,7 +88,8 @@ class _Lesson:
         self._responses = sorted(
             responses, key=lambda response: (shuffle_key(response.text), mean_score(response))
         )
-        self._scheme = suggest(item, (), edits)
+        # Marks quote students, and must not outlive them in a model.
+        self._scheme = replace(suggest(item, (), edits), marks=())
         self._assessor = ItemAssessor(item, self._scheme, tools, shipped_weights(tools.level))
         self._texts = [response.text for response in self._responses]
         self._human = np.array([response.score for response in self._responses], float)

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from scoring.errors import InputError
 from scoring.items import Item, Response, Scale
 from scoring.kinds import load_model, train
-from scoring.patterns.edits import AddIdea, DecideAlternative, SetRule
-from scoring.patterns.scheme import Rule
+from scoring.patterns.edits import AddIdea, AddMark, DecideAlternative, SetRule
+from scoring.patterns.scheme import Mark, Rule
+from scoring.patterns.suggest import suggest
 from tests.scoring.paraphrase.pairs import rated_pairs
 
 PAIRS = list(rated_pairs())
@@ -109,3 +110,12 @@ def test_a_sentence_of_the_source_is_missed_where_the_assessment_says_so(offline
         (second,),
         (first, second),
     ]
+
+
+def test_a_model_keeps_no_words_that_were_marked_in_a_response(offline):
+    item = Item(id="ice", scale=Scale(1, 6), stimulus="Ice floats on water.", kind="paraphrase")
+    idea = suggest(item).ideas[0].id
+    edits = [AddMark(idea=idea, mark=Mark(id="m", idea=idea, text="It bobs about", expresses=True))]
+    assert suggest(item, (), edits).marks
+    trained = train([item], edits={"ice": edits}).items["ice"]
+    assert trained.scheme.marks == trained.model.scheme("ice").marks == ()
