@@ -24,14 +24,16 @@ def train(
     items, responses = list(items), list(responses)
     if len({(item.id, item.kind) for item in items}) > len({item.id for item in items}):
         raise InputError("A paraphrase item and a short-answer item have the same id.")
-    answers = [item for item in items if item.kind != "paraphrase"]
+    short_answers = [item for item in items if item.kind != "paraphrase"]
     paraphrases = [item for item in items if item.kind == "paraphrase"]
-    split = len(answers) / len(items) if items else 1
+    split = len(short_answers) / len(items) if items else 1
     parts = []
-    if answers:
+    if short_answers:
         report = within(progress, 0, split)
         parts.append(
-            training.train(answers, responses, recipe=recipe, edits=edits, per_unit=per_unit, progress=report)
+            training.train(
+                short_answers, responses, recipe=recipe, edits=edits, per_unit=per_unit, progress=report
+            )
         )
     if paraphrases:
         from scoring.paraphrase.training import train as train_paraphrases

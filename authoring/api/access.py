@@ -31,8 +31,8 @@ class Error(Schema):
     detail: str
 
 
-def answers(shape: Any, status: int = 200) -> dict[Any, Any]:
-    """An operation's answer, and the errors that any of them may give."""
+def replies(shape: Any, status: int = 200) -> dict[Any, Any]:
+    """An operation's reply, and the errors that any of them may give."""
     return {status: shape, frozenset({400, 401, 403, 404, 422, 429}): Error}
 
 

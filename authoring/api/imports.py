@@ -5,7 +5,7 @@ from django.http import FileResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from pydantic import Field
 
-from authoring.api.access import Call, a_file, answers, fetch, get_item, get_project
+from authoring.api.access import Call, a_file, fetch, get_item, get_project, replies
 from authoring.forms.imports import uploaded
 from authoring.models import Import, Job
 from authoring.permissions import ALLOWED, Action
@@ -13,7 +13,7 @@ from authoring.services.imports.drafts import read_upload, save_choices, start_d
 from authoring.services.imports.running import confirm_import
 from authoring.services.imports.undo import action_to_undo, undo_import
 from authoring.services.imports.values import Choices, Outcome, outcome_of
-from authoring.views.exports import download_table
+from authoring.views.downloads import download_table
 from scoring.formats.writing import XLSX_TYPE
 
 router = Router(tags=["Imports"])
@@ -64,7 +64,7 @@ def _get_import(call: Call, import_id: int, action: Action) -> Import:
     return fetch(call, imports, import_id, action)
 
 
-@router.post("/imports", response=answers(ImportState, 201))
+@router.post("/imports", response=replies(ImportState, 201))
 def import_file(request: Call, file: File[UploadedFile], options: Form[Options]) -> Status[Import]:
     """Import a file of responses, or a table of items, with its columns guessed.
 
@@ -88,13 +88,13 @@ def import_file(request: Call, file: File[UploadedFile], options: Form[Options])
     return Status(201, batch)
 
 
-@router.get("/imports/{int:import_id}", response=answers(ImportState))
+@router.get("/imports/{int:import_id}", response=replies(ImportState))
 def read_import(request: Call, import_id: int) -> Import:
     """An import's state and counts."""
     return _get_import(request, import_id, Action.IMPORT)
 
 
-@router.post("/imports/{int:import_id}/undo", response=answers(ImportState))
+@router.post("/imports/{int:import_id}/undo", response=replies(ImportState))
 def undo(request: Call, import_id: int) -> Import:
     """Remove what an import added, with any scores given to it since, and put back what it changed."""
     batch = _get_import(request, import_id, Action.IMPORT)
@@ -104,7 +104,7 @@ def undo(request: Call, import_id: int) -> Import:
 
 
 @router.get(
-    "/imports/{int:import_id}/export", response=answers(None), openapi_extra=a_file("text/csv", XLSX_TYPE)
+    "/imports/{int:import_id}/export", response=replies(None), openapi_extra=a_file("text/csv", XLSX_TYPE)
 )
 def export(request: Call, import_id: int, format: Literal["csv", "xlsx"] = "csv") -> FileResponse:
     """The imported file's own rows, in order, plus scores."""

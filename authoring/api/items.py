@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from ninja import Router, Schema, Status
 from pydantic import Field
 
-from authoring.api.access import Call, answers, get_item, get_project
+from authoring.api.access import Call, get_item, get_project, replies
 from authoring.api.fields import Label, Score, Text
 from authoring.forms.items import ItemForm
 from authoring.forms.new_items import NewItemForm
@@ -50,13 +50,13 @@ class StoredItem(Schema):
     published_run_id: int | None = Field(description="The run whose model scores this item.")
 
 
-@router.get("/items", response=answers(list[StoredItem]))
+@router.get("/items", response=replies(list[StoredItem]))
 def list_items(request: Call) -> QuerySet[Item]:
     """The items of the token's project."""
     return get_project(request).items.order_by("pk")
 
 
-@router.post("/items", response=answers(StoredItem, 201))
+@router.post("/items", response=replies(StoredItem, 201))
 def add_item(request: Call, item: NewItem) -> Status[Item]:
     """Add an item. Takes the role of item developer or admin."""
     project = get_project(request, Action.EDIT_ITEMS)
@@ -65,13 +65,13 @@ def add_item(request: Call, item: NewItem) -> Status[Item]:
     return Status(201, create_item(project=project, value=item_value(form.instance), actor=request.user))
 
 
-@router.get("/items/{int:item_id}", response=answers(StoredItem))
+@router.get("/items/{int:item_id}", response=replies(StoredItem))
 def read_item(request: Call, item_id: int) -> Item:
     """One item."""
     return get_item(request, item_id)
 
 
-@router.put("/items/{int:item_id}", response=answers(StoredItem))
+@router.put("/items/{int:item_id}", response=replies(StoredItem))
 def change_item(request: Call, item_id: int, item: ItemParts) -> Item:
     """Replace an item's wording and scale. A new scale takes its published model out of use."""
     stored = get_item(request, item_id, Action.EDIT_ITEMS)

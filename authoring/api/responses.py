@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 from ninja import Query, Router, Schema, Status
 from pydantic import Field
 
-from authoring.api.access import Call, answers, fetch, get_item
+from authoring.api.access import Call, fetch, get_item, replies
 from authoring.api.fields import MAX_BATCH, Label, Score, Text
 from authoring.api.imports import ImportState
 from authoring.api.scores import Scored, scored
@@ -72,7 +72,7 @@ def _stored(responses: list[Response]) -> list[dict[str, Any]]:
     ]
 
 
-@router.get("/items/{int:item_id}/responses", response=answers(ResponsePage))
+@router.get("/items/{int:item_id}/responses", response=replies(ResponsePage))
 def list_responses(
     request: Call,
     item_id: int,
@@ -88,7 +88,7 @@ def list_responses(
     }
 
 
-@router.post("/items/{int:item_id}/responses", response=answers(ImportState, 201))
+@router.post("/items/{int:item_id}/responses", response=replies(ImportState, 201))
 def add_responses(request: Call, item_id: int, body: NewResponses) -> Status[Import]:
     """Store responses as one import: all or none, and sending the same ones again adds nothing."""
     item = get_item(request, item_id, Action.IMPORT)
@@ -129,7 +129,7 @@ def add_responses(request: Call, item_id: int, body: NewResponses) -> Status[Imp
     return Status(201, batch)
 
 
-@router.get("/responses/{int:response_id}", response=answers(ExplainedResponse))
+@router.get("/responses/{int:response_id}", response=replies(ExplainedResponse))
 def read_response(request: Call, response_id: int) -> dict[str, Any]:
     """One response, with the evidence for its machine score."""
     response = fetch(

@@ -5,7 +5,7 @@ from django.http import FileResponse
 from ninja import Router, Schema, Status
 from pydantic import Field
 
-from authoring.api.access import Call, a_file, answers, fetch, get_item, get_run
+from authoring.api.access import Call, a_file, fetch, get_item, get_run, replies
 from authoring.api.fields import Label, Text
 from authoring.jobs.status import cancel, status_of
 from authoring.models import Job, Run
@@ -13,7 +13,7 @@ from authoring.permissions import Action
 from authoring.services.publishing import publish
 from authoring.services.scorings import start_scoring
 from authoring.services.training import start_training
-from authoring.views.exports import download_model
+from authoring.views.downloads import download_model
 
 router = Router(tags=["Runs"])
 
@@ -72,7 +72,7 @@ class NewScoring(Schema):
     review_percent: int = Field(15, ge=0, le=100, description="The share to send to people for review.")
 
 
-@router.get("/items/{int:item_id}/runs", response=answers(list[RunState]))
+@router.get("/items/{int:item_id}/runs", response=replies(list[RunState]))
 def list_runs(request: Call, item_id: int) -> QuerySet[Run]:
     """An item's latest hundred runs, newest first."""
     return (
@@ -80,20 +80,20 @@ def list_runs(request: Call, item_id: int) -> QuerySet[Run]:
     )
 
 
-@router.post("/items/{int:item_id}/runs", response=answers(RunState, 202))
+@router.post("/items/{int:item_id}/runs", response=replies(RunState, 202))
 def train(request: Call, item_id: int, body: NewRun) -> Status[Run]:
     """Start training. If the item is being trained already, this is that run."""
     item = get_item(request, item_id, Action.TRAIN)
     return Status(202, start_training(items=[item], actor=request.user, recipe=body.recipe)[0])
 
 
-@router.get("/runs/{int:run_id}", response=answers(RunReport))
+@router.get("/runs/{int:run_id}", response=replies(RunReport))
 def read_run(request: Call, run_id: int) -> Run:
     """A run's progress and, once it is finished, its report."""
     return get_run(request, run_id)
 
 
-@router.post("/runs/{int:run_id}/publish", response=answers(RunState))
+@router.post("/runs/{int:run_id}/publish", response=replies(RunState))
 def publish_run(request: Call, run_id: int, body: Publication) -> Run:
     """Make this run's model the one that scores its item. Takes the role of admin."""
     publish(run=get_run(request, run_id, Action.PUBLISH), actor=request.user, reason=body.reason)
@@ -101,14 +101,14 @@ def publish_run(request: Call, run_id: int, body: Publication) -> Run:
 
 
 @router.get(
-    "/runs/{int:run_id}/model", response=answers(None), openapi_extra=a_file("application/octet-stream")
+    "/runs/{int:run_id}/model", response=replies(None), openapi_extra=a_file("application/octet-stream")
 )
 def read_model(request: Call, run_id: int) -> FileResponse:
     """The model as one file, for `rubricate score` or another installation."""
     return download_model(get_run(request, run_id, Action.EXPORT), request.user)
 
 
-@router.post("/items/{int:item_id}/scorings", response=answers(JobState, 202))
+@router.post("/items/{int:item_id}/scorings", response=replies(JobState, 202))
 def score_stored_responses(request: Call, item_id: int, body: NewScoring) -> Status[JobState]:
     """Have the published model score the item's unscored responses, in the background."""
     item = get_item(request, item_id, Action.SCORE)
@@ -116,13 +116,13 @@ def score_stored_responses(request: Call, item_id: int, body: NewScoring) -> Sta
     return Status(202, _job_state(Job.objects.get(pk=scoring.job_id or 0)))
 
 
-@router.get("/jobs/{int:job_id}", response=answers(JobState))
+@router.get("/jobs/{int:job_id}", response=replies(JobState))
 def read_job(request: Call, job_id: int) -> JobState:
     """A job's progress."""
     return _job_state(fetch(request, Job.objects.all(), job_id, Action.VIEW))
 
 
-@router.post("/jobs/{int:job_id}/cancel", response=answers(JobState))
+@router.post("/jobs/{int:job_id}/cancel", response=replies(JobState))
 def cancel_job(request: Call, job_id: int) -> JobState:
     """Stop a job. Takes the role that starting it takes."""
     action = Action(fetch(request, Job.objects.all(), job_id, Action.VIEW).action)

@@ -7,7 +7,7 @@ import msgspec
 from ninja import Router, Schema
 from pydantic import Field
 
-from authoring.api.access import Call, answers, get_item, get_project
+from authoring.api.access import Call, get_item, get_project, replies
 from authoring.api.fields import Text
 from authoring.models import Run
 from authoring.permissions import Action
@@ -96,19 +96,19 @@ def scored(run: Run, texts: list[str]) -> list[dict[str, Any]]:
 
 def _explain(call: Call, item_id: int, texts: list[str]) -> list[dict[str, Any]]:
     item = get_item(call, item_id, Action.SCORE)
-    run = Run.objects.defer("scheme", "report").filter(pk=item.published_run_id or 0).first()
+    run = item.published().first()
     if run is None:
         raise InputError("This item has no published model. Train it, then publish the run.")
     return scored(run, [plain_text(text) for text in texts])
 
 
-@router.post("/items/{int:item_id}/score", response=answers(Scored))
+@router.post("/items/{int:item_id}/score", response=replies(Scored))
 def score_one(request: Call, item_id: int, body: OneText) -> dict[str, Any]:
     """Score a text with the item's published model, and say why. Nothing is stored."""
     return _explain(request, item_id, [body.text])[0]
 
 
-@router.post("/items/{int:item_id}/score-batch", response=answers(list[Scored]))
+@router.post("/items/{int:item_id}/score-batch", response=replies(list[Scored]))
 def score_many(request: Call, item_id: int, body: ManyTexts) -> list[dict[str, Any]]:
     """The same for several texts, in order. A score does not depend on the rest of its batch."""
     return _explain(request, item_id, body.texts)
@@ -140,7 +140,7 @@ class Assessed(Schema):
     notices: list[str] = Field(description="Not empty where a pretrained model could not be had.")
 
 
-@router.post("/paraphrases", response=answers(Assessed))
+@router.post("/paraphrases", response=replies(Assessed))
 def assess_paraphrase(request: Call, pair: Pair) -> Any:
     """Whether a response keeps a source's meaning in its own words. Nothing is stored."""
     get_project(request, Action.SCORE)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from authoring.forms.numbers import is_number
 from authoring.forms.review import ScoreForm
 from authoring.templatetags.pages import gist
 from scoring.errors import InputError
@@ -55,7 +56,7 @@ class IdsField(forms.Field):
 
     def to_python(self, value: Any) -> list[int]:
         words = " ".join(value or ()).split()
-        if len(words) > _MAX_IDS or not all(word.isdecimal() and len(word) < 19 for word in words):
+        if len(words) > _MAX_IDS or not all(map(is_number, words)):
             raise forms.ValidationError("These are not responses that the page offered.")
         return [int(word) for word in words]
 

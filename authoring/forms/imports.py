@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 from msgspec.structs import replace
 
+from authoring.forms.numbers import is_number
 from authoring.models import Import
 from authoring.services.imports.drafts import chosen_table, read_upload
 from authoring.services.imports.values import Choices, Target, choices_of
@@ -90,7 +91,7 @@ def read_choices(post: QueryDict, batch: Import, tables: Sequence[Table]) -> Cho
 
 
 def _target(value: str) -> Target:
-    if value.isdecimal() and len(value) < 18:
+    if is_number(value):
         return int(value)
     return "new" if value == "new" else "skip"
 

@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.urls import reverse
 
@@ -5,6 +7,9 @@ from authoring.models.base import Made
 from authoring.models.blobs import Blob
 from authoring.models.projects import Project
 from scoring.items import Scale
+
+if TYPE_CHECKING:
+    from authoring.models.runs import Run
 
 
 class Item(Made):
@@ -39,6 +44,10 @@ class Item(Made):
 
     def get_absolute_url(self) -> str:
         return reverse("item", args=[self.pk])
+
+    def published(self) -> "models.QuerySet[Run]":
+        """The published run, if any, without its large columns, which `published_run` would load."""
+        return self.runs.filter(pk=self.published_run_id or 0).defer("scheme", "report")
 
     @property
     def scale(self) -> Scale:

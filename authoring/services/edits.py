@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from authoring.models import Edit, Item, User
+from authoring.services.locks import lock
 from authoring.services.values import live_edits
 from scoring.errors import InputError
 from scoring.patterns import edits as e
@@ -87,7 +88,7 @@ def save_edits(
             return None
         after.try_regexes()
         with transaction.atomic():
-            _lock(item)
+            lock(Item.objects.filter(pk=item.pk))
             if last_entry(item) == log.last:
                 return store_action(item, described, actor)
     raise InputError("Others are changing this scheme very quickly. Nothing was saved, so try again.")
@@ -114,7 +115,7 @@ def store_action(item: Item, described: Sequence[tuple[e.Edit, str]], actor: Use
 @transaction.atomic
 def undo(*, item: Item, entry: Edit, actor: User) -> Edit:
     """Add an entry that undoes another. Undoing an undo brings the edit back."""
-    _lock(item)
+    lock(Item.objects.filter(pk=item.pk))
     if item.edits.filter(undoes=entry).exists():
         raise InputError("That has already been undone.")
     parts = [entry, *entry.parts.all()]
@@ -145,10 +146,6 @@ def _original(entry: Edit) -> Edit:
     while entry.undoes:
         entry = entry.undoes
     return entry
-
-
-def _lock(item: Item) -> None:
-    list(Item.objects.filter(pk=item.pk).select_for_update(no_key=True).values_list("pk"))
 
 
 def _check_clashes(item: Item, edits: Sequence[e.Edit], log: Log, seen: int, known: int) -> None:

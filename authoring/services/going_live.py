@@ -26,8 +26,7 @@ class Waiting:
 def waiting(item: Item, log: Log | None = None) -> Waiting:
     log = log or log_of(item)
     runs = item.runs.defer("scheme", "report").order_by("-pk")
-    published = runs.filter(pk=item.published_run_id or 0).values_list("last_edit_id", "recipe")
-    live, recipe = published.first() or (0, "")
+    live, recipe = item.published().values_list("last_edit_id", "recipe").first() or (0, "")
     changed = log.differences(log_of(item, live)) if live != log.last else []
     if not changed:
         return Waiting(0, recipe, None, None, None)

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import timedelta
-from hashlib import sha256
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,6 +10,7 @@ from django.utils import timezone
 
 from authoring.models import Invitation, Membership, Project, Role, User
 from authoring.services.audit import audit
+from authoring.services.tokens import digest
 from scoring.errors import InputError
 
 LIFETIME = timedelta(days=7)
@@ -21,7 +21,7 @@ def invite(*, actor: User | None, project: Project | None, role: str = "", note:
     """The path of a new link. With no actor, it makes the first site admin."""
     token = secrets.token_urlsafe(32)
     Invitation.objects.create(
-        token_hash=_hash(token),
+        token_hash=digest(token),
         project=project,
         role=role,
         note=note,
@@ -43,7 +43,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def find_invitation(token: str) -> Invitation | None:
-    return open_invitations().select_related("project").filter(token_hash=_hash(token)).first()
+    return open_invitations().select_related("project").filter(token_hash=digest(token)).first()
 
 
 @transaction.atomic
@@ -68,7 +68,3 @@ def accept_invitation(*, invitation: Invitation, user: User) -> None:
             project=invitation.project, user=user, defaults={"role": invitation.role}
         )
     audit(actor=user, project=invitation.project, action="Accepted an invitation", detail=invitation.role)
-
-
-def _hash(token: str) -> str:
-    return sha256(token.encode()).hexdigest()

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from authoring.models import Membership, Project, Role, User
 from authoring.services.audit import audit
+from authoring.services.locks import lock
 from scoring.errors import InputError
 
 
@@ -26,7 +27,7 @@ def set_role(*, membership: Membership, role: str | None, actor: User) -> None:
     """Change a member's role or, with None, remove her."""
     project, user = membership.project, membership.user
     # Two admins who remove each other at once must not leave the project with none.
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    lock(Project.objects.filter(pk=project.pk))
     if role != Role.ADMIN:
         if not project.memberships.filter(role=Role.ADMIN, user__is_active=True).exclude(user=user).exists():
             raise InputError("A project needs an admin. Make someone else an admin first.")

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from authoring.models import HumanScore, MachineScore, Response, User
+from authoring.services.locks import lock
 from scoring.errors import InputError
 
 _CHUNK = 2000
@@ -59,5 +60,5 @@ def _refresh_each(response_ids: list[int]) -> None:
     for start in range(0, len(response_ids), _CHUNK):
         responses = Response.objects.filter(pk__in=response_ids[start : start + _CHUNK])
         # Lock first. On PostgreSQL an update that waited for the lock would not see the other writer's row.
-        list(responses.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+        lock(responses)
         refresh_scores(responses)

@@ -13,7 +13,7 @@ from authoring.models.tokens import ApiToken
 from authoring.services.audit import audit
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
     # A secret of 256 random bits cannot be guessed, so it needs no slow hash.
     return sha256(secret.encode(errors="replace")).hexdigest()
 
@@ -23,7 +23,7 @@ def create_token(*, project: Project, name: str, role: str, actor: User) -> str:
     """The new token's secret, which is not kept."""
     secret = f"rbc_{secrets.token_urlsafe(32)}"
     ApiToken.objects.create(
-        project=project, user=actor, name=name, role=role, sha256=_digest(secret), ending=secret[-4:]
+        project=project, user=actor, name=name, role=role, sha256=digest(secret), ending=secret[-4:]
     )
     audit(actor=actor, project=project, action="Made an API token", detail=f"{name}, as {role}")
     return secret
@@ -40,7 +40,7 @@ def live_token(secret: str) -> ApiToken | None:
     tokens = ApiToken.objects.filter(
         revoked_at=None, user__is_active=True, project__memberships__user=F("user")
     ).select_related("user", "project")
-    token = tokens.filter(sha256=_digest(secret)).first()
+    token = tokens.filter(sha256=digest(secret)).first()
     # By the day, so that a call does not cost a write.
     if token and token.used_on != (today := timezone.localdate()):
         with suppress(DatabaseError), transaction.atomic():  # A full disk must not stop the scoring.

@@ -14,7 +14,9 @@ from authoring.models.jobs import Queue
 from authoring.permissions import Action
 from authoring.services.audit import audit
 from authoring.services.blobs import store_blob
+from authoring.services.edits import last_entry
 from authoring.services.held_out import make_report, predictions_of
+from authoring.services.locks import lock
 from authoring.services.values import edit_values, item_value, response_values
 from scoring.items import Progress
 
@@ -28,8 +30,7 @@ def start_training(*, items: Sequence[Item], actor: User | None, recipe: str = "
     from scoring.models.recipes import DEFAULT_RECIPE, recipe_named
 
     recipe = recipe_named(recipe or DEFAULT_RECIPE).name
-    chosen = Item.objects.filter(pk__in=[item.pk for item in items]).order_by("pk")
-    list(chosen.select_for_update(no_key=True).values_list("pk"))
+    lock(Item.objects.filter(pk__in=[item.pk for item in items]))
     runs = {run.item_id: run for run in Run.objects.filter(item__in=items, job__state__in=Job.ACTIVE)}
     groups: dict[object, list[Item]] = {}
     for item in items:
@@ -71,7 +72,7 @@ def _learn(runs: list[Run], progress: Progress) -> list[tuple[Run, bytes, list[P
     for run in runs:
         run.item.refresh_from_db()
         run.read_at, run.item_key, run.last_score_id = read_at, run.item.name, last_score_id
-        run.last_edit_id = run.item.edits.aggregate(last=Max("pk"))["last"] or 0
+        run.last_edit_id = last_entry(run.item)
     responses = {run.pk: response_values(run.item) for run in runs}
     training = kinds.train(
         [item_value(run.item) for run in runs],

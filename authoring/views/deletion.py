@@ -1,12 +1,12 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from authoring.models import Student
 from authoring.permissions import Action, Request, fetch, get_item, get_project
 from authoring.services.deletion import delete_item, delete_project, delete_student, delete_unpublished_models
+from authoring.services.held_out import counted
 from scoring.errors import InputError
 
 
@@ -40,7 +40,7 @@ def project(request: Request, project_id: int) -> HttpResponse:
 def models(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.MANAGE)
     count = delete_unpublished_models(project=project, actor=request.user)
-    messages.success(request, f"Deleted {count:,} model{pluralize(count)}.")
+    messages.success(request, f"Deleted {counted(count, 'model')}.")
     return redirect("project_settings", project.pk)
 
 

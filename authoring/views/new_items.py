@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from authoring.forms.imports import uploaded
 from authoring.forms.new_items import NewItemForm, SourceForm
+from authoring.forms.numbers import number
 from authoring.models import Import, Item, Project
 from authoring.permissions import Action, Request, get_project
 from authoring.services.imports.drafts import discard_drafts, draft_content, read_upload, start_draft
@@ -75,7 +76,7 @@ def confirm_item(request: Request, project_id: int) -> HttpResponse:
     """With `?read=`, the parts of an upload. Without, an empty form."""
     project = get_project(request, project_id, Action.EDIT_ITEMS)
     read = request.GET.get("read", "")
-    drafts = project.imports.filter(kind=Import.Kind.RUBRIC, pk=read if read.isdecimal() else 0)
+    drafts = project.imports.filter(kind=Import.Kind.RUBRIC, pk=number(read, 0))
     draft = drafts.first()
     if read and not draft:
         messages.info(request, "That upload has been made into an item already, or is no longer kept.")

@@ -15,6 +15,7 @@ from authoring.models.practice import PracticeLink
 from authoring.permissions import Action, Request, get_item
 from authoring.services import practice as service
 from authoring.services.coaching import Coaching, NotReady, get_ready, troubles
+from authoring.services.held_out import counted
 from authoring.templatetags.pages import Highlight
 from authoring.templatetags.paraphrase import response_marks
 from authoring.views.errors import problem
@@ -59,7 +60,7 @@ def revoke_link(request: Request, item_id: int) -> HttpResponse:
 def delete_attempts(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id, Action.GRADE)
     count = service.delete_attempts(item=item, actor=request.user, visitor=_chosen_visitor(request.POST))
-    messages.success(request, f"Deleted {count:,} attempt{'s' * (count != 1)}.")
+    messages.success(request, f"Deleted {counted(count, 'attempt')}.")
     return redirect("practice", item_id)
 
 

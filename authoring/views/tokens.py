@@ -1,23 +1,12 @@
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from authoring.models import Role
+from authoring.forms.tokens import TokenForm
 from authoring.models.tokens import ApiToken
 from authoring.permissions import Action, Request, fetch, get_project
 from authoring.services.tokens import create_token, revoke_token
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(label="What will use it?", max_length=100)
-    role = forms.ChoiceField(
-        label="It may do what this role may",
-        choices=Role.choices,
-        initial=Role.TEACHER,
-        help_text="A teacher can send responses and get scores. Training takes an item developer.",
-    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

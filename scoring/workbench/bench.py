@@ -14,7 +14,7 @@ from scoring.patterns.typed import RegexError
 from scoring.text.encoder import Encoder
 from scoring.workbench.student_words import StudentWords
 from scoring.workbench.suggestions import Suggestions, Usage
-from scoring.workbench.version import Answers, Version
+from scoring.workbench.version import Responses, Version
 
 _KEPT_VERSIONS = 6
 
@@ -36,8 +36,8 @@ class Workbench:
         if trained:
             self._suggester.suggested = _with_mined(self._suggester.suggested, trained)
         sample = self._suggester.sample
-        self.answers = Answers(responses, sample.scores, item.scale)
-        self.usage = Usage(sample, self.answers)
+        self.responses = Responses(responses, sample.scores, item.scale)
+        self.usage = Usage(sample, self.responses)
         self._words = StudentWords(sample, item.prompt, encoder)
         self.version = lru_cache(maxsize=_KEPT_VERSIONS)(self._version)
         self.suggestions = lru_cache(maxsize=2)(self._suggestions)
@@ -56,7 +56,7 @@ class Workbench:
 
     def _version(self, edits: tuple[Edit, ...]) -> Version:
         scheme = self.scheme(edits)
-        return Version(scheme, self._suggester.corpus(scheme), self.answers)
+        return Version(scheme, self._suggester.corpus(scheme), self.responses)
 
     def _suggestions(self, edits: tuple[Edit, ...]) -> Suggestions:
         return Suggestions(self.version(edits), self.usage, self._words)

@@ -81,7 +81,7 @@ def preview(before: Version, after: Version, examples: int = EXAMPLES) -> Previe
     )
     mined = any(pair.kind == "mined pattern" and pair.old != pair.new for pair, _, _ in changed)
     was, now = (each.estimate_with_mined if mined else each.estimate for each in (before, after))
-    human = after.answers.scores
+    human = after.responses.scores
     closer = np.abs(before.table_scores - human) - np.abs(after.table_scores - human)
     passed = {case.mark.id: case.passes for case in before.cases}
     return Preview(
@@ -104,7 +104,7 @@ def touched(before: Version, after: Version) -> list[Response]:
     rows |= before.table_scores != after.table_scores
     for _, old, new in _compared(before, after):
         rows |= old != new
-    return [after.answers.responses[row] for row in np.flatnonzero(rows).tolist()]
+    return [after.responses[row] for row in np.flatnonzero(rows).tolist()]
 
 
 def _compared(before: Version, after: Version) -> Iterator[tuple[_Pair, Rows, Rows]]:
@@ -140,8 +140,8 @@ def _change(pair: _Pair, before: Version, after: Version, old: Rows, new: Rows, 
     return Change(
         kind=pair.kind,
         label=pair.label,
-        before=after.answers.levels.hits(old),
-        after=after.answers.levels.hits(new),
+        before=after.responses.levels.hits(old),
+        after=after.responses.levels.hits(new),
         started=int(started.sum()),
         stopped=int(stopped.sum()),
         starting=_by_level(after, pair.new, started, examples),
@@ -151,8 +151,8 @@ def _change(pair: _Pair, before: Version, after: Version, old: Rows, new: Rows, 
 
 def _by_level(version: Version, target: Target | None, rows: Rows, examples: int) -> tuple[LevelChange, ...]:
     levels = []
-    for label, level in version.answers.levels.rows.items():
+    for label, level in version.responses.levels.rows.items():
         if target and (found := np.flatnonzero(rows & level).tolist()):
-            shown = (version.answers.example(row, version.spans(row, target)) for row in found[:examples])
+            shown = (version.responses.example(row, version.spans(row, target)) for row in found[:examples])
             levels.append(LevelChange(label, len(found), tuple(each.excerpt() for each in shown)))
     return tuple(levels)

@@ -18,7 +18,7 @@ from scoring.text.normal import NEGATED
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.workbench.levels import Hits, Rows
 from scoring.workbench.student_words import PARTICLES, StudentWords
-from scoring.workbench.version import Answers, Case, Example, Version, word_pattern
+from scoring.workbench.version import Case, Example, Responses, Version, word_pattern
 
 MAX_OFFERS = 3
 """For one word, beside those that come from marks."""
@@ -57,9 +57,9 @@ class Suggestion(Struct, frozen=True, kw_only=True):
 class Usage:
     """Where words occur as the students wrote them, before any is read as its head word."""
 
-    def __init__(self, sample: Sample, answers: Answers) -> None:
+    def __init__(self, sample: Sample, responses: Responses) -> None:
         self.sample = sample
-        self._answers = answers
+        self._responses = responses
         self.rows = lru_cache(maxsize=4_096)(self._rows)
 
     def _rows(self, alternative: Alternative) -> Rows:
@@ -68,10 +68,10 @@ class Usage:
     def examples(self, alternative: Alternative, count: int) -> list[Example]:
         """Spread evenly from the highest score to the lowest."""
         rows = np.flatnonzero(self.rows(alternative))
-        rows = rows[np.argsort(-self._answers.scores[rows], kind="stable")]
+        rows = rows[np.argsort(-self._responses.scores[rows], kind="stable")]
         chosen = rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int)].tolist()
         matcher, pattern = self._matcher(alternative), word_pattern(alternative.text)
-        return [self._answers.example(row, matcher.spans(row, pattern)).excerpt() for row in chosen]
+        return [self._responses.example(row, matcher.spans(row, pattern)).excerpt() for row in chosen]
 
     def _matcher(self, alternative: Alternative) -> Matcher:
         return Matcher(self.sample.corpus, [WordClass(head=alternative.text, forms=alternative.forms)])
@@ -188,7 +188,7 @@ class Suggestions:
         for idea, deciding in self._deciding(head, counts):
             decides |= (own := instead & deciding)
             # Counting it is right where the human scores give at least half of the idea's credit.
-            credit = version.estimate.credit.get(idea.id, 0) * own[version.answers.scored].sum()
+            credit = version.estimate.credit.get(idea.id, 0) * own[version.responses.scored].sum()
             lean += credit / 2 if counts else -credit / 2
         weights = np.where(decides, 1.0, _PARTLY * instead)
         ideas = self._ideas.get(head, ())
@@ -207,7 +207,7 @@ class Suggestions:
             head=head,
             alternative=alternative,
             status="offered" if offered else alternative.status,
-            uses=version.answers.levels.hits(rows),
+            uses=version.responses.levels.hits(rows),
             top_uses=int(np.count_nonzero(rows & self._usage.sample.top)),
             decides=int(np.count_nonzero(decides)),
             help=worth,

@@ -52,9 +52,9 @@ def lessons(version: Version, idea: Idea | None, show: Show, search: str = "") -
     "missed": people scored it above the scheme and, given an idea, it has many of its words but lacks it.
     "doubtful": people scored it below the scheme and, given an idea, it has it.
     """
-    answers = version.answers
-    span = answers.scale.maximum - answers.scale.minimum
-    surprise = np.nan_to_num(answers.scores - version.table_scores) / span
+    responses = version.responses
+    span = responses.scale.maximum - responses.scale.minimum
+    surprise = np.nan_to_num(responses.scores - version.table_scores) / span
     wanted = np.ones(len(surprise), bool)
     if idea:
         surprise *= -1 if idea.misconception else 1
@@ -64,11 +64,11 @@ def lessons(version: Version, idea: Idea | None, show: Show, search: str = "") -
         elif show == "doubtful":
             wanted = version.rows(idea)
     elif show != "all":
-        wanted = (surprise > 0 if show == "missed" else surprise < 0) | ~answers.scored
+        wanted = (surprise > 0 if show == "missed" else surprise < 0) | ~responses.scored
     order = np.argsort({"missed": -surprise, "doubtful": surprise, "all": 0 * surprise}[show], kind="stable")
     rows: list[int] = order[wanted[order]].tolist()
     search = search.casefold()
-    return [row for row in rows if search in answers.responses[row].text.casefold()] if search else rows
+    return [row for row in rows if search in responses[row].text.casefold()] if search else rows
 
 
 def nearly(version: Version, row: int, idea: Idea) -> tuple[Example, list[str]]:
@@ -79,6 +79,6 @@ def nearly(version: Version, row: int, idea: Idea) -> tuple[Example, list[str]]:
         spans = version.spans(row, Pattern(id="", kind="token", chains=tuple((step,) for step in had)))
         lacking = ["not " * s.negated + s.head for s, required in steps.items() if required and s not in had]
         if best is None or len(lacking) < len(best[1]):
-            best = version.answers.example(row, spans), lacking
+            best = version.responses.example(row, spans), lacking
     assert best
     return best

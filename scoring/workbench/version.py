@@ -1,6 +1,6 @@
 """A scheme as it stands after some edits, read against its item's responses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -52,19 +52,28 @@ class Case(Struct, frozen=True):
         return self.found == self.mark.expresses
 
 
-class Answers:
+class Responses:
     """An item's responses with their scores, in the order of a corpus's rows."""
 
     def __init__(self, responses: Sequence[Response], scores: Floats, scale: Scale) -> None:
-        self.responses = responses
+        self._responses = responses
         self.scores = scores
         self.scored = ~np.isnan(scores)
         self.scored_count = int(self.scored.sum())
         self.scale = scale
         self.levels = Levels(scores, scale)
 
+    def __len__(self) -> int:
+        return len(self._responses)
+
+    def __iter__(self) -> Iterator[Response]:
+        return iter(self._responses)
+
+    def __getitem__(self, row: int) -> Response:
+        return self._responses[row]
+
     def example(self, row: int, spans: Iterable[Span]) -> Example:
-        response = self.responses[row]
+        response = self[row]
         return Example(response.id, response.score, response.text, tuple(sorted(set(spans))))
 
 
@@ -74,9 +83,9 @@ def word_pattern(head: str) -> Pattern:
 
 
 class Version:
-    def __init__(self, scheme: Scheme, corpus: Corpus, answers: Answers) -> None:
+    def __init__(self, scheme: Scheme, corpus: Corpus, responses: Responses) -> None:
         self.scheme = scheme
-        self.answers = answers
+        self.responses = responses
         self.reader = Reader(scheme)
         self.readings = self.reader.read(corpus)
         self.ideas = {idea.id: idea for idea in scheme.ideas}
@@ -93,7 +102,7 @@ class Version:
         return self.readings.rows(target)
 
     def hits(self, target: Target) -> Hits:
-        return self.answers.levels.hits(self.rows(target))
+        return self.responses.levels.hits(self.rows(target))
 
     def wanting(self, idea: Idea, head: str) -> Rows:
         """The responses that miss an idea for want of this required word alone."""
@@ -129,7 +138,7 @@ class Version:
         return self._estimate(self.scheme.patterns)
 
     def _estimate(self, patterns: Sequence[Pattern]) -> Estimate:
-        return estimate(self.readings, patterns, self.answers.scores, self.answers.scale)
+        return estimate(self.readings, patterns, self.responses.scores, self.responses.scale)
 
     @cached_property
     def table_scores(self) -> Floats:
@@ -138,8 +147,8 @@ class Version:
 
     @cached_property
     def table_agreement(self) -> float | None:
-        scored = self.answers.scored
-        return qwk(self.answers.scores[scored], self.table_scores[scored])
+        scored = self.responses.scored
+        return qwk(self.responses.scores[scored], self.table_scores[scored])
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:

@@ -2,6 +2,7 @@
 
 from django import forms
 
+from authoring.forms.numbers import number
 from authoring.forms.workbench.base import TEACHING, EditForm, Words, idea_choices, lines
 from scoring.errors import InputError
 from scoring.patterns import edits as e
@@ -121,9 +122,7 @@ class MarkForm(EditForm):
 
     def edits(self) -> list[e.Edit]:
         data, quoted = self.cleaned_data, self.about.get("response", "")
-        if quoted and not (
-            quoted.isdecimal() and len(quoted) < 19 and self.item.responses.filter(pk=quoted).exists()
-        ):
+        if quoted and not (self.item.responses.filter(pk=number(quoted, 0)).exists()):
             raise InputError("That response is no longer in this item.")
         expresses = data["expresses"] == "yes"
         mark = Mark(

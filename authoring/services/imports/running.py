@@ -20,6 +20,7 @@ from authoring.services.imports.items import plan_items, write_items
 from authoring.services.imports.plan import make_plan
 from authoring.services.imports.responses import write_responses
 from authoring.services.imports.values import Choices, choices_of
+from authoring.services.locks import lock
 from scoring.errors import InputError
 from scoring.formats.cells import one_line
 from scoring.formats.layouts import guess_columns
@@ -120,7 +121,7 @@ def _carry_out(
 
 def lock_imports(project_id: int) -> None:
     """One import at a time in a project, or two copies of one file would each find it new."""
-    list(Project.objects.filter(pk=project_id).select_for_update(no_key=True).values_list("pk"))
+    lock(Project.objects.filter(pk=project_id))
 
 
 def _check(problems: list[Problem], choices: Choices, obstacle: str) -> None:

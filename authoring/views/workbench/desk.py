@@ -69,11 +69,6 @@ def desk_for(item: Item) -> Desk:
     return Desk(item, bench, log_of(item), current)
 
 
-def number(text: str | None, default: int) -> int:
-    """A count or an id from an address."""
-    return int(text) if text and text.isdecimal() and len(text) < 19 else default
-
-
 def workbench_page(
     template: str,
 ) -> Callable[[Callable[[Request, Desk], dict[str, Any] | HttpResponse]], Callable[..., HttpResponse]]:

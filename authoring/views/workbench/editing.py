@@ -9,11 +9,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import trigger_client_event
 
+from authoring.forms.numbers import number
+from authoring.forms.review import valid
 from authoring.forms.workbench import graphs, ideas, marking, patterns, words  # noqa: F401 (they fill KINDS)
 from authoring.forms.workbench.base import KINDS, TEACHING, EditForm
 from authoring.permissions import Action, Request, get_item
 from authoring.services.edits import ClashError, prepared, save_edits
-from authoring.views.workbench.desk import Desk, desk_for, number
+from authoring.views.workbench.desk import Desk, desk_for
 from scoring.errors import InputError
 from scoring.patterns.edits import Edit
 
@@ -72,9 +74,7 @@ def _form(desk: Desk, about: QueryDict, data: Any = None) -> EditForm:
 
 
 def _edits(form: EditForm) -> list[Edit]:
-    if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        raise InputError(f"{form.fields[name].label or 'The form'}: {errors[0]}")
+    valid(form)
     return form.edits()
 
 

@@ -10,13 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
+from authoring.forms.numbers import number
 from authoring.permissions import Action, Request, get_item
 from authoring.services import edits
 from authoring.services.edit_effects import Comparison, actions, earlier_run
 from authoring.services.going_live import ask_to_retrain
 from authoring.services.item_files import export_item
 from authoring.views.paging import paginate
-from authoring.views.workbench.desk import Desk, number, workbench_page
+from authoring.views.workbench.desk import Desk, workbench_page
 from authoring.views.workbench.editing import saved
 from scoring.formats.item_file import SUFFIX
 from scoring.patterns.scheme import Scheme
@@ -30,7 +31,7 @@ def history(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id)
     entries = item.edits.filter(part_of=None).select_related("created_by", "undone_by")
     page = paginate(request, entries.defer("data", "undone_by__data").order_by("-pk"))
-    live = item.runs.filter(pk=item.published_run_id or 0).values_list("last_edit_id", flat=True).first()
+    live = item.published().values_list("last_edit_id", flat=True).first()
     return render(request, "workbench/history.html", {"item": item, "page": page, "live": live or 0})
 
 
@@ -46,7 +47,7 @@ def undo(request: Request, item_id: int) -> HttpResponse:
 def difference(request: Request, desk: Desk) -> dict[str, Any]:
     from scoring.workbench.difference import difference
 
-    run = desk.item.runs.filter(pk=desk.item.published_run_id or 0).defer("report").first()
+    run = desk.item.published().first()
     old = msgspec.convert(run.scheme, Scheme) if run else desk.bench.suggested.scheme
     return {"run": run, "differences": difference(old, desk.version.scheme)}
 

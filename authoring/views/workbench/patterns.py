@@ -44,7 +44,7 @@ def marking(request: Request, desk: Desk) -> dict[str, Any]:
     members = [(idea, [name_of(part, scheme) for part in idea.requires]) for idea in scheme.ideas]
     return {
         "bands": [
-            (band, version.answers.levels.hits(version.readings.marks == band.score))
+            (band, version.responses.levels.hits(version.readings.marks == band.score))
             for band in reversed(scheme.marking)
         ],
         "most": most_points(scheme.ideas, scheme.groups),
@@ -86,6 +86,5 @@ def pattern_rows(desk: Desk, shown: Iterable[Pattern]) -> list[dict[str, Any]]:
 
 def _points(desk: Desk) -> dict[str, float]:
     """What each pattern is worth in the published model, if it is one whose points add up."""
-    runs = desk.item.runs.filter(pk=desk.item.published_run_id or 0, recipe="patterns")
-    run = runs.defer("scheme", "report").first()
+    run = desk.item.published().filter(recipe="patterns").first()
     return cast("Model", model_of(run)).pattern_points(run.item_key) if run else {}

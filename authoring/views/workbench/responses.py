@@ -31,7 +31,7 @@ def responses(request: Request, desk: Desk) -> dict[str, Any]:
     idea = version.ideas.get(request.GET.get("idea", ""))
     show = _SHOWS.get(request.GET.get("show", ""), "missed")
     if wanted := request.GET.get("response"):
-        rows = [row for row, each in enumerate(version.answers.responses) if each.id == wanted]
+        rows = [row for row, each in enumerate(version.responses) if each.id == wanted]
     else:
         rows = lessons(version, idea, show, request.GET.get("search", "").strip())
     page = paginate(request, rows, PER_PAGE)
@@ -42,9 +42,9 @@ def lesson(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
     """A response, marked with the idea or its nearest words, or else with every idea found."""
     from scoring.workbench.teaching import nearly, read
 
-    shown = {"response": version.answers.responses[row], "marked": float(version.table_scores[row])}
+    shown = {"response": version.responses[row], "marked": float(version.table_scores[row])}
     if idea is None:
-        reading = read(version, version.answers.responses[row].text[:MAX_RESPONSE_CHARACTERS])
+        reading = read(version, version.responses[row].text[:MAX_RESPONSE_CHARACTERS])
         return {**shown, "highlights": _highlights(reading), "found": [each for each, _, _ in reading.ideas]}
     if version.rows(idea)[row]:
         kind = "wrong" if idea.misconception else "found"
@@ -66,7 +66,7 @@ def try_response(request: Request, item_id: int) -> HttpResponse:
     if not text.strip():
         return HttpResponse()
     reading = read(desk_for(item).version, text)
-    run = item.runs.filter(pk=item.published_run_id or 0).defer("scheme", "report").first()
+    run = item.published().first()
     context = {"item": item, "reading": reading, "highlights": _highlights(reading)}
     try:
         context["explanation"] = model_of(run).explain(run.item_key, text) if run else None

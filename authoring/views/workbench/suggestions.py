@@ -6,10 +6,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from authoring.forms.numbers import number
 from authoring.permissions import Request, get_item
 from authoring.services.edits import prepared
 from authoring.templatetags.workbench import tone
-from authoring.views.workbench.desk import Desk, desk_for, number, workbench_page
+from authoring.views.workbench.desk import Desk, desk_for, workbench_page
 from scoring.errors import InputError
 from scoring.patterns.edits import DecideAlternative
 
@@ -40,7 +41,7 @@ def queue(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
     ordered = desk.bench.suggestions(desk.at(number(request.GET["since"], desk.log.last)).edits).queue
     classes = desk.version.classes
     decided = {(c.head, a.text) for c in classes.values() for a in c.alternatives if a.status != "suggested"}
-    # A word that has since been accepted for another head is read as that one, so it is not asked about again.
+    # A word that has since been accepted for another head is read as that one, so there is nothing to ask.
     taken = desk.version.reader.replacements
     left = [
         (at, each)

@@ -229,7 +229,7 @@ def test_deleting_a_student_deletes_her_row_of_a_file_that_did_not_name_her(brin
 
 def test_the_workbench_reads_a_corrected_text(bring, item, client_as):
     def texts():
-        return [response.text for response in bench_of(item).answers.responses]
+        return [response.text for response in bench_of(item).responses]
 
     bring(b"id,response\n1,It sinks.\n2,It dries.\n", item=item)
     assert texts()[0] == "It sinks."
