@@ -14,7 +14,7 @@ from scoring.models.arrays import Floats, sigmoid
 from scoring.models.detector import BY_ENCODER, BY_WORDS, WEIGHTS_FILE, Detector
 from scoring.models.measures import measure
 from scoring.models.prior import expected_marks
-from scoring.models.sheets import Sheet, as_read, one_thread
+from scoring.models.sheets import Sheet, one_thread
 from scoring.patterns.reading import Reader
 from scoring.patterns.suggest import Suggester
 from scoring.text.encoder import load_encoder
@@ -51,7 +51,10 @@ def _examples(data: Path, name: str) -> list[Example]:
         suggester = Suggester(item, unscored(responses))
         readings = Reader(suggester.suggested).read(suggester.corpus(suggester.suggested))
         sheet = Sheet(
-            item, readings, encoder, encoder.encode([*map(as_read, readings.corpus.texts)], remember=True)
+            item,
+            readings,
+            encoder,
+            encoder.encode([text.as_read() for text in readings.corpus.texts], remember=True),
         )
         shares = sheet.to_shares(np.array([response.score for response in responses], float))
         if sheet.scheme.ideas:

@@ -14,6 +14,7 @@ from scoring.evaluation.figures import Report
 from scoring.evaluation.report import evaluate
 from scoring.items import Item, Response
 from scoring.kinds import train
+from scoring.models.deep.plan import forecast, is_worth_tuning
 from scoring.models.folder import prepare_folder, save_models
 from scoring.models.recipes import DEFAULT_RECIPE, RECIPES, recipe_named
 from scoring.models.results import Training
@@ -37,6 +38,8 @@ def run(args: argparse.Namespace) -> None:
     recipe = recipe_named(args.recipe)
     inputs = read_inputs(args)
     prepare_folder(args.out)
+    if recipe.fine_tunes:
+        _print_forecasts(inputs.items, inputs.responses)
     with progress_bar() as progress:
         training = train(
             inputs.items,
@@ -56,6 +59,16 @@ def run(args: argparse.Namespace) -> None:
     _print_problems(inputs.items, inputs.responses)
     _print(reports)
     print(f"The models and report.json are in {args.out}.")
+
+
+def _print_forecasts(items: Sequence[Item], responses: Sequence[Response]) -> None:
+    lengths = defaultdict(list)
+    for response in responses:
+        if response.score is not None:
+            lengths[response.item].append(len(response.text))
+    for item in items:
+        if is_worth_tuning(len(own := lengths[item.id])):
+            print(f"Item '{item.id}': {forecast(len(own), sum(own))}", file=sys.stderr)
 
 
 def _reports(

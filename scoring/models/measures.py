@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from scoring.models.arrays import Floats
 from scoring.models.detector import BY_ENCODER, BY_WORDS
-from scoring.models.sheets import Sheet, as_read
+from scoring.models.sheets import Sheet
 from scoring.patterns.deriving import content_steps
 from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.scheme import Graph, Idea
@@ -84,9 +84,9 @@ class _Targets(Struct, frozen=True):
 @lru_cache(maxsize=32)
 def _targets(reader: Reader, prompt_text: str, encoder: Encoder) -> _Targets:
     ideas = reader.scheme.ideas
-    wordings = [(idea, as_read(reader.normalise(text))) for idea in ideas for text in _texts(idea)]
+    wordings = [(idea, reader.normalise(text).as_read()) for idea in ideas for text in _texts(idea)]
     prompt, *encodings = encoder.encode(
-        [as_read(reader.normalise(prompt_text)), *(text for _, text in wordings)], remember=True
+        [reader.normalise(prompt_text).as_read(), *(text for _, text in wordings)], remember=True
     )
     pieces = np.concatenate([encoding.tokens for encoding in encodings])
     owner = np.repeat(np.arange(len(wordings)), [len(encoding.packed) for encoding in encodings])

@@ -19,7 +19,7 @@ from scoring.models.judging import find, judge
 from scoring.models.learners import Member, raw_scores
 from scoring.models.points import PatternPoints
 from scoring.models.results import Explanation, MachineScore
-from scoring.models.sheets import Sheet, as_read, one_thread
+from scoring.models.sheets import Sheet, one_thread
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Scheme
@@ -47,7 +47,7 @@ class ItemModel(Struct, frozen=True, kw_only=True, dict=True):
     def read(self, texts: Sequence[str], encoder: Encoder | None) -> tuple[Sheet, list[Screened]]:
         screened = self._screener.check_all(texts)
         normals = [self._reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
-        encodings = encoder.encode([as_read(normal) for normal in normals]) if encoder else ()
+        encodings = encoder.encode([normal.as_read() for normal in normals]) if encoder else ()
         return Sheet(self.item, self._reader.read(Corpus(normals)), encoder, encodings), screened
 
     @cached_property

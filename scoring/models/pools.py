@@ -16,7 +16,7 @@ from scoring.models.folds import FOLDS, assign_folds, fold_count, shuffle_key
 from scoring.models.judging import Finding, find
 from scoring.models.learners import Member, raw_scores
 from scoring.models.recipes import Recipe
-from scoring.models.sheets import Lesson, Sheet, as_read
+from scoring.models.sheets import Lesson, Sheet
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.edits import Edit
 from scoring.patterns.reading import Reader, replacements
@@ -82,7 +82,7 @@ class Pool:
     def _sheet(self, reader: Reader, corpus: Corpus, progress: Progress = no_progress) -> Sheet:
         if not self._encoder:
             return Sheet(self.item, reader.read(corpus))
-        texts = [as_read(normal) for normal in corpus.texts]
+        texts = [normal.as_read() for normal in corpus.texts]
         with self._encoding:  # Folds read nearly the same texts, so one waits for another's.
             if new := [text for text in texts if text not in self._encodings]:
                 encodings = self._encoder.encode(new, remember=True, progress=progress)

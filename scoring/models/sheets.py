@@ -14,7 +14,6 @@ from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Scheme
 from scoring.text.encoder import Encoder
-from scoring.text.normal import NormalText
 from scoring.text.vectors import Encoding
 
 
@@ -62,17 +61,6 @@ class Lesson:
     def shares(self) -> Floats:
         """Of the scored responses alone."""
         return self.sheet.to_shares(self.target[self.scored])
-
-
-def as_read(normal: NormalText) -> str:
-    """What the encoder reads: the typed text, with spelling repaired and accepted alternatives replaced."""
-    changed = {(change.span.start, change.span.end) for change in (*normal.repairs, *normal.replacements)}
-    parts, done = [], 0
-    for token in normal.tokens if changed else ():
-        if (token.start, token.end) in changed:
-            parts += [normal.typed[done : token.start] if token.start >= done else " ", token.text]
-            done = max(done, token.end)
-    return "".join(parts) + normal.typed[done:]
 
 
 def one_thread() -> AbstractContextManager[object]:

@@ -1,7 +1,7 @@
 """The one pipeline and its one fold loop, which recipes configure."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
@@ -90,11 +90,10 @@ class _Run:
             self._tuned = tune(tuned, within(progress, 0, _TUNING_SHARE))
             progress = within(progress, _TUNING_SHARE, 1)
         folds = sorted({int(fold) for pool in self._pools for fold in pool.folds} - {NO_FOLD})
-        tasks = [
-            partial(self._check, fold, f"Checking on fold {at} of {len(folds)}")
-            for at, fold in enumerate(folds, start=1)
-        ]
-        side_by_side(ThreadPoolExecutor(_AT_ONCE), [self._fit_all, *tasks], progress)
+        tasks: list[Callable[[Progress], None]] = [self._fit_all]
+        for at, fold in enumerate(folds, start=1):
+            tasks.append(partial(self._check, fold, f"Checking on fold {at} of {len(folds)}"))
+        side_by_side(ThreadPoolExecutor(_AT_ONCE), tasks, progress)
         trained = {}
         for unit in self._units:
             parts = {pool.item.id: self._item_model(pool, *self._final[pool]) for pool in unit}

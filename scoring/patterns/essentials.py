@@ -123,7 +123,8 @@ def _weights(graph: Graph, spread: Counter[str], given: Collection[str]) -> dict
 
 
 def _is_given(step: Step, given: Collection[str]) -> bool:
-    return not step.negated and not inflections(step.head).isdisjoint(given)
+    heads = (step.head, *step.others)
+    return not step.negated and any(not inflections(head).isdisjoint(given) for head in heads)
 
 
 def _indispensable(graph: Graph, given: Collection[str]) -> list[Step]:
@@ -192,7 +193,7 @@ def _best(
     unseen = np.array([math.prod(chances[step] for step in choice) for choice in choices])
     share = (hits.sum(axis=1) + 4 * unseen) / (len(sample.corpus) + 10)
     expected = _PRIOR_CORRELATION * np.minimum(share / 0.4, 1) ** (0.3 if len(rows) <= _SHORT_IDEA else 0.45)
-    observed = sample.correlations(hits) * (-1 if lowers else 1)
+    observed = sample.correlations(hits, beyond_length=True) * (-1 if lowers else 1)
     # A match in one or two responses is an accident, however high they scored.
     observed *= hits.sum(axis=1) / (hits.sum(axis=1) + 3)
     scored = sample.scored.sum()

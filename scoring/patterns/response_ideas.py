@@ -142,11 +142,7 @@ def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | No
 
 def _quote(text: NormalText, clause: list[Token]) -> str:
     """The clause as it was typed, with its spelling repaired."""
-    start, end = clause[0].start, clause[-1].end
-    quoted = text.typed[start:end]
-    for repair in reversed(text.repairs):
-        if start <= repair.span.start and repair.span.end <= end:
-            quoted = quoted[: repair.span.start - start] + repair.repaired + quoted[repair.span.end - start :]
+    quoted = text.as_read(clause[0].start, clause[-1].end)
     return " ".join((quoted.lower() if quoted.isupper() else quoted).split())
 
 

@@ -44,11 +44,18 @@ class Sample:
     def uses(self) -> Counter[str]:
         return Counter(word for text in self.corpus.texts for word in set(text.words))
 
-    def correlations(self, hits: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """Of each row of `hits` (anything by responses) with the score; 0 where undefined."""
+    def correlations(self, hits: NDArray[np.bool_], *, beyond_length: bool = False) -> NDArray[np.float64]:
+        """Of each row of `hits` (anything by responses) with the score; 0 where undefined.
+
+        Long responses score well and hold more of every word. `beyond_length` takes that away.
+        """
         if not self.scored.any():
             return np.zeros(len(hits))
         hits, centred = hits[:, self.scored], self.scores[self.scored] - self.scores[self.scored].mean()
+        if beyond_length:
+            lengths = np.log(np.diff(self.corpus.end_positions, prepend=-1)[self.scored] + 5)
+            lengths -= lengths.mean()
+            centred = centred - lengths * (lengths @ centred) / (lengths @ lengths + 1)
         spread = np.sqrt(hits.sum(axis=1) * (1 - hits.mean(axis=1)) * (centred @ centred))
         found: NDArray[np.float64] = hits @ centred / np.maximum(spread, 1e-9)
         return found

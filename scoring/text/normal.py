@@ -56,6 +56,20 @@ class NormalText(Struct, frozen=True, gc=False):
     def spans(self) -> list[Span]:
         return [Span(token.start, token.end) for token in self.tokens]
 
+    def as_read(self, start: int = 0, end: int | None = None) -> str:
+        """The typed text, or a part of it, with spelling repaired and accepted alternatives replaced.
+
+        This is what the encoder reads.
+        """
+        end = len(self.typed) if end is None else end
+        changed = {(change.span.start, change.span.end) for change in (*self.repairs, *self.replacements)}
+        parts, done = [], start
+        for token in self.tokens if changed else ():
+            if (token.start, token.end) in changed and start <= token.start < end:
+                parts += [self.typed[done : token.start] if token.start >= done else " ", token.text]
+                done = max(done, token.end)
+        return "".join(parts) + self.typed[done:end]
+
 
 class Replacer:
     def __init__(self, replacements: Mapping[str, str]) -> None:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scoring.models.arrays import Floats, Integers
 from scoring.models.deep.plan import HOW_TO_INSTALL, has_extra
-from scoring.models.sheets import Sheet, as_read
+from scoring.models.sheets import Sheet
 from scoring.text.encoder import EncoderUnavailable
 
 
@@ -37,4 +37,4 @@ class TunedMember(Struct, frozen=True, kw_only=True, eq=False, tag="tuned"):
             raise EncoderUnavailable(f"This model was trained with the deep recipe, which {HOW_TO_INSTALL}")
         from scoring.models.deep.network import predict
 
-        return sheet.to_scale(predict(self, [as_read(text) for text in sheet.corpus.texts]))
+        return sheet.to_scale(predict(self, [text.as_read() for text in sheet.corpus.texts]))

@@ -17,8 +17,8 @@ from scoring.models.deep.member import Base, TunedMember
 from scoring.models.deep.network import CORES, Network, pieces_of, to_safetensors, tokenizer_of, workers
 from scoring.models.pools import Pool
 from scoring.models.progress import side_by_side, within
-from scoring.models.sheets import as_read
 
+_ACTIVITY = "Fine-tuning the encoder"
 _SHARE_THAT_SHOWS_THE_PACE = 0.04
 
 
@@ -52,6 +52,7 @@ def tune(pools: Sequence[Pool], progress: Progress) -> dict[Pool, dict[int | Non
 
 
 def _networks(base: Base, start: Network, pool: Pool, progress: Progress) -> dict[int, Integers]:
+    progress(0, _ACTIVITY)
     examples = {fold: _examples(base, pool, fold) for fold in plan.TUNED_FOLDS}
 
     def tuned(fold: int, report: Progress) -> Integers:
@@ -59,7 +60,7 @@ def _networks(base: Base, start: Network, pool: Pool, progress: Progress) -> dic
         try:
             network = fresh(start, sum(shares) / len(shares))
             for share in fit(network, texts, shares, plan.epochs_for(len(pool.human)), seed=fold):
-                report(share, "Fine-tuning the encoder")
+                report(share, _ACTIVITY)
         except torch.OutOfMemoryError as error:
             advice = f"Set {plan.VARIABLE} to a smaller base model."
             raise InputError(f"The GPU has too little memory to tune {base.name}. {advice}") from error
@@ -73,5 +74,5 @@ def _networks(base: Base, start: Network, pool: Pool, progress: Progress) -> dic
 
 def _examples(base: Base, pool: Pool, fold: int) -> tuple[list[list[int]], list[float]]:
     lesson, tokenizer = pool.lesson(fold), tokenizer_of(base)
-    texts = [as_read(lesson.sheet.corpus.texts[row]) for row in lesson.scored]
+    texts = [lesson.sheet.corpus.texts[row].as_read() for row in lesson.scored]
     return [pieces_of(tokenizer, text) for text in texts], lesson.shares.tolist()

@@ -95,7 +95,7 @@ class _Clues:
 
     @classmethod
     def of(cls, roles: Integers, disorder: Floats, marks: Integers) -> "_Clues":
-        """`disorder` is the evidence that a word does not follow the one before, and `marks` precede words."""
+        """`disorder` is the evidence that a word does not follow the last. `marks` precede the words."""
         before, is_term, comma = np.roll(roles, 1), roles < SIGN, marks == _COMMA
         weights = _WEIGHT[roles] - 2.0 * (marks == _OTHER_MARK)
         weights += (is_term & (before < SIGN)) * np.where(comma, 0.7, 0.78 * disorder)

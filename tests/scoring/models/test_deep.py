@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from authoring.cli import main
 from scoring.errors import InputError
 from scoring.items import Item, Response, Scale
 from scoring.models.deep import plan
@@ -248,3 +249,16 @@ sys.exit(main())
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2
     assert done.stderr.endswith(f"The deep recipe {plan.HOW_TO_INSTALL}\n")
+
+
+def test_the_command_says_how_long_it_will_take_before_it_starts(base, tmp_path, monkeypatch, capsys):
+    (tmp_path / "items.csv").write_text("item,rubric,min_score,max_score\npuddle,It dries.,0,2\n")
+    rows = "".join(f"{r.id},puddle,{r.text},{r.score}\n" for r in RESPONSES)
+    (tmp_path / "responses.csv").write_text(f"id,item,response,score\n{rows}")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(plan.VARIABLE, str(tmp_path))
+    with pytest.raises(SystemExit):
+        sys.exit(main("train items.csv responses.csv --recipe deep --out models".split()))
+    forecast, failure = capsys.readouterr().err.splitlines()
+    assert forecast.startswith("Item 'puddle': It will take about")
+    assert "has no config.json" in failure

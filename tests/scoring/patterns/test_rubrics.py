@@ -204,3 +204,13 @@ def test_any_rubric_gives_a_scheme_that_marks_within_the_scale(rubric, answered)
     marks = read(scheme, "", rubric, "ice melts").marks.tolist()
     assert marks[0] == 0
     assert set(marks) <= {0, 1, 2, 3}
+
+
+def test_words_that_only_long_responses_have_do_not_stand_for_an_idea():
+    rubric = "Convection currents lift smoke in the room"
+    filler = "we all saw smoke in the room when we came back from lunch and sat down at our desks"
+    scored = [(f"convection currents . {filler}", 3)] * 8 + [(filler, 2)] * 30
+    scored += [("convection currents", 2)] * 8 + [("it is hot", 0)] * 30
+    scheme = suggest(item(rubric), responses(*scored))
+    assert finds(scheme, "convection currents")
+    assert not finds(scheme, filler)

@@ -1,3 +1,5 @@
+import copy
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -77,3 +79,13 @@ def test_wordnet_relations():
     assert "cold" in wordnet.antonyms("hot", "adjective")
     assert "automobile" in wordnet.synonyms("cars", "noun")
     assert wordnet.sense_share("dog", wordnet.senses("dog", "noun")[0]) > 0.8
+
+
+def test_the_index_read_on_demand_is_the_one_that_nltk_reads_whole():
+    reader = wordnet._reader()
+    whole = copy.copy(reader)
+    whole._lemma_pos_offset_map = defaultdict(dict)
+    super(type(reader), whole)._load_lemma_pos_offset_map()
+    lemmas = sorted(whole._lemma_pos_offset_map)
+    for word in (*lemmas[::50], lemmas[-1], "", " ", "zzzz", "ice cream", "é"):
+        assert reader._lemma_pos_offset_map[word] == whole._lemma_pos_offset_map[word]
