@@ -10,6 +10,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
 
+from authoring.server.heap import with_a_tidy_heap
 from authoring.services.invitations import invite_first_admin
 from scoring.errors import InputError
 
@@ -33,7 +34,7 @@ class Server:
     def serve(self) -> None:
         """Answer requests until Ctrl-C or SIGTERM."""
         server = waitress.create_server(
-            get_wsgi_application(),
+            with_a_tidy_heap(get_wsgi_application()),
             sockets=[self._socket],
             threads=THREADS,
             connection_limit=500,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -17,6 +17,8 @@ from scoring.items import MAX_RESPONSE_CHARACTERS
 RATERS = {"score": HumanScore.Rater.FIRST, "score2": HumanScore.Rater.SECOND}
 
 _FEW = 500
+
+Value = TypeVar("Value")
 
 
 class Stored(Struct, frozen=True, gc=False):
@@ -50,13 +52,13 @@ class Comparison:
 
 def compare(plan: Plan, choices: Choices) -> Comparison:
     stored = _stored(plan)
-    met = [(entry, old) for entry in plan.entries if (old := stored.get((entry.item, entry.id)))]
-    other_texts = sum(entry.text != old.text for entry, old in met)
+    met = [entry.text != old.text for entry in plan.entries if (old := stored[entry.item].get(entry.id))]
+    other_texts = sum(met)
     # Where most texts differ, this is no correction: it is another class whose ids also start at 1.
     likely = "replace" if other_texts * 2 <= len(met) else "add"
     result = Comparison(other_texts=other_texts, replacing=(choices.other_text or likely) != "add")
     for entry in plan.entries:
-        old = stored.get((entry.item, entry.id))
+        old = stored[entry.item].get(entry.id)
         if old:
             cells = plan.table.rows[entry.row]
             student = student_of(cells, plan.columns)[0]
@@ -65,8 +67,8 @@ def compare(plan: Plan, choices: Choices) -> Comparison:
             )
             someone_else = bool(student and old.student and student != old.student)
             aside = _aside(plan, entry)
-            if (entry.item, aside) in stored or someone_else or not (replaces or entry.text == old.text):
-                entry.id, old = aside, stored.get((entry.item, aside))
+            if aside in stored[entry.item] or someone_else or not (replaces or entry.text == old.text):
+                entry.id, old = aside, stored[entry.item].get(aside)
         if old:
             result.known.append((entry, old))
         else:
@@ -80,30 +82,31 @@ def _aside(plan: Plan, entry: Entry) -> str:
     return f"{entry.id} {fingerprint(student_of(plan.table.rows[entry.row], plan.columns)[0] + entry.text)}"
 
 
-def _stored(plan: Plan) -> dict[tuple[str, str], Stored]:
+def _stored(plan: Plan) -> dict[str, dict[str, Stored]]:
+    """By item and id, the stored responses that the file may mean. What both have is held once."""
     names = {route.target: route.item.id for route in plan.routes if isinstance(route.target, int)}
     rows = Response.objects.filter(item__in=names).values_list(
         "pk", "item", "key", "text", "human_score", "second_score", "groups", "student__key", "batch"
     )
     if len(plan.entries) <= _FEW:
         rows = rows.filter(key__in=[key for entry in plan.entries for key in (entry.id, _aside(plan, entry))])
-    # Nearly all that is stored is in the file too, and is held once.
-    texts = {entry.text: entry.text for entry in plan.entries}
+    entries: dict[str, dict[str, Entry]] = defaultdict(dict)
+    for each in plan.entries:
+        entries[each.item][each.id] = each
+    stored: dict[str, dict[str, Stored]] = defaultdict(dict)
     alike: dict[str, dict[str, str]] = {}
-    return {
-        (names[item], key): Stored(
-            pk,
-            item,
-            key,
-            texts.get(text, text),
-            score,
-            score2,
-            alike.setdefault(str(groups), groups),
-            student,
-            batch,
-        )
-        for pk, item, key, text, score, score2, groups, student, batch in rows.iterator(5000)
-    }
+    for pk, item, key, text, score, score2, groups, student, batch in rows.iterator():
+        own_id, aside, _ = key.rpartition(" #")
+        if entry := entries[names[item]].get(key) or (aside and entries[names[item]].get(own_id)):
+            key, text = _shared(key, entry.id), _shared(text, entry.text)
+            score, score2 = _shared(score, entry.score), _shared(score2, entry.score2)
+            groups = alike.setdefault(str(groups), groups)
+            stored[names[item]][key] = Stored(pk, item, key, text, score, score2, groups, student, batch)
+    return stored
+
+
+def _shared(stored: Value, given: Value) -> Value:
+    return given if given == stored else stored
 
 
 def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[Change]:

@@ -1,0 +1,34 @@
+"""Keeping the web server's memory to what its requests need, where the C library is glibc."""
+
+import ctypes
+import gc
+import platform
+import time
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.db import connection
+
+_M_ARENA_MAX = -8
+# A quicker request cannot have used much.
+_LONG_SECONDS = 0.5
+
+
+def with_a_tidy_heap(application: WSGIApplication) -> WSGIApplication:
+    """glibc keeps what a thread frees in that thread's own heap, so large uploads would add up."""
+    if platform.libc_ver()[0] != "glibc":
+        return application
+    glibc = ctypes.CDLL(None)
+    glibc.mallopt(_M_ARENA_MAX, 1)
+
+    def answer(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        start = time.thread_time()
+        try:
+            return application(environment, start_response)
+        finally:
+            if time.thread_time() - start > _LONG_SECONDS:
+                connection.close()  # With SQLite's cache of pages, of which each thread has one.
+                gc.collect()
+                glibc.malloc_trim(0)
+
+    return answer
