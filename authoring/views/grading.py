@@ -19,6 +19,7 @@ from authoring.models import Item
 from authoring.permissions import Action, Request, get_item
 from authoring.services import grading
 from authoring.services.classrooms import Desk, desk_of
+from authoring.services.preloading import preload
 from scoring.errors import InputError
 
 _COMMENT_KEYS = "qwerty"
@@ -27,6 +28,7 @@ _MOST_PUT_OFF = 200
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def quick_start(request: Request) -> HttpResponse:
+    preload()
     form = QuickStartForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:

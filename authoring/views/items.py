@@ -9,6 +9,7 @@ from authoring.models import Item, Picture
 from authoring.permissions import Action, Request, fetch, get_item
 from authoring.services.blobs import read_blob
 from authoring.services.items import update_item
+from authoring.services.preloading import preload
 from authoring.services.recipes import recipe_choices
 from authoring.services.referrals import tallies
 from authoring.views.paging import paginate
@@ -26,6 +27,7 @@ def item(request: Request, item_id: int) -> HttpResponse:
     from scoring.models.recipes import DEFAULT_RECIPE
 
     item = get_item(request, item_id)
+    preload(item.kind)
     runs = item.runs.select_related("job").defer("scheme", "report").order_by("pk")
     last_finished = runs.filter(finished_at__isnull=False).last()
     context = {

@@ -16,6 +16,7 @@ from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get
 from authoring.services import review
 from authoring.services.holds import hold
 from authoring.services.loaded import model_of
+from authoring.services.preloading import preload
 from authoring.services.referrals import waiting
 from authoring.services.similar import similar_responses
 from authoring.views.paging import paginate
@@ -31,6 +32,7 @@ def project_queue(request: Request, project_id: int) -> HttpResponse:
 @require_safe
 def item_queue(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id)
+    preload(item.kind)
     return _queue(request, item.project, item)
 
 

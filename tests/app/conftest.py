@@ -6,12 +6,21 @@ from django.test import Client
 from authoring.jobs.claim import Claim
 from authoring.jobs.running import run_job
 from authoring.models import Job
+from authoring.services import preloading
 from tests.projects import demo_item, item, project, users  # noqa: F401
 
 
 @pytest.fixture
 def database(db):
     pass
+
+
+@pytest.fixture(autouse=True)
+def preloaded(monkeypatch):
+    """The kinds of item whose tools pages have asked for. No thread loads them during later tests."""
+    monkeypatch.setattr(preloading, "_started", {})
+    monkeypatch.setattr(preloading, "in_thread", lambda work: work)
+    return preloading._started
 
 
 @pytest.fixture
