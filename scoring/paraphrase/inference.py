@@ -5,6 +5,7 @@ Only the model's own files are ever fetched. Texts are read on this machine.
 
 import hashlib
 import os
+import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,7 @@ _WEIGHTS, _TOKENIZER = "model.safetensors", "tokenizer.json"
 _FORMAT = 1
 _MAX_PIECES = 192
 _CONTRADICTS, _ENTAILS = 0, 1
+_LOADING = threading.Lock()
 
 
 class InferenceUnavailable(InputError):
@@ -50,8 +52,7 @@ class InferenceModel:
         try:
             from tokenizers import Tokenizer
 
-            with (folder / _WEIGHTS).open("rb") as weights:
-                self.digest = hashlib.file_digest(weights, "sha256").hexdigest()
+            self.digest = _digest(folder / _WEIGHTS)
             name = f"inference-{_FORMAT}-{self.digest[:16]}.onnx"
             self._session = onnx_session(built_once(name, lambda: deberta.convert(folder / _WEIGHTS)))
             self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
@@ -96,4 +97,22 @@ def load_inference_model() -> InferenceModel:
     return _from_folder(folder)
 
 
-_from_folder = cache(InferenceModel)
+def _from_folder(folder: Path) -> InferenceModel:
+    # Callers that arrive together would each load a copy of their own.
+    with _LOADING:
+        return _loaded(folder)
+
+
+def _digest(weights: Path) -> str:
+    """Reading them all takes longer than loading the model, so it is done once for a file as it stands."""
+
+    def read() -> bytes:
+        with weights.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+
+    status = weights.stat()
+    stamp = repr((weights.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return built_once(f"digest-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}", read).read_bytes().hex()
+
+
+_loaded = cache(InferenceModel)

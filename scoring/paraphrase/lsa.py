@@ -15,6 +15,7 @@ from scoring.errors import InputError
 from scoring.formats.documents import read_document
 from scoring.formats.files import read_file
 from scoring.models.arrays import Floats
+from scoring.models.sheets import one_thread
 from scoring.paraphrase.built import built_once
 from scoring.paraphrase.kinship import root
 from scoring.text.stopwords import STOP_WORDS
@@ -70,7 +71,8 @@ def build_space(documents: Iterable[str], dimensions: int = DIMENSIONS) -> Space
 
     counter = TfidfVectorizer(analyzer=_terms, min_df=2, sublinear_tf=True, dtype=np.float32)
     matrix = counter.fit_transform(documents)
-    _, strengths, axes = randomized_svd(matrix, dimensions, n_iter=2, random_state=0)
+    with one_thread():
+        _, strengths, axes = randomized_svd(matrix, dimensions, n_iter=2, random_state=0)
     directions = unit_rows(axes.T * strengths).astype(np.float16)
     return Space(counter.get_feature_names_out(), directions, counter.idf_ - 1)
 

@@ -1,5 +1,6 @@
 """What an assessment is made with: the LSA space, and the two pretrained models where they can be had."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 from msgspec import Struct
@@ -41,15 +42,17 @@ class Tools(Struct, frozen=True):
 
 def best_tools(corpus: str | None = None) -> Tools:
     """As many as can be had. The first call on a machine fetches and builds them, which may take minutes."""
-    space, encoder = load_space(corpus), None
-    try:
-        encoder = load_encoder()
-        return Tools(space, encoder, load_inference_model())
-    except (EncoderUnavailable, InferenceUnavailable) as error:
-        missing = "the inference model" if encoder else "the pretrained models"
-        return Tools(
-            space, encoder, notices=(f"Paraphrases are assessed without {missing}, and less well. {error}",)
-        )
+    encoder, model, notices = None, None, []
+    # The space is built while the models are fetched.
+    with ThreadPoolExecutor(1) as thread:
+        space = thread.submit(load_space, corpus)
+        try:
+            encoder = load_encoder()
+            model = load_inference_model()
+        except (EncoderUnavailable, InferenceUnavailable) as error:
+            missing = "the inference model" if encoder else "the pretrained models"
+            notices.append(f"Paraphrases are assessed without {missing}, and less well. {error}")
+    return Tools(space.result(), encoder, model, tuple(notices))
 
 
 def same_tools(identity: ToolsIdentity) -> Tools:

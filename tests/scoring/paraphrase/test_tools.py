@@ -1,0 +1,32 @@
+import hashlib
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from scoring.paraphrase import inference, tools
+
+
+def test_the_space_is_built_while_the_models_are_fetched(monkeypatch):
+    both = threading.Barrier(2, timeout=30)
+    monkeypatch.setattr(tools, "load_space", lambda corpus: (both.wait(), "space")[1])
+    monkeypatch.setattr(tools, "load_encoder", lambda: "encoder")
+    monkeypatch.setattr(tools, "load_inference_model", lambda: (both.wait(), "model")[1])
+    assert tools.best_tools() == tools.Tools("space", "encoder", "model")
+
+
+def test_callers_who_arrive_together_share_one_inference_model(monkeypatch, tmp_path):
+    monkeypatch.setenv(inference.VARIABLE, str(tmp_path))
+    monkeypatch.setattr(inference, "_loaded", cache(lambda folder: time.sleep(0.05) or object()))
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(lambda _: inference.load_inference_model(), range(4)))) == 1
+
+
+def test_the_weights_are_read_once_unless_they_change(monkeypatch, tmp_path):
+    monkeypatch.setenv("RUBRICATE_CACHE", str(tmp_path))
+    weights, read, file_digest = tmp_path / "weights", [], hashlib.file_digest
+    monkeypatch.setattr(hashlib, "file_digest", lambda *given: read.append(1) or file_digest(*given))
+    for data in (b"first", b"another"):
+        weights.write_bytes(data)
+        assert [inference._digest(weights) for _ in range(2)] == [hashlib.sha256(data).hexdigest()] * 2
+    assert len(read) == 2
