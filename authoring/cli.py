@@ -1,6 +1,8 @@
 """The entry point of `rubricate` and `manage.py`. It imports only the command that was asked for."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -28,6 +30,8 @@ COMMANDS = APP_COMMANDS | FILE_COMMANDS
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    # Python would otherwise search all that the libraries loaded for garbage as it leaves.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
