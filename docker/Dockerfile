@@ -11,6 +11,7 @@ RUN --mount=from=wheel,source=/wheels,target=/wheels pip install --no-cache-dir 
 RUN useradd --uid 10001 --create-home rubricate && install -d -o rubricate -m 700 /data /cache
 USER 10001
 WORKDIR /data
+VOLUME /data /cache
 ENV RUBRICATE_HOME=/data RUBRICATE_CACHE=/cache PYTHONUNBUFFERED=1
 EXPOSE 8000
 ENTRYPOINT ["rubricate"]

@@ -4,6 +4,7 @@ x-rubricate: &rubricate
   build:
     context: ..
     dockerfile: docker/Dockerfile
+    args: {EXTRAS: "${EXTRAS:-}"}
   restart: unless-stopped
   init: true
   cap_drop: [ALL]
@@ -15,8 +16,11 @@ x-rubricate: &rubricate
     RUBRICATE_REDIS_URL: redis://:${REDIS_PASSWORD:?random letters and digits}@redis/0
     RUBRICATE_EMAIL_URL: ${RUBRICATE_EMAIL_URL:-}
     RUBRICATE_EMAIL_FROM: ${RUBRICATE_EMAIL_FROM:-}
-  # Each container has a cache of its own. None shares a disk with another.
-  volumes: [/cache]
+    RUBRICATE_JOB_TIMEOUT: ${RUBRICATE_JOB_TIMEOUT:-}
+    RUBRICATE_ENCODER: ${RUBRICATE_ENCODER:-}
+    RUBRICATE_INFERENCE: ${RUBRICATE_INFERENCE:-}
+    RUBRICATE_CORPUS: ${RUBRICATE_CORPUS:-}
+    RUBRICATE_BASE_MODEL: ${RUBRICATE_BASE_MODEL:-}
 
 x-worker: &worker
   <<: *rubricate
@@ -53,6 +57,8 @@ services:
 
   postgres:
     image: postgres:15
+    # Parallel queries fail once they outgrow Docker's 64 MB.
+    shm_size: 256mb
     restart: unless-stopped
     # Otherwise a failed statement would put students' text in the log.
     command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]

@@ -46,8 +46,8 @@ def celery_app() -> Celery:
     if settings.REDIS_URL:
         url = settings.REDIS_URL
         if url.startswith("rediss:"):
-            # Left to itself, kombu accepts any certificate. Options in the URL replace this one.
-            app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
+            # Left to itself, kombu accepts any certificate. Options in the URL replace these.
+            app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
         app.conf.broker_transport_options = {
             "socket_connect_timeout": 2,
             "socket_timeout": 10,

@@ -1,6 +1,7 @@
 """The compose file, as far as it can be checked with no Docker engine. The fault tests run its commands."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -38,3 +39,18 @@ def test_no_secret_has_a_default(missing, tmp_path):
     result = resolve({name: value for name, value in SETTINGS.items() if name != missing}, tmp_path)
     assert result.returncode != 0
     assert missing in result.stderr
+
+
+def test_every_setting_of_the_manual_reaches_the_containers(tmp_path):
+    manual = (COMPOSE_FILE.parents[1] / "docs/deployment.md").read_text("utf-8")
+    fixed = {
+        "RUBRICATE_HOME",
+        "RUBRICATE_CACHE",
+        "RUBRICATE_DEBUG",
+        "RUBRICATE_DATABASE_URL",
+        "RUBRICATE_REDIS_URL",
+    }
+    given = dict.fromkeys(set(re.findall(r"RUBRICATE_[A-Z_]+", manual)) - fixed, "given")
+    services = yaml.safe_load(resolve(SETTINGS | given, tmp_path).stdout)["services"]
+    for name in ("web", "long-worker", "short-worker"):
+        assert given.items() <= services[name]["environment"].items()
