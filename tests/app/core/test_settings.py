@@ -1,4 +1,5 @@
 import os
+import re
 import ssl
 import subprocess
 import sys
@@ -72,10 +73,16 @@ def test_the_migrations_match_the_models(db):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_help(command, capsys):
+def test_every_command_has_help_and_is_in_the_manual_with_its_options(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
-    assert f"rubricate {command}" in capsys.readouterr().out
+    usage, manual = capsys.readouterr().out, (ROOT / "docs/commands.md").read_text("utf-8")
+    assert f"rubricate {command}" in usage
+    rows = " ".join(
+        row for row in manual.splitlines() if f"`rubricate {command}" in row or f"`{command}`" in row
+    )
+    assert rows
+    assert set(re.findall(r"--[a-z-]+", usage)) - {"--help"} <= set(re.findall(r"--[a-z-]+", rows))
 
 
 def test_help_and_the_file_commands_do_not_load_django():
