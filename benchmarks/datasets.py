@@ -1,8 +1,11 @@
 """The public data sets, read from a folder laid out as docs/accuracy.md describes."""
 
 import argparse
+import random
+import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle
 from pathlib import Path
 
 from msgspec import Struct
@@ -34,6 +37,21 @@ def read_split(data: Path, name: str, file: str, only: Sequence[str] | None = No
 
 def unscored(responses: Iterable[Response]) -> list[Response]:
     return [replace(response, score=None, score2=None) for response in responses]
+
+
+def grown(responses: Sequence[Response]) -> Iterator[tuple[str, float | None]]:
+    """The real responses, and then the first half of one joined to the second half of another."""
+    yield from ((response.text, response.score) for response in responses)
+    draw, peers = random.Random(0), defaultdict(list)
+    for response in responses:
+        peers[response.score].append(response.text.split())
+    for response in cycle(responses):
+        first, second = response.text.split(), draw.choice(peers[response.score])
+        yield " ".join(first[: len(first) // 2] + second[len(second) // 2 :]), response.score
+
+
+def percentile_95(times: Sequence[float]) -> float:
+    return statistics.quantiles(times, n=20, method="inclusive")[-1] if len(times) > 1 else times[0]
 
 
 def data_parser(description: str | None) -> argparse.ArgumentParser:

@@ -3,7 +3,6 @@
 import benchmarks.harness  # noqa: F401
 
 # isort: split
-import random
 import statistics
 import time
 from collections import defaultdict
@@ -19,8 +18,7 @@ from django.urls import reverse
 from authoring.models import Item, Membership, Project, Response, Role, User
 from authoring.services.benches import bench_of, current_scheme
 from authoring.services.new_items import create_item
-from benchmarks.datasets import data_parser, print_table, read_split
-from scoring import items
+from benchmarks.datasets import data_parser, grown, percentile_95, print_table, read_split
 from scoring.patterns.scheme import Scheme
 from scoring.text.stopwords import STOP_WORDS
 
@@ -49,35 +47,27 @@ def main() -> None:
         project = Project.objects.create(name=str(size))
         Membership.objects.create(project=project, user=user, role=Role.TEACHER)
         item = create_item(project=project, value=split.items[0], actor=None)
-        grown = islice(_grown(split.responses), size)
+        responses = islice(grown(split.responses), size)
         Response.objects.bulk_create(
-            Response(item=item, text=text, human_score=score) for text, score in grown
+            Response(item=item, text=text, human_score=score) for text, score in responses
         )
         times[size] = _measure(client, item, rounds, time.process_time if args.cpu else time.perf_counter)
     print_table(
         ["ms", *(f"{size:,}: {figure}" for size in ROUNDS for figure in ("median", "95th percentile"))],
         (
-            [name, *(round(of(times[size][name])) for size in ROUNDS for of in (statistics.median, _high))]
+            [
+                name,
+                *(
+                    round(of(times[size][name]))
+                    for size in ROUNDS
+                    for of in (statistics.median, percentile_95)
+                ),
+            ]
             for name in times[2_000]
         ),
     )
-    if slow := [key for key, limit in LIMITS.items() if _high(times[key[1]][key[0]]) >= limit]:
+    if slow := [key for key, limit in LIMITS.items() if percentile_95(times[key[1]][key[0]]) >= limit]:
         raise SystemExit(f"Too slow: {slow}")
-
-
-def _high(times: Sequence[float]) -> float:
-    return statistics.quantiles(times, n=20, method="inclusive")[-1] if len(times) > 1 else times[0]
-
-
-def _grown(responses: list[items.Response]) -> Iterator[tuple[str, float | None]]:
-    """The real responses, and then the first half of one joined to the second half of another."""
-    yield from ((response.text, response.score) for response in responses)
-    draw, peers = random.Random(0), defaultdict(list)
-    for response in responses:
-        peers[response.score].append(response.text.split())
-    for response in cycle(responses):
-        first, second = response.text.split(), draw.choice(peers[response.score])
-        yield " ".join(first[: len(first) // 2] + second[len(second) // 2 :]), response.score
 
 
 def _measure(client: Client, item: Item, rounds: int, clock: Callable[[], float]) -> dict[str, list[float]]:
