@@ -16,6 +16,7 @@ from django.urls import reverse
 
 from authoring.models import Membership, Project, Role, User
 from authoring.services.benches import bench_within
+from authoring.services.preloading import preload
 from benchmarks.datasets import print_table
 from benchmarks.large_project import fill
 
@@ -72,6 +73,7 @@ def main() -> None:
     parser.add_argument("--items", type=int, default=12, help="at least 2")
     args = parser.parse_args()
     call_command("migrate", verbosity=0)
+    preload().result()
     small, large = (_measure(size, args.items) for size in (SMALL, args.responses))
     print_table(
         [

@@ -1,6 +1,7 @@
 """Loading the language tools in the background, while a person is still on the page before."""
 
 import threading
+import time
 from concurrent.futures import Future
 from functools import partial
 
@@ -9,21 +10,25 @@ from scoring.items import Item, Kind, Scale
 
 _SOURCE = "The sun heats the water, and it evaporates."
 _RESPONSE = "The watr dried up because it was warmer."
+# Loading slows every other thread, so the page that asked goes out first.
+_SECONDS_FOR_THE_PAGE = 0.2
 
 _started: dict[Kind, Future[None]] = {}
 _lock = threading.Lock()
 
 
-def preload(kind: str = "short_answer") -> None:
+def preload(kind: str = "short_answer") -> Future[None]:
     """Once in a process. The tools take some 300 MB, so a server does not load them merely by starting."""
     known: Kind = "paraphrase" if kind == "paraphrase" else "short_answer"
     with _lock:
         if known not in _started:
             _started[known] = in_thread(partial(_load, known))
+        return _started[known]
 
 
 def _load(kind: Kind) -> None:
     """By using them once. A failure is left for the page that needs them to meet and report."""
+    time.sleep(_SECONDS_FOR_THE_PAGE)
     from scoring.kinds import train
 
     item = Item(id="sample", scale=Scale(0, 1), kind=kind, stimulus=_SOURCE, rubric=_SOURCE)
