@@ -1,4 +1,4 @@
-"""A second worker's speed-up, a worker's memory over 100 jobs, and the time of a second start.
+"""A second worker's speed-up, and a worker's memory over 100 jobs.
 
 python -m benchmarks.workers
 """
@@ -19,9 +19,8 @@ from authoring.models import Job, Project, User
 from authoring.services.scorings import start_scoring
 from authoring.services.training import start_training
 from benchmarks.harness.classes import add_item, publish_latest
-from benchmarks.harness.setups import District, Embedded, running
+from benchmarks.harness.setups import District, running
 from benchmarks.harness.site import Site, wait_for_jobs
-from benchmarks.harness.visitor import Visitor
 
 ITEMS, SCORED, UNSCORED = 4, 300, 2000
 JOBS = 100
@@ -31,25 +30,9 @@ PATIENCE = 900
 def main() -> None:
     print("| Measure | Result |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for measure in (second_start, speed_up, memory):
+        for measure in (speed_up, memory):
             for row in measure(Path(folder) / measure.__name__):
                 print("| {} | {} |".format(*row), flush=True)
-
-
-def second_start(folder: Path) -> list[tuple[str, str]]:
-    seconds = []
-    with Embedded(folder) as site:
-        for _ in range(4):
-            began = time.perf_counter()
-            server = site.serve("start", "--demo")
-            if Visitor(site.url).get("/sign-in/").status != 200:
-                raise RuntimeError(server.output)
-            seconds.append(time.perf_counter() - began)
-            server.stop()
-    return [
-        ("First `start --demo`, until it serves a page", f"{seconds[0]:.1f} s"),
-        ("Second `start`, slowest of three", f"{max(seconds[1:]):.1f} s"),
-    ]
 
 
 def speed_up(folder: Path) -> list[tuple[str, str]]:
