@@ -48,6 +48,10 @@ def fetch(call: Call, rows: QuerySet[Row], pk: int, action: Action, *, via: str 
     return row
 
 
+def may_edit_items(call: Call) -> bool:
+    return Action.EDIT_ITEMS in permissions.ALLOWED[call.auth.role]
+
+
 def get_project(call: Call, action: Action = Action.VIEW) -> Project:
     return fetch(call, Project.objects.all(), call.auth.project_id, action, via="")
 

@@ -5,14 +5,14 @@ from django.http import FileResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from pydantic import Field
 
-from authoring.api.access import Call, a_file, fetch, get_item, get_project, replies
+from authoring.api.access import Call, a_file, fetch, get_item, get_project, may_edit_items, replies
 from authoring.forms.imports import uploaded
 from authoring.models import Import, Job
-from authoring.permissions import ALLOWED, Action
+from authoring.permissions import Action
 from authoring.services.imports.drafts import read_upload, save_choices, start_draft
 from authoring.services.imports.running import confirm_import
 from authoring.services.imports.undo import action_to_undo, undo_import
-from authoring.services.imports.values import Choices, Outcome, outcome_of
+from authoring.services.imports.values import Choices, Outcome, choices_of, outcome_of
 from authoring.views.downloads import download_table
 from scoring.formats.writing import XLSX_TYPE
 
@@ -76,9 +76,7 @@ def import_file(request: Call, file: File[UploadedFile], options: Form[Options])
     kind, tables = read_upload([(name, data)])
     if kind == Import.Kind.ITEMS:
         get_project(request, Action.EDIT_ITEMS)
-    choices = Choices(
-        skip_problems=options.skip_problems, may_create=Action.EDIT_ITEMS in ALLOWED[request.auth.role]
-    )
+    choices = Choices(skip_problems=options.skip_problems, may_create=may_edit_items(request))
     with transaction.atomic():
         batch = start_draft(
             project=project, kind=kind, name=name, content=tables, actor=request.user, item=item
@@ -98,7 +96,9 @@ def read_import(request: Call, import_id: int) -> Import:
 def undo(request: Call, import_id: int) -> Import:
     """Remove what an import added, with any scores given to it since, and put back what it changed."""
     batch = _get_import(request, import_id, Action.IMPORT)
-    get_project(request, action_to_undo(batch, request.user))
+    # What a token's maker imported with her own rights is not the token's own.
+    makers = choices_of(batch).may_create and not may_edit_items(request)
+    get_project(request, Action.EDIT_ITEMS if makers else action_to_undo(batch, request.user))
     undo_import(batch, request.user)
     return _get_import(request, import_id, Action.IMPORT)
 

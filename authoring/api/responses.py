@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 from ninja import Query, Router, Schema, Status
 from pydantic import Field
 
-from authoring.api.access import Call, fetch, get_item, replies
+from authoring.api.access import Call, fetch, get_item, may_edit_items, replies
 from authoring.api.fields import MAX_BATCH, Label, Score, Text
 from authoring.api.imports import ImportState
 from authoring.api.scores import Scored, scored
@@ -117,7 +117,12 @@ def add_responses(request: Call, item_id: int, body: NewResponses) -> Status[Imp
         student=1,
         groups=tuple(range(len(_HEADER), len(table.header))),
     )
-    choices = Choices(columns=columns, targets={item.name: item.pk}, other_text="replace_by_id")
+    choices = Choices(
+        columns=columns,
+        targets={item.name: item.pk},
+        other_text="replace_by_id",
+        may_create=may_edit_items(request),
+    )
     batch = import_table(
         project=item.project,
         table=table,

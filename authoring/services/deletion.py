@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
-from authoring.models import Import, Item, Project, Response, Run, Student, User
+from authoring.models import Import, Item, Job, Project, Response, Run, Student, User
 from authoring.models.imports import ImportRow
 from authoring.models.practice import Attempt
 from authoring.services import demo
@@ -11,6 +11,7 @@ from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
 from authoring.services.imports.bulk import delete_rows
 from authoring.services.imports.erasing import erase_from_imports
+from authoring.services.imports.running import import_job
 from authoring.storage.traces import wipe_traces_after_commit
 
 
@@ -65,5 +66,7 @@ def delete_unpublished_models(*, project: Project, actor: User) -> int:
 def _sweep(project: Project) -> None:
     # A draft is a whole uploaded file, so it may hold a copy of what was deleted.
     project.imports.filter(state=Import.State.DRAFT, kind=Import.Kind.RESPONSES).delete()
+    # The reason why one failed may quote its cells.
+    project.jobs.filter(kind=import_job.name, state=Job.State.FAILED).delete()
     drop_unused_blobs(project.blobs.values_list("pk", flat=True))
     wipe_traces_after_commit()

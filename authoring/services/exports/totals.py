@@ -21,7 +21,7 @@ def student_totals(items: Sequence[Item], responses: QuerySet[Response]) -> list
     quizzes = set(imports.values_list("pk", flat=True))
     from_canvas = set(imports.filter(choices__columns__layout="canvas").values_list("pk", flat=True))
     students: dict[str, StudentTotal] = {}
-    attempts: defaultdict[str, dict[tuple[int | None, int], Scores]] = defaultdict(dict)
+    attempts: defaultdict[str, dict[tuple[int | None, int, int], Scores]] = defaultdict(dict)
     rows = responses.filter(student__isnull=False).annotate(counts=Coalesce("human_score", "machine_score"))
     for page in pages(
         rows, "student__key", "student__name", "groups", "batch", "row_number", "item", "counts"
@@ -31,10 +31,12 @@ def student_totals(items: Sequence[Item], responses: QuerySet[Response]) -> list
                 section = next((group for column, group in groups.items() if fold(column) == "section"), "")
                 students[key] = StudentTotal(key, name, section)
             students[key].key_is_from_canvas |= batch in from_canvas
-            attempt = (batch, row) if batch in quizzes else (None, pk)
+            attempt = (batch, row, 0) if batch in quizzes else (None, pk, 0)
+            while names[item] in attempts[key].get(attempt, ()):  # Each sheet numbers its rows from the top.
+                attempt = (*attempt[:2], attempt[2] + 1)
             attempts[key].setdefault(attempt, {})[names[item]] = score
     for key, student in students.items():
-        student.scores = best_attempts((quiz, scores) for (quiz, _), scores in attempts[key].items())
+        student.scores = best_attempts((quiz, scores) for (quiz, *_), scores in attempts[key].items())
     if not students:
         raise InputError(
             "These responses do not say whose they are, so there are no totals. "

@@ -37,7 +37,7 @@ ROUTES = {
     "post /items/{item_id}/score": (CLASSROOM, {"text": "Hot."}),
     "post /items/{item_id}/score-batch": (CLASSROOM, {"texts": ["Hot."]}),
     "post /paraphrases": (CLASSROOM, {"source": " ", "response": "Hot."}),
-    "post /imports/{import_id}/undo": (CLASSROOM, None),
+    "post /imports/{import_id}/undo": (DEVELOPERS, None),
 }
 
 
@@ -222,3 +222,11 @@ def test_a_paraphrase_that_is_assessed_without_the_models_says_so(call, monkeypa
     monkeypatch.setenv("RUBRICATE_ENCODER", "off")
     reply = call("post", "/paraphrases", {"source": "Ice floats on water.", "response": "Ice floats."})
     assert "without the pretrained models" in reply.json()["notices"][0]
+
+
+def test_a_teachers_token_undoes_what_it_sent_and_not_what_its_maker_imported(project, users, item):
+    call = caller(create_token(project=project, name="quiz", role="teacher", actor=users["admin"]))
+    hers = import_file(project=project, data=b"item,response\npuddle,Hot.\n", name="a", actor=users["admin"])
+    sent = call("post", f"/items/{item.pk}/responses", {"responses": [{"text": "Dry."}]}).json()
+    assert [call("post", f"/imports/{pk}/undo").status_code for pk in (hers.pk, sent["id"])] == [403, 200]
+    assert [response.text for response in item.responses.all()] == ["Hot."]

@@ -18,6 +18,7 @@ from scoring.formats.cells import plain_text
 from scoring.formats.delimited import protect
 from tests.scoring.formats import samples
 from tests.scoring.formats.test_properties import any_text
+from tests.scoring.formats.test_tables import workbook
 
 RESULTS = ["final_score", "score_source", "machine_score", "confidence", "flags", "ideas", "feedback"]
 SCHEME = {
@@ -218,3 +219,9 @@ def test_a_schools_id_is_not_given_to_canvas_as_its_own_number(bring, item, down
 def test_moodle_is_told_that_an_unscored_student_has_no_grade(bring, item, download):
     bring(b"email,response\ns1@example.org,Hot.\n", item=item)
     assert download(table="moodle", item=item.pk)[1] == ["s1@example.org", "-", ""]
+
+
+def test_attempts_in_the_same_row_of_two_sheets_stay_two_attempts(bring, project, download):
+    header = ["student", "Q1", "Q1 score", "Q2", "Q2 score"]
+    bring(workbook({"May": [header, ["s1", "a", 2, "b", 1]], "June": [header, ["s1", "c", 0, "d", 2]]}))
+    assert download(table="totals", item=everything(project))[1][2:5] == ["2", "1", "3"]

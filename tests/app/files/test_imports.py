@@ -237,3 +237,14 @@ def test_the_workbench_reads_a_corrected_text(bring, item, client_as):
     assert texts()[0] == "It rises."
     take_back(client_as("developer"), corrected)
     assert texts()[0] == "It sinks."
+
+
+def test_deleting_a_student_deletes_a_failed_imports_reason_which_quotes_cells(
+    bring, item, users, run_jobs, monkeypatch
+):
+    bring(b"student,response\ns1,Hot.\n", item=item)
+    monkeypatch.setattr(running, "AT_ONCE", 0)
+    bring(b"student,response,score\ns1,1,Her own words\n", item=item)
+    assert "Her own words" in run_jobs(allow_failure=True)[0].error
+    delete_student(student=Student.objects.get(), actor=users["admin"])
+    assert not item.project.jobs.exclude(error="").exists()
