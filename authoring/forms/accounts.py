@@ -36,7 +36,7 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
 
     def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
         """Django would tell of a weak password under its confirmation."""
-        super().validate_password_for_user(user, password_field_name)
+        super().validate_password_for_user(user, password_field_name)  # type: ignore[misc]
 
 
 class EmailForm(forms.Form):

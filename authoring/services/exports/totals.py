@@ -33,7 +33,7 @@ def student_totals(items: Sequence[Item], responses: QuerySet[Response]) -> list
             students[key].key_is_from_canvas |= batch in from_canvas
             attempt = (batch, row, 0) if batch in quizzes else (None, pk, 0)
             while names[item] in attempts[key].get(attempt, ()):  # Each sheet numbers its rows from the top.
-                attempt = (*attempt[:2], attempt[2] + 1)
+                attempt = (batch, row, attempt[2] + 1)
             attempts[key].setdefault(attempt, {})[names[item]] = score
     for key, student in students.items():
         student.scores = best_attempts((quiz, scores) for (quiz, *_), scores in attempts[key].items())
