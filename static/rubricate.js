@@ -57,12 +57,13 @@ function expireToasts() {
 expireToasts();
 document.addEventListener("htmx:oobAfterSwap", expireToasts);
 
-// A table that is too wide for the screen must be scrollable by keyboard.
-document.addEventListener("htmx:load", () => {
-  for (const box of document.querySelectorAll(".scroll")) {
+// A table that is too wide must be scrollable by keyboard, also once it is unfolded or the screen is turned.
+const widths = new ResizeObserver((changes) => {
+  for (const { target: box } of changes) {
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   }
 });
+document.addEventListener("htmx:load", () => document.querySelectorAll(".scroll").forEach((box) => widths.observe(box)));
 
 // A phone shows no column headings over a table of records, so each short cell says its own.
 document.addEventListener("htmx:load", () => {

@@ -37,7 +37,7 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   if (target.id !== "panel" || detail.requestConfig.verb !== "get") return;
   if (!target.open) target.showModal();
   const first = ".inputs :is(textarea, select, input:not([type=hidden]))";
-  (target.querySelector(first) ?? target.querySelector("footer button") ?? target.querySelector(".body")).focus();
+  (target.querySelector(first) ?? target.querySelector("form footer button") ?? target.querySelector(".body")).focus();
 });
 
 document.addEventListener("click", (event) => {

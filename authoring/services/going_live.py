@@ -16,7 +16,7 @@ class Waiting:
     count: int
     """The edits that the published model lacks, and those in it that have been undone."""
     recipe: str
-    """The published model's, which retraining keeps."""
+    """The one that retraining keeps: the published model's, or else the latest run's."""
     trained: Run | None
     """A run that has them all, and is not published."""
     training: Run | None
@@ -30,10 +30,11 @@ def waiting(item: Item, log: Log | None = None) -> Waiting:
     changed = log.differences(log_of(item, live)) if live != log.last else []
     if not changed:
         return Waiting(0, recipe, None, None, None)
+    finished = runs.filter(finished_at__isnull=False)
     return Waiting(
         count=sum(row.part_of_id is None for row, _ in changed),
-        recipe=recipe,
-        trained=runs.filter(finished_at__isnull=False, last_edit_id__gte=log.last).first(),
+        recipe=recipe or finished.values_list("recipe", flat=True).first() or "",
+        trained=finished.filter(last_edit_id__gte=log.last).first(),
         training=runs.filter(job__state__in=Job.ACTIVE).first(),
         request=RetrainRequest.objects.filter(item=item, last_edit_id__gt=live).first(),
     )

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 from authoring.forms.review import QueuedScoreForm, valid
 from authoring.models import HumanScore, Item, Response
 from authoring.permissions import ALLOWED, Action, Request, get_item, get_run, require
+from authoring.services.held_out import counted
 from authoring.services.holds import hand_out
 from authoring.services.referrals import score_referred, waiting
 from authoring.services.samples import score_blind
@@ -36,8 +37,7 @@ def referred(request: Request, item_id: int) -> HttpResponse:
 
     queue = waiting([item])
     if (referral := hand_out([queue], request.user)) is None:
-        messages.info(request, "There is nothing else here that is free to score.")
-        return redirect("scoring", item.pk)
+        return _leave(request, queue.count(), reverse("scoring", args=[item.pk]))
     response = referral.response
     last = HumanScore.objects.filter(
         created_by=request.user, source=HumanScore.Source.REVIEW, response__referral__item=item
@@ -60,8 +60,17 @@ def blind(request: Request, run_id: int) -> HttpResponse:
 
     queue = run.blind_scores.filter(human_score=None).order_by("pk")
     if (entry := hand_out([queue], request.user)) is None:
-        return redirect(back)
+        return _leave(request, queue.count(), back)
     return _page(request, run.item, entry.response, queue.count(), back, {})
+
+
+def _leave(request: Request, left: int, back: str) -> HttpResponse:
+    if left:
+        advice = "Any that they leave come back within 15 minutes."
+        messages.warning(request, f"Colleagues have the last {counted(left, 'response')} open. {advice}")
+    else:
+        messages.success(request, "They are all scored.")
+    return redirect(back)
 
 
 def _page(

@@ -48,3 +48,16 @@ def test_each_button_that_retrains_a_deep_model_says_what_to_expect(published, p
     item.edits.create(data=edit_to_data(DeletePattern(pattern="none")))
     for route, key in (("item", item.pk), ("runs", item.pk), ("project_models", item.project_id)):
         assert ("Retraining uses the deep recipe. Fine-tuning" in page("admin", route, key)) == is_told
+
+
+def test_retraining_with_the_edits_keeps_the_recipe_of_a_run_that_is_not_published(make_run, page):
+    item = make_run().item
+    item.edits.create(data=edit_to_data(DeletePattern(pattern="none")))
+    assert '<input type="hidden" name="recipe" value="patterns">' in page("admin", "item", item.pk)
+
+
+def test_a_rater_is_told_when_a_colleague_has_the_last_of_a_sample(published, client_as):
+    published.blind_scores.create(response=published.item.responses.last(), machine_score=1)
+    path = reverse("blind", args=[published.pk])
+    assert "Your score" in client_as("admin").get(path).text
+    assert "Colleagues have the last 1 response open" in client_as("reviewer").get(path, follow=True).text
