@@ -1,4 +1,4 @@
-"""Server time of the workbench's pages and previews, on an ASAP item grown to 2,000 and 20,000 responses."""
+"""Warm server time of the workbench's pages and previews, on an ASAP item grown to 2,000 and 20,000 responses."""
 
 import benchmarks.harness  # noqa: F401
 
@@ -82,11 +82,8 @@ def _measure(client: Client, item: Item, rounds: int, clock: Callable[[], float]
             raise RuntimeError(f"{url} answered {reply.status_code}.")
         return reply.content.decode()
 
-    start = clock()
-    timed(["Cold: the first answer"], "scheme", {})
     bench_of(item)
     timed([], "scheme", {})
-    times["Cold: until the scheme shows"].append(1000 * (clock() - start))
     for turn in range(rounds):
         scheme = current_scheme(item)
         # No edit is previewed twice, so none is answered from memory.
