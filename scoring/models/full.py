@@ -29,7 +29,7 @@ _ROUNDS = 15
 # With this many scores the wording has half its say, and with that many, half its weighting.
 _FEW_SCORES, _ENOUGH_TO_WEIGH = 4, 20
 # The cues' share grows from nothing at the first number of scores. They learn from the second at most.
-_CUE_SHARE, _FEWEST_FOR_CUES, _MOST_FOR_CUES = 0.32, 250, 6_000
+_CUE_SHARE, _FEWEST_FOR_CUES, _MOST_FOR_CUES = 0.4, 250, 6_000
 
 
 class Look(Struct, frozen=True, kw_only=True):
@@ -115,7 +115,7 @@ class Study:
         if count <= _FEWEST_FOR_CUES or not (soft := self._worded[0].soft_classes):
             return member
         pieces = soft.pieces(self.sheet.encodings[row] for row in lesson.scored[:_MOST_FOR_CUES])
-        cues = Cues.learn(list(pieces), _reached(lesson)[:_MOST_FOR_CUES])
+        cues = Cues.learn(pieces, _reached(lesson)[:_MOST_FOR_CUES])
         return replace(member, cues=cues, cue_share=_CUE_SHARE * (1 - _FEWEST_FOR_CUES / count))
 
     @property

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 
 from scoring.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 
 _MAGIC = b"RUBRICATE MODEL\n"
 _BODY = len(_MAGIC) + hashlib.sha256().digest_size
@@ -100,9 +100,9 @@ def _open(data: bytes) -> tuple[_Header, memoryview]:
         header = msgspec.json.decode(whole[_BODY:end], type=_Header)
     except (ValueError, RecursionError) as error:
         raise damaged(str(error)) from error
-    if header.format != FORMAT:
+    if not 1 <= header.format <= FORMAT:
         raise InputError(
-            f"This model has format {header.format}, and this release reads format {FORMAT}. "
+            f"This model has format {header.format}, and this release reads formats 1 to {FORMAT}. "
             "Upgrade Rubricate to use it."
         )
     return header, whole[end + 1 :]

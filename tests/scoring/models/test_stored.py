@@ -46,7 +46,7 @@ def test_models_stored_in_the_first_format_still_score_as_they_did(recipe):
         (lambda data: b"\x80\x04" + data, "not a Rubricate model"),
         (lambda data: data[:-1], "checksum"),
         (lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:], "checksum"),
-        (lambda data: rewritten(data, lambda document: document.update(format=2)), "format 2"),
+        (lambda data: rewritten(data, lambda document: document.update(format=3)), "format 3"),
         (lambda data: rewritten(data, lambda document: document.update(content=[])), "damaged"),
     ],
 )
