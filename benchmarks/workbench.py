@@ -1,4 +1,4 @@
-"""Warm server time of the workbench's pages and previews, on an ASAP item grown to 2,000 and 20,000 responses."""
+"""Warm server time of the workbench and previews, on an ASAP item grown to 2,000 and 20,000 responses."""
 
 import benchmarks.harness  # noqa: F401
 

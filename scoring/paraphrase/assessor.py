@@ -74,11 +74,10 @@ def on_all_cores(
     work: Callable[[_Input], Measured], inputs: Sequence[_Input], progress: Progress
 ) -> list[Measured]:
     """Threads suffice: most of the time goes to the pretrained models, which release the interpreter."""
-    if len(inputs) == 1:
-        return [work(inputs[0])]
-    done: list[Measured] = []
+    # The first goes alone, or each thread would load or build its own copy of what they all need.
+    done = [work(each) for each in inputs[:1]]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
-        for start in range(0, len(inputs), _CHUNK):
+        for start in range(1, len(inputs), _CHUNK):
             progress(start / len(inputs), "Assessing paraphrases")
             done += threads.map(work, inputs[start : start + _CHUNK])
     return done

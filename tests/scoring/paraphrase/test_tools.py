@@ -4,7 +4,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
+from scoring.items import no_progress
 from scoring.paraphrase import inference, tools
+from scoring.paraphrase.assessor import on_all_cores
 
 
 def test_the_space_is_built_while_the_models_are_fetched(monkeypatch):
@@ -30,3 +32,10 @@ def test_the_weights_are_read_once_unless_they_change(monkeypatch, tmp_path):
         weights.write_bytes(data)
         assert [inference._digest(weights) for _ in range(2)] == [hashlib.sha256(data).hexdigest()] * 2
     assert len(read) == 2
+
+
+def test_the_first_pair_loads_what_all_threads_need():
+    loads = []
+    load = cache(lambda: time.sleep(0.05) or loads.append(1))
+    assert on_all_cores(lambda number: load() or number, range(70), no_progress) == list(range(70))
+    assert loads == [1]
