@@ -11,7 +11,7 @@ from scoring.patterns.scheme import Reason
 from scoring.text.lexicon import Pos, frequencies, inflections, lemma
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import tokenize
-from scoring.text.wordnet import Sense, SenseId, antonyms, sense, senses
+from scoring.text.wordnet import Sense, SenseId, antonyms, depth, sense, senses
 
 # Noun parents this near the top (entity, object, whole, attribute) and these verbs relate nearly anything.
 _GENERIC_DEPTH = 3
@@ -102,5 +102,5 @@ def gloss_words(of: Sense) -> frozenset[str]:
 
 
 def _is_generic(parent: Sense) -> bool:
-    near_the_top = parent.topic.startswith("noun") and parent.depth <= _GENERIC_DEPTH
+    near_the_top = parent.topic.startswith("noun") and depth(parent) <= _GENERIC_DEPTH
     return near_the_top or parent.words[0] in _GENERIC_WORDS

@@ -62,9 +62,11 @@ class Sample:
 
     def company(self, forms: Sequence[str]) -> NDArray[np.float64]:
         """The words seen near any of the forms, as a unit vector: like words keep like company."""
-        ids = [self.corpus.vocabulary[form] for form in forms if form in self.corpus.vocabulary]
         counts, shares = self._neighbours
-        seen = np.asarray(counts[ids].sum(axis=0), float).ravel()
+        seen = np.zeros(len(shares))
+        for word in (self.corpus.vocabulary[form] for form in forms if form in self.corpus.vocabulary):
+            row = slice(*counts.indptr[word : word + 2])
+            seen[counts.indices[row]] += counts.data[row]
         surprise = np.log(np.maximum(seen / max(seen.sum(), 1) / shares, 1)) * np.sqrt(seen)
         vector: NDArray[np.float64] = surprise / max(float(np.linalg.norm(surprise)), 1e-9)
         return vector

@@ -31,8 +31,6 @@ class Sense(Struct, frozen=True):
     """The definition and the examples."""
     topic: str
     """WordNet's broad category, such as noun.animal."""
-    depth: int
-    """Steps from the top of its hierarchy."""
     parents: tuple[SenseId, ...]
     parts: tuple[SenseId, ...]
     similar: tuple[SenseId, ...]
@@ -54,11 +52,16 @@ def sense(sense_id: SenseId) -> Sense:
             words=_names(synset.lemmas()),
             gloss="; ".join([synset.definition(), *synset.examples()]),
             topic=synset.lexname(),
-            depth=synset.min_depth(),
             parents=_ids(synset.hypernyms() + synset.instance_hypernyms()),
             parts=_ids(synset.part_meronyms() + synset.substance_meronyms() + synset.member_meronyms()),
             similar=_ids(synset.similar_tos()),
         )
+
+
+@lru_cache(maxsize=50_000)
+def depth(of: Sense) -> int:
+    """A noun's steps from the top of its hierarchy. That of verbs has a cycle."""
+    return min((1 + depth(sense(parent)) for parent in of.parents), default=0)
 
 
 def synonyms(word: str, pos: Pos | None = None) -> frozenset[str]:
