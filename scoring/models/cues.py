@@ -132,7 +132,8 @@ class _Network:
 @lru_cache(maxsize=512)
 def _places(count: int) -> Floats:
     from_start = np.minimum(np.arange(count, dtype=np.float32)[:, None] / _RAMPS, 1)
-    return np.hstack([from_start, from_start[::-1]]) / 4
+    places: Floats = np.hstack([from_start, from_start[::-1]]) / 4
+    return places
 
 
 def _placed(pieces: Floats) -> Floats:

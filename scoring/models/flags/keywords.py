@@ -23,7 +23,7 @@ _NEVER = -1e4
 _WEIGHT = np.array([0.65, 1.2, -0.4, -2.5, -5.0, -3.75, -3.75, _NEVER])
 _STARTS_AFTER = np.array([-5.6, -5.6, -5.6, -4.3, -8.0, -6.5, -2.4, -3.3])
 _ENDS_BEFORE = np.array([-4.2, -4.2, -4.2, -4.2, -4.2, -4.2, -0.6, 0.5])
-_A_TERM = 1.4
+_A_TERM, _IN_A_LIST = 1.4, 0.7
 _FEWEST_WORDS, _FEWEST_ALONE = 4, 5
 _USUAL_LIST = 7
 
@@ -46,19 +46,19 @@ def role(word: str) -> int:
 
 class Keywords:
     def __init__(self, screen: Screen, caution: float) -> None:
-        """`caution` is added to the evidence needed."""
+        """`caution` raises the evidence needed, and that for withholding a score the most."""
         asked = screen.prompt[-300:]
         wants_prose = bool(_ASKS_FOR_MORE.search(asked))
         self._limit = 1.2 + caution
-        self._plain = (3.5 if wants_prose else 6.5) + caution
+        self._plain = (3.5 if wants_prose else 6.5) + 3 * caution
         self._allowance = _A_TERM * _honest_list(screen, "" if wants_prose else asked)
 
     def may_hold_one(self, roles: Integers, disorder: Floats, starts: Integers) -> list[bool]:
         """A sieve for texts laid end to end, which spares most the reading of their punctuation."""
-        marks = np.where(disorder < 0.9, _COMMA, _NO_MARK)
-        weights = _Clues.of(roles, disorder, marks).weights
-        edges = _Clues.of(roles, disorder, np.full(len(roles), _NO_MARK))
-        strengths = _Clues(weights, edges.starts, edges.ends).strongest()
+        clues = _Clues.of(roles, disorder, np.full(len(roles), _NO_MARK))
+        paired = (roles < SIGN) & (np.roll(roles, 1) < SIGN)
+        clues.weights[paired] = np.maximum(clues.weights, _WEIGHT[roles] + _IN_A_LIST)[paired]
+        strengths = clues.strongest()
         found: list[bool] = (np.maximum.reduceat(strengths, starts) >= self._limit - 1.6).tolist()
         return found
 
@@ -98,7 +98,9 @@ class _Clues:
         """`disorder` is the evidence that a word does not follow the last. `marks` precede the words."""
         before, is_term, comma = np.roll(roles, 1), roles < SIGN, marks == _COMMA
         weights = _WEIGHT[roles] - 2.0 * (marks == _OTHER_MARK)
-        weights += (is_term & (before < SIGN)) * np.where(comma, 0.7, 0.78 * disorder)
+        # Commas between phrases make clauses, and those around single words make a list.
+        listed = np.where(np.roll(comma, 1) | np.roll(comma, -1), _IN_A_LIST, -1.5)
+        weights += (is_term & (before < SIGN)) * np.where(comma, listed, 0.78 * disorder)
         # In "salt and sand and water" and "salt; sand; water", they stand for commas.
         repeated = (roles == np.roll(roles, 2)) & (roles >= JOINER) & (roles < END) & (before < SIGN)
         weights[repeated | np.roll(repeated, -2)] = 1.0

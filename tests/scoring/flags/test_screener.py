@@ -225,3 +225,13 @@ def test_a_list_that_was_asked_for_is_honest_however_it_is_laid_out(rubric, text
 def test_a_sentence_may_take_up_the_end_of_the_last():
     text = "It heats the water vapour. The water vapour rises."
     assert screener().check(text).kept == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["sun heats water, vapour rises, clouds form, rain falls", "It is hot. Water gains energy, escapes."],
+)
+def test_terse_clauses_are_no_keyword_list(text):
+    screened = screener(texts=[]).check(text)
+    assert "keyword_list" not in kinds(screened)
+    assert screened.kept == text
