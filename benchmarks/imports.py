@@ -25,10 +25,10 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from authoring.models import Import, MachineScore, Membership, Project, Response, Role, Run, User
 from authoring.services.imports.bulk import insert_rows
-from authoring.services.imports.running import import_file
 from benchmarks.datasets import data_parser, print_table, read_split
 from benchmarks.harness.setups import running
 from benchmarks.harness.site import Site, wait_for_jobs
+from benchmarks.harness.uploads import import_file
 from benchmarks.harness.visitor import Visitor
 from scoring.formats.tables import to_cell
 from scoring.formats.writing import write_csv, write_xlsx

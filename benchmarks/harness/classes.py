@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from authoring.models import Item, Project, Run, User
 from authoring.services.demo import FOLDER, demo_items
-from authoring.services.imports.running import import_file
 from authoring.services.new_items import create_item
 from authoring.services.publishing import publish
+from benchmarks.harness.uploads import import_file
 from scoring.formats.responses import read_responses
 
 

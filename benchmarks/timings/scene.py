@@ -18,13 +18,13 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from authoring.models import Import, Item, Membership, Project, Role, Run, User
 from authoring.services.blobs import read_blob
-from authoring.services.imports.running import import_file
 from authoring.services.loaded import model_blob_id
 from authoring.services.publishing import publish
 from authoring.services.tokens import create_token
 from authoring.services.training import start_training
 from benchmarks.harness.setups import Embedded
 from benchmarks.harness.site import MANAGE, ROOT, wait_for, wait_for_jobs
+from benchmarks.harness.uploads import import_file
 from benchmarks.harness.visitor import Reply, Visitor
 from scoring import Assessor
 from scoring.cache import cache_folder

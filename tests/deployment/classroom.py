@@ -2,8 +2,8 @@
 
 from itertools import product
 
-from authoring.services.imports.running import import_file
 from authoring.services.training import start_training
+from benchmarks.harness.uploads import import_file
 
 # A word that no log may hold.
 PRIVATE_WORD = "marmalade"

@@ -10,9 +10,9 @@ from django.conf import settings
 from authoring.models import Blob, Item, Project
 from authoring.models.practice import Attempt
 from authoring.services.imports.drafts import read_upload, start_draft
-from authoring.services.imports.running import import_file
 from authoring.services.scorings import start_scoring
 from benchmarks.harness.site import wait_for_jobs
+from benchmarks.harness.uploads import import_file
 from tests.deployment.classroom import train
 
 FILE = "id,item,student,response,score\nx1,puddle,{0}-name,The sun took the {0}-words.,\n"

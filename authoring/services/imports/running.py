@@ -15,7 +15,7 @@ from authoring.models.jobs import Queue
 from authoring.permissions import Action
 from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
-from authoring.services.imports.drafts import chosen_table, draft_tables, read_upload
+from authoring.services.imports.drafts import chosen_table, draft_tables
 from authoring.services.imports.items import plan_items, write_items
 from authoring.services.imports.plan import make_plan
 from authoring.services.imports.responses import write_responses
@@ -53,12 +53,6 @@ def import_job(claim: Claim) -> None:
         claim.progress(0.1, "Checking the rows")
         table = chosen_table(draft_tables(batch), choices_of(batch))
         _carry_out(batch, table, whole=claim.finishing, progress=claim.progress)
-
-
-def import_file(*, project: Project, data: bytes, name: str, actor: User | None) -> Import:
-    """Import a file of items or of responses with no preview. Any problem refuses all of it."""
-    kind, tables = read_upload([(name, data)])
-    return import_table(project=project, table=tables[0], kind=kind, actor=actor)
 
 
 @transaction.atomic

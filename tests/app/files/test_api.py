@@ -5,8 +5,8 @@ from django.test import Client
 from authoring.api.root import api
 from authoring.models import Job, Membership, Project, Run
 from authoring.models.tokens import ApiToken
-from authoring.services.imports.running import import_file
 from authoring.services.tokens import create_token, revoke_token
+from benchmarks.harness.uploads import import_file
 from tests.scoring.formats import samples
 
 EVERYONE = {"admin", "developer", "teacher", "reviewer"}

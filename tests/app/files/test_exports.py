@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from authoring.cli import main
 from authoring.models import Item, MachineScore, Project, Response, Run
 from authoring.services.deletion import delete_item
-from authoring.services.imports.running import import_file
 from authoring.services.loaded import model_of
 from authoring.services.scores import add_machine_scores, give_score
+from benchmarks.harness.uploads import import_file
 from scoring.formats.cells import plain_text
 from scoring.formats.delimited import protect
 from tests.scoring.formats import samples
