@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from authoring.models import Import, Item, User
 from authoring.permissions import ALLOWED, Action, role_of
-from authoring.services.imports.students import id_clashes
+from authoring.services.imports.students import id_clashes, name_clashes
 from authoring.services.imports.values import Choices, Target
 from authoring.services.new_items import free_name
 from authoring.services.values import item_value
@@ -54,7 +54,7 @@ def make_plan(batch: Import, table: Table, choices: Choices, actor: User | None)
         obstacle = f"This would make more than {MAX_ITEMS} items. Check which column names the item."
         return Plan(table, columns, [], [], [], 0, may_create, obstacle)
     routes = _routes(batch, found, choices, may_create=may_create)
-    clashes = id_clashes(batch.project, table, columns)
+    clashes = id_clashes(batch.project, table, columns) | name_clashes(table, columns, entries)
     chosen: list[Entry] = []
     for route in routes:
         if route.target != "skip":

@@ -1,20 +1,21 @@
 """The students that a file's rows belong to."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from authoring.models import Project, Student
 from authoring.services.imports.bulk import chunks, insert_rows
 from scoring.formats.cells import quoted
 from scoring.formats.columns import Columns
-from scoring.formats.entries import student_of
+from scoring.formats.entries import Entry, student_of
 from scoring.formats.tables import Problem, Table
 
 
 def id_clashes(project: Project, table: Table, columns: Columns) -> dict[int, Problem]:
     """By row: an id that is another student's, as where each class is numbered from 1.
 
-    Two students taken for one would share the better of their totals. Names that share a word are one's.
+    Two students taken for one would share the better of their totals. Names that share a word are one's,
+    and so are all that come with one email address.
     """
     if columns.student is None or not columns.names:
         return {}
@@ -28,8 +29,33 @@ def id_clashes(project: Project, table: Table, columns: Columns) -> dict[int, Pr
             "If the ids only number the rows, set their column to 'Not used'.",
         )
         for row, (key, name) in enumerate(named)
-        if name and names.setdefault(key, name) != name and _words(name).isdisjoint(_words(names[key]))
+        if name and "@" not in key
+        if names.setdefault(key, name) != name and _words(name).isdisjoint(_words(names[key]))
     }
+
+
+def name_clashes(table: Table, columns: Columns, entries: Iterable[Entry]) -> dict[int, Problem]:
+    """By row: a name with no id that answers an item again, and so may be two students'.
+
+    A form's timestamp does not make it one student's second attempt. A number does, or Moodle's own record.
+    """
+    if not columns.names:
+        return {}
+    first_rows: dict[tuple[str, str, str], int] = {}
+    clashes = {}
+    for entry in entries:
+        cells = table.rows[entry.row]
+        key, name = student_of(cells, columns)
+        attempt = "" if columns.attempt is None else cells[columns.attempt].strip()
+        answer = name, entry.item, attempt if attempt.isdecimal() or columns.layout == "moodle" else ""
+        if name and key == name and (first := first_rows.setdefault(answer, entry.row)) != entry.row:
+            clashes[entry.row] = table.problem(
+                entry.row,
+                columns.names[0],
+                f"{quoted(name)} is also in row {table.number(first)}, and has no student id to say whether "
+                "that is the same student. Make two students' names differ, or add a column of student ids.",
+            )
+    return clashes
 
 
 def add_students(project: Project, table: Table, columns: Columns) -> tuple[dict[str, int], list[int | None]]:

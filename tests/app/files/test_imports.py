@@ -248,3 +248,32 @@ def test_deleting_a_student_deletes_a_failed_imports_reason_which_quotes_cells(
     assert "Her own words" in run_jobs(allow_failure=True)[0].error
     delete_student(student=Student.objects.get(), actor=users["admin"])
     assert not item.project.jobs.exclude(error="").exists()
+
+
+def test_a_student_known_by_her_address_may_type_her_name_otherwise(bring, item):
+    header = b"email,name,attempt,response\n"
+    bring(header + b"s1@example.org,Pupil One,1,a\n", item=item)
+    assert bring(header + b"s1@example.org,P1,2,b\n", item=item).state == "done"
+
+
+@pytest.mark.parametrize(
+    ("data", "state"),
+    [
+        (b"name,response\nPupil,a\nOther,b\nPupil,c\n", "draft"),
+        (b"first name,last name,Why?\nPupil,One,a\nPupil,One,b\n", "draft"),
+        (b"Timestamp,Name,Why?\n1/5/2026 9:00,Pupil,a\n1/5/2026 9:01,Pupil,b\n", "draft"),
+        (b"student id,name,response\ns1,Other,a\n,Pupil,b\n,Pupil,c\n", "draft"),
+        (b"student id,name,response\ns1,Pupil,a\ns2,Pupil,b\ns2,Pupil,c\n", "done"),
+        (b"name,attempt,response\nPupil,1,a\nPupil,2,b\n", "done"),
+        (b"name,item,response\nPupil,ice,a\nPupil,salt,b\n", "done"),
+        (b"name,response\n,a\n,b\n", "done"),
+    ],
+)
+def test_two_students_of_one_name_and_no_id_do_not_become_one(bring, data, state):
+    batch = bring(data)
+    assert (batch.state, "has no student id to say" in batch.page) == (state, state == "draft")
+
+
+def test_names_that_are_chosen_as_the_ids_may_have_several_attempts(bring):
+    batch = bring(b"name,response\nPupil,a\nPupil,b\n", role=["student", "response"])
+    assert (batch.state, Student.objects.get().responses.count()) == ("done", 2)
