@@ -98,9 +98,14 @@ class Suggestions:
 
     @cached_property
     def queue(self) -> list[Suggestion]:
-        """The undecided ones, the most helpful first."""
+        """The undecided ones: those that marks point at, those that decide an idea, and then the rest."""
+
+        def rank(each: Suggestion) -> tuple[bool, bool, bool, float]:
+            is_marked = each.advice in ("mends", "breaks")
+            return not is_marked, not each.decides, not self._requiring(each.head), -each.help
+
         undecided = (each for head in self.tags for each in self.of(head) if each.undecided)
-        return sorted(undecided, key=lambda each: -each.help)
+        return sorted(undecided, key=rank)
 
     def find(self, head: str, text: str) -> Suggestion:
         """The evidence for any word or phrase, suggested or not."""
@@ -216,9 +221,15 @@ class Suggestions:
 
     def _deciding(self, head: str, counts: bool) -> Iterator[tuple[Idea, Rows]]:
         """Each idea that requires the word, and where it is found, or would be with just that word."""
-        for idea in self.ideas_with(head):
-            if any(word.required and word.head == head for graph in idea.graphs for word in graph.words):
-                yield idea, self._version.rows(idea) if counts else self._version.wanting(idea, head)
+        for idea in self._requiring(head):
+            yield idea, self._version.rows(idea) if counts else self._version.wanting(idea, head)
+
+    def _requiring(self, head: str) -> list[Idea]:
+        return [
+            idea
+            for idea in self.ideas_with(head)
+            if any(word.required and word.head == head for graph in idea.graphs for word in graph.words)
+        ]
 
     def _breaks(self, head: str, alternative: Alternative) -> bool:
         """Whether it helps to find an idea in a text that was marked as not expressing it."""

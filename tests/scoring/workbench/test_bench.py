@@ -200,3 +200,16 @@ def test_an_excerpt_keeps_its_highlights():
     assert excerpt.text.startswith("… The sponge drank it")
     assert len(excerpt.text) < 30
     assert marked(excerpt) == ["sponge"]
+
+
+def test_the_queue_opens_with_a_word_that_decides_whether_an_idea_is_found():
+    texts = [("A big sponge shuts.", 2)] * 2 + [("A big sponge.", 2)] * 20 + [("A sponge closes.", 0)] * 20
+    bench = bench_for(texts)
+    drawn = [e.DeleteIdea(idea=idea.id) for idea in bench.suggested.scheme.ideas]
+    edits = (*drawn, e.AddIdea(idea="a", text="The large sponge closes."))
+    for word in bench.version(edits).ideas["a"].graph.words:
+        edit = e.RequireWord(idea="a", word=word.id, required=word.head != "large")
+        edits += (prepare(edit, bench.scheme(edits), ITEM.scale),)
+    queue = bench.suggestions(edits).queue
+    assert max(queue, key=lambda each: each.help).text == "big"
+    assert (queue[0].text, queue[0].decides) == ("shut", 2)
