@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
+from django.conf import settings
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -59,6 +60,8 @@ def test_every_page(page_as, auditor, users, item, demo_item, wait_for_jobs):
     # The worker trains meanwhile.
     [first] = start_training(items=[demo_item], actor=admin, recipe="patterns")
     accounts(auditor, auditor.watch(page_as("site")), visitor, users, item.project)
+    reviewer = auditor.watch(page_as("reviewer"))
+    auditor.visit(reviewer, "tokens", item.project_id, ready="text=That is not open to you")
     empty(auditor, page, users, item)
     files(auditor, page, item)
     wait_for_jobs()
@@ -86,6 +89,11 @@ def accounts(auditor, page, visitor, users, project):
     visitor.get_by_label("Password").fill("a wrong one")
     press(visitor, "Sign in")
     auditor.check(visitor, ".notice.bad")
+    for _ in range(settings.AXES_FAILURE_LIMIT - 1):
+        visitor.get_by_label("Password").fill("a wrong one")
+        with visitor.expect_navigation():
+            press(visitor, "Sign in")
+    auditor.check(visitor, "h1:text('Too many tries')")
     auditor.visit(visitor, "password_reset")
     visitor.goto(invite(actor=users["admin"], project=project, role="teacher"))
     visitor.get_by_label("Username").fill("no spaces")
