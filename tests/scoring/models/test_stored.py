@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scoring.errors import InputError
 from scoring.models.model import load_model
-from tests.scoring.models.fixtures import BAD, FAIR, GOOD, ITEM, RECIPES, UNSEEN, trained
+from tests.scoring.models.fixtures import BAD, FAIR, GOOD, ITEM, RECIPES, UNSEEN, encoder_or_skip, trained
 
 HEAD = len(b"RUBRICATE MODEL\n")
 
@@ -37,6 +37,16 @@ def test_models_stored_in_the_first_format_still_score_as_they_did(recipe):
     model = load_model((folder / f"{recipe}.model").read_bytes())
     expected = json.loads((folder / "raw-scores.json").read_text())[recipe]
     assert [m.raw_score for m in model.score(ITEM.id, [BAD, FAIR, GOOD])] == pytest.approx(expected, abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_stored_cues_of_each_format_say_what_they_did(name):
+    folder = Path(__file__).parent / name
+    expected = json.loads((folder / "cue-shares.json").read_text())
+    part = load_model((folder / "cues.model").read_bytes()).items["puddle"]
+    sheet, [member] = part.read(list(expected), encoder_or_skip())[0], part.members
+    shares = member.cues.shares(member.vocabulary.soft_classes.pieces(sheet.encodings))
+    assert shares.tolist() == pytest.approx(list(expected.values()), abs=0.04)
 
 
 @pytest.mark.parametrize(
