@@ -1,5 +1,6 @@
 """The recipes that someone may choose for an item, with what they should know before they launch one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Count, Sum
@@ -34,15 +35,30 @@ def recipe_choices(item: Item) -> list[RecipeChoice]:
 
 def training_note(item: Item, recipe: str) -> str:
     """What to say beside a button that retrains with this recipe. Empty for the quick ones."""
+    return f"Retraining uses the {recipe} recipe. {_forecast(item)}" if _fine_tunes(recipe) else ""
+
+
+def time_to_retrain(retrained: Iterable[tuple[Item, str]]) -> str:
+    """How long one worker takes over those items that their recipes fine-tune. Empty if there are none."""
+    from scoring.models.deep import plan
+
+    sizes = (_size(item) for item, recipe in retrained if _fine_tunes(recipe))
+    seconds = sum(plan.seconds_for(**size) for size in sizes if plan.is_worth_tuning(size["scored"]))
+    return plan.about(seconds) if seconds else ""
+
+
+def _fine_tunes(recipe: str) -> bool:
     from scoring.models.recipes import RECIPES
 
-    if recipe not in RECIPES or not RECIPES[recipe].fine_tunes:
-        return ""
-    return f"Retraining uses the {recipe} recipe. {_forecast(item)}"
+    return recipe in RECIPES and RECIPES[recipe].fine_tunes
 
 
 def _forecast(item: Item) -> str:
     from scoring.models.deep import plan
 
+    return plan.forecast(**_size(item))
+
+
+def _size(item: Item) -> dict[str, int]:
     scored = item.responses.filter(human_score__isnull=False)
-    return plan.forecast(**scored.aggregate(scored=Count("pk"), characters=Sum(Length("text"), default=0)))
+    return scored.aggregate(scored=Count("pk"), characters=Sum(Length("text"), default=0))

@@ -17,6 +17,7 @@ from authoring.permissions import Action, Request, get_item, get_project, get_ru
 from authoring.services import publishing
 from authoring.services.comparing import compare
 from authoring.services.held_out import counted, finished_runs, report_of
+from authoring.services.recipes import time_to_retrain
 from authoring.services.standing import standings
 from authoring.services.training import start_training
 from authoring.views.charts import Reading, qwk_chart
@@ -108,6 +109,7 @@ def project_models(request: Request, project_id: int) -> HttpResponse:
         "ready": sum(row.is_ready_to_publish for row in rows),
         "unscored": sum(row.tally.unscored for row in rows if row.published),
         "trained": any(row.latest for row in rows),
+        "deep_time": time_to_retrain((row.item, row.recipe) for row in rows),
     }
     return render(request, "reports/models.html", context)
 

@@ -60,10 +60,14 @@ def forecast(scored: int, characters: int) -> str:
             f"Fine-tuning helps from {FEWEST_SCORES} scored responses, and this item has {scored}, "
             "so it would be trained with the full recipe."
         )
+    return f"It will take {about(seconds_for(scored, characters))} for this item."
+
+
+def seconds_for(scored: int, characters: int) -> float:
     pace = _ASSUMED_PACE
     with suppress(OSError, ValueError):
         pace = float(_pace_file().read_text())
-    return f"It will take {about(pace * work(scored, characters) * _WHOLE_RUN_OVER_TUNING)} for this item."
+    return pace * work(scored, characters) * _WHOLE_RUN_OVER_TUNING
 
 
 def remember_pace(pace: float) -> None:

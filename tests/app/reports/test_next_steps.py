@@ -3,9 +3,10 @@
 import pytest
 from django.urls import reverse
 
-from authoring.models import Run
+from authoring.models import Item, Response, Run
 from authoring.services.referrals import tallies
 from authoring.services.scorings import start_scoring
+from scoring.models.deep import plan
 from scoring.patterns.edits import DeletePattern, edit_to_data
 
 
@@ -48,6 +49,19 @@ def test_each_button_that_retrains_a_deep_model_says_what_to_expect(published, p
     item.edits.create(data=edit_to_data(DeletePattern(pattern="none")))
     for route, key in (("item", item.pk), ("runs", item.pk), ("project_models", item.project_id)):
         assert ("Retraining uses the deep recipe. Fine-tuning" in page("admin", route, key)) == is_told
+
+
+def test_retraining_all_items_says_how_long_the_deep_ones_take_together(published, page, monkeypatch):
+    project = published.item.project
+    monkeypatch.setattr(plan, "seconds_for", lambda scored, characters: scored)
+    assert "deep items take" not in page("admin", "project_models", project.pk)
+    for recipe, scored in (("deep", 300), ("deep", 420), ("deep", 299), ("full", 300)):
+        item = Item.objects.create(project=project, name=f"{recipe} {scored}", max_score=1)
+        Response.objects.bulk_create(Response(item=item, key=key, human_score=1) for key in range(scored))
+        Run.objects.create(
+            item=item, recipe=recipe, finished_at=published.finished_at, report=published.report
+        )
+    assert "The deep items take about 12 minutes" in page("admin", "project_models", project.pk)
 
 
 def test_retraining_with_the_edits_keeps_the_recipe_of_a_run_that_is_not_published(make_run, page):
