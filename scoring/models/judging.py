@@ -1,6 +1,7 @@
 """From raw scores to machine scores: cut points, then flags, then rules. Held-out and new responses alike."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from msgspec import Struct
 
@@ -36,13 +37,13 @@ def find(raw: Floats, sheet: Sheet, typed: Sequence[str], screened: Sequence[Scr
     readings, scheme = sheet.readings, sheet.scheme
     has_marks = most_points(scheme.ideas, scheme.groups) > 0
     marks = readings.marks.tolist() if has_marks else [None] * len(sheet)
-    rules = _rules(sheet, typed, screened)
+    rules, ids = _rules(sheet, typed, screened), [idea.id for idea in scheme.ideas]
     return [
         Finding(
             raw=sheet.item.scale.minimum if is_withheld(seen.flags) else round(float(raw[row]), _DIGITS),
             marks=marks[row],
             flags=seen.flags,
-            ideas=tuple(idea.id for idea, hit in zip(scheme.ideas, found, strict=True) if hit),
+            ideas=tuple(compress(ids, found)),
             rules=rules[row],
         )
         for row, (seen, found) in enumerate(zip(screened, readings.found.tolist(), strict=True))

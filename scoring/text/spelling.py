@@ -59,6 +59,7 @@ class Speller:
         self._own = frozenset(own) | _FUNCTION_WORDS
         self.known = frozenset(self._targets) | self._own
         self.repair = lru_cache(maxsize=50_000)(self._repair)
+        self._of_like_length = cache(self._by_length)
 
     @classmethod
     def learn(cls, authored: Iterable[str], responses: Iterable[str]) -> Self:
@@ -106,7 +107,8 @@ class Speller:
         near = process.extract(
             word, self._within_reach(word), scorer=OSA.distance, score_cutoff=_reach(word), limit=8
         )
-        near.sort(key=lambda found: (found[1], _sound(found[0]) != _sound(word)))
+        if len(near) > 1:
+            near.sort(key=lambda found: (found[1], _sound(found[0]) != _sound(word)))
         parts = self._split(word)
         target, distance, _ = next((found for found in near if _is_slip(word, *found[:2])), ("", 0, 0))
         if not target:
@@ -122,12 +124,16 @@ class Speller:
 
     def _within_reach(self, word: str) -> list[str]:
         """A quick sieve: each slip adds at most one letter, and loses at most one."""
-        targets, letters, lengths = self._shapes
-        own = np.uint32(_letters(word))
-        slips = np.maximum(np.bitwise_count(letters & ~own), np.bitwise_count(~letters & own))
-        reached = np.maximum(slips, np.abs(lengths - len(word))) <= _reach(word)
-        near: list[str] = targets[reached].tolist()
+        targets, letters = self._of_like_length(len(word), reach := _reach(word))
+        own = _letters(word)
+        gained = np.flatnonzero(np.bitwise_count(letters & (own ^ 0xFFFFFFFF)) <= reach)
+        near: list[str] = targets[gained[np.bitwise_count(~letters[gained] & own) <= reach]].tolist()
         return near
+
+    def _by_length(self, length: int, reach: int) -> tuple[NDArray[np.object_], NDArray[np.uint32]]:
+        targets, letters, lengths = self._shapes
+        near = np.abs(lengths - length) <= reach
+        return targets[near], letters[near]
 
     @cached_property
     def _shapes(self) -> tuple[NDArray[np.object_], NDArray[np.uint32], NDArray[np.int32]]:

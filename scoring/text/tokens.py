@@ -114,6 +114,8 @@ def kind_of(word: str) -> Kind:
 
 @lru_cache(maxsize=100_000)
 def _pieces(chunk: str) -> tuple[tuple[str, int, int, Kind], ...]:
+    if chunk.isascii() and chunk.isalpha() and len(chunk) > 1 and (word := chunk.lower()) not in _SPELT_OUT:
+        return ((word, 0, len(chunk), "word"),)  # Most are plain words, which need no more.
     return tuple(
         (word, *piece.span(), kind_of(word))
         for piece in _PIECE.finditer(chunk)

@@ -72,6 +72,8 @@ class Question:
             return [(0, len(words))], True
         triples = _triples(plain)
         shared = self._either.intersection(triples)
+        if not shared:
+            return [], False
         found = []
         nearly_all = False
         for source, long_copy, least in (

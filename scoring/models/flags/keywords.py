@@ -8,8 +8,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.models.arrays import Floats, Integers
 from scoring.models.flags.screen import JOINERS, Screen, family, is_list, words_of
@@ -56,7 +58,7 @@ class Keywords:
     def may_hold_one(self, roles: Integers, disorder: Floats, starts: Integers) -> list[bool]:
         """A sieve for texts laid end to end, which spares most the reading of their punctuation."""
         clues = _Clues.of(roles, disorder, np.full(len(roles), _NO_MARK))
-        paired = (roles < SIGN) & (np.roll(roles, 1) < SIGN)
+        paired = (roles < SIGN) & (_rolled(roles, 1) < SIGN)
         clues.weights[paired] = np.maximum(clues.weights, _WEIGHT[roles] + _IN_A_LIST)[paired]
         strengths = clues.strongest()
         found: list[bool] = (np.maximum.reduceat(strengths, starts) >= self._limit - 1.6).tolist()
@@ -96,17 +98,17 @@ class _Clues:
     @classmethod
     def of(cls, roles: Integers, disorder: Floats, marks: Integers) -> "_Clues":
         """`disorder` is the evidence that a word does not follow the last. `marks` precede the words."""
-        before, is_term, comma = np.roll(roles, 1), roles < SIGN, marks == _COMMA
+        before, is_term, comma = _rolled(roles, 1), roles < SIGN, marks == _COMMA
         weights = _WEIGHT[roles] - 2.0 * (marks == _OTHER_MARK)
         # Commas between phrases make clauses, and those around single words make a list.
-        listed = np.where(np.roll(comma, 1) | np.roll(comma, -1), _IN_A_LIST, -1.5)
+        listed = np.where(_rolled(comma, 1) | _rolled(comma, -1), _IN_A_LIST, -1.5)
         weights += (is_term & (before < SIGN)) * np.where(comma, listed, 0.78 * disorder)
         # In "salt and sand and water" and "salt; sand; water", they stand for commas.
-        repeated = (roles == np.roll(roles, 2)) & (roles >= JOINER) & (roles < END) & (before < SIGN)
-        weights[repeated | np.roll(repeated, -2)] = 1.0
+        repeated = (roles == _rolled(roles, 2)) & (roles >= JOINER) & (roles < END) & (before < SIGN)
+        weights[repeated | _rolled(repeated, -2)] = 1.0
         loose = disorder * (before < FULL_STOP) * (roles < FULL_STOP)
         starts = _STARTS_AFTER[before] + 0.4 * loose - 3.2 * comma + 1.6 * (marks == _OTHER_MARK)
-        ends = np.roll(_ENDS_BEFORE[roles] + 0.8 * loose - 1.8 * (comma & (roles < END)), -1)
+        ends = _rolled(_ENDS_BEFORE[roles] + 0.8 * loose - 1.8 * (comma & (roles < END)), -1)
         return cls(weights, starts - 2.4 * ~is_term, ends - 2.4 * ~is_term)
 
     def openings(self) -> Floats:
@@ -115,10 +117,15 @@ class _Clues:
 
     def strongest(self) -> Floats:
         """For each word, the evidence of the strongest string that ends there."""
-        best = np.roll(np.maximum.accumulate(self.openings()), _FEWEST_WORDS - 1)
+        best = _rolled(np.maximum.accumulate(self.openings()), _FEWEST_WORDS - 1)
         strengths: Floats = best + self.weights.cumsum() + self.ends
         strengths[: _FEWEST_WORDS - 1] = _NEVER
         return strengths
+
+
+def _rolled(values: NDArray[Any], by: int) -> NDArray[Any]:
+    """`np.roll`, which on one response spends ten times as long on its arguments."""
+    return np.concatenate((values[-by:], values[:-by]))
 
 
 @lru_cache(maxsize=1_000)
