@@ -1,4 +1,4 @@
-"""Accuracy on ASAP, Mohler and Beetle, as in docs/accuracy.md. All the parts take about 40 minutes."""
+"""Accuracy on ASAP, Mohler and Beetle, as in docs/accuracy.md. All the parts take about 20 minutes."""
 
 import random
 from collections import defaultdict
