@@ -1,6 +1,5 @@
 """A worker process: Celery runs one job at a time, while threads report, recover jobs and wait to stop."""
 
-import gc
 import logging
 import os
 import signal
@@ -18,6 +17,7 @@ from authoring.jobs.claim import Claim
 from authoring.jobs.running import run_job
 from authoring.models import Job
 from authoring.models.jobs import Queue
+from authoring.server.heap import give_back_memory
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ class Worker:
             logger.exception("Job %s lost the database, and will be queued again.", job_id)
         finally:
             self._claim = None
-            gc.collect()
+            give_back_memory()
 
     def _report(self) -> None:
         while True:

@@ -1,4 +1,4 @@
-"""Keeping the web server's memory to what its requests need, where the C library is glibc."""
+"""Keeping a server's memory to what its requests and jobs need, where the C library is glibc."""
 
 import ctypes
 import gc
@@ -14,12 +14,18 @@ _M_ARENA_MAX = -8
 _LONG_SECONDS = 0.5
 
 
+def give_back_memory() -> None:
+    """To the system. glibc would keep what each of the work's threads has freed."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def with_a_tidy_heap(application: WSGIApplication) -> WSGIApplication:
     """glibc keeps what a thread frees in that thread's own heap, so large uploads would add up."""
     if platform.libc_ver()[0] != "glibc":
         return application
-    glibc = ctypes.CDLL(None)
-    glibc.mallopt(_M_ARENA_MAX, 1)
+    ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
     def answer(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         start = time.thread_time()
@@ -28,7 +34,6 @@ def with_a_tidy_heap(application: WSGIApplication) -> WSGIApplication:
         finally:
             if time.thread_time() - start > _LONG_SECONDS:
                 connection.close()  # With SQLite's cache of pages, of which each thread has one.
-                gc.collect()
-                glibc.malloc_trim(0)
+                give_back_memory()
 
     return answer
