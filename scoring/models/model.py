@@ -128,7 +128,8 @@ def load_model(data: bytes) -> Model:
     """For any bytes, a model or an InputError."""
     model = stored.unpack(data, KIND, Model)
     try:
-        # The surest check that its parts fit together. It also readies the model for its first response.
+        # The surest check that its parts fit together. It also readies the model for its first response,
+        # and the slip of spelling readies the speller.
         for item_id, part in model.items.items():
             trial = model.explain(item_id, f"{part.item.rubric[:200]} 1 mispelled")
             if not math.isfinite(trial.machine.raw_score):

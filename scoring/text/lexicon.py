@@ -10,7 +10,7 @@ from scoring.text.packaged import packaged_file, wordnet_file
 Pos = Literal["noun", "verb", "adjective", "adverb"]
 PARTS_OF_SPEECH: tuple[Pos, ...] = ("noun", "verb", "adjective", "adverb")
 
-_FILES = {"noun": "noun", "verb": "verb", "adjective": "adj", "adverb": "adv"}
+WORDNET_FILES = {"noun": "noun", "verb": "verb", "adjective": "adj", "adverb": "adv"}
 _ENDINGS = {"noun": ("s",), "verb": ("s", "ed", "ing"), "adjective": ("er", "est"), "adverb": ()}
 
 
@@ -94,13 +94,13 @@ def _regular(base: str, ending: str) -> str:
 
 @cache
 def _lemmas(pos: Pos) -> frozenset[str]:
-    index = wordnet_file(f"index.{_FILES[pos]}").read_text("ascii")
+    index = wordnet_file(f"index.{WORDNET_FILES[pos]}").read_text("ascii")
     return frozenset(re.findall(r"^([a-z]+) ", index, re.MULTILINE))
 
 
 @cache
 def _irregular_bases(pos: Pos) -> dict[str, list[str]]:
-    rows = map(str.split, wordnet_file(f"{_FILES[pos]}.exc").read_text("ascii").splitlines())
+    rows = map(str.split, wordnet_file(f"{WORDNET_FILES[pos]}.exc").read_text("ascii").splitlines())
     return {form: [base for base in bases if base != form] for form, *bases in rows}
 
 

@@ -11,13 +11,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from scoring.text.lexicon import PARTS_OF_SPEECH, Pos, lemma, lemmas
+from scoring.text.lexicon import PARTS_OF_SPEECH, WORDNET_FILES, Pos, lemma, lemmas
 from scoring.text.packaged import wordnet_file
 
 SenseId = tuple[str, int]
 
 _CODES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
-_FILES = ("noun", "verb", "adj", "adv")
 # nltk's reader seeks in shared streams.
 _LOCK = threading.RLock()
 
@@ -96,7 +95,7 @@ def sense_share(word: str, of: Sense) -> float:
 
 def glosses() -> Iterator[tuple[tuple[str, ...], str]]:
     """Every synset's words and gloss, read straight from the files, which is ten times as quick."""
-    for name in _FILES:
+    for name in WORDNET_FILES.values():
         for line in wordnet_file(f"data.{name}").read_text("ascii").splitlines():
             if not line.startswith(" "):
                 head, _, gloss = line.partition(" | ")
@@ -141,7 +140,9 @@ class _Index:
     def __init__(self, satellites: set[int]) -> None:
         self._satellites = satellites
         # Each file is in alphabetical order, after a licence whose lines start with a space.
-        self._files = [wordnet_file(f"index.{name}").read_text("ascii").splitlines() for name in _FILES]
+        self._files = [
+            wordnet_file(f"index.{name}").read_text("ascii").splitlines() for name in WORDNET_FILES.values()
+        ]
 
     def __contains__(self, lemma: str) -> bool:
         return bool(self[lemma])

@@ -13,7 +13,7 @@ import numpy as np
 
 from scoring.models.arrays import Floats, Integers
 from scoring.models.flags.english import PairCounts, english
-from scoring.models.flags.keywords import END, TERM, UNKNOWN, role
+from scoring.models.flags.keywords import END, role
 from scoring.models.flags.screen import Screen, digest, family, words_of
 from scoring.text.lexicon import frequencies
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
@@ -80,7 +80,7 @@ class Evidence:
 
     def _weigh_word(self, word: str, own: bool) -> tuple[float, float, int, int, int]:
         """The first two kinds of evidence, the word's role, and its ids in English and in the item."""
-        english_id, alien, its_role, name, share = _in_english(word)
+        english_id, alien, name, share = _in_english(word)
         off_topic = 0.0
         if name:
             users = self._screen.words.get(word, 0) - own
@@ -88,24 +88,23 @@ class Evidence:
                 alien = -2.0
             elif users >= 2 and alien > 0 and word not in FOREIGN:
                 alien = -0.25
-            its_role = TERM if alien < 0 else UNKNOWN
             uses = max(self._screen.families.get(name, 0) - own - 0.9, 0) + 2 * (
                 name in self._authored_families
             )
             if uses or share:
                 ratio = self._novelty + (1 - self._novelty) * uses / self._uses / max(share, _COMMON_SHARE)
                 off_topic = min(max(-math.log(ratio), -4.0), 3.0)
-        return alien, off_topic, its_role, english_id, self._ids.get(word, 0)
+        return alien, off_topic, role(word, is_known=alien < 0), english_id, self._ids.get(word, 0)
 
 
 @lru_cache(maxsize=100_000)
-def _in_english(word: str) -> tuple[int, float, int, str, float]:
-    """Its id, its evidence of being alien, its role, its family, and its share of use."""
+def _in_english(word: str) -> tuple[int, float, str, float]:
+    """Its id, its evidence of being alien, its family, and its share of use."""
     english_id, name = english().id(word), family(word)
     if not name:
-        return english_id, -1.5 * (word in STOP_WORDS or word in NEGATORS), role(word), "", 0.0
+        return english_id, -1.5 * (word in STOP_WORDS or word in NEGATORS), "", 0.0
     share = frequencies().get(word, 0) / _CONTENT_WORDS_IN_LIST
-    return english_id, _alien(word, share), role(word), name, share
+    return english_id, _alien(word, share), name, share
 
 
 def _alien(word: str, share: float) -> float:

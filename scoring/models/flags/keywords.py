@@ -39,11 +39,13 @@ _ASKS_FOR_MORE = re.compile(
 _BETWEEN_ENTRIES = re.compile(r"[,;\n]+\s*(?:and |or )?|\b(?:and|or)\b")
 
 
-def role(word: str) -> int:
-    """UNKNOWN is left to the caller, who knows the item's own words."""
+def role(word: str, *, is_known: bool) -> int:
+    """`is_known` says whether English or the item has the word."""
     if word in STOP_WORDS or word in NEGATORS:
         return NEGATOR if word in NEGATORS else JOINER if word in JOINERS else FUNCTION
-    return TERM if family(word) else FULL_STOP if word == STOP else SIGN
+    if family(word):
+        return TERM if is_known else UNKNOWN
+    return FULL_STOP if word == STOP else SIGN
 
 
 class Keywords:
