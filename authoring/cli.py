@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from scoring.errors import InputError
+from scoring import InputError
 
 # Each is a module with `configure(parser)` and `run(args)`.
 APP_COMMANDS = {

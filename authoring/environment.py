@@ -12,7 +12,7 @@ from urllib.parse import SplitResult, urlsplit
 from environ import Env
 from platformdirs import user_data_path
 
-from scoring.errors import InputError
+from scoring import InputError
 
 SQLITE = "django.db.backends.sqlite3"
 MIN_SECRET_KEY_LENGTH = 50

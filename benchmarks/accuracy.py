@@ -14,14 +14,14 @@ from sklearn.metrics import f1_score
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split, unscored
 from benchmarks.fit_prior import FLOORS, fit_detector
+from scoring.estimators.full import FullMember
+from scoring.estimators.recipes import RECIPES, Recipe
 from scoring.evaluation.agreement import mean_qwk, pearson, qwk, rmse
 from scoring.items import Response
-from scoring.models.full import FullMember
-from scoring.models.model import Model
-from scoring.models.recipes import RECIPES, Recipe
-from scoring.models.results import MachineScore, Training
-from scoring.models.training import train
-from scoring.text.encoder import load_encoder
+from scoring.pretrained.encoder import load_encoder
+from scoring.training.model import Model
+from scoring.training.pipeline import train
+from scoring.training.results import MachineScore, Training
 
 Pairs = list[tuple[float, MachineScore]]
 Results = dict[str, Pairs]

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split
 from scoring.evaluation.agreement import qwk
-from scoring.models.training import train
 from scoring.patterns.edits import DecideAlternative
+from scoring.training.pipeline import train
 
 _WORD, _INVENTED = "vinegar", "zorbex"
 

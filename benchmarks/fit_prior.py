@@ -10,14 +10,14 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.datasets import data_parser, read_split, unscored
-from scoring.models.arrays import Floats, sigmoid
-from scoring.models.detector import BY_ENCODER, BY_WORDS, WEIGHTS_FILE, Detector
-from scoring.models.measures import measure
-from scoring.models.prior import expected_marks
-from scoring.models.sheets import Sheet, one_thread
+from scoring.arrays import Floats, sigmoid
+from scoring.features.detector import BY_ENCODER, BY_WORDS, WEIGHTS_FILE, Detector
+from scoring.features.measures import measure
+from scoring.features.prior import expected_marks
+from scoring.features.sheets import Sheet, one_thread
 from scoring.patterns.reading import Reader
 from scoring.patterns.suggest import Suggester
-from scoring.text.encoder import load_encoder
+from scoring.pretrained.encoder import load_encoder
 
 # The share of the scale that each data set's raters give to a wrong answer. ASAP may not be fitted on.
 FLOORS = {"mohler": 0.5, "beetle": 0.0}
@@ -33,7 +33,7 @@ Example = tuple[Sheet, Floats, Floats]
 def main() -> None:
     data = data_parser(__doc__).parse_args().data
     text = msgspec.json.format(msgspec.json.encode(fit_detector(data, tuple(FLOORS)))).decode()
-    Path(str(files("scoring.models") / WEIGHTS_FILE)).write_text(text + "\n", encoding="utf-8")
+    Path(str(files("scoring.features") / WEIGHTS_FILE)).write_text(text + "\n", encoding="utf-8")
     print(text)
 
 

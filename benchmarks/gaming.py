@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from benchmarks.cheats import Cheats
 from benchmarks.datasets import Split, data_parser, print_table, read_split
 from benchmarks.fit_prior import FLOORS, fit_detector
-from scoring.models.recipes import DEFAULT_RECIPE, Recipe, recipe_named
-from scoring.models.training import train
+from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe, recipe_named
+from scoring.training.pipeline import train
 
 DATA_SETS = ("asap", "mohler", "beetle")
 OF_EACH_KIND = 400

@@ -26,7 +26,7 @@ from authoring.services.held_out import make_report
 from authoring.services.referrals import refer_within_budget
 from scoring import items, kinds
 from scoring.formats.responses import read_responses
-from scoring.models.results import TrainedItem
+from scoring.training.results import TrainedItem
 
 SAMPLE = 300
 _WRONG = 0.25

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.datasets import data_parser, print_table
+from scoring.arrays import Floats
 from scoring.commands.progress import progress_bar
 from scoring.evaluation.agreement import floats, pearson
-from scoring.models.arrays import Floats
 from scoring.paraphrase.assessor import Assessor, Measured
 from scoring.paraphrase.experiments import run_experiments
 from scoring.paraphrase.ratings import read_ratings

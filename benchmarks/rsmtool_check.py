@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.datasets import print_table
 from scoring.commands.evaluate import evaluate_file
-from scoring.evaluation.figures import Report
+from scoring.evaluation.results import Report
 from scoring.formats.responses import ResponseFile, read_response_file
 
 TOLERANCE = 1e-6

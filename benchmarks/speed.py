@@ -18,10 +18,10 @@ from unittest.mock import patch
 
 from benchmarks.datasets import data_parser, print_table, read_split
 from scoring.items import Item, Response
-from scoring.models.model import load_model
-from scoring.models.training import train
-from scoring.text import vectors
-from scoring.text.encoder import load_encoder
+from scoring.pretrained import vectors
+from scoring.pretrained.encoder import load_encoder
+from scoring.training.model import load_model
+from scoring.training.pipeline import train
 
 Figures = dict[str, float]
 

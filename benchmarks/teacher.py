@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split
 from benchmarks.fit_prior import fit_detector
+from scoring.features.detector import Detector
 from scoring.grading.classroom import Classroom
 from scoring.items import Item, Response
-from scoring.models.detector import Detector
 
 AGREEMENT = 0.95
 CLASS_SIZE = 30

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from scoring.errors import InputError
+from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe
 from scoring.items import Item, Progress, Response, no_progress
-from scoring.models import model, stored, training
-from scoring.models.progress import within
-from scoring.models.recipes import DEFAULT_RECIPE, Recipe
-from scoring.models.results import Scorer, Training
 from scoring.patterns.edits import Edit
+from scoring.progress import within
+from scoring.training import model, stored
+from scoring.training import pipeline as training
+from scoring.training.results import Scorer, Training
 
 
 def train(

@@ -14,7 +14,7 @@ from authoring.services.imports.running import confirm_import
 from authoring.services.imports.undo import action_to_undo, undo_import
 from authoring.services.imports.values import Choices, Outcome, choices_of, outcome_of
 from authoring.views.downloads import download_table
-from scoring.formats.writing import XLSX_TYPE
+from scoring.formats import XLSX_TYPE
 
 router = Router(tags=["Imports"])
 

@@ -13,7 +13,7 @@ from authoring.permissions import Action
 from authoring.services.items import update_item
 from authoring.services.new_items import create_item
 from authoring.services.values import item_value
-from scoring.errors import InputError
+from scoring import InputError
 from scoring.items import Kind
 
 router = Router(tags=["Items"])

@@ -12,9 +12,8 @@ from authoring.permissions import Action
 from authoring.services.exports.results import Results
 from authoring.services.imports.running import import_table
 from authoring.services.imports.values import Choices
-from scoring.errors import InputError
-from scoring.formats.columns import Columns, Question
-from scoring.formats.tables import Table, to_cell
+from scoring import InputError
+from scoring.formats import Columns, Question, Table, to_cell
 
 router = Router(tags=["Responses"])
 

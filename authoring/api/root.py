@@ -12,7 +12,7 @@ from ninja.throttling import AuthRateThrottle
 
 from authoring.api import imports, items, responses, runs, scores
 from authoring.api.access import Token
-from scoring.errors import InputError
+from scoring import InputError
 
 CALLS_A_MINUTE = 6_000
 

@@ -12,14 +12,13 @@ from authoring.api.fields import Text
 from authoring.models import Run
 from authoring.permissions import Action
 from authoring.services.loaded import model_of
-from scoring.errors import InputError
-from scoring.formats.cells import plain_text
+from scoring import InputError
+from scoring.formats import plain_text
 from scoring.items import MAX_RESPONSE_CHARACTERS
-from scoring.paraphrase.assessment import Verdict
+from scoring.paraphrase import Verdict
 
 if TYPE_CHECKING:
-    from scoring.paraphrase.assessor import Assessor
-    from scoring.paraphrase.tools import Tools
+    from scoring.paraphrase import Assessor, Tools
 
 MAX_SCORED_AT_ONCE = 200
 
@@ -146,7 +145,7 @@ def assess_paraphrase(request: Call, pair: Pair) -> Any:
     get_project(request, Action.SCORE)
     if not pair.source.strip():
         raise InputError("There is no text to paraphrase.")
-    from scoring.paraphrase.tools import best_tools
+    from scoring.paraphrase import best_tools
 
     # Asked for each time, so that a model that could not be fetched at first is used once it can be.
     tools = best_tools()
@@ -156,6 +155,6 @@ def assess_paraphrase(request: Call, pair: Pair) -> Any:
 
 @lru_cache(maxsize=1)
 def _assessor(tools: "Tools") -> "Assessor":
-    from scoring.paraphrase.assessor import Assessor
+    from scoring.paraphrase import Assessor
 
     return Assessor(tools)

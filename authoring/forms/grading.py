@@ -7,9 +7,8 @@ from django import forms
 from authoring.forms.numbers import is_number
 from authoring.forms.review import ScoreForm
 from authoring.templatetags.pages import gist
-from scoring.errors import InputError
-from scoring.formats.pasted import pasted_table
-from scoring.formats.tables import Table
+from scoring import InputError
+from scoring.formats import Table, pasted_table
 from scoring.items import Item, Scale
 
 _MAX_IDS = 600

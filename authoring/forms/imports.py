@@ -13,12 +13,8 @@ from authoring.forms.numbers import is_number
 from authoring.models import Import
 from authoring.services.imports.drafts import chosen_table, read_upload
 from authoring.services.imports.values import Choices, Target, choices_of
-from scoring.errors import InputError
-from scoring.formats.files import MAX_FILE_BYTES, check_size
-from scoring.formats.layouts import guess_columns
-from scoring.formats.pasted import pasted_table
-from scoring.formats.roles import ROLES, with_roles
-from scoring.formats.tables import Table
+from scoring import InputError
+from scoring.formats import MAX_FILE_BYTES, ROLES, Table, check_size, guess_columns, pasted_table, with_roles
 
 TABLE_FILES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.zip"
 

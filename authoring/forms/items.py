@@ -4,8 +4,8 @@ from django import forms
 
 from authoring.models import Item
 from authoring.services.items import FIELDS
-from scoring.errors import InputError
-from scoring.formats.items import name_key
+from scoring import InputError
+from scoring.formats import name_key
 from scoring.items import Scale
 
 

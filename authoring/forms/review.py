@@ -14,10 +14,10 @@ from authoring.services.held_out import report_of
 from authoring.services.review import Filters
 from authoring.services.standing import latest_runs
 from authoring.templatetags.pages import gist
-from scoring.errors import InputError
+from scoring import InputError
 from scoring.items import Scale
-from scoring.models.flags.kinds import LABELS
-from scoring.patterns.scheme import Idea
+from scoring.patterns import Idea
+from scoring.screening import LABELS
 
 
 def valid(form: forms.Form) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 from django import forms
 
 from authoring.services.samples import SIZES
-from scoring.evaluation.figures import REVIEW_PERCENTS
+from scoring.evaluation import REVIEW_PERCENTS
 
 
 class BudgetForm(forms.Form):

@@ -11,7 +11,7 @@ from authoring import services
 from authoring.jobs.claim import Claim, ClaimLost
 from authoring.jobs.kinds import KINDS, JobKind
 from authoring.storage.disk import DISK_FULL, is_disk_full
-from scoring.errors import InputError
+from scoring import InputError
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from authoring.server.heap import with_a_tidy_heap
 from authoring.services.invitations import invite_first_admin
-from scoring.errors import InputError
+from scoring import InputError
 
 THREADS = 8
 # Above the limit on a file, so that a file just past that gets a page which explains.

@@ -8,7 +8,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from authoring.models import Invitation, User
 from authoring.services.audit import audit
-from scoring.errors import InputError
+from scoring import InputError
 
 
 def password_reset_path(*, user: User, actor: User) -> str:

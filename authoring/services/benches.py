@@ -17,14 +17,12 @@ from authoring.models import Item, Run
 from authoring.models.imports import ImportChange
 from authoring.services.background import in_thread
 from authoring.services.values import edit_values, item_value, response_values
-from scoring import items
-from scoring.errors import InputError
-from scoring.patterns.edits import Edit
-from scoring.patterns.scheme import Scheme
+from scoring import InputError, items
+from scoring.patterns import Edit, Scheme
 
 if TYPE_CHECKING:
-    from scoring.text.encoder import Encoder
-    from scoring.workbench.bench import Workbench
+    from scoring.pretrained import Encoder
+    from scoring.workbench import Workbench
 
 MAX_BENCHES = 24
 MAX_KEPT_RESPONSES = 40_000
@@ -143,7 +141,7 @@ def _trained(stamp: _Stamp) -> Scheme | None:
 def _build(
     item: items.Item, responses: list[items.Response], trained: Scheme | None, edits: tuple[Edit, ...]
 ) -> "Workbench":
-    from scoring.workbench.bench import Workbench
+    from scoring.workbench import Workbench
 
     loading = _encoder()
     wait([loading], _SECONDS_FOR_THE_ENCODER)
@@ -165,7 +163,7 @@ def _build(
 @cache
 def _encoder() -> "Future[Encoder | None]":
     def load() -> "Encoder | None":
-        from scoring.text.encoder import load_encoder
+        from scoring.pretrained import load_encoder
 
         try:
             return load_encoder()

@@ -6,7 +6,7 @@ from hashlib import sha256
 from django.db.models import ForeignObjectRel
 
 from authoring.models import Blob, Project
-from scoring.errors import InputError
+from scoring import InputError
 
 
 def store_blob(project: Project, data: bytes) -> Blob:

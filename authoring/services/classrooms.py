@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from authoring.models import Item, Response
 from authoring.services.values import edit_values, item_value
 from scoring import items
-from scoring.patterns.edits import Edit
+from scoring.patterns import Edit
 
 if TYPE_CHECKING:
-    from scoring.grading.classroom import Classroom
+    from scoring.grading import Classroom
 
 BATCH = 300
 """A larger item is graded this many responses at a time, with the batch before to learn from."""
@@ -40,7 +40,7 @@ def desk_of(item: Item, around: int | None = None) -> Desk | None:
     batch = {str(row.pk): row for row in rows.select_related("student")[end - 2 * BATCH : end]}
     if not batch:
         return None
-    from scoring.grading.names import without_name
+    from scoring.grading import without_name
 
     value = item_value(item)
     for row in batch.values():
@@ -53,8 +53,8 @@ def desk_of(item: Item, around: int | None = None) -> Desk | None:
 
 @lru_cache(maxsize=16)
 def _read(item: items.Item, responses: tuple[items.Response, ...], edits: tuple[Edit, ...]) -> "Classroom":
-    from scoring.grading.classroom import Classroom
-    from scoring.kinds import train
+    from scoring import train
+    from scoring.grading import Classroom
 
     judge = train([item], edits={item.id: edits}).items[item.id].model if item.kind == "paraphrase" else None
     return Classroom(item, responses, edits, judge)

@@ -14,14 +14,13 @@ from authoring.models import Item, Run
 from authoring.services.background import in_thread
 from authoring.services.loaded import model_of
 from authoring.services.values import edit_values, item_value
-from scoring import items
-from scoring.errors import InputError
-from scoring.patterns.edits import ChangeIdea, Edit
+from scoring import InputError, items
+from scoring.patterns import ChangeIdea, Edit
 
 if TYPE_CHECKING:
-    from scoring.models.results import Explanation, Scorer
-    from scoring.paraphrase.assessment import Assessment
-    from scoring.text.tokens import Span
+    from scoring.paraphrase import Assessment
+    from scoring.text import Span
+    from scoring.training import Explanation, Scorer
 
 PATIENCE_SECONDS = 2
 _GLANCE_SECONDS = 0.05
@@ -144,7 +143,7 @@ def _loading(item: Item, edits: tuple[Edit, ...]) -> tuple[Future[_Ready], Run |
 
 
 def _untrained(item: items.Item, edits: tuple[Edit, ...]) -> _Ready:
-    from scoring.kinds import train
+    from scoring import train
 
     training = train([item], edits={item.id: edits})
     return _Ready(training.items[item.id].model, training.notices)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from authoring.models import Run
 from authoring.services.held_out import report_of
-from scoring.evaluation.figures import Report
+from scoring.evaluation import Report
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +54,7 @@ class Comparison:
 
 def compare(older: Run, newer: Run) -> Comparison:
     """Both are held to the human scores that the newer run saw, so a corrected score favours neither."""
-    from scoring.evaluation.intervals import change_interval
-    from scoring.evaluation.report import evaluate
+    from scoring.evaluation import change_interval, evaluate
 
     earlier = dict(older.predictions.values_list("response", "score"))
     rows = newer.predictions.values_list("response", "human_score", "score", "estimates")

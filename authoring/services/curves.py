@@ -23,7 +23,7 @@ def start_curve(*, run: Run, actor: User) -> Job:
 @job_kind("curve", title="Drawing a learning curve", queue=Queue.LONG, action=Action.TRAIN)
 def draw_curve(claim: Claim) -> None:
     from scoring import kinds
-    from scoring.evaluation.curve import learning_curve
+    from scoring.evaluation import learning_curve
 
     run = Run.objects.select_related("item").defer("scheme").get(pk=claim.arguments["run"])
     item = item_value(run.item)

@@ -8,8 +8,7 @@ from authoring.models import AuditEntry, Item, Membership, Project, Role, User
 from authoring.services.imports.running import import_table
 from authoring.services.new_items import create_item
 from scoring import items
-from scoring.formats.items import read_items
-from scoring.formats.tables import read_table
+from scoring.formats import read_items, read_table
 
 DELETED = "Deleted the demo project"
 FOLDER = Path(__file__).parents[1] / "demo"

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from authoring.models import Edit, Run
 from authoring.services.edits import Log
 from authoring.services.loaded import model_of
+from scoring import patterns
 from scoring.items import Response
-from scoring.patterns import edits as e
 
 if TYPE_CHECKING:
-    from scoring.workbench.bench import Workbench
+    from scoring.workbench import Workbench
 
 MAX_RESCORED = 40
 """For each edit: how many responses with no held-out score are scored by both models there and then."""
@@ -39,7 +39,7 @@ class Effect:
     """The responses that it makes the scheme read differently."""
     compared: int
     moved: list[Moved]
-    rejection: e.DecideAlternative | None
+    rejection: patterns.DecideAlternative | None
 
     @property
     def nearer(self) -> int:
@@ -61,9 +61,9 @@ def earlier_run(run: Run) -> Run | None:
     return runs.filter(recipe=run.recipe).first() or runs.first()
 
 
-def actions(old: Log, new: Log) -> list[list[tuple[Edit, e.Edit]]]:
+def actions(old: Log, new: Log) -> list[list[tuple[Edit, patterns.Edit]]]:
     """What was done, or undone, between two logs: each action's edits."""
-    found: dict[int, list[tuple[Edit, e.Edit]]] = {}
+    found: dict[int, list[tuple[Edit, patterns.Edit]]] = {}
     for row, edit in new.differences(old):
         found.setdefault(row.part_of_id or row.pk, []).append((row, edit))
     return list(found.values())
@@ -77,9 +77,9 @@ class Comparison:
         self.held_out = len(self._scores)
         self.changed = sum(old != new for old, new in self._scores.values())
 
-    def effect(self, bench: "Workbench", log: Log, action: Sequence[tuple[Edit, e.Edit]]) -> Effect:
+    def effect(self, bench: "Workbench", log: Log, action: Sequence[tuple[Edit, patterns.Edit]]) -> Effect:
         """A change is put down to an action where the scheme reads the response differently without it."""
-        from scoring.workbench.preview import touched
+        from scoring.workbench import touched
 
         entry, first = action[0]
         otherwise = dict(zip(log.rows, log.edits, strict=True)).items() ^ set(action)
@@ -90,7 +90,7 @@ class Comparison:
         stands = entry in log.rows
         rejection = (
             first
-            if stands and isinstance(first, e.DecideAlternative) and first.decision == "reject"
+            if stands and isinstance(first, patterns.DecideAlternative) and first.decision == "reject"
             else None
         )
         moved = [each for each in compared if each.before != each.after]

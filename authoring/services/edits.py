@@ -10,12 +10,11 @@ from django.db.models import Max
 from authoring.models import Edit, Item, User
 from authoring.services.locks import lock
 from authoring.services.values import live_edits
-from scoring.errors import InputError
-from scoring.patterns import edits as e
-from scoring.workbench.clashes import builds_on, clash
+from scoring import InputError, patterns
+from scoring.workbench import builds_on, clash
 
 if TYPE_CHECKING:
-    from scoring.workbench.bench import Workbench
+    from scoring.workbench import Workbench
 
 MAX_EDITS = 5_000
 _ATTEMPTS = 10
@@ -35,9 +34,9 @@ class Log:
 
     last: int
     rows: list[Edit]
-    edits: tuple[e.Edit, ...]
+    edits: tuple[patterns.Edit, ...]
 
-    def differences(self, other: "Log") -> list[tuple[Edit, e.Edit]]:
+    def differences(self, other: "Log") -> list[tuple[Edit, patterns.Edit]]:
         """The edits that stand in only one of the two."""
         mine, theirs = (dict(zip(x.rows, x.edits, strict=True)) for x in (self, other))
         both = mine | theirs
@@ -52,19 +51,19 @@ def last_entry(item: Item) -> int:
 def log_of(item: Item, through: int | None = None) -> Log:
     last = last_entry(item) if through is None else through
     rows = live_edits(item, through=last)
-    return Log(last, rows, e.edits_from_data(row.data for row in rows))
+    return Log(last, rows, patterns.edits_from_data(row.data for row in rows))
 
 
-def prepared(bench: "Workbench", log: Log, edits: Sequence[e.Edit]) -> list[tuple[e.Edit, str]]:
+def prepared(bench: "Workbench", log: Log, edits: Sequence[patterns.Edit]) -> list[tuple[patterns.Edit, str]]:
     """The edits to store, each with its description. Raises InputError with the reason for a refusal."""
-    from scoring.patterns.prepare import prepare
-    from scoring.workbench.describing import describe_edit
+    from scoring.patterns import prepare
+    from scoring.workbench import describe_edit
 
     if len(log.edits) + len(edits) > MAX_EDITS:
         raise InputError(
             f"An item may have at most {MAX_EDITS:,} edits. Undo some that are no longer needed."
         )
-    done: list[tuple[e.Edit, str]] = []
+    done: list[tuple[patterns.Edit, str]] = []
     for edit in edits:
         scheme = bench.scheme((*log.edits, *(each for each, _ in done)))
         ready = prepare(edit, scheme, bench.item.scale)
@@ -73,7 +72,7 @@ def prepared(bench: "Workbench", log: Log, edits: Sequence[e.Edit]) -> list[tupl
 
 
 def save_edits(
-    *, item: Item, bench: "Workbench", edits: Sequence[e.Edit], actor: User, seen: int, known: int = 0
+    *, item: Item, bench: "Workbench", edits: Sequence[patterns.Edit], actor: User, seen: int, known: int = 0
 ) -> Edit | None:
     """Store one action, and return its entry, or None if it changes nothing.
 
@@ -94,15 +93,15 @@ def save_edits(
     raise InputError("Others are changing this scheme very quickly. Nothing was saved, so try again.")
 
 
-def store_action(item: Item, described: Sequence[tuple[e.Edit, str]], actor: User) -> Edit:
+def store_action(item: Item, described: Sequence[tuple[patterns.Edit, str]], actor: User) -> Edit:
     summary = ". ".join(text for _, text in described)
     rows: list[Edit] = []
     for edit, _ in described:
-        quoted = edit.mark.response if isinstance(edit, e.AddMark) else ""
+        quoted = edit.mark.response if isinstance(edit, patterns.AddMark) else ""
         rows.append(
             Edit.objects.create(
                 item=item,
-                data=e.edit_to_data(edit),
+                data=patterns.edit_to_data(edit),
                 summary=summary,
                 part_of=rows[0] if rows else None,
                 response_id=int(quoted) if quoted else None,
@@ -121,7 +120,8 @@ def undo(*, item: Item, entry: Edit, actor: User) -> Edit:
     parts = [entry, *entry.parts.all()]
     originals = [_original(part) for part in parts]
     log = log_of(item)
-    for original, edit in zip(originals, e.edits_from_data(row.data for row in originals), strict=True):
+    undone = patterns.edits_from_data(row.data for row in originals)
+    for original, edit in zip(originals, undone, strict=True):
         for row, later in zip(log.rows, log.edits, strict=True):
             if row.pk > original.pk and builds_on(later, edit):
                 raise InputError(
@@ -148,7 +148,7 @@ def _original(entry: Edit) -> Edit:
     return entry
 
 
-def _check_clashes(item: Item, edits: Sequence[e.Edit], log: Log, seen: int, known: int) -> None:
+def _check_clashes(item: Item, edits: Sequence[patterns.Edit], log: Log, seen: int, known: int) -> None:
     if seen >= log.last:
         return
     for _, theirs in log.differences(log_of(item, seen)):

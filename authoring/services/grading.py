@@ -14,7 +14,7 @@ from authoring.services.new_items import create_item, free_name
 from authoring.services.projects import create_project
 from authoring.services.scores import add_human_scores, give_score
 from scoring import items
-from scoring.formats.tables import Table
+from scoring.formats import Table
 
 OWN_PROJECT = "My classes"
 MAX_COMMENTS = 30

@@ -10,11 +10,11 @@ from django.template.defaultfilters import pluralize
 
 from authoring.models import HumanScore, Item, Prediction, Run
 from authoring.services.values import live_edits
-from scoring.evaluation.figures import Report
+from scoring.evaluation import Report
 from scoring.items import Response
 
 if TYPE_CHECKING:
-    from scoring.models.results import TrainedItem
+    from scoring.training import TrainedItem
 
 _UNPROMPTED = (HumanScore.Source.IMPORT, HumanScore.Source.API, HumanScore.Source.SAMPLE)
 
@@ -51,7 +51,7 @@ def predictions_of(run: Run, trained: "TrainedItem", responses: Sequence[Respons
 
 
 def make_report(run: Run, predictions: Sequence[Prediction], notices: Sequence[str]) -> Report:
-    from scoring.evaluation.report import evaluate
+    from scoring.evaluation import evaluate
 
     rows = [row for row in predictions if row.estimates]
     groups = dict(run.item.responses.filter(human_score__isnull=False).values_list("pk", "groups"))

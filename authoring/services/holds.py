@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from authoring.models import User
 from authoring.models.review import Hold
-from scoring.errors import InputError
+from scoring import InputError
 
 HOLD_FOR = timedelta(minutes=15)
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from authoring.models import Invitation, Membership, Project, Role, User
 from authoring.services.audit import audit
 from authoring.services.tokens import digest
-from scoring.errors import InputError
+from scoring import InputError
 
 LIFETIME = timedelta(days=7)
 

@@ -10,9 +10,8 @@ from authoring.services.blobs import read_blob
 from authoring.services.edits import MAX_EDITS, store_action
 from authoring.services.new_items import create_item, free_name
 from authoring.services.values import edit_values, item_value
-from scoring.errors import InputError
-from scoring.formats.item_file import ItemFile, item_to_bytes
-from scoring.formats.pictures import read_picture
+from scoring import InputError
+from scoring.formats import ItemFile, item_to_bytes, read_picture
 
 
 def export_item(*, item: Item, actor: User) -> bytes:
@@ -29,7 +28,7 @@ def export_item(*, item: Item, actor: User) -> bytes:
 
 def import_item(*, project: Project, file: ItemFile, actor: User) -> Item:
     """If the project has an item of that name, the new one is called "name (2)"."""
-    from scoring.workbench.carrying import carried
+    from scoring.workbench import carried
 
     if len(file.edits) > MAX_EDITS:
         raise InputError(f"An item may have at most {MAX_EDITS:,} edits.")

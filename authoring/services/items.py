@@ -3,7 +3,7 @@ from django.db.models import Q
 
 from authoring.models import Item, User
 from authoring.services.audit import audit
-from scoring.errors import InputError
+from scoring import InputError
 
 FIELDS = ["name", "unit", "prompt", "stimulus", "rubric", "min_score", "max_score", "step"]
 

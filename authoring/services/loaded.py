@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from authoring.models import Blob, Run
 from authoring.services.blobs import read_blob
-from scoring.errors import InputError
+from scoring import InputError
 
 if TYPE_CHECKING:
-    from scoring.models.results import Scorer
+    from scoring.training import Scorer
 
 MAX_STORED_BYTES = 300 * 2**20
 
@@ -28,7 +28,7 @@ def model_of(run: Run) -> "Scorer":
     # A class that arrives at once waits for one load, and models that are loaded go on answering.
     with _loading:
         if (model := _recall(key)) is None:
-            from scoring.kinds import load_model
+            from scoring import load_model
 
             model = load_model(read_blob(blob_id))
             _keep(key, model)

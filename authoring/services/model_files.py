@@ -21,8 +21,8 @@ _NOTICE = (
 
 def import_model(*, project: Project, data: bytes, actor: User) -> list[Run]:
     """A finished, unpublished run for each of the model's items."""
-    from scoring.evaluation.report import evaluate
-    from scoring.kinds import load_model
+    from scoring import load_model
+    from scoring.evaluation import evaluate
 
     model = load_model(data)
     with transaction.atomic():

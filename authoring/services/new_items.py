@@ -8,11 +8,8 @@ from django.db import IntegrityError, transaction
 from authoring.models import Item, Picture, Project, User
 from authoring.services.audit import audit
 from authoring.services.blobs import store_blob
-from scoring import items
-from scoring.errors import InputError
-from scoring.formats import pictures
-from scoring.formats.cells import one_line, quoted
-from scoring.formats.items import MAX_NAME_CHARACTERS, name_key
+from scoring import InputError, formats, items
+from scoring.formats import MAX_NAME_CHARACTERS, name_key, one_line, quoted
 
 
 def item_fields(value: items.Item) -> dict[str, Any]:
@@ -41,7 +38,7 @@ def free_name(name: str, taken: Iterable[str]) -> str:
 
 
 def create_item(
-    *, project: Project, value: items.Item, actor: User | None, shown: Iterable[pictures.Picture] = ()
+    *, project: Project, value: items.Item, actor: User | None, shown: Iterable[formats.Picture] = ()
 ) -> Item:
     fields = item_fields(value)
     if not fields["name"] or any("\0" in str(text) for text in fields.values()):

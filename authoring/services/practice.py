@@ -10,7 +10,7 @@ from authoring.models.practice import Attempt, PracticeLink
 from authoring.services.audit import audit
 from authoring.services.coaching import Coaching, coach, get_ready
 from authoring.storage.traces import wipe_traces_after_commit
-from scoring.errors import InputError
+from scoring import InputError
 
 # A class shares one address, so the limits are on a browser and on the link.
 VISITOR_A_MINUTE = 30

@@ -29,7 +29,7 @@ def preload(kind: str = "short_answer") -> Future[None]:
 def _load(kind: Kind) -> None:
     """By using them once. A failure is left for the page that needs them to meet and report."""
     time.sleep(_SECONDS_FOR_THE_PAGE)
-    from scoring.kinds import train
+    from scoring import train
 
     item = Item(id="sample", scale=Scale(0, 1), kind=kind, stimulus=_SOURCE, rubric=_SOURCE)
     train([item]).items[item.id].model.explain(item.id, _RESPONSE)

@@ -5,7 +5,7 @@ from django.db import transaction
 from authoring.models import Membership, Project, Role, User
 from authoring.services.audit import audit
 from authoring.services.locks import lock
-from scoring.errors import InputError
+from scoring import InputError
 
 
 @transaction.atomic

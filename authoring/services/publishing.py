@@ -9,7 +9,7 @@ from authoring.services.audit import audit
 from authoring.services.held_out import report_of
 from authoring.services.loaded import model_of
 from authoring.services.samples import sample_of
-from scoring.errors import InputError
+from scoring import InputError
 
 MAX_REASON_CHARACTERS = 2000
 

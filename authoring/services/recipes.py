@@ -18,16 +18,18 @@ class RecipeChoice:
 
 
 def recipe_choices(item: Item) -> list[RecipeChoice]:
-    from scoring.models.deep import plan
-    from scoring.models.recipes import RECIPES, Recipe
+    from scoring.estimators import (
+        HOW_TO_INSTALL,
+        RECIPES,
+        Recipe,
+        has_extra,
+    )
 
     def choice(recipe: Recipe) -> RecipeChoice:
         if not recipe.fine_tunes:
             return RecipeChoice(recipe.name, recipe.description)
-        if not plan.has_extra():
-            return RecipeChoice(
-                recipe.name, recipe.description, f"It {plan.HOW_TO_INSTALL}", is_available=False
-            )
+        if not has_extra():
+            return RecipeChoice(recipe.name, recipe.description, f"It {HOW_TO_INSTALL}", is_available=False)
         return RecipeChoice(recipe.name, recipe.description, _forecast(item))
 
     return [choice(recipe) for recipe in RECIPES.values()]
@@ -40,23 +42,23 @@ def training_note(item: Item, recipe: str) -> str:
 
 def time_to_retrain(retrained: Iterable[tuple[Item, str]]) -> str:
     """How long one worker takes over those items that their recipes fine-tune. Empty if there are none."""
-    from scoring.models.deep import plan
+    from scoring.estimators import about, is_worth_tuning, seconds_for
 
     sizes = (_size(item) for item, recipe in retrained if _fine_tunes(recipe))
-    seconds = sum(plan.seconds_for(**size) for size in sizes if plan.is_worth_tuning(size["scored"]))
-    return plan.about(seconds) if seconds else ""
+    seconds = sum(seconds_for(**size) for size in sizes if is_worth_tuning(size["scored"]))
+    return about(seconds) if seconds else ""
 
 
 def _fine_tunes(recipe: str) -> bool:
-    from scoring.models.recipes import RECIPES
+    from scoring.estimators import RECIPES
 
     return recipe in RECIPES and RECIPES[recipe].fine_tunes
 
 
 def _forecast(item: Item) -> str:
-    from scoring.models.deep import plan
+    from scoring.estimators import forecast
 
-    return plan.forecast(**_size(item))
+    return forecast(**_size(item))
 
 
 def _size(item: Item) -> dict[str, int]:

@@ -10,7 +10,7 @@ from authoring.models import HumanScore, Item, MachineScore, Response, User
 from authoring.models.scorings import Referral
 from authoring.services.holds import require_hold
 from authoring.services.scores import give_score
-from scoring.errors import InputError
+from scoring import InputError
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from authoring.models import HumanScore, Prediction, Response, Run, User
 from authoring.models.review import Verdict
 from authoring.services.holds import hand_out, require_hold
 from authoring.services.scores import give_score
-from scoring.errors import InputError
+from scoring import InputError
 
 # Where two raters agree, the model is surely the one that is wrong.
 _DOUBT = Case(When(second_score=F("human_score"), then=0), When(second_score=None, then=1), default=2)

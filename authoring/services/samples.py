@@ -16,8 +16,8 @@ from authoring.services.held_out import report_of
 from authoring.services.holds import require_hold
 from authoring.services.loaded import model_of
 from authoring.services.scores import give_score
-from scoring.errors import InputError
-from scoring.evaluation.figures import Report
+from scoring import InputError
+from scoring.evaluation import Report
 
 SIZES = (50, 100, 200, 400)
 FEWEST_TO_SAMPLE = 10
@@ -38,7 +38,7 @@ def sample_of(run: Run) -> Sample | None:
     human = [score for score, _ in pairs if score is not None]
     if not pairs or len(human) < len(pairs):
         return Sample(len(pairs), len(human)) if pairs else None
-    from scoring.evaluation.report import evaluate
+    from scoring.evaluation import evaluate
 
     report = evaluate(report_of(run).scale, human, [score for _, score in pairs])
     confirms = run.qwk is not None and report.qwk_high is not None and run.qwk <= report.qwk_high

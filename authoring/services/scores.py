@@ -8,7 +8,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from authoring.models import HumanScore, MachineScore, Response, User
 from authoring.services.locks import lock
-from scoring.errors import InputError
+from scoring import InputError
 
 _CHUNK = 2000
 

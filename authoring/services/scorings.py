@@ -20,7 +20,7 @@ from authoring.services.loaded import model_of
 from authoring.services.publishing import require_current_scale
 from authoring.services.referrals import refer_flagged, refer_within_budget
 from authoring.services.scores import add_machine_scores
-from scoring.errors import InputError
+from scoring import InputError
 
 CHUNK = 1000
 DEFAULT_PERCENT = 15
@@ -102,7 +102,7 @@ def score_chunk(claim: Claim) -> None:
 @job_kind("refer", title="Scoring", queue=Queue.SHORT, action=Action.SCORE)
 def conclude(claim: Claim) -> None:
     """Once every chunk is in: spend the review budget, and compare the responses with the model's own."""
-    from scoring.evaluation.drift import Seen, drift
+    from scoring.evaluation import Seen, drift
 
     def sample(rows: QuerySet[Any]) -> list[Seen]:
         ids = list(rows.order_by("pk").values_list("pk", flat=True))

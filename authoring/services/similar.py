@@ -4,7 +4,7 @@ from django.db.models import F
 from django.db.models.functions import Abs
 
 from authoring.models import Prediction
-from scoring.text.tokens import tokenize
+from scoring.text import tokenize
 
 _SHOWN = 4
 _LEAST_LIKENESS = 0.15
@@ -13,7 +13,7 @@ _CANDIDATES = 1000
 
 
 def similar_responses(prediction: Prediction) -> list[Prediction]:
-    from scoring.text.likeness import Likeness
+    from scoring.text import Likeness
 
     others = Prediction.objects.filter(run=prediction.run_id).exclude(pk=prediction.pk)
     nearest = others.order_by(Abs(F("raw_score") - prediction.raw_score), "pk").values("pk")[:_CANDIDATES]

@@ -45,7 +45,7 @@ class Standing:
     @property
     def recipe(self) -> str:
         """The one to retrain with. Empty for the default."""
-        from scoring.models.recipes import RECIPES
+        from scoring.estimators import RECIPES
 
         return self.latest.recipe if self.latest and self.latest.recipe in RECIPES else ""
 

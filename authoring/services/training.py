@@ -27,7 +27,7 @@ def start_training(*, items: Sequence[Item], actor: User | None, recipe: str = "
 
     An item that is being trained already keeps that run, so pressing Train twice starts one.
     """
-    from scoring.models.recipes import DEFAULT_RECIPE, recipe_named
+    from scoring.estimators import DEFAULT_RECIPE, recipe_named
 
     recipe = recipe_named(recipe or DEFAULT_RECIPE).name
     lock(Item.objects.filter(pk__in=[item.pk for item in items]))

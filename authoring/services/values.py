@@ -5,8 +5,7 @@ from typing import cast
 from django.db.models import QuerySet
 
 from authoring.models import Edit, Item, Response
-from scoring import items
-from scoring.patterns import edits
+from scoring import items, patterns
 
 
 def item_value(item: Item) -> items.Item:
@@ -46,5 +45,5 @@ def live_edits(item: Item, *, through: int | None = None) -> list[Edit]:
     return standing[::-1]
 
 
-def edit_values(item: Item, *, through: int | None = None) -> tuple[edits.Edit, ...]:
-    return edits.edits_from_data(entry.data for entry in live_edits(item, through=through))
+def edit_values(item: Item, *, through: int | None = None) -> tuple[patterns.Edit, ...]:
+    return patterns.edits_from_data(entry.data for entry in live_edits(item, through=through))

@@ -22,7 +22,7 @@ from authoring.services.audit import audit
 from authoring.storage import schema
 from authoring.storage.snapshots import automatic_backup_path, snapshot_sqlite, written_whole
 from authoring.storage.tables import replace_rows
-from scoring.errors import InputError
+from scoring import InputError
 
 
 def back_up(path: Path) -> None:

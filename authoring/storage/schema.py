@@ -5,7 +5,7 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
 from authoring.storage.snapshots import automatic_backup_path, snapshot_sqlite
-from scoring.errors import InputError
+from scoring import InputError
 
 _MIGRATION_LOCK = 7_822_742
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from scoring.errors import InputError
+from scoring import InputError
 
 
 def automatic_backup_path(occasion: str) -> Path:

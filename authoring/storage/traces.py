@@ -8,7 +8,7 @@ def wipe_traces_after_commit() -> None:
 
 
 def _wipe() -> None:
-    from scoring.text.vectors import clear_vector_cache
+    from scoring.pretrained import clear_vector_cache
 
     clear_vector_cache()
     if connection.vendor == "sqlite":

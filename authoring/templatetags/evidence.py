@@ -12,7 +12,7 @@ from authoring.templatetags.pages import Highlight, highlight
 from authoring.templatetags.paraphrase import response_marks
 
 if TYPE_CHECKING:
-    from scoring.models.results import Explanation
+    from scoring.training import Explanation
 
 register = template.Library()
 
@@ -85,7 +85,7 @@ def workbench_url(item: Item, **target: str) -> str:
 
 @register.filter
 def flag_label(kind: str) -> str:
-    from scoring.models.flags.kinds import LABELS
+    from scoring.screening import LABELS
 
     return LABELS.get(kind, kind)  # type: ignore[call-overload, no-any-return]
 

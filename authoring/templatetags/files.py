@@ -8,7 +8,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from authoring.models import Item
-from scoring.formats.cells import one_line
+from scoring.formats import one_line
 
 register = template.Library()
 

@@ -6,11 +6,11 @@ from typing import Any
 from django import template
 
 from authoring.templatetags.pages import Highlight
-from scoring.paraphrase import assessment as assessments
+from scoring import paraphrase
 
 register = template.Library()
 
-_LOOKS: dict[assessments.HighlightKind, tuple[str, str]] = {
+_LOOKS: dict[paraphrase.HighlightKind, tuple[str, str]] = {
     "copied": ("note", "Copied"),
     "changed": ("wrong", "Changed in meaning"),
     "dropped": ("dropped", "Left out"),
@@ -19,13 +19,13 @@ _LOOKS: dict[assessments.HighlightKind, tuple[str, str]] = {
 }
 
 
-def _marks(highlights: Iterable[assessments.Highlight]) -> list[Highlight]:
+def _marks(highlights: Iterable[paraphrase.Highlight]) -> list[Highlight]:
     return [Highlight(each.span.start, each.span.end, *_LOOKS[each.kind]) for each in highlights]
 
 
 @register.inclusion_tag("paraphrase/assessment.html")
 def against_source(
-    source: str, assessment: assessments.Assessment, *, indices: bool = False
+    source: str, assessment: paraphrase.Assessment, *, indices: bool = False
 ) -> dict[str, Any]:
     """What goes under the highlighted response: its source, a key to the highlights, and the figures."""
     kinds = {each.kind for each in (*assessment.source_highlights, *assessment.response_highlights)}
@@ -38,5 +38,5 @@ def against_source(
     }
 
 
-def response_marks(assessment: assessments.Assessment) -> list[Highlight]:
+def response_marks(assessment: paraphrase.Assessment) -> list[Highlight]:
     return _marks(assessment.response_highlights)

@@ -6,7 +6,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from scoring.evaluation.figures import VERDICT_NAMES, Verdict
+from scoring.evaluation import VERDICT_NAMES, Verdict
 from scoring.items import Scale
 
 register = template.Library()

@@ -10,7 +10,7 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from authoring.services import going_live
-from scoring.patterns.scheme import Reason
+from scoring.patterns import Reason
 
 register = template.Library()
 register.simple_tag(going_live.waiting, name="waiting_edits")
@@ -46,7 +46,7 @@ def decides(context: Context, suggestion: Any, decision: str) -> SafeString:
 
 @register.filter
 def why(reason: Reason) -> str:
-    from scoring.workbench.describing import REASONS
+    from scoring.workbench import REASONS
 
     return REASONS[reason]
 

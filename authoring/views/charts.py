@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.evaluation.verdict import LEAST_QWK
+from scoring.evaluation import LEAST_QWK
 
 _WIDTH, _HEIGHT = 560, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 24, 16, 44

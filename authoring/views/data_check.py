@@ -9,8 +9,7 @@ from django.views.decorators.http import require_safe
 from authoring.models import Response
 from authoring.permissions import Request, get_item
 from authoring.services.values import response_values
-from scoring.evaluation.data_check import check_data
-from scoring.evaluation.verdict import EXAMPLES_OF_EACH_SCORE
+from scoring.evaluation import EXAMPLES_OF_EACH_SCORE, check_data
 
 _LISTED = 10
 

@@ -7,7 +7,7 @@ from authoring.models import Student
 from authoring.permissions import Action, Request, fetch, get_item, get_project
 from authoring.services.deletion import delete_item, delete_project, delete_student, delete_unpublished_models
 from authoring.services.held_out import counted
-from scoring.errors import InputError
+from scoring import InputError
 
 
 @require_POST

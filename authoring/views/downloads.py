@@ -16,8 +16,7 @@ from authoring.services.exports.rows import item_rows, own_file_rows, response_r
 from authoring.services.exports.totals import feedback, student_totals
 from authoring.services.loaded import model_blob_id
 from authoring.services.model_files import MODEL_SUFFIX
-from scoring.formats.gradebooks import canvas_rows, moodle_rows, totals_rows
-from scoring.formats.writing import XLSX_TYPE, write_csv, write_xlsx
+from scoring.formats import XLSX_TYPE, canvas_rows, moodle_rows, totals_rows, write_csv, write_xlsx
 
 _IN_MEMORY = 10_000_000
 

@@ -17,7 +17,7 @@ from authoring.services.exports.regexes import regex_lines
 from authoring.services.imports.values import outcome_of
 from authoring.services.referrals import tallies
 from authoring.views.downloads import attachment, download_model, download_table
-from scoring.errors import InputError
+from scoring import InputError
 
 _RECENT_IMPORTS = 30
 

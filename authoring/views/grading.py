@@ -20,7 +20,7 @@ from authoring.permissions import Action, Request, get_item
 from authoring.services import grading
 from authoring.services.classrooms import Desk, desk_of
 from authoring.services.preloading import preload
-from scoring.errors import InputError
+from scoring import InputError
 
 _COMMENT_KEYS = "qwerty"
 _MOST_PUT_OFF = 200

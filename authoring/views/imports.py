@@ -26,12 +26,8 @@ from authoring.services.imports.running import confirm_import
 from authoring.services.imports.undo import action_to_undo, later_import, scores_given_since, undo_import
 from authoring.services.imports.values import choices_of, outcome_of
 from authoring.views.paging import paginate
-from scoring.errors import InputError
-from scoring.formats.cells import one_line, plain_text
-from scoring.formats.columns import LAYOUT_NAMES
-from scoring.formats.headings import count_known
-from scoring.formats.roles import ROLES, roles_of
-from scoring.formats.tables import Table
+from scoring import InputError
+from scoring.formats import LAYOUT_NAMES, ROLES, Table, count_known, one_line, plain_text, roles_of
 
 _SHOWN_CHANGES = 20
 _SHOWN_PROBLEMS = 100

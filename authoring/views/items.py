@@ -13,7 +13,7 @@ from authoring.services.preloading import preload
 from authoring.services.recipes import recipe_choices
 from authoring.services.referrals import tallies
 from authoring.views.paging import paginate
-from scoring.errors import InputError
+from scoring import InputError
 
 _FILTERS = {
     "person": ("Scored by a person", Q(human_score__isnull=False)),
@@ -24,7 +24,7 @@ _FILTERS = {
 
 @require_safe
 def item(request: Request, item_id: int) -> HttpResponse:
-    from scoring.models.recipes import DEFAULT_RECIPE
+    from scoring.estimators import DEFAULT_RECIPE
 
     item = get_item(request, item_id)
     preload(item.kind)

@@ -8,7 +8,7 @@ from authoring.models import Invitation, Membership, Role
 from authoring.permissions import Action, Request, fetch, get_project, require
 from authoring.services.invitations import invite, open_invitations, revoke_invitation
 from authoring.services.projects import set_role
-from scoring.errors import InputError
+from scoring import InputError
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

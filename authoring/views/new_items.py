@@ -20,10 +20,15 @@ from authoring.services.item_files import import_item
 from authoring.services.model_files import MODEL_SUFFIX, import_model
 from authoring.services.new_items import create_item, free_name
 from authoring.services.values import item_value
-from scoring.errors import InputError
-from scoring.formats.cells import one_line
-from scoring.formats.item_file import is_item_file, item_from_bytes
-from scoring.formats.rubrics import RubricDocument, read_rubric_document, split_rubric
+from scoring import InputError
+from scoring.formats import (
+    RubricDocument,
+    is_item_file,
+    item_from_bytes,
+    one_line,
+    read_rubric_document,
+    split_rubric,
+)
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".zip")
 _PARAPHRASE = {

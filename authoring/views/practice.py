@@ -20,7 +20,7 @@ from authoring.templatetags.pages import Highlight
 from authoring.templatetags.paraphrase import response_marks
 from authoring.views.errors import problem
 from authoring.views.paging import paginate
-from scoring.errors import InputError
+from scoring import InputError
 
 _COOKIE = "rubricate_practice"
 

@@ -24,8 +24,8 @@ from authoring.views.charts import Reading, qwk_chart
 from authoring.views.paging import paginate
 from authoring.views.refusals import refusal_as_message
 from authoring.views.report import get_finished_run
-from scoring.errors import InputError
-from scoring.evaluation.wording import figures
+from scoring import InputError
+from scoring.evaluation import figures
 
 _CHARTED = 15
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.contrib import messages
 from django.http import HttpRequest
 
-from scoring.errors import InputError
+from scoring import InputError
 
 
 @contextmanager

@@ -23,11 +23,8 @@ from authoring.services.publishing import needs_reason, publications
 from authoring.services.samples import FEWEST_TO_SAMPLE, can_sample, draw_sample, sample_of, start_sample
 from authoring.services.standing import standings
 from authoring.views.charts import Reading, qwk_chart
-from scoring.errors import InputError
-from scoring.evaluation.curve import FEWEST_FOR_CURVE, Curve
-from scoring.evaluation.report import report_json
-from scoring.evaluation.verdict import FEW
-from scoring.evaluation.wording import figures
+from scoring import InputError
+from scoring.evaluation import FEW, FEWEST_FOR_CURVE, Curve, figures, report_json
 
 
 def get_finished_run(request: Request, run_id: int, action: Action = Action.VIEW) -> Run:

@@ -13,7 +13,7 @@ from authoring.permissions import Request, get_response
 from authoring.services.loaded import model_of
 from authoring.services.scores import give_score
 from authoring.views.hand_scoring import require_rater
-from scoring.errors import InputError
+from scoring import InputError
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -21,7 +21,7 @@ from authoring.services.referrals import waiting
 from authoring.services.similar import similar_responses
 from authoring.views.paging import paginate
 from authoring.views.refusals import refusal_as_message
-from scoring.errors import InputError
+from scoring import InputError
 
 
 @require_safe

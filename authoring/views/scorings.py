@@ -13,7 +13,7 @@ from authoring.services.held_out import report_of
 from authoring.services.scorings import DEFAULT_PERCENT, scorings, start_scoring
 from authoring.services.standing import standings
 from authoring.views.refusals import refusal_as_message
-from scoring.evaluation.figures import REVIEW_PERCENTS
+from scoring.evaluation import REVIEW_PERCENTS
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from scoring.errors import InputError
 from scoring.evaluation.agreement import mean_qwk
-from scoring.evaluation.figures import Report
 from scoring.evaluation.report import evaluate, report_json
+from scoring.evaluation.results import Report
 from scoring.evaluation.scales import infer_scale
 from scoring.evaluation.wording import report_text
 from scoring.formats.items import read_items

@@ -12,7 +12,7 @@ from scoring.formats.items import by_name, name_key, read_items
 from scoring.formats.responses import read_response_file
 from scoring.items import Item, Response
 from scoring.patterns.edits import DecideAlternative, Edit
-from scoring.patterns.prepare import prepare
+from scoring.patterns.preparing import prepare
 from scoring.patterns.suggest import suggest
 
 

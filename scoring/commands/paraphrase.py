@@ -10,13 +10,13 @@ from scoring.commands.progress import progress_bar
 from scoring.formats.pairs import read_pairs
 from scoring.formats.tables import Table, Value
 from scoring.formats.writing import write_table
-from scoring.models.progress import within
 from scoring.paraphrase.assessment import Assessment, Indices
 from scoring.paraphrase.assessor import Assessor
 from scoring.paraphrase.experiments import run_experiments
 from scoring.paraphrase.ratings import is_assessed, read_ratings
 from scoring.paraphrase.tables import experiments_text
 from scoring.paraphrase.tools import best_tools
+from scoring.progress import within
 
 _JUDGED = ("quality", "semantic", "lexical", "syntactic", "verdict", "advice")
 _BATCH = 2_000

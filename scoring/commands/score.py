@@ -13,9 +13,9 @@ from scoring.formats.responses import read_response_file
 from scoring.formats.writing import write_table
 from scoring.items import Item, Scale
 from scoring.kinds import load_model
-from scoring.models.folder import entries, model_files
-from scoring.models.progress import within
-from scoring.models.results import MachineScore, Scorer
+from scoring.progress import within
+from scoring.training.folder import entries, model_files
+from scoring.training.results import MachineScore, Scorer
 
 _COLUMNS = ("machine_score", "raw_score", "confidence", "flags", "ideas")
 _NO_MODEL = (None, None, None, "no_model", "")

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from scoring.commands.inputs import add_inputs, read_inputs
 from scoring.commands.progress import progress_bar
+from scoring.estimators.deep.plan import forecast, is_worth_tuning
+from scoring.estimators.recipes import DEFAULT_RECIPE, RECIPES, recipe_named
 from scoring.evaluation.agreement import mean_qwk
 from scoring.evaluation.data_check import check_data
-from scoring.evaluation.figures import Report
 from scoring.evaluation.report import evaluate
+from scoring.evaluation.results import Report
 from scoring.items import Item, Response
 from scoring.kinds import train
-from scoring.models.deep.plan import forecast, is_worth_tuning
-from scoring.models.folder import prepare_folder, save_models
-from scoring.models.recipes import DEFAULT_RECIPE, RECIPES, recipe_named
-from scoring.models.results import Training
+from scoring.training.folder import prepare_folder, save_models
+from scoring.training.results import Training
 
 _MOST_PROBLEMS = 10
 

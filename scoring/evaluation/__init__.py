@@ -1,0 +1,5 @@
+"""Agreement figures and reports. They take scores, not models."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

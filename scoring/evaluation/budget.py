@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from scoring.evaluation.agreement import Floats, Scores, agreement, floats, qwk
-from scoring.evaluation.figures import REVIEW_PERCENTS, ReviewStep
+from scoring.evaluation.results import REVIEW_PERCENTS, ReviewStep
 from scoring.items import Scale
 
 

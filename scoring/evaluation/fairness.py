@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from scoring.evaluation.agreement import Floats, qwk, varies
-from scoring.evaluation.figures import Subgroup
+from scoring.evaluation.results import Subgroup
 
 MOST_SUBGROUP_DIFFERENCE = 0.10
 SMALLEST_JUDGED_GROUP = 30

@@ -11,8 +11,8 @@ from scoring.evaluation import agreement as measure
 from scoring.evaluation.agreement import Floats, Scores, floats, varies
 from scoring.evaluation.budget import review_steps
 from scoring.evaluation.fairness import subgroups
-from scoring.evaluation.figures import FORMAT_VERSION, Raters, Report, ScoreRow
 from scoring.evaluation.intervals import qwk_interval
+from scoring.evaluation.results import FORMAT_VERSION, Raters, Report, ScoreRow
 from scoring.evaluation.verdict import judge
 from scoring.items import Scale
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from scoring.evaluation.fairness import MOST_SUBGROUP_DIFFERENCE, SMALLEST_JUDGED_GROUP
-from scoring.evaluation.figures import Check, Report, Verdict
+from scoring.evaluation.results import Check, Report, Verdict
 
 LEAST_QWK = 0.70
 MOST_DROP = 0.10

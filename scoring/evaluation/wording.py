@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from scoring.evaluation.figures import Report
+from scoring.evaluation.results import Report
 
 # Field, name, format, meaning.
 _FIGURES = (

@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.errors import InputError
+from scoring.formats.answered_items import file_items, match_items
 from scoring.formats.cells import quoted
 from scoring.formats.columns import Columns, Question
 from scoring.formats.entries import Entry, assign, groups_of, number_repeats, read_entries
-from scoring.formats.file_items import file_items, match_items
 from scoring.formats.files import StrPath, read_file
 from scoring.formats.items import is_items_table
 from scoring.formats.layouts import guess_columns

@@ -5,21 +5,21 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from scoring.arrays import Booleans, Floats
+from scoring.estimators.full import Study
+from scoring.estimators.recipes import DEFAULT_RECIPE, recipe_named
+from scoring.features.detector import Detector
+from scoring.features.sheets import one_thread
 from scoring.grading.groups import Kinship
 from scoring.grading.ideas import IdeaReading
 from scoring.grading.results import Clash, Group, IdeaCount, Summary, Wording
 from scoring.items import Item, Response
-from scoring.models.arrays import Booleans, Floats
-from scoring.models.calibration import calibrate
-from scoring.models.detector import Detector
-from scoring.models.full import Study
-from scoring.models.judging import find, judge
-from scoring.models.pools import Pool
-from scoring.models.recipes import DEFAULT_RECIPE, recipe_named
-from scoring.models.results import Explanation, MachineScore, Scorer
-from scoring.models.sheets import one_thread
-from scoring.models.training import encoder_for
 from scoring.patterns.edits import Edit
+from scoring.training.calibration import calibrate
+from scoring.training.judging import find, judge
+from scoring.training.pipeline import encoder_for
+from scoring.training.pools import Pool
+from scoring.training.results import Explanation, MachineScore, Scorer
 
 Scores = Mapping[str, float]
 """The scores given so far, by response id."""

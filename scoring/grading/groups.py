@@ -5,8 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from scoring.models.arrays import Booleans, Floats, Integers
-from scoring.models.flags.kinds import Flag
+from scoring.arrays import Booleans, Floats, Integers
+from scoring.screening.kinds import Flag
 from scoring.text.forms import is_exact
 from scoring.text.likeness import Likeness, signed_stems
 from scoring.text.normal import NEGATED, NormalText

@@ -3,15 +3,15 @@
 import numpy as np
 from msgspec.structs import replace
 
-from scoring.models.arrays import Booleans, Floats
-from scoring.models.detector import Detector
-from scoring.models.evidence import idea_evidence
-from scoring.models.measures import measure
-from scoring.models.prior import credit
-from scoring.models.results import IdeaEvidence, PatternEvidence
-from scoring.models.sheets import Sheet
+from scoring.arrays import Booleans, Floats
+from scoring.features.detector import Detector
+from scoring.features.measures import measure
+from scoring.features.prior import credit
+from scoring.features.sheets import Sheet
 from scoring.patterns.deriving import token_pattern
 from scoring.patterns.marking import table_scores, total_points
+from scoring.training.evidence import idea_evidence
+from scoring.training.results import IdeaEvidence, PatternEvidence
 
 
 class IdeaReading:

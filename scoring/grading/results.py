@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from scoring.models.results import Explanation
+from scoring.training.results import Explanation
 
 
 class Wording(Struct, frozen=True):

@@ -1,1 +1,5 @@
 """Paraphrase assessment, after McCarthy, Cai and McNamara (2009)."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scoring.items import Scale
-from scoring.models.flags.kinds import Flag
+from scoring.screening.kinds import Flag
 from scoring.text.normal import Repair
 from scoring.text.tokens import Span
 

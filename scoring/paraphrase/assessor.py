@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from scoring.arrays import Floats
 from scoring.items import Progress, no_progress
-from scoring.models.arrays import Floats
 from scoring.paraphrase.assessment import Assessment, Verdict, on_scale, share_of_scale
 from scoring.paraphrase.comparison import Comparison, Source
 from scoring.paraphrase.copying import lexical_similarity, sameness, syntactic_similarity

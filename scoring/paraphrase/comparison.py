@@ -7,20 +7,20 @@ from msgspec import Struct
 from scoring.errors import InputError
 from scoring.formats.cells import quoted
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item
-from scoring.models.flags.kinds import Flag
-from scoring.models.flags.screen import learn_screen
-from scoring.models.flags.screener import Screener
-from scoring.paraphrase.alignment import Alignment, Content
+from scoring.meaning.alignment import Alignment, Content
+from scoring.meaning.conflicts import Conflict, find_conflicts
+from scoring.meaning.passage import Passage, PassageReader
 from scoring.paraphrase.assessment import SCALE, Indices
-from scoring.paraphrase.conflicts import Conflict, find_conflicts
 from scoring.paraphrase.distances import med_syntax, med_words, overlap, strut
 from scoring.paraphrase.entailer import entailment
 from scoring.paraphrase.frozen import frozen_opening
-from scoring.paraphrase.inference import Inference
-from scoring.paraphrase.passage import Passage, PassageReader
 from scoring.paraphrase.sections import sections
 from scoring.paraphrase.tools import Tools
 from scoring.paraphrase.writing import writing_quality
+from scoring.pretrained.inference import Inference
+from scoring.screening.kinds import Flag
+from scoring.screening.screen import learn_screen
+from scoring.screening.screener import Screener
 from scoring.text.tokens import Span
 
 NOT_NEAR = 0.4

@@ -2,9 +2,9 @@
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
+from scoring.meaning.passage import Passage
+from scoring.meaning.syntax import Tree
 from scoring.paraphrase.distances import labels, overlap, strut
-from scoring.paraphrase.passage import Passage
-from scoring.paraphrase.syntax import Tree
 
 _COPY = 0.63
 _RUN = 3

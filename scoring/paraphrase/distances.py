@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 
 from rapidfuzz.distance import Hamming, Levenshtein
 
-from scoring.paraphrase.syntax import Tree
+from scoring.meaning.syntax import Tree
 
 
 def med_words(one: Sequence[str], other: Sequence[str]) -> float:

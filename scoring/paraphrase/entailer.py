@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from scoring.models.arrays import Booleans, Floats
-from scoring.paraphrase.alignment import ALIKE, BROADER, SAME, Alignment, Content
-from scoring.paraphrase.conflicts import Conflict
+from scoring.arrays import Booleans, Floats
+from scoring.meaning.alignment import ALIKE, BROADER, SAME, Alignment, Content
+from scoring.meaning.conflicts import Conflict
 from scoring.patterns.graphs import build_graph
 
 _WORDS_SHARE = 0.6

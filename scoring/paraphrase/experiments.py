@@ -7,14 +7,14 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from scoring.arrays import Booleans
 from scoring.evaluation.agreement import floats, pearson
 from scoring.items import Progress, no_progress
-from scoring.models.arrays import Booleans
-from scoring.models.folds import assign_folds, shuffle_key
 from scoring.paraphrase.assessor import Measured
 from scoring.paraphrase.predictors import PAPER_INDICES, Choice, Predictor, choose_predictor, index_columns
 from scoring.paraphrase.ratings import Ratings
 from scoring.paraphrase.regression import Curve, Hierarchy, correlation, curve, hierarchy
+from scoring.training.folds import assign_folds, shuffle_key
 
 _INDICES = (
     "lsa",

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from scoring.models.arrays import Floats
+from scoring.arrays import Floats
+from scoring.meaning.passage import Passage
 from scoring.paraphrase.comparison import Comparison
 from scoring.paraphrase.distances import overlap
-from scoring.paraphrase.inference import Inference
-from scoring.paraphrase.passage import Passage
+from scoring.pretrained.inference import Inference
 
 
 def meaning_features(comparison: Comparison) -> dict[str, float]:

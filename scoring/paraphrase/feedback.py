@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from scoring.meaning.conflicts import Conflict
+from scoring.meaning.passage import Passage
 from scoring.paraphrase.assessment import Highlight, HighlightKind, Verdict
 from scoring.paraphrase.comparison import NOT_NEAR, Comparison
-from scoring.paraphrase.conflicts import Conflict
 from scoring.paraphrase.copying import copied_words
-from scoring.paraphrase.passage import Passage
 from scoring.paraphrase.verdicts import standing_conflicts
 from scoring.text.tokens import Span
 

@@ -11,15 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
+from scoring.arrays import Floats
 from scoring.errors import InputError
+from scoring.features.sheets import one_thread
 from scoring.formats.documents import read_document
 from scoring.formats.files import read_file
-from scoring.models.arrays import Floats
-from scoring.models.sheets import one_thread
-from scoring.paraphrase.built import built_once
-from scoring.paraphrase.kinship import root
+from scoring.meaning.kinship import root
+from scoring.pretrained.built import built_once
+from scoring.pretrained.vectors import unit_rows
 from scoring.text.stopwords import STOP_WORDS
-from scoring.text.vectors import unit_rows
 from scoring.text.wordnet import glosses
 
 VARIABLE = "RUBRICATE_CORPUS"

@@ -7,18 +7,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from scoring.arrays import Floats
 from scoring.errors import InputError
+from scoring.features.sheets import Sheet, one_thread
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item, Progress, no_progress
-from scoring.models import stored
-from scoring.models.arrays import Floats
-from scoring.models.calibration import Calibration
-from scoring.models.evidence import explanation
-from scoring.models.flags.kinds import Flag, whole_flag
-from scoring.models.flags.screener import Screened
-from scoring.models.judging import Finding, judge
-from scoring.models.progress import within
-from scoring.models.results import Explanation, MachineScore
-from scoring.models.sheets import Sheet, one_thread
 from scoring.paraphrase.assessment import Assessment, share_of_scale
 from scoring.paraphrase.assessor import Measured, measure, on_all_cores
 from scoring.paraphrase.comparison import Source
@@ -27,6 +19,14 @@ from scoring.paraphrase.semantic import Weights
 from scoring.paraphrase.tools import Tools, ToolsIdentity, same_tools
 from scoring.patterns.reading import Reader, Readings, replacements
 from scoring.patterns.scheme import Idea, Scheme
+from scoring.progress import within
+from scoring.screening.kinds import Flag, whole_flag
+from scoring.screening.screener import Screened
+from scoring.training import stored
+from scoring.training.calibration import Calibration
+from scoring.training.evidence import explanation
+from scoring.training.judging import Finding, judge
+from scoring.training.results import Explanation, MachineScore
 
 KIND = "paraphrase"
 _BATCH = 1_000

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
+from scoring.arrays import Floats, Integers
 from scoring.evaluation.agreement import floats, pearson
 from scoring.items import Progress, no_progress
-from scoring.models.arrays import Floats, Integers
 from scoring.paraphrase.assessor import Measured
 from scoring.paraphrase.rater import fit_rater, held_out
 

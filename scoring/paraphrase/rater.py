@@ -8,11 +8,11 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from scoring.arrays import Floats, Integers, check_shapes
 from scoring.items import Progress, no_progress
-from scoring.models.arrays import Floats, Integers, check_shapes
-from scoring.models.stored import damaged
 from scoring.paraphrase.assessment import Verdict
 from scoring.paraphrase.assessor import Measured
+from scoring.training.stored import damaged
 
 MAX_LANDMARKS = 3_000
 

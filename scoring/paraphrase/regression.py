@@ -6,8 +6,8 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import fdtrc
 
+from scoring.arrays import Booleans, Floats
 from scoring.evaluation.agreement import floats, pearson, varies
-from scoring.models.arrays import Booleans, Floats
 
 _BANDS = 5
 

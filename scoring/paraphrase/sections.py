@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from scoring.models.arrays import Floats, Integers
-from scoring.paraphrase.alignment import Alignment, Content
-from scoring.paraphrase.passage import Passage
-from scoring.text.vectors import unit_rows
+from scoring.arrays import Floats, Integers
+from scoring.meaning.alignment import Alignment, Content
+from scoring.meaning.passage import Passage
+from scoring.pretrained.vectors import unit_rows
 
 _WHOLE_WORDS = 70
 

@@ -6,10 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 from scoring.errors import InputError
-from scoring.paraphrase import inference, lsa
-from scoring.paraphrase.inference import InferenceModel, InferenceUnavailable, load_inference_model
+from scoring.paraphrase import lsa
 from scoring.paraphrase.lsa import Space, load_space
-from scoring.text.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
+from scoring.pretrained import inference
+from scoring.pretrained.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
+from scoring.pretrained.inference import InferenceModel, InferenceUnavailable, load_inference_model
 
 Level = Literal["wordnet", "encoder", "inference"]
 """The strongest tool in use. Each level has those before it too."""

@@ -6,20 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from scoring.arrays import Floats
+from scoring.features.sheets import one_thread
 from scoring.items import Item, Progress, Response, no_progress
-from scoring.models.arrays import Floats
-from scoring.models.calibration import Calibration, calibrate
-from scoring.models.folds import assign_folds, shuffle_key
-from scoring.models.pools import check_scores, mean_score
-from scoring.models.progress import within
-from scoring.models.results import HeldOut, TrainedItem, Training
-from scoring.models.sheets import one_thread
 from scoring.paraphrase.model import ItemAssessor, ItemPart, ParaphraseModel, machine_scores, qualities
 from scoring.paraphrase.rater import fit_rater, held_out
 from scoring.paraphrase.semantic import shipped_weights
 from scoring.paraphrase.tools import Tools, best_tools
 from scoring.patterns.edits import Edit
 from scoring.patterns.suggest import suggest
+from scoring.progress import within
+from scoring.training.calibration import Calibration, calibrate
+from scoring.training.folds import assign_folds, shuffle_key
+from scoring.training.pools import check_scores, mean_score
+from scoring.training.results import HeldOut, TrainedItem, Training
 
 
 def train(

@@ -3,10 +3,10 @@
 import numpy as np
 from msgspec import Struct
 
-from scoring.paraphrase.alignment import Alignment
+from scoring.meaning.alignment import Alignment
+from scoring.meaning.conflicts import Conflict, cancelled_negations
 from scoring.paraphrase.assessment import Verdict
 from scoring.paraphrase.comparison import Comparison
-from scoring.paraphrase.conflicts import Conflict, cancelled_negations
 from scoring.paraphrase.copying import is_copy
 from scoring.paraphrase.tools import Level
 from scoring.text.lexicon import is_word

@@ -5,8 +5,8 @@ import re
 from collections.abc import Container
 from itertools import pairwise
 
+from scoring.meaning.passage import Passage
 from scoring.paraphrase.assessment import on_scale
-from scoring.paraphrase.passage import Passage
 from scoring.text.lexicon import is_word
 from scoring.text.stopwords import STOP_WORDS
 

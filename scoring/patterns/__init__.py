@@ -1,1 +1,5 @@
 """Key ideas, word classes, word-order graphs, patterns, edits and matching."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

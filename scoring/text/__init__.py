@@ -1,1 +1,5 @@
 """Tokens, spelling, stems, tags, WordNet and the encoder."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -11,7 +11,7 @@ from scoring.patterns.edits import Edit
 from scoring.patterns.scheme import Scheme
 from scoring.patterns.suggest import Suggester
 from scoring.patterns.typed import RegexError
-from scoring.text.encoder import Encoder
+from scoring.pretrained.encoder import Encoder
 from scoring.workbench.student_words import StudentWords
 from scoring.workbench.suggestions import Suggestions, Usage
 from scoring.workbench.version import Responses, Version

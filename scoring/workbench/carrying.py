@@ -8,13 +8,13 @@ from scoring.errors import InputError
 from scoring.items import Item
 from scoring.patterns import edits as e
 from scoring.patterns.apply import Draft, apply
-from scoring.patterns.prepare import prepare
+from scoring.patterns.preparing import prepare
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import MAX_IDEAS, Idea, Scheme
 from scoring.patterns.suggest import Suggester
 from scoring.patterns.typed import RegexError
 from scoring.workbench.describing import describe_edit
-from scoring.workbench.difference import difference
+from scoring.workbench.differences import difference
 from scoring.workbench.drawing import draw
 
 _MAX_WORDS = 500

@@ -17,7 +17,7 @@ from scoring.patterns.classes import phrase_forms
 from scoring.patterns.relatedness import Level, meaning, relate
 from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Alternative, Reason, Tag, WordClass
-from scoring.text.encoder import Encoder
+from scoring.pretrained.encoder import Encoder
 from scoring.text.forms import is_exact
 from scoring.text.lexicon import frequencies, inflections, is_word, lemma, parts_of_speech
 from scoring.text.stopwords import LIGHT_WORDS, NEGATORS, STOP_WORDS

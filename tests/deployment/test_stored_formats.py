@@ -13,8 +13,8 @@ from authoring.storage.backups import restore
 from benchmarks.harness.site import Site, wait_for_jobs
 from benchmarks.harness.visitor import Visitor
 from scoring.kinds import load_model
-from scoring.paraphrase.inference import InferenceUnavailable
-from scoring.text.encoder import EncoderUnavailable
+from scoring.pretrained.encoder import EncoderUnavailable
+from scoring.pretrained.inference import InferenceUnavailable
 from tests.programs import needed
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

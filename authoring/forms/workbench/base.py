@@ -9,12 +9,11 @@ from django.http import QueryDict
 
 from authoring.models import Item
 from authoring.templatetags.pages import gist
-from scoring.errors import InputError
-from scoring.patterns.edits import Edit
-from scoring.patterns.scheme import Idea
+from scoring import InputError
+from scoring.patterns import Edit, Idea
 
 if TYPE_CHECKING:
-    from scoring.workbench.bench import Workbench
+    from scoring.workbench import Workbench
 
 Part = TypeVar("Part")
 Choices = list[tuple[Any, str]]

@@ -5,8 +5,24 @@ from typing import Any, get_args
 from django import forms
 
 from authoring.forms.workbench.base import Choices, EditForm
-from scoring.patterns import edits as e
-from scoring.patterns.scheme import DEFAULT_GAP, MAX_GAP, Edge, Graph, Tag, Vertex
+from scoring.patterns import (
+    DEFAULT_GAP,
+    MAX_GAP,
+    DropVertex,
+    Edge,
+    Edit,
+    Graph,
+    MergeVertices,
+    RemoveEdge,
+    RequireWord,
+    RetagVertex,
+    ReverseEdge,
+    SetEdge,
+    SetOrder,
+    SplitVertex,
+    Tag,
+    Vertex,
+)
 
 _EDGE = (("gap", "Change the gap"), ("reverse-edge", "Reverse"), ("remove-edge", "Remove"))
 _VERTEX = (
@@ -47,9 +63,9 @@ class OrderForm(GraphForm):
     def prepare(self) -> None:
         self.start(ordered=self.graph.ordered, same_sentence=self.graph.same_sentence)
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         changed = self.changed("ordered", "same_sentence")
-        return [e.SetOrder(**self.place, **changed)] if changed else []
+        return [SetOrder(**self.place, **changed)] if changed else []
 
 
 class WordForm(GraphForm):
@@ -69,8 +85,8 @@ class WordForm(GraphForm):
                 "The idea is then found only in responses that have this word, or one of its alternatives."
             )
 
-    def edits(self) -> list[e.Edit]:
-        return [e.RequireWord(**self.place, word=self.word.id, required=not self.word.required)]
+    def edits(self) -> list[Edit]:
+        return [RequireWord(**self.place, word=self.word.id, required=not self.word.required)]
 
 
 class EdgeForm(GraphForm):
@@ -95,8 +111,8 @@ class GapForm(EdgeForm):
 
     gap = _gap_field()
 
-    def edits(self) -> list[e.Edit]:
-        return [e.SetEdge(**self.ends, gap=self.cleaned_data["gap"])] if self.changed("gap") else []
+    def edits(self) -> list[Edit]:
+        return [SetEdge(**self.ends, gap=self.cleaned_data["gap"])] if self.changed("gap") else []
 
 
 class ReverseEdgeForm(EdgeForm):
@@ -107,8 +123,8 @@ class ReverseEdgeForm(EdgeForm):
         super().prepare()
         self.intro = "" if self.graph.ordered else "Reversing an edge turns word order on for this idea."
 
-    def edits(self) -> list[e.Edit]:
-        return [e.ReverseEdge(**self.ends)]
+    def edits(self) -> list[Edit]:
+        return [ReverseEdge(**self.ends)]
 
 
 class RemoveEdgeForm(EdgeForm):
@@ -116,8 +132,8 @@ class RemoveEdgeForm(EdgeForm):
     button = "Remove it"
     removes = True
 
-    def edits(self) -> list[e.Edit]:
-        return [e.RemoveEdge(**self.ends)]
+    def edits(self) -> list[Edit]:
+        return [RemoveEdge(**self.ends)]
 
 
 class VertexForm(GraphForm):
@@ -149,9 +165,9 @@ class AddEdgeForm(VertexForm):
         self.offer("target", sorted(self.other_vertices, key=lambda choice: choice[0] in linked))
         self.start(gap=DEFAULT_GAP)
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         data = self.cleaned_data
-        return [e.SetEdge(**self.place, source=self.vertex.id, target=data["target"], gap=data["gap"])]
+        return [SetEdge(**self.place, source=self.vertex.id, target=data["target"], gap=data["gap"])]
 
 
 class SplitForm(VertexForm):
@@ -165,8 +181,8 @@ class SplitForm(VertexForm):
         self.intro = "" if self.vertex.words[1:] else "A vertex of one word cannot be split."
         self.offer("at", [(word.id, word.text) for word in self.vertex.words[1:]])
 
-    def edits(self) -> list[e.Edit]:
-        return [e.SplitVertex(**self.place, word=self.cleaned_data["at"])]
+    def edits(self) -> list[Edit]:
+        return [SplitVertex(**self.place, word=self.cleaned_data["at"])]
 
 
 class JoinForm(VertexForm):
@@ -179,8 +195,8 @@ class JoinForm(VertexForm):
         super().prepare()
         self.offer("other", self.other_vertices)
 
-    def edits(self) -> list[e.Edit]:
-        return [e.MergeVertices(**self.place, vertex=self.vertex.id, other=self.cleaned_data["other"])]
+    def edits(self) -> list[Edit]:
+        return [MergeVertices(**self.place, vertex=self.vertex.id, other=self.cleaned_data["other"])]
 
 
 class RetagForm(VertexForm):
@@ -194,9 +210,9 @@ class RetagForm(VertexForm):
         self.start(tag=self.vertex.tag)
         self.offer("tag", [(tag, tag) for tag in get_args(Tag)])
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         changed = self.changed("tag")
-        return [e.RetagVertex(**self.place, vertex=self.vertex.id, **changed)] if changed else []
+        return [RetagVertex(**self.place, vertex=self.vertex.id, **changed)] if changed else []
 
 
 class DropForm(VertexForm):
@@ -205,5 +221,5 @@ class DropForm(VertexForm):
     intro = "Its words leave the graph and every pattern of this idea."
     removes = True
 
-    def edits(self) -> list[e.Edit]:
-        return [e.DropVertex(**self.place, vertex=self.vertex.id)]
+    def edits(self) -> list[Edit]:
+        return [DropVertex(**self.place, vertex=self.vertex.id)]

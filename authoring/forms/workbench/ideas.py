@@ -4,9 +4,8 @@ from django import forms
 
 from authoring.forms.numbers import number
 from authoring.forms.workbench.base import TEACHING, EditForm, Words, idea_choices, lines
-from scoring.errors import InputError
-from scoring.patterns import edits as e
-from scoring.patterns.scheme import Mark
+from scoring import InputError
+from scoring.patterns import AddIdea, AddMark, ChangeIdea, DeleteIdea, Edit, Mark, MergeIdeas, RemoveMark
 
 
 class AddIdeaForm(EditForm):
@@ -26,12 +25,12 @@ class AddIdeaForm(EditForm):
         ]
         self.offer("role", roles + wordings)
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         role, new = self.cleaned_data["role"], self.fresh_id
         same = next((idea for idea in self.scheme.ideas if idea.id == role), None)
         wrong = same.misconception if same else role == "misconception"
-        added = e.AddIdea(idea=new, text=self.cleaned_data["text"], misconception=wrong)
-        return [added, e.MergeIdeas(idea=same.id, other=new)] if same else [added]
+        added = AddIdea(idea=new, text=self.cleaned_data["text"], misconception=wrong)
+        return [added, MergeIdeas(idea=same.id, other=new)] if same else [added]
 
 
 class IdeaForm(EditForm):
@@ -64,13 +63,13 @@ class IdeaForm(EditForm):
         others = idea_choices(other for other in self.scheme.ideas if other is not idea)
         self.offer("requires", [(key, f"Any idea of the group {name}") for key, name in groups] + others)
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         changed = self.changed("text", "name", "points", "misconception", "feedback", "group", "requires")
         if changed.get("points") == self.idea.points:
             del changed["points"]
         if "requires" in changed:
             changed["requires"] = tuple(changed["requires"])
-        return [e.ChangeIdea(idea=self.idea.id, **changed)] if changed else []
+        return [ChangeIdea(idea=self.idea.id, **changed)] if changed else []
 
 
 class MergeIdeasForm(EditForm):
@@ -86,8 +85,8 @@ class MergeIdeasForm(EditForm):
         alike = (each for each in self.scheme.ideas if each.misconception == idea.misconception)
         self.offer("other", idea_choices(each for each in alike if each is not idea))
 
-    def edits(self) -> list[e.Edit]:
-        return [e.MergeIdeas(idea=self.idea.id, other=self.cleaned_data["other"])]
+    def edits(self) -> list[Edit]:
+        return [MergeIdeas(idea=self.idea.id, other=self.cleaned_data["other"])]
 
 
 class DeleteIdeaForm(EditForm):
@@ -99,8 +98,8 @@ class DeleteIdeaForm(EditForm):
     def prepare(self) -> None:
         self.intro = f"“{self.idea.label}” goes, with its patterns, rules and test cases. You can undo this."
 
-    def edits(self) -> list[e.Edit]:
-        return [e.DeleteIdea(idea=self.idea.id)]
+    def edits(self) -> list[Edit]:
+        return [DeleteIdea(idea=self.idea.id)]
 
 
 class MarkForm(EditForm):
@@ -120,7 +119,7 @@ class MarkForm(EditForm):
         self.offer("expresses", [("yes", "express the idea"), ("no", "do not express the idea")])
         self.offer("of", idea_choices(self.scheme.ideas))
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         data, quoted = self.cleaned_data, self.about.get("response", "")
         if quoted and not (self.item.responses.filter(pk=number(quoted, 0)).exists()):
             raise InputError("That response is no longer in this item.")
@@ -128,12 +127,12 @@ class MarkForm(EditForm):
         mark = Mark(
             id=self.fresh_id, idea=data["of"], text=data["text"], expresses=expresses, response=quoted
         )
-        return [e.AddMark(idea=mark.idea, mark=mark)]
+        return [AddMark(idea=mark.idea, mark=mark)]
 
 
 class RemoveMarkForm(EditForm):
     kind = "remove-mark"
     title = "Remove the test case"
 
-    def edits(self) -> list[e.Edit]:
-        return [e.RemoveMark(mark=self.part("mark", {mark.id: mark.id for mark in self.scheme.marks}))]
+    def edits(self) -> list[Edit]:
+        return [RemoveMark(mark=self.part("mark", {mark.id: mark.id for mark in self.scheme.marks}))]

@@ -5,9 +5,22 @@ from msgspec.structs import replace
 
 from authoring.forms.workbench.base import EditForm, Words, idea_choices
 from authoring.forms.workbench.patterns import RegexField
-from scoring.errors import InputError
-from scoring.patterns import edits as e
-from scoring.patterns.scheme import Band, Group, Idea, Pattern, Rule, Step
+from scoring import InputError
+from scoring.patterns import (
+    Band,
+    ChangeIdea,
+    DeleteGroup,
+    DeleteRule,
+    Edit,
+    Group,
+    Idea,
+    Pattern,
+    Rule,
+    SetGroup,
+    SetMarking,
+    SetRule,
+    Step,
+)
 
 _POINTS = {"step": "any", "min": 0}
 
@@ -38,15 +51,15 @@ class GroupForm(EditForm):
         shared = {idea.requires for idea in members}
         self.start(requires=next((key for key, _ in others if shared == {(key,)}), ""))
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         data = self.cleaned_data
         group = Group(id=self.group.id if self.group else self.fresh_id, name=data["name"], cap=data["cap"])
         moves = filter(None, (self._move(idea, group) for idea in self.scheme.ideas))
-        return [*([e.SetGroup(group=group)] if group != self.group else []), *moves]
+        return [*([SetGroup(group=group)] if group != self.group else []), *moves]
 
-    def _move(self, idea: Idea, group: Group) -> e.ChangeIdea | None:
+    def _move(self, idea: Idea, group: Group) -> ChangeIdea | None:
         member, needed = idea.id in self.cleaned_data.get("members", ()), self.cleaned_data.get("requires")
-        edit = unchanged = e.ChangeIdea(idea=idea.id)
+        edit = unchanged = ChangeIdea(idea=idea.id)
         if member != (idea.group == group.id):
             edit = replace(edit, group=group.id if member else "")
         if (
@@ -65,8 +78,8 @@ class DeleteGroupForm(EditForm):
     button = "Delete it"
     removes = True
 
-    def edits(self) -> list[e.Edit]:
-        return [e.DeleteGroup(group=self.part("group", {group.id: group.id for group in self.scheme.groups}))]
+    def edits(self) -> list[Edit]:
+        return [DeleteGroup(group=self.part("group", {group.id: group.id for group in self.scheme.groups}))]
 
 
 class MarkingForm(EditForm):
@@ -85,12 +98,12 @@ class MarkingForm(EditForm):
             needed = min((band.points for band in self.scheme.marking if band.score == score), default=None)
             self.start(**{name: "" if needed is None else f"{needed:g}"})
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         given = ((self.cleaned_data[name], score) for name, score in self.scores.items())
         bands = [Band(points, score) for points, score in given if points is not None]
         if all(band.points for band in bands):
             bands.insert(0, Band(0, self.item.scale.minimum))
-        return [e.SetMarking(marking=tuple(bands))] if tuple(bands) != self.scheme.marking else []
+        return [SetMarking(marking=tuple(bands))] if tuple(bands) != self.scheme.marking else []
 
 
 class RuleForm(EditForm):
@@ -112,7 +125,7 @@ class RuleForm(EditForm):
     )
 
     def prepare(self) -> None:
-        from scoring.workbench.describing import describe_pattern, describe_rule
+        from scoring.workbench import describe_pattern, describe_rule
 
         rules = {rule.id: rule for rule in self.scheme.rules}
         self.rule = rule = self.part("rule", rules) if self.about.get("rule") else None
@@ -145,8 +158,8 @@ class RuleForm(EditForm):
         )
         self.offer("score", [(f"{score:g}", f"{score:g}") for score in self.item.scale.points])
 
-    def edits(self) -> list[e.Edit]:
-        from scoring.workbench.describing import describe_rule
+    def edits(self) -> list[Edit]:
+        from scoring.workbench import describe_rule
 
         data, pattern = self.cleaned_data, self._pattern()
         rule = Rule(
@@ -158,10 +171,10 @@ class RuleForm(EditForm):
             pattern=pattern,
             when_missing=data["when_missing"],
         )
-        return [e.SetRule(rule=replace(rule, name=rule.name or describe_rule(rule, self.scheme)))]
+        return [SetRule(rule=replace(rule, name=rule.name or describe_rule(rule, self.scheme)))]
 
     def _pattern(self) -> Pattern | None:
-        from scoring.patterns.classes import head_for, normal_phrase
+        from scoring.patterns import head_for, normal_phrase
 
         data = self.cleaned_data
         if data["subject"] == "regex":
@@ -182,5 +195,5 @@ class DeleteRuleForm(EditForm):
     button = "Delete it"
     removes = True
 
-    def edits(self) -> list[e.Edit]:
-        return [e.DeleteRule(rule=self.part("rule", {rule.id: rule.id for rule in self.scheme.rules}))]
+    def edits(self) -> list[Edit]:
+        return [DeleteRule(rule=self.part("rule", {rule.id: rule.id for rule in self.scheme.rules}))]

@@ -6,8 +6,7 @@ from django import forms
 from msgspec.structs import replace
 
 from authoring.forms.workbench.base import EditForm, idea_choices
-from scoring.patterns import edits as e
-from scoring.patterns.scheme import MAX_GAP, Pattern
+from scoring.patterns import MAX_GAP, DeletePattern, Edit, Pattern, SetPattern
 
 
 class RegexField(forms.CharField):
@@ -51,7 +50,7 @@ class RegexForm(PatternForm):
     lowers = forms.BooleanField(label="A match speaks for a lower score", required=False)
 
     def prepare(self) -> None:
-        from scoring.patterns.printing import to_regex
+        from scoring.patterns import to_regex
 
         super().prepare()
         if self.about.get("pattern"):
@@ -60,7 +59,7 @@ class RegexForm(PatternForm):
             like = self.part("like", self.bench.version(self.seen).patterns)
             self.start(regex=to_regex(like, self.scheme.classes), idea_of=like.idea, lowers=like.lowers)
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         data = self.cleaned_data
         idea = data.get("idea_of", "")
         wrong = any(each.misconception for each in self.scheme.ideas if each.id == idea)
@@ -68,7 +67,7 @@ class RegexForm(PatternForm):
         typed = Pattern(
             id=pattern_id, kind="typed", regex=data["regex"], idea=idea, lowers=wrong or data["lowers"]
         )
-        return [e.SetPattern(pattern=typed)]
+        return [SetPattern(pattern=typed)]
 
 
 class MinedForm(PatternForm):
@@ -86,12 +85,12 @@ class MinedForm(PatternForm):
         if not gaps:
             del self.fields["gap"]
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         pattern = replace(self.pattern, idea=self.cleaned_data.get("idea_of", ""))
         if gap := self.changed("gap"):
             chains = ((first, *(replace(step, **gap) for step in rest)) for first, *rest in pattern.chains)
             pattern = replace(pattern, chains=tuple(chains))
-        return [e.SetPattern(pattern=pattern)]
+        return [SetPattern(pattern=pattern)]
 
 
 class DeletePatternForm(EditForm):
@@ -101,7 +100,7 @@ class DeletePatternForm(EditForm):
     button = "Delete it"
     removes = True
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         return [
-            e.DeletePattern(pattern=self.part("pattern", {each.id: each.id for each in self.scheme.patterns}))
+            DeletePattern(pattern=self.part("pattern", {each.id: each.id for each in self.scheme.patterns}))
         ]

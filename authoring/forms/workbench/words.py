@@ -3,7 +3,7 @@
 from django import forms
 
 from authoring.forms.workbench.base import TEACHING, EditForm, Words
-from scoring.patterns import edits as e
+from scoring.patterns import DecideAlternative, Edit
 
 
 class AlternativeForm(EditForm):
@@ -31,6 +31,6 @@ class AlternativeForm(EditForm):
             "decision", [("accept", "Accept: it means the same here"), ("reject", "Reject: it does not")]
         )
 
-    def edits(self) -> list[e.Edit]:
+    def edits(self) -> list[Edit]:
         data = self.cleaned_data
-        return [e.DecideAlternative(word=data["word"], alternative=data["text"], decision=data["decision"])]
+        return [DecideAlternative(word=data["word"], alternative=data["text"], decision=data["decision"])]

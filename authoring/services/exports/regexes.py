@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from scoring.formats.cells import one_line
-from scoring.patterns.scheme import Scheme
+from scoring.formats import one_line
+from scoring.patterns import Scheme
 
 _PREAMBLE = """\
 # The patterns of the item "{name}", as Python regexes. Lines that start with # are comments.
@@ -16,8 +16,7 @@ _PREAMBLE = """\
 
 
 def regex_lines(name: str, scheme: Scheme) -> Iterator[str]:
-    from scoring.patterns.printing import class_regex, describe, to_regex
-    from scoring.patterns.reading import Reader, replacements
+    from scoring.patterns import Reader, class_regex, describe, replacements, to_regex
 
     yield _PREAMBLE.format(name=one_line(name))
     yield from (f"# Read '{one_line(form)}' as '{head}'." for form, head in replacements(scheme).items())

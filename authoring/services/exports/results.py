@@ -8,7 +8,7 @@ import msgspec
 from authoring.models import HumanScore, MachineScore, Response, Run
 from authoring.services.coaching import earns_feedback
 from authoring.services.imports.bulk import chunks
-from scoring.patterns.scheme import Idea
+from scoring.patterns import Idea
 
 # A reviewer's note is for her colleagues.
 _FOR_THE_STUDENT = (HumanScore.Source.GRADING, HumanScore.Source.API)

@@ -6,9 +6,8 @@ from authoring.models import Import, Item, Response
 from authoring.services.exports.results import Result, Results
 from authoring.services.imports.bulk import pages
 from authoring.services.imports.values import choices_of, outcome_of
-from scoring.errors import InputError
-from scoring.formats.responses import result_heading
-from scoring.formats.tables import Widening, to_cell
+from scoring import InputError
+from scoring.formats import Widening, result_heading, to_cell
 
 _ITEM_COLUMNS = ("unit", "prompt", "stimulus", "rubric", "min_score", "max_score", "step", "kind")
 

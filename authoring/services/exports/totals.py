@@ -9,9 +9,8 @@ from django.db.models.functions import Coalesce
 from authoring.models import Import, Item, Response
 from authoring.services.exports.results import Results
 from authoring.services.imports.bulk import pages
-from scoring.errors import InputError
-from scoring.formats.gradebooks import Scores, StudentTotal, best_attempts
-from scoring.formats.headings import fold
+from scoring import InputError
+from scoring.formats import Scores, StudentTotal, best_attempts, fold
 
 
 def student_totals(items: Sequence[Item], responses: QuerySet[Response]) -> list[StudentTotal]:

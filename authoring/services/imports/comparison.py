@@ -10,8 +10,7 @@ from authoring.models import HumanScore, Response
 from authoring.services.imports.bulk import chunks
 from authoring.services.imports.plan import Plan
 from authoring.services.imports.values import Choices, Outcome
-from scoring.formats.entries import Entry, fingerprint, groups_of, id_of, student_of
-from scoring.formats.items import name_key
+from scoring.formats import Entry, fingerprint, groups_of, id_of, name_key, student_of
 from scoring.items import MAX_RESPONSE_CHARACTERS
 
 RATERS = {"score": HumanScore.Rater.FIRST, "score2": HumanScore.Rater.SECOND}

@@ -13,12 +13,16 @@ from django.utils import timezone
 from authoring.models import Import, Item, Job, Project, User
 from authoring.services.blobs import drop_unused_blobs, read_blob, store_blob
 from authoring.services.imports.values import Choices
-from scoring.errors import InputError
-from scoring.formats.cells import one_line
-from scoring.formats.items import is_items_table, item_rows
-from scoring.formats.moodle import is_grades_report
-from scoring.formats.responses import response_tables
-from scoring.formats.tables import Table, read_tables
+from scoring import InputError
+from scoring.formats import (
+    Table,
+    is_grades_report,
+    is_items_table,
+    item_rows,
+    one_line,
+    read_tables,
+    response_tables,
+)
 
 DRAFT_LIFE = timedelta(days=1)
 

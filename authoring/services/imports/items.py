@@ -7,11 +7,8 @@ from authoring.models import Import, Item
 from authoring.models.imports import ImportChange
 from authoring.services.imports.values import Outcome
 from authoring.services.new_items import create_item, item_fields
-from scoring import items
-from scoring.errors import InputError
-from scoring.formats.cells import quoted
-from scoring.formats.items import MAX_ITEMS, item_rows, name_key
-from scoring.formats.tables import Problem, Table
+from scoring import InputError, items
+from scoring.formats import MAX_ITEMS, Problem, Table, item_rows, name_key, quoted
 
 _FIXED_ONCE_USED = {"kind", "min_score", "max_score", "step"}
 

@@ -10,14 +10,21 @@ from authoring.services.imports.students import id_clashes, name_clashes
 from authoring.services.imports.values import Choices, Target
 from authoring.services.new_items import free_name
 from authoring.services.values import item_value
-from scoring import items
-from scoring.errors import InputError
-from scoring.formats.columns import Columns
-from scoring.formats.entries import Entry, assign, number_repeats, read_entries
-from scoring.formats.file_items import FileItem, file_items, match_items
-from scoring.formats.items import MAX_ITEMS
-from scoring.formats.layouts import guess_columns
-from scoring.formats.tables import Problem, Table
+from scoring import InputError, items
+from scoring.formats import (
+    MAX_ITEMS,
+    Columns,
+    Entry,
+    FileItem,
+    Problem,
+    Table,
+    assign,
+    file_items,
+    guess_columns,
+    match_items,
+    number_repeats,
+    read_entries,
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from authoring.services.imports.students import add_students
 from authoring.services.imports.values import Choices, Outcome
 from authoring.services.new_items import create_item
 from authoring.services.scores import add_human_scores
-from scoring.formats.entries import groups_of
+from scoring.formats import groups_of
 
 
 def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) -> Outcome:

@@ -21,10 +21,8 @@ from authoring.services.imports.plan import make_plan
 from authoring.services.imports.responses import write_responses
 from authoring.services.imports.values import Choices, choices_of
 from authoring.services.locks import lock
-from scoring.errors import InputError
-from scoring.formats.cells import one_line
-from scoring.formats.layouts import guess_columns
-from scoring.formats.tables import Problem, Table
+from scoring import InputError
+from scoring.formats import Problem, Table, guess_columns, one_line
 from scoring.items import Progress, no_progress
 
 # Up to this many responses take less time than a page takes to show a job.

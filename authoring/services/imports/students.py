@@ -5,10 +5,7 @@ from collections.abc import Collection, Iterable
 
 from authoring.models import Project, Student
 from authoring.services.imports.bulk import chunks, insert_rows
-from scoring.formats.cells import quoted
-from scoring.formats.columns import Columns
-from scoring.formats.entries import Entry, student_of
-from scoring.formats.tables import Problem, Table
+from scoring.formats import Columns, Entry, Problem, Table, quoted, student_of
 
 
 def id_clashes(project: Project, table: Table, columns: Columns) -> dict[int, Problem]:

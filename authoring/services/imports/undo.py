@@ -20,8 +20,8 @@ from authoring.services.imports.running import AT_ONCE, lock_imports
 from authoring.services.imports.values import outcome_of
 from authoring.services.scores import refresh_scores
 from authoring.storage.traces import wipe_traces_after_commit
-from scoring.errors import InputError
-from scoring.formats.cells import quoted
+from scoring import InputError
+from scoring.formats import quoted
 
 
 def later_import(batch: Import) -> Import | None:

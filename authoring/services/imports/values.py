@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from authoring.models import Import
-from scoring.formats.columns import Columns
+from scoring.formats import Columns
 
 # An item's id, or what else becomes of the rows that a file has under one name.
 Target = int | Literal["new", "skip"]

@@ -15,12 +15,10 @@ from authoring.permissions import Request, get_item
 from authoring.services.benches import bench_within
 from authoring.services.edits import Log, log_of
 from authoring.services.going_live import Waiting, waiting
-from scoring.errors import InputError
+from scoring import InputError
 
 if TYPE_CHECKING:
-    from scoring.workbench.bench import Workbench
-    from scoring.workbench.suggestions import Suggestions
-    from scoring.workbench.version import Version
+    from scoring.workbench import Suggestions, Version, Workbench
 
 # A page that would take longer shows that the responses are being read, and asks again.
 PAGE_SECONDS = 1.0
@@ -86,7 +84,7 @@ def workbench_page(
                 return render(
                     request, "workbench/reading.html", {"item": item, "count": item.responses.count()}
                 )
-            from scoring.patterns.typed import RegexError
+            from scoring.patterns import RegexError
 
             desk = Desk(item, bench, log_of(item), current)
             try:

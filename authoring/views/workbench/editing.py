@@ -16,8 +16,8 @@ from authoring.forms.workbench.base import KINDS, TEACHING, EditForm
 from authoring.permissions import Action, Request, get_item
 from authoring.services.edits import ClashError, prepared, save_edits
 from authoring.views.workbench.desk import Desk, desk_for
-from scoring.errors import InputError
-from scoring.patterns.edits import Edit
+from scoring import InputError
+from scoring.patterns import Edit
 
 MORE_EXAMPLES = 100
 
@@ -79,7 +79,7 @@ def _edits(form: EditForm) -> list[Edit]:
 
 
 def _previewed(desk: Desk, form: EditForm, *, more: bool = False) -> dict[str, Any]:
-    from scoring.workbench.preview import EXAMPLES, preview
+    from scoring.workbench import EXAMPLES, preview
 
     try:
         edits = [edit for edit, _ in prepared(desk.bench, desk.log, _edits(form))]

@@ -19,8 +19,8 @@ from authoring.services.item_files import export_item
 from authoring.views.paging import paginate
 from authoring.views.workbench.desk import Desk, workbench_page
 from authoring.views.workbench.editing import saved
-from scoring.formats.item_file import SUFFIX
-from scoring.patterns.scheme import Scheme
+from scoring.formats import SUFFIX
+from scoring.patterns import Scheme
 
 EFFECTS_PER_PAGE = 8
 
@@ -45,7 +45,7 @@ def undo(request: Request, item_id: int) -> HttpResponse:
 
 @workbench_page("workbench/difference.html")
 def difference(request: Request, desk: Desk) -> dict[str, Any]:
-    from scoring.workbench.difference import difference
+    from scoring.workbench import difference
 
     run = desk.item.published().first()
     old = msgspec.convert(run.scheme, Scheme) if run else desk.bench.suggested.scheme

@@ -10,7 +10,7 @@ from authoring.permissions import Request
 from authoring.views.workbench.desk import Desk, workbench_page
 from authoring.views.workbench.patterns import pattern_rows
 from authoring.views.workbench.responses import lesson
-from scoring.patterns.scheme import Graph, Idea
+from scoring.patterns import Graph, Idea
 
 NEAR_MISSES = 3
 
@@ -38,8 +38,7 @@ def ideas(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
 
 
 def _idea(desk: Desk, idea: Idea) -> dict[str, Any]:
-    from scoring.workbench.describing import describe_rule, name_of
-    from scoring.workbench.teaching import lessons
+    from scoring.workbench import describe_rule, lessons, name_of
 
     version, scheme = desk.version, desk.version.scheme
     words = _words(desk, idea)
@@ -60,7 +59,7 @@ def _idea(desk: Desk, idea: Idea) -> dict[str, Any]:
 
 
 def _graph(graph: Graph) -> dict[str, Any]:
-    from scoring.workbench.drawing import draw
+    from scoring.workbench import draw
 
     needed = [
         "not " * word.negated + " or ".join(w.text for w in graph.words if word.id in (w.id, w.instead_of))
@@ -71,7 +70,7 @@ def _graph(graph: Graph) -> dict[str, Any]:
 
 
 def _words(desk: Desk, idea: Idea) -> list[dict[str, Any]]:
-    from scoring.patterns.printing import class_regex
+    from scoring.patterns import class_regex
 
     version = desk.version
     words = [word for graph in idea.graphs for word in graph.words if word.required or not word.function]

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, cast
 from authoring.permissions import Request
 from authoring.services.loaded import model_of
 from authoring.views.workbench.desk import Desk, workbench_page
-from scoring.patterns.scheme import Pattern
+from scoring.patterns import Pattern
 
 if TYPE_CHECKING:
-    from scoring.models.model import Model
+    from scoring.training import Model
 
 _KINDS = {
     "idea": "Finds the idea",
@@ -36,9 +36,8 @@ def patterns(request: Request, desk: Desk) -> dict[str, Any]:
 
 @workbench_page("workbench/marking.html")
 def marking(request: Request, desk: Desk) -> dict[str, Any]:
-    from scoring.patterns.marking import most_points
-    from scoring.patterns.printing import to_regex
-    from scoring.workbench.describing import describe_rule, name_of
+    from scoring.patterns import most_points, to_regex
+    from scoring.workbench import describe_rule, name_of
 
     version, scheme = desk.version, desk.version.scheme
     members = [(idea, [name_of(part, scheme) for part in idea.requires]) for idea in scheme.ideas]
@@ -65,7 +64,7 @@ def marking(request: Request, desk: Desk) -> dict[str, Any]:
 
 def pattern_rows(desk: Desk, shown: Iterable[Pattern]) -> list[dict[str, Any]]:
     """A person's own patterns come first, then those that find an idea, then the ones worth most points."""
-    from scoring.patterns.printing import describe, to_regex
+    from scoring.patterns import describe, to_regex
 
     points = _points(desk)
     return [

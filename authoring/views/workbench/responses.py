@@ -11,13 +11,12 @@ from authoring.services.loaded import model_of
 from authoring.templatetags.pages import Highlight
 from authoring.views.paging import paginate
 from authoring.views.workbench.desk import Desk, desk_for, workbench_page
-from scoring.errors import InputError
+from scoring import InputError
 from scoring.items import MAX_RESPONSE_CHARACTERS
-from scoring.patterns.scheme import Idea
+from scoring.patterns import Idea
 
 if TYPE_CHECKING:
-    from scoring.workbench.teaching import Reading, Show
-    from scoring.workbench.version import Version
+    from scoring.workbench import Reading, Show, Version
 
 PER_PAGE = 15
 _SHOWS: "dict[str, Show]" = {"missed": "missed", "doubtful": "doubtful", "all": "all"}
@@ -25,7 +24,7 @@ _SHOWS: "dict[str, Show]" = {"missed": "missed", "doubtful": "doubtful", "all": 
 
 @workbench_page("workbench/responses.html")
 def responses(request: Request, desk: Desk) -> dict[str, Any]:
-    from scoring.workbench.teaching import lessons
+    from scoring.workbench import lessons
 
     version = desk.version
     idea = version.ideas.get(request.GET.get("idea", ""))
@@ -40,7 +39,7 @@ def responses(request: Request, desk: Desk) -> dict[str, Any]:
 
 def lesson(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
     """A response, marked with the idea or its nearest words, or else with every idea found."""
-    from scoring.workbench.teaching import nearly, read
+    from scoring.workbench import nearly, read
 
     shown = {"response": version.responses[row], "marked": float(version.table_scores[row])}
     if idea is None:
@@ -58,7 +57,7 @@ def lesson(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
 @require_POST
 def try_response(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id)
-    from scoring.workbench.teaching import read
+    from scoring.workbench import read
 
     text = request.POST.get("text", "").replace("\r\n", "\n")
     if len(text) > MAX_RESPONSE_CHARACTERS:

@@ -11,11 +11,11 @@ from authoring.permissions import Request, get_item
 from authoring.services.edits import prepared
 from authoring.templatetags.workbench import tone
 from authoring.views.workbench.desk import Desk, desk_for, workbench_page
-from scoring.errors import InputError
-from scoring.patterns.edits import DecideAlternative
+from scoring import InputError
+from scoring.patterns import DecideAlternative
 
 if TYPE_CHECKING:
-    from scoring.workbench.suggestions import Suggestion
+    from scoring.workbench import Suggestion
 
 EXAMPLES = 4
 UPCOMING = 8
@@ -24,7 +24,7 @@ UPCOMING = 8
 @require_safe
 def alternative(request: Request, item_id: int) -> HttpResponse:
     desk = desk_for(get_item(request, item_id))
-    from scoring.patterns.classes import normal_phrase
+    from scoring.patterns import normal_phrase
 
     head = request.GET.get("word", "")
     if head not in desk.version.classes:
@@ -67,7 +67,7 @@ def queue(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
 
 def _evidence(desk: Desk, suggestion: "Suggestion") -> dict[str, Any]:
     """With a preview of the decision that would turn it around."""
-    from scoring.workbench.preview import preview
+    from scoring.workbench import preview
 
     counts = suggestion.status in ("suggested", "accepted")
     edit = DecideAlternative(

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from authoring.models import Response, Run
-from scoring.models.deep import plan
+from scoring.estimators.deep import plan
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from scoring.models.flags.english import english
+from scoring.screening.english import english
 
 
 @pytest.mark.parametrize("page", ["item", "review", "quick_start"])

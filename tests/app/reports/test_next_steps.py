@@ -6,7 +6,7 @@ from django.urls import reverse
 from authoring.models import Item, Response, Run
 from authoring.services.referrals import tallies
 from authoring.services.scorings import start_scoring
-from scoring.models.deep import plan
+from scoring.estimators.deep import plan
 from scoring.patterns.edits import DeletePattern, edit_to_data
 
 

@@ -7,7 +7,7 @@ import pytest
 from scoring.errors import InputError
 from scoring.evaluation.curve import learning_curve
 from scoring.evaluation.data_check import check_data
-from scoring.evaluation.drift import Seen, drift
+from scoring.evaluation.distribution_shift import Seen, drift
 from scoring.formats.responses import read_responses
 from scoring.items import Response, Scale
 

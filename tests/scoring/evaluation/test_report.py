@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from scoring.errors import InputError
-from scoring.evaluation.figures import Report
 from scoring.evaluation.report import evaluate, report_json
+from scoring.evaluation.results import Report
 from scoring.items import Scale
 
 SCALE = Scale(0, 2)

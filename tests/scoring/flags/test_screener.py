@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item, Scale
-from scoring.models.flags.screen import Screen, learn_screen
-from scoring.models.flags.screener import Screener
+from scoring.screening.screen import Screen, learn_screen
+from scoring.screening.screener import Screener
 
 PROMPT = "Why does a puddle disappear on a sunny day?"
 RIGHT = "The sun heats the water and it evaporates into the air."

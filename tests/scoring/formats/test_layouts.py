@@ -1,8 +1,8 @@
 import pytest
 
 from scoring.errors import InputError
+from scoring.formats.answered_items import file_items, match_items
 from scoring.formats.entries import read_entries, student_of
-from scoring.formats.file_items import file_items, match_items
 from scoring.formats.layouts import guess_columns
 from scoring.formats.pasted import pasted_table
 from scoring.formats.responses import read_response_file, read_responses, response_tables

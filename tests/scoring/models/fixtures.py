@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from scoring.formats.items import read_items
 from scoring.formats.responses import read_responses
-from scoring.models.training import train
-from scoring.text.encoder import EncoderUnavailable, load_encoder
+from scoring.pretrained.encoder import EncoderUnavailable, load_encoder
+from scoring.training.pipeline import train
 
 DEMO = Path(__file__).parents[3] / "authoring" / "demo"
 ITEMS = {item.id: item for item in read_items(DEMO / "items.csv")}

@@ -3,9 +3,9 @@ import pytest
 
 from scoring.evaluation.agreement import qwk
 from scoring.items import Scale
-from scoring.models.calibration import calibrate
-from scoring.models.folds import assign_folds
-from scoring.models.judging import Finding, contradiction, judge
+from scoring.training.calibration import calibrate
+from scoring.training.folds import assign_folds
+from scoring.training.judging import Finding, contradiction, judge
 
 SCALE = Scale(0, 3)
 

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from authoring.cli import main
 from scoring.errors import InputError
+from scoring.estimators.deep import plan
 from scoring.items import Item, Response, Scale
-from scoring.models.deep import plan
-from scoring.models.model import load_model
-from scoring.models.training import train
 from scoring.patterns.edits import DecideAlternative
+from scoring.training.model import load_model
+from scoring.training.pipeline import train
 
 pytestmark = pytest.mark.skipif(
     not (plan.has_extra() or os.environ.get("CI")), reason="The deep extra is not installed."
@@ -182,7 +182,7 @@ def test_weights_that_are_not_safetensors_are_refused(model):
 
 
 def test_no_setting_that_could_name_code_reaches_transformers(model):
-    from scoring.models.deep.network import own_settings
+    from scoring.estimators.deep.network import own_settings
 
     config = model.items[ITEM.id].members[-1].base.config
     names = ("auto_map", "attn_implementation", "_attn_implementation_internal", "quantization_config")
@@ -216,7 +216,7 @@ def test_cancelling_stops_the_networks(base, monkeypatch):
         if activity.startswith("Fine-tuning"):
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("scoring.models.deep.tuning.fit", lambda *arguments, seed: itertools.repeat(0.0))
+    monkeypatch.setattr("scoring.estimators.deep.tuning.fit", lambda *arguments, seed: itertools.repeat(0.0))
     threads = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         train([ITEM], RESPONSES, recipe="deep", progress=cancel)

@@ -5,10 +5,10 @@ import pytest
 
 from scoring.cache import cache_folder
 from scoring.errors import InputError
-from scoring.models.model import load_model
-from scoring.models.training import train
-from scoring.text import hub, vectors
-from scoring.text.encoder import HUB_NAME, EncoderIdentity, EncoderUnavailable, load_encoder
+from scoring.pretrained import hub, vectors
+from scoring.pretrained.encoder import HUB_NAME, EncoderIdentity, EncoderUnavailable, load_encoder
+from scoring.training.model import load_model
+from scoring.training.pipeline import train
 from tests.scoring.models.fixtures import BAD, FAIR, GOOD, ITEM, LEARNED, encoder_or_skip, scores, trained
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from scoring.models.training import train
-from scoring.models.trend import MARKS
+from scoring.features.trend import MARKS
 from scoring.patterns.edits import AddIdea, DecideAlternative, DeleteIdea, SetRule
-from scoring.patterns.prepare import prepare
+from scoring.patterns.preparing import prepare
 from scoring.patterns.scheme import Pattern, Rule
 from scoring.patterns.suggest import suggest
+from scoring.training.pipeline import train
 from tests.scoring.models.fixtures import (
     BAD,
     FAIR,

@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
+from scoring.estimators.points import MAX_PATTERNS, learn_points
+from scoring.features.sheets import Lesson, Sheet
 from scoring.items import Item, Response, Scale
-from scoring.models.points import MAX_PATTERNS, learn_points
-from scoring.models.sheets import Lesson, Sheet
 from scoring.patterns.edits import AddIdea
 from scoring.patterns.reading import Reader
 from scoring.patterns.suggest import Suggester

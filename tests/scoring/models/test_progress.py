@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from scoring.models.progress import side_by_side
+from scoring.progress import side_by_side
 
 
 def endless(report):

@@ -5,11 +5,12 @@ import pytest
 from msgspec.structs import replace
 
 from scoring.errors import InputError
+from scoring.estimators import full
 from scoring.evaluation.agreement import qwk
 from scoring.items import Item, Response, Scale
-from scoring.models import full, pools
-from scoring.models.model import load_model
-from scoring.models.training import train
+from scoring.training import pools
+from scoring.training.model import load_model
+from scoring.training.pipeline import train
 from tests.scoring.models.fixtures import (
     BAD,
     FAIR,

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from benchmarks.paraphrase_probes import TABLE_2, distances, print_table_2
 from scoring.errors import InputError
+from scoring.meaning.kinship import root
+from scoring.meaning.passage import PassageReader
+from scoring.meaning.syntax import parse
 from scoring.paraphrase import lsa
 from scoring.paraphrase.frozen import frozen_opening
-from scoring.paraphrase.kinship import root
-from scoring.paraphrase.passage import PassageReader
-from scoring.paraphrase.syntax import parse
 
 DOG = "The dog chased the cat."
 

@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from scoring.items import no_progress
-from scoring.paraphrase import inference, tools
+from scoring.paraphrase import tools
 from scoring.paraphrase.assessor import on_all_cores
+from scoring.pretrained import inference
 
 
 def test_the_space_is_built_while_the_models_are_fetched(monkeypatch):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from scoring.errors import InputError
 from scoring.patterns import edits as e
-from scoring.patterns.prepare import prepare
+from scoring.patterns.preparing import prepare
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Band, Group, Pattern, Rule, Scheme
 from scoring.patterns.suggest import Suggester

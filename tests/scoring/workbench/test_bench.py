@@ -3,11 +3,11 @@ import pytest
 
 from scoring.items import Item, Response, Scale
 from scoring.patterns import edits as e
-from scoring.patterns.prepare import prepare
+from scoring.patterns.preparing import prepare
 from scoring.patterns.scheme import Mark, Pattern, Rule
 from scoring.workbench.bench import Workbench
 from scoring.workbench.levels import Levels
-from scoring.workbench.preview import preview, touched
+from scoring.workbench.previews import preview, touched
 from scoring.workbench.teaching import lessons, nearly, read
 from scoring.workbench.version import Example, Span
 

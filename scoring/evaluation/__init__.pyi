@@ -1,0 +1,17 @@
+from .curve import FEWEST_FOR_CURVE as FEWEST_FOR_CURVE
+from .curve import Curve as Curve
+from .curve import learning_curve as learning_curve
+from .data_check import check_data as check_data
+from .distribution_shift import Seen as Seen
+from .distribution_shift import drift as drift
+from .intervals import change_interval as change_interval
+from .report import evaluate as evaluate
+from .report import report_json as report_json
+from .results import REVIEW_PERCENTS as REVIEW_PERCENTS
+from .results import VERDICT_NAMES as VERDICT_NAMES
+from .results import Report as Report
+from .results import Verdict as Verdict
+from .verdict import EXAMPLES_OF_EACH_SCORE as EXAMPLES_OF_EACH_SCORE
+from .verdict import FEW as FEW
+from .verdict import LEAST_QWK as LEAST_QWK
+from .wording import figures as figures

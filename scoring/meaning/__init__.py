@@ -1,0 +1,1 @@
+"""What a text says: negation, roles, quantities and the words that stand for others."""

@@ -1,1 +1,0 @@
-"""Features, recipes, cut points, confidence, flags and the stored form of a model."""

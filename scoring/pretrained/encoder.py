@@ -1,0 +1,159 @@
+"""The pretrained encoder: a vector for a text, and one for each of its word pieces.
+
+Only the encoder's own files are ever fetched. Texts are encoded on this machine.
+"""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from scoring.errors import InputError
+from scoring.items import Progress, no_progress
+from scoring.pretrained.hub import fetch
+from scoring.pretrained.vectors import Encoding, VectorCache
+
+HUB_NAME = "Xenova/all-MiniLM-L6-v2"
+VARIABLE = "RUBRICATE_ENCODER"
+_NETWORK, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+_WINDOW = 254
+_CHUNK = 128
+
+
+class EncoderUnavailable(InputError):
+    """The encoder can't be had here. The message says why, and what to do."""
+
+
+class EncoderIdentity(Struct, frozen=True):
+    name: str
+    digest: str
+    """SHA-256 of its files. Two encoders are the same when these agree, wherever they came from."""
+
+
+class Encoder:
+    """Safe to share between threads. A text's vectors never depend on the texts beside it."""
+
+    def __init__(self, name: str, network: Path, tokenizer: Path) -> None:
+        try:
+            from tokenizers import Tokenizer
+
+            self._session = onnx_session(network)
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+            self._tokenizer.no_padding()
+            self._tokenizer.no_truncation()
+            self._inputs = [field.name for field in self._session.get_inputs()]
+            self.dimensions = len(self._encode("").vector)
+        except Exception as error:  # Both libraries raise plain Exception.
+            raise EncoderUnavailable(f"The encoder {name} could not be loaded: {_gist(error)}") from error
+        digest = hashlib.sha256(network.read_bytes() + tokenizer.read_bytes()).hexdigest()
+        self.identity = EncoderIdentity(name, digest)
+
+    def encode(
+        self, texts: Sequence[str], *, remember: bool = False, progress: Progress = no_progress
+    ) -> list[Encoding]:
+        """With `remember`, the vector cache is read and filled. The result is the same either way."""
+        distinct = list(dict.fromkeys(texts))
+        done: dict[str, Encoding] = {}
+        with VectorCache(self.identity.digest, self.dimensions, enabled=remember) as vectors:
+            for start in range(0, len(distinct), _CHUNK):
+                progress(start / len(distinct), "Encoding responses")
+                chunk = distinct[start : start + _CHUNK]
+                done |= vectors.get(chunk)
+                fresh = self._encode_each([text for text in chunk if text not in done])
+                vectors.put(fresh)
+                done |= fresh
+        return [done[text] for text in texts]
+
+    def vectors(self, texts: Sequence[str], *, remember: bool = False) -> NDArray[np.float32]:
+        """One row of unit length for each text."""
+        rows = np.empty((len(texts), self.dimensions), np.float32)
+        for start in range(0, len(texts), 8 * _CHUNK):
+            encodings = self.encode(texts[start : start + 8 * _CHUNK], remember=remember)
+            rows[start : start + len(encodings)] = [encoding.vector for encoding in encodings]
+        return rows
+
+    def offsets(self, text: str) -> list[tuple[int, int]]:
+        """Where in the text each row of its `Encoding.tokens` comes from."""
+        return list(self._tokenizer.encode(encodable(text)).offsets[1:-1])
+
+    def _encode_each(self, texts: list[str]) -> dict[str, Encoding]:
+        if len(texts) < 4:
+            return {text: self._encode(text) for text in texts}
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+            return dict(zip(texts, threads.map(self._encode, texts), strict=True))
+
+    def _encode(self, text: str) -> Encoding:
+        # Never in batches: a quantised network's output varies with the rest of its batch.
+        first, *pieces, last = self._tokenizer.encode(encodable(text)).ids
+        starts = range(0, len(pieces) or 1, _WINDOW)
+        windows = [self._run([first, *pieces[start : start + _WINDOW], last]) for start in starts]
+        total = np.sum([window.sum(axis=0) for window in windows], axis=0)
+        return Encoding.of(total, np.concatenate([window[1:-1] for window in windows]))
+
+    def _run(self, pieces: list[int]) -> NDArray[np.float32]:
+        ids = np.array([pieces], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states: NDArray[np.float32] = self._session.run(None, {n: feed[n] for n in self._inputs})[0][0]
+        return states
+
+
+def onnx_session(network: Path) -> Any:
+    """A quiet session on one thread: one text to a thread is faster than one text across threads."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+
+
+def load_encoder(identity: EncoderIdentity | None = None) -> Encoder:
+    """The encoder in the folder that RUBRICATE_ENCODER names, or else the hub's, fetched once.
+
+    Raises EncoderUnavailable if there is none, or if it is not the one that `identity` asks for.
+    """
+    setting = os.environ.get(VARIABLE, "")
+    if setting.lower() == "off":
+        raise EncoderUnavailable(f"The encoder is turned off ({VARIABLE}=off).")
+    encoder = _from_folder(setting) if setting else _from_hub()
+    if identity and identity.digest != encoder.identity.digest:
+        raise EncoderUnavailable(
+            f"The model was trained with another encoder ({identity.name}, {identity.digest[:12]}). "
+            f"Set {VARIABLE} to that encoder's folder, or train again."
+        )
+    return encoder
+
+
+@cache
+def _from_folder(setting: str) -> Encoder:
+    folder = Path(setting).expanduser().resolve()
+    if not ((folder / _NETWORK).is_file() and (folder / _TOKENIZER).is_file()):
+        raise EncoderUnavailable(f"{VARIABLE} must name a folder that holds {_NETWORK} and {_TOKENIZER}.")
+    return Encoder(folder.name, folder / _NETWORK, folder / _TOKENIZER)
+
+
+@cache
+def _from_hub() -> Encoder:
+    try:
+        folder = fetch(HUB_NAME, [_NETWORK, _TOKENIZER])
+    except InputError as error:
+        advice = f"Connect to the internet once, or set {VARIABLE} to a folder that holds it."
+        raise EncoderUnavailable(f"The encoder {error} {advice}") from error
+    return Encoder(HUB_NAME, folder / _NETWORK, folder / _TOKENIZER)
+
+
+def encodable(text: str) -> str:
+    """The tokenizer refuses lone surrogates."""
+    return text.encode(errors="replace").decode()
+
+
+def _gist(error: Exception) -> str:
+    return str(error).partition("\n")[0][:200]

@@ -1,0 +1,118 @@
+"""The pretrained inference model: whether one text follows from another, contradicts it, or neither.
+
+Only the model's own files are ever fetched. Texts are read on this machine.
+"""
+
+import hashlib
+import os
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.arrays import Floats
+from scoring.errors import InputError
+from scoring.pretrained import deberta
+from scoring.pretrained.built import built_once
+from scoring.pretrained.encoder import onnx_session
+from scoring.pretrained.hub import fetch
+
+HUB_NAME = "cross-encoder/nli-deberta-v3-xsmall"
+VARIABLE = "RUBRICATE_INFERENCE"
+
+_WEIGHTS, _TOKENIZER = "model.safetensors", "tokenizer.json"
+_FORMAT = 1
+_MAX_PIECES = 192
+_CONTRADICTS, _ENTAILS = 0, 1
+_LOADING = threading.Lock()
+
+
+class InferenceUnavailable(InputError):
+    """The inference model can't be had here. The message says why, and what to do."""
+
+
+class Inference(Struct, frozen=True, eq=False):
+    """Chances from 0 to 1. Forward reads from the source to the response, and reverse the other way."""
+
+    entails_forward: float
+    entails_reverse: float
+    contradicts_forward: float
+    contradicts_reverse: float
+    summaries: Floats
+    """The network's last layer, a row for each direction."""
+
+
+class InferenceModel:
+    """Safe to share between threads."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            from tokenizers import Tokenizer
+
+            self.digest = _digest(folder / _WEIGHTS)
+            name = f"inference-{_FORMAT}-{self.digest[:16]}.onnx"
+            self._session = onnx_session(built_once(name, lambda: deberta.convert(folder / _WEIGHTS)))
+            self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+            self._tokenizer.no_padding()
+            self._tokenizer.enable_truncation(_MAX_PIECES)
+        except Exception as error:  # Each of the libraries raises plain Exception.
+            raise InferenceUnavailable(
+                f"The inference model could not be loaded ({type(error).__name__}). "
+                f"Its folder must hold {_WEIGHTS} and {_TOKENIZER} of {HUB_NAME}."
+            ) from error
+
+    def infer(self, sections: Sequence[tuple[str, str]]) -> Inference:
+        """From matching parts of a source and a response. A contradiction in any part is one in the whole."""
+        chances, summaries = map(np.array, zip(*(self._run(*section) for section in sections), strict=True))
+        sizes = [len(source) + len(response) for source, response in sections]
+        entails = np.average(chances[:, :, _ENTAILS], axis=0, weights=sizes)
+        contradicts = max(chances[:, :, _CONTRADICTS], key=sum)
+        summary = np.average(summaries, axis=0, weights=sizes).astype(np.float32)
+        return Inference(*entails.tolist(), *contradicts.tolist(), summaries=summary)  # type: ignore[misc]
+
+    def _run(self, source: str, response: str) -> tuple[Floats, Floats]:
+        pieces = np.array(
+            [self._tokenizer.encode(*pair).ids for pair in ((source, response), (response, source))]
+        )
+        logits, summaries = self._session.run(None, deberta.inputs(pieces))
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True), summaries
+
+
+def load_inference_model() -> InferenceModel:
+    """The model in the folder that RUBRICATE_INFERENCE names, or else the hub's, fetched once."""
+    setting = os.environ.get(VARIABLE, "")
+    if setting.lower() == "off":
+        raise InferenceUnavailable(f"The inference model is turned off ({VARIABLE}=off).")
+    if setting:
+        return _from_folder(Path(setting).expanduser())
+    try:
+        folder = fetch(HUB_NAME, [_TOKENIZER, _WEIGHTS])
+    except InputError as error:
+        advice = f"Connect to the internet once, or set {VARIABLE} to a folder that holds it."
+        raise InferenceUnavailable(f"The inference model {error} {advice}") from error
+    return _from_folder(folder)
+
+
+def _from_folder(folder: Path) -> InferenceModel:
+    # Callers that arrive together would each load a copy of their own.
+    with _LOADING:
+        return _loaded(folder)
+
+
+def _digest(weights: Path) -> str:
+    """Reading them all takes longer than loading the model, so it is done once for a file as it stands."""
+
+    def read() -> bytes:
+        with weights.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+
+    status = weights.stat()
+    stamp = repr((weights.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return built_once(f"digest-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}", read).read_bytes().hex()
+
+
+_loaded = cache(InferenceModel)

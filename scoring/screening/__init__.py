@@ -1,0 +1,5 @@
+"""Gaming flags: responses that a keyword scorer would credit and a person would not."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,3 @@
+from .likeness import Likeness as Likeness
+from .tokens import Span as Span
+from .tokens import tokenize as tokenize

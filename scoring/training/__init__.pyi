@@ -1,0 +1,4 @@
+from .model import Model as Model
+from .results import Explanation as Explanation
+from .results import Scorer as Scorer
+from .results import TrainedItem as TrainedItem

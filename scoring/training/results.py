@@ -1,0 +1,112 @@
+"""What training and scoring give back: machine scores, and the evidence for them."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from scoring.items import Item, Progress, no_progress
+from scoring.patterns.scheme import Scheme
+from scoring.screening.kinds import Flag
+from scoring.text.normal import Repair
+from scoring.text.tokens import Span
+
+
+class MachineScore(Struct, frozen=True, kw_only=True):
+    score: float
+    """A point of the item's scale, after flags and rules."""
+    raw_score: float
+    """The expected human score, before cut points, flags and rules."""
+    confidence: float
+    """The chance that a person gives the same score."""
+    flags: tuple[Flag, ...] = ()
+    ideas: tuple[str, ...] = ()
+    """Ids of the key ideas found, misconceptions included."""
+    rules: tuple[str, ...] = ()
+    """Names of the rules that held."""
+    review: bool = False
+    """Whether a rule sends the response to a person."""
+    feedback: str = ""
+    """What to tell the student, for kinds of item that give advice."""
+
+
+class IdeaEvidence(Struct, frozen=True, kw_only=True):
+    idea: str
+    label: str
+    found: bool
+    misconception: bool
+    feedback: str
+    coverage: float
+    """The share of its words that the response has."""
+    spans: tuple[Span, ...]
+    """Into the text as typed."""
+
+
+class PatternEvidence(Struct, frozen=True, kw_only=True):
+    pattern: str
+    description: str
+    idea: str
+    points: float
+    spans: tuple[Span, ...]
+
+
+class Explanation(Struct, frozen=True, kw_only=True):
+    machine: MachineScore
+    ideas: tuple[IdeaEvidence, ...]
+    """Every key idea, found or missed."""
+    repairs: tuple[Repair, ...]
+    patterns: tuple[PatternEvidence, ...] = ()
+    base_points: float | None = None
+    """For the `patterns` recipe: this and the points of `patterns` add up to the raw score."""
+    contradiction: str = ""
+    """A sentence for the page, where the ideas found speak for quite another score."""
+    ignored: tuple[Span, ...] = ()
+    """Padding, which the model did not read."""
+
+
+class HeldOut(Struct, frozen=True):
+    """What a model that had not seen a scored response said of it."""
+
+    response: str
+    fold: int
+    machine: MachineScore
+
+
+class Scorer(Protocol):
+    """What a model of any kind offers."""
+
+    @property
+    def recipe(self) -> str: ...
+
+    @property
+    def item_ids(self) -> tuple[str, ...]: ...
+
+    def item(self, item_id: str) -> Item: ...
+
+    def scheme(self, item_id: str) -> Scheme: ...
+
+    def score(
+        self, item_id: str, texts: Sequence[str], *, progress: Progress = no_progress
+    ) -> list[MachineScore]: ...
+
+    def explain(self, item_id: str, text: str) -> Explanation: ...
+
+    def to_bytes(self) -> bytes: ...
+
+
+class TrainedItem(Struct, frozen=True, kw_only=True):
+    model: Scorer
+    scheme: Scheme
+    held_out: tuple[HeldOut, ...]
+    """One for each scored response, in the order given. Empty where fewer than two are scored.
+
+    The `deep` recipe holds out only two fifths of them.
+    """
+    notices: tuple[str, ...] = ()
+    """What this item's report must say, after the training's notices."""
+
+
+class Training(Struct, frozen=True):
+    items: dict[str, TrainedItem]
+    notices: tuple[str, ...] = ()
+    """What the report must say at its top."""
