@@ -135,6 +135,12 @@ class Idea(Struct, frozen=True, kw_only=True):
     name: str = ""
     wordings: tuple[Graph, ...] = ()
     """Other ways to say it, as after a merge. Any one of them finds the idea."""
+    accepted: tuple[str, ...] = ()
+    """Answers that the rubric or a teacher accepts for it, as text."""
+    rejected: tuple[str, ...] = ()
+    """Answers that the rubric or a teacher says do not earn it, as text."""
+    criterion: bool = False
+    """Whether it describes quality and names no content, so that it is learned from scores and not found."""
     points: float = 1.0
     feedback: str = ""
     """What a student is told who misses the idea, or states the misconception."""
@@ -199,6 +205,13 @@ class Mark(Struct, frozen=True, kw_only=True):
     response: str = ""
 
 
+class Example(Struct, frozen=True):
+    """A whole answer that the rubric lists, with the score that it lists it under."""
+
+    text: str
+    score: float
+
+
 class Scheme(Struct, frozen=True, kw_only=True):
     ideas: tuple[Idea, ...] = ()
     classes: tuple[WordClass, ...] = ()
@@ -208,6 +221,9 @@ class Scheme(Struct, frozen=True, kw_only=True):
     marking: tuple[Band, ...] = ()
     rules: tuple[Rule, ...] = ()
     marks: tuple[Mark, ...] = ()
+    examples: tuple[Example, ...] = ()
+    unread: tuple[str, ...] = ()
+    """Lines of the rubric that could not be read."""
     vocabulary: tuple[str, ...] = ()
     """The item's own words, likeliest first, toward which spelling is repaired."""
     terms: tuple[str, ...] = ()

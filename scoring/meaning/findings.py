@@ -1,0 +1,25 @@
+"""What the judge says of one response and one key idea. It imports no numerics, so pages may use it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from scoring.text.tokens import Span
+
+Verdict = Literal["stated", "contradicted", "absent"]
+Rung = Literal["person", "rubric", "value", "pattern", "entailment", "language model"]
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    idea: str
+    """The key idea's id."""
+    verdict: Verdict
+    probability: float
+    """The chance that the response states the idea."""
+    decided_by: Rung
+    spans: tuple[Span, ...] = ()
+    """The words that show the verdict, in the text as typed."""
+    reason: str = ""
+    """Why it is not stated, in words that a student can check, where the spans do not say it all."""
+    needs_person: bool = False
+    """Whether no rung could tell, as with a value that cannot be parsed."""
