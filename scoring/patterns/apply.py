@@ -90,7 +90,7 @@ class Draft:
     def _edit_idea(self, idea: Idea, edit: e.IdeaEdit) -> None:
         match edit:
             case e.ChangeIdea():
-                fields = ("name", "text", "graph", "points", "feedback", "misconception", "group", "requires")
+                fields = "name text graph points feedback misconception group requires value".split()
                 given = {name: getattr(edit, name) for name in fields if getattr(edit, name) is not None}
                 if edit.text is not None and edit.text != idea.text:
                     given.setdefault("graph", draw_idea(edit.text))

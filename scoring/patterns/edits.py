@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from scoring.errors import InputError
-from scoring.patterns.scheme import Band, Graph, Group, Idea, Mark, Pattern, Rule, Tag
+from scoring.patterns.scheme import Band, Graph, Group, Idea, Mark, Pattern, Rule, Tag, ValueSetting
 
 
 class _Edit(Struct, frozen=True, kw_only=True, tag_field="type", tag=True, omit_defaults=True):
@@ -48,6 +48,7 @@ class ChangeIdea(IdeaEdit, frozen=True, kw_only=True):
     misconception: bool | None = None
     group: str | None = None
     requires: tuple[str, ...] | None = None
+    value: ValueSetting | None = None
 
 
 class DeleteIdea(IdeaEdit, frozen=True, kw_only=True):

@@ -10,6 +10,7 @@ Reason = Literal[
     "synonym", "broader", "narrower", "part", "whole", "sibling", "definition",
     "direction", "wording", "misspelling", "context", "marked", "typed",
 ]  # fmt: skip
+ValueKind = Literal["number", "expression", "formula", "symbol", "yes or no", "list", "code"]
 
 DEFAULT_GAP = 4
 MAX_GAP = 30
@@ -125,6 +126,17 @@ class Graph(Struct, frozen=True, kw_only=True):
         return tuple(word for vertex in self.vertices for word in vertex.words)
 
 
+class ValueSetting(Struct, frozen=True, kw_only=True):
+    """A teacher's word on how an idea's value is compared. What is left empty is read from the rubric."""
+
+    kind: ValueKind | Literal["", "words"] = ""
+    """With "words", the idea is not compared as a value."""
+    tolerance: str = ""
+    """As typed: "0.2" or "5%"."""
+    unit: str = ""
+    unit_required: bool | None = None
+
+
 class Idea(Struct, frozen=True, kw_only=True):
     """One thing that a response should say or, for a misconception, must not say."""
 
@@ -139,6 +151,9 @@ class Idea(Struct, frozen=True, kw_only=True):
     """Answers that the rubric or a teacher accepts for it, as text."""
     rejected: tuple[str, ...] = ()
     """Answers that the rubric or a teacher says do not earn it, as text."""
+    notes: tuple[str, ...] = ()
+    """The rubric's notes to markers that bear on it, such as "Units required" or "± 0.2"."""
+    value: ValueSetting = ValueSetting()
     criterion: bool = False
     """Whether it describes quality and names no content, so that it is learned from scores and not found."""
     points: float = 1.0
