@@ -11,7 +11,7 @@ from scoring.items import Item, Response, Scale
 from scoring.training import pools
 from scoring.training.model import load_model
 from scoring.training.pipeline import train
-from tests.scoring.models.fixtures import (
+from tests.scoring.training.fixtures import (
     BAD,
     FAIR,
     GOOD,

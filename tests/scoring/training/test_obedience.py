@@ -12,7 +12,7 @@ from scoring.patterns.preparing import prepare
 from scoring.patterns.scheme import Pattern, Rule
 from scoring.patterns.suggest import suggest
 from scoring.training.pipeline import train
-from tests.scoring.models.fixtures import (
+from tests.scoring.training.fixtures import (
     BAD,
     FAIR,
     GOOD,

@@ -9,7 +9,7 @@ from scoring.pretrained import hub, vectors
 from scoring.pretrained.encoder import HUB_NAME, EncoderIdentity, EncoderUnavailable, load_encoder
 from scoring.training.model import load_model
 from scoring.training.pipeline import train
-from tests.scoring.models.fixtures import BAD, FAIR, GOOD, ITEM, LEARNED, encoder_or_skip, scores, trained
+from tests.scoring.training.fixtures import BAD, FAIR, GOOD, ITEM, LEARNED, encoder_or_skip, scores, trained
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scoring.errors import InputError
 from scoring.training.model import load_model
-from tests.scoring.models.fixtures import BAD, FAIR, GOOD, ITEM, RECIPES, UNSEEN, encoder_or_skip, trained
+from tests.scoring.training.fixtures import BAD, FAIR, GOOD, ITEM, RECIPES, UNSEEN, encoder_or_skip, trained
 
 HEAD = len(b"RUBRICATE MODEL\n")
 

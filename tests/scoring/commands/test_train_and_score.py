@@ -4,7 +4,7 @@ import json
 import pytest
 
 from authoring.cli import main
-from tests.scoring.models.fixtures import DEMO, GOOD, ITEM
+from tests.scoring.training.fixtures import DEMO, GOOD, ITEM
 
 ITEMS, RESPONSES = DEMO / "items.csv", DEMO / "responses.csv"
 
