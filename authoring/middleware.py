@@ -10,7 +10,8 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
-from authoring.views.errors import problem
+from authoring.services.versions import Conflict
+from authoring.views.errors import both_sides, problem
 from scoring import InputError
 
 CONTENT_SECURITY_POLICY = (
@@ -58,9 +59,11 @@ class SignInMiddleware(MiddlewareMixin):
 
 
 class MessagesMiddleware(MiddlewareMixin):
-    """Shows an `InputError` that no view caught, and carries messages along with an htmx fragment."""
+    """Shows a `Conflict` or `InputError` that no view caught, and carries messages with an htmx fragment."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Conflict):
+            return both_sides(request, error)
         if isinstance(error, InputError):
             return problem(request, 400, "That could not be done", str(error))
         return None

@@ -6,6 +6,8 @@ document.addEventListener("click", (event) => {
   const on = (selector) => event.target.closest(selector);
   on("[data-dismiss]")?.parentElement.remove();
   if (on("[data-back]")) history.back();
+  if (on("[data-reload]")) location.reload();
+  if (on("[data-overrule]")) overrule(on("[data-overrule]"));
   if (on("[data-print]")) print();
   if (on("[data-copy]")) copy(on("[data-copy]"));
   for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -26,6 +28,41 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// The second click of a double click would land on whatever the first one brought, such as the next response.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const writes = button?.matches("[hx-post]") || (button?.type === "submit" && button.form?.matches("[method=post], [hx-post]"));
+  if (event.detail > 1 && writes) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, { capture: true });
+
+// A write keeps its key until it is answered, so the server knows one that is sent again (authoring/repeats.py).
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+const isWrite = ({ verb, triggeringEvent }) => verb === "post" && ["click", "submit"].includes(triggeringEvent?.type);
+let writeKey = newKey();
+let lastWrite;
+
+document.addEventListener("htmx:confirm", (event) => {
+  if (isWrite(event.detail) && event.detail.elt.matches(".htmx-request")) event.preventDefault();
+});
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (isWrite(detail)) detail.headers["Idempotency-Key"] = writeKey;
+});
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (!isWrite(detail.requestConfig) || detail.xhr.status >= 500) return;
+  writeKey = newKey();
+  lastWrite = detail.requestConfig;
+  document.querySelector(".toast.conflict")?.remove();
+});
+
+// Sends the write that met a conflict again, now with the version that has seen the other side.
+function overrule(button) {
+  lastWrite.formData.set("seen", button.dataset.overrule);
+  htmx.ajax("POST", lastWrite.path, { source: lastWrite.elt, event: lastWrite.triggeringEvent, values: lastWrite.formData });
+}
 
 // `data-key="j"` clicks its element. It works only while the focus is inside its `data-shortcuts` region, or
 // nowhere in particular, so that typing and screen readers' own keys are left alone.

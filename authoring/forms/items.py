@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from authoring.forms.versions import VersionedForm
 from authoring.models import Item
 from authoring.services.items import FIELDS
 from scoring import InputError
@@ -9,18 +10,13 @@ from scoring.formats import name_key
 from scoring.items import Scale
 
 
-class ItemForm(forms.ModelForm):  # type: ignore[type-arg]
+class ItemForm(VersionedForm, forms.ModelForm):  # type: ignore[type-arg]
     """An item's wording and scale. Its instance must have a project. `items/fields.html` lays it out."""
 
     class Meta:
         model = Item
         fields = FIELDS
-        labels = {
-            "unit": "Unit (optional)",
-            "stimulus": "Passage",
-            "min_score": "Lowest score",
-            "max_score": "Highest score",
-        }
+        labels = {"unit": "Unit (optional)"}
         help_texts = {
             "name": "As it appears in your files of responses.",
             "unit": "Items of one unit share a topic, and learn from each other when trained together.",

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.urls import reverse
@@ -6,10 +6,20 @@ from django.urls import reverse
 from authoring.models.base import Made
 from authoring.models.blobs import Blob
 from authoring.models.projects import Project
+from scoring.formats import name_key
 from scoring.items import Scale
 
 if TYPE_CHECKING:
     from authoring.models.runs import Run
+
+
+class NameKeyField(models.CharField):  # type: ignore[type-arg]
+    """The row's name without case or spacing. SQL's LOWER will not do: SQLite's knows only ASCII."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        key = name_key(model_instance.name)[: self.max_length]
+        setattr(model_instance, self.attname, key)
+        return key
 
 
 class Item(Made):
@@ -20,20 +30,21 @@ class Item(Made):
     project = models.ForeignKey(Project, models.CASCADE, related_name="items", db_index=False)
     # What the `item` column of a file calls it.
     name = models.CharField(max_length=200)
+    name_key = NameKeyField(max_length=400, default="", editable=False)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.SHORT_ANSWER)
     unit = models.CharField(max_length=200, blank=True)
     prompt = models.TextField(blank=True)
-    stimulus = models.TextField(blank=True)
+    stimulus = models.TextField("passage", blank=True)
     rubric = models.TextField(blank=True)
-    min_score = models.FloatField(default=0)
-    max_score = models.FloatField()
+    min_score = models.FloatField("lowest score", default=0)
+    max_score = models.FloatField("highest score")
     step = models.FloatField(default=1)
     published_run = models.ForeignKey("Run", models.SET_NULL, null=True, blank=True, related_name="+")
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["project", "name"], name="one_item_per_name"),
+            models.UniqueConstraint(fields=["project", "name_key"], name="one_item_per_name"),
             models.CheckConstraint(
                 condition=models.Q(max_score__gt=models.F("min_score"), step__gt=0), name="scale_rises"
             ),

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
@@ -73,6 +74,10 @@ class BlindScore(models.Model):
     response = models.ForeignKey(Response, models.CASCADE, related_name="blind_scores")
     machine_score = models.FloatField()
     human_score = models.FloatField(null=True)
+    scored_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    scored_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "response"], name="one_blind_score_per_run")]

@@ -3,14 +3,17 @@ from django.db.models import Q
 
 from authoring.models import Item, User
 from authoring.services.audit import audit
+from authoring.services.new_items import unique_name
+from authoring.services.versions import take_changes
 from scoring import InputError
 
 FIELDS = ["name", "unit", "prompt", "stimulus", "rubric", "min_score", "max_score", "step"]
 
 
 @transaction.atomic
-def update_item(*, item: Item, actor: User) -> None:
+def update_item(*, item: Item, actor: User, seen: str = "") -> None:
     """Save an item's changed wording or scale. Its edits, scores and models stay."""
+    changed = take_changes(item, {name: getattr(item, name) for name in FIELDS}, seen)
     low, high = item.min_score, item.max_score
     outside = Q()
     for column in ("human_score", "second_score", "machine_score"):
@@ -22,5 +25,6 @@ def update_item(*, item: Item, actor: User) -> None:
     if Item.objects.get(pk=item.pk).scale != item.scale:
         # Its model would go on giving scores on the old scale.
         Item.objects.filter(pk=item.pk).update(published_run=None)
-    item.save(update_fields=[*FIELDS, "updated_at"])
+    with unique_name(item.name):
+        item.save(update_fields=[*changed, "name_key", "updated_at"])
     audit(actor=actor, project=item.project, action="Changed an item", detail=item.name)

@@ -1,6 +1,7 @@
 """Making an item, from whatever it was read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -37,20 +38,26 @@ def free_name(name: str, taken: Iterable[str]) -> str:
     return free
 
 
+@contextmanager
+def unique_name(name: str) -> Iterator[None]:
+    """Around the saving of an item. Only the database can tell that two people chose one name at once."""
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError as error:
+        raise InputError(f"This project already has an item named {quoted(name)}.") from error
+
+
+@transaction.atomic
 def create_item(
     *, project: Project, value: items.Item, actor: User | None, shown: Iterable[formats.Picture] = ()
 ) -> Item:
     fields = item_fields(value)
     if not fields["name"] or any("\0" in str(text) for text in fields.values()):
         raise InputError("An item needs a name, and its text cannot hold the character NUL.")
-    try:
-        with transaction.atomic():
-            item = Item.objects.create(project=project, created_by=actor, **fields)
-            for picture in shown:
-                Picture.objects.create(
-                    item=item, blob=store_blob(project, picture.data), media_type="image/png"
-                )
-            audit(actor=actor, project=project, action="Added an item", detail=item.name)
-    except IntegrityError as error:
-        raise InputError(f"This project already has an item named {quoted(value.id)}.") from error
+    with unique_name(value.id):
+        item = Item.objects.create(project=project, created_by=actor, **fields)
+    for picture in shown:
+        Picture.objects.create(item=item, blob=store_blob(project, picture.data), media_type="image/png")
+    audit(actor=actor, project=project, action="Added an item", detail=item.name)
     return item

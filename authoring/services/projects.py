@@ -5,6 +5,7 @@ from django.db import transaction
 from authoring.models import Membership, Project, Role, User
 from authoring.services.audit import audit
 from authoring.services.locks import lock
+from authoring.services.versions import take_changes
 from scoring import InputError
 
 
@@ -17,9 +18,10 @@ def create_project(*, name: str, actor: User, description: str = "") -> Project:
 
 
 @transaction.atomic
-def rename_project(*, project: Project, name: str, description: str, actor: User) -> None:
-    Project.objects.filter(pk=project.pk).update(name=name, description=description)
-    audit(actor=actor, project=project, action="Changed the project's name or description", detail=name)
+def rename_project(*, project: Project, name: str, description: str, actor: User, seen: str = "") -> None:
+    project.save(update_fields=take_changes(project, {"name": name, "description": description}, seen))
+    action = "Changed the project's name or description"
+    audit(actor=actor, project=project, action=action, detail=project.name)
 
 
 @transaction.atomic

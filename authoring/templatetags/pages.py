@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.db.models import Model
 from django.template import Context
 from django.urls import reverse
 from django.utils.html import escape, format_html
@@ -16,6 +17,7 @@ from django.utils.safestring import SafeString, mark_safe
 from authoring.jobs.status import status_of
 from authoring.models import Job
 from authoring.services.recipes import training_note
+from authoring.services.versions import row_version
 
 register = template.Library()
 register.simple_tag(training_note)
@@ -48,6 +50,12 @@ def highlight(text: str, spans: Iterable[Any] = (), kind: str = "found") -> Safe
             format_html('<mark class="{}"{}>{}</mark>', kinds, attribute, typed) if kinds else escape(typed)
         )
     return format_html('<span class="typed">{}</span>', mark_safe("".join(html)))
+
+
+@register.simple_tag
+def seen(row: Model, *fields: str) -> SafeString:
+    """The version of a row's fields, for a form that is written by hand. See `services.versions`."""
+    return format_html('<input type="hidden" name="seen" value="{}">', row_version(row, *fields))
 
 
 @register.filter

@@ -4,7 +4,10 @@ import sys
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
+from authoring.services.versions import Conflict
 from authoring.storage.disk import DISK_FULL, is_disk_full
 
 
@@ -18,6 +21,32 @@ def problem(request: HttpRequest, status: int, title: str, advice: str) -> HttpR
     signed_in = request if status < 500 and hasattr(request, "user") else None
     page = render_to_string("problem.html", {"title": title, "advice": advice}, signed_in)
     return HttpResponse(page, status=status)
+
+
+def both_sides(request: HttpRequest, conflict: Conflict) -> HttpResponse:
+    """What is saved beside what was sent, in a form that sends it all again. Text can be merged by hand."""
+    sent = dict(request.POST.lists())
+    differences = [
+        (each, sent.pop(each.name)[-1] if each.is_prose and request.POST.get(each.name) else "")
+        for each in conflict.differences
+    ]
+    renewed = {"seen", "csrfmiddlewaretoken"}
+    context = {
+        "differences": differences,
+        "kept": [(name, value) for name, values in sent.items() if name not in renewed for value in values],
+        "version": conflict.version,
+        "back": way_back(request),
+    }
+    if request.headers.get("HX-Request"):
+        page = render_to_string("conflict.html#over_the_page", context)
+        return HttpResponse(page, status=409, headers={"HX-Reswap": "none"})
+    return HttpResponse(render_to_string("conflict.html", context, request), status=409)
+
+
+def way_back(request: HttpRequest) -> str:
+    """The page that a form was sent from."""
+    page = request.headers.get("Referer", "")
+    return page if url_has_allowed_host_and_scheme(page, request.get_host()) else reverse("projects")
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

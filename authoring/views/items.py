@@ -48,7 +48,7 @@ def edit_item(request: Request, item_id: int) -> HttpResponse:
     form = ItemForm(request.POST or None, instance=Item.objects.get(pk=item.pk))
     if form.is_valid():
         try:
-            update_item(item=form.instance, actor=request.user)
+            update_item(item=form.instance, actor=request.user, seen=form.cleaned_data["seen"])
         except InputError as error:
             form.add_error(None, str(error))
         else:

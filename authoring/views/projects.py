@@ -21,7 +21,8 @@ def projects(request: Request) -> HttpResponse:
 def new_project(request: Request) -> HttpResponse:
     form = ProjectForm(request.POST or None)
     if form.is_valid():
-        return redirect(create_project(actor=request.user, **form.cleaned_data))
+        name, description = form.cleaned_data["name"], form.cleaned_data["description"]
+        return redirect(create_project(name=name, description=description, actor=request.user))
     return render(request, "projects/new.html", {"form": form})
 
 
