@@ -1,5 +1,6 @@
 """Rubricate's scoring library. docs/library.md describes the names here; all others may change."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,10 @@ __all__ = [
     "Assessor", "InputError", "Item", "Response", "Scale", "evaluate", "load_model",
     "read_edits", "read_items", "read_responses", "suggest", "train",
 ]  # fmt: skip
+
+# onnxruntime and the hub's client read these as they are imported, and otherwise report to their makers.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 # Each is imported when first used, so that `rubricate --help` and the web server start at once.
 _HOMES = {

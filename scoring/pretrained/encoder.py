@@ -108,7 +108,7 @@ def onnx_session(network: Path) -> Any:
     """A quiet session on one thread: one text to a thread is faster than one text across threads."""
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # Windows has a channel that the variable does not close.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4

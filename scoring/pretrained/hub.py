@@ -7,14 +7,26 @@ from pathlib import Path
 from scoring.cache import cache_folder
 from scoring.errors import InputError
 
+# The commit of each model that Rubricate chooses, so that a change on the hub changes nobody's scores.
+REVISIONS = {
+    "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+
 _RETRY_SECONDS = 300
 
 _failures: dict[Path, tuple[float, str]] = {}
 
 
-def fetch(repository: str, names: Sequence[str]) -> Path:
-    """The folder in the cache that holds the named files. Once it does, the hub is never asked again."""
-    folder = cache_folder("hub") / repository
+def fetch(model: str, names: Sequence[str]) -> Path:
+    """The folder in the cache that holds the named files. Once it does, the hub is never asked again.
+
+    `model` is a repository. One of a user's own choosing is pinned by writing `repository@revision`.
+    """
+    repository, _, revision = model.partition("@")
+    revision = revision or REVISIONS.get(repository, "main")
+    folder = cache_folder("hub") / model
     missing = [name for name in names if not (folder / name).is_file()]
     if not missing:
         return folder
@@ -29,9 +41,9 @@ def fetch(repository: str, names: Sequence[str]) -> Path:
         disable_progress_bars()
         logging.set_verbosity_error()
         for name in missing:
-            hf_hub_download(repository, name, local_dir=folder, token=False)
+            hf_hub_download(repository, name, revision=revision, local_dir=folder, token=False)
     except Exception as error:  # The hub's client raises its own errors and its transport's.
-        message = f"{repository} could not be fetched ({type(error).__name__})."
+        message = f"{model} could not be fetched ({type(error).__name__})."
         _failures[folder] = (time.monotonic(), message)
         raise InputError(message) from error
     return folder
