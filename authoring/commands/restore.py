@@ -6,6 +6,13 @@ from authoring.commands import set_up_django
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a file that `rubricate backup` wrote")
+    parser.add_argument(
+        "--bring-back",
+        action="append",
+        default=[],
+        choices=["project", "item", "student", "practice", "upload", "model"],
+        help="a kind of thing that was deleted by mistake; may be repeated. Other deletions stand",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -13,5 +20,8 @@ def run(args: argparse.Namespace) -> None:
 
     from authoring.storage.backups import restore
 
-    replaced = restore(args.file)
+    replaced, left_out = restore(args.file, bring_back=args.bring_back)
     print(f"Restored {args.file}. Everyone must sign in again. What it replaced is in {replaced}.")
+    if left_out:
+        counts = ", ".join(f"{kind}: {count}" for kind, count in left_out.items())
+        print(f"Left out, because deleted since the backup ({counts}). --bring-back undoes a mistake.")

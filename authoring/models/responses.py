@@ -1,6 +1,7 @@
 """Responses and their scores. Score rows are only ever added, by `services.scores`."""
 
 from django.db import models
+from django.utils import timezone
 
 from authoring.models.base import Made
 from authoring.models.items import Item
@@ -12,6 +13,7 @@ class Student(models.Model):
     # The student's id in the user's files or, where they have none, the name.
     key = models.CharField(max_length=255)
     name = models.CharField(max_length=255, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_student_per_key")]

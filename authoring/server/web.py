@@ -1,8 +1,11 @@
 """The web server: waitress, in this process."""
 
+import logging
 import signal
 import socket
 import sys
+import threading
+import time
 
 import waitress
 from django.conf import settings
@@ -12,11 +15,14 @@ from django.urls import reverse
 
 from authoring.server.heap import with_a_tidy_heap
 from authoring.services.invitations import invite_first_admin
+from authoring.storage.snapshots import expire_automatic_backups
 from scoring import InputError
 
 THREADS = 8
 # Above the limit on a file, so that a file just past that gets a page which explains.
 MAX_REQUEST_BYTES = 256 * 2**20
+
+logger = logging.getLogger(__name__)
 
 
 class Server:
@@ -46,6 +52,7 @@ class Server:
         )
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sys.exit(0))
+        threading.Thread(target=_expire_backups_hourly, daemon=True).start()
         self._greet()
         connection.close()
         server.run()
@@ -56,3 +63,12 @@ class Server:
         if path := invite_first_admin():
             lines.append(f"Open this link to create the admin's account. It works once:\n\n    {url}{path}\n")
         print(*lines, sep="\n", flush=True)
+
+
+def _expire_backups_hourly() -> None:
+    while True:
+        try:
+            expire_automatic_backups()
+        except OSError as error:
+            logger.warning("%s is past its time, but cannot be deleted: %s.", error.filename, error.strerror)
+        time.sleep(3600)

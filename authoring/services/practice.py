@@ -6,9 +6,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from authoring.models import Item, User
+from authoring.models.deletions import Deletion
 from authoring.models.practice import Attempt, PracticeLink
 from authoring.services.audit import audit
 from authoring.services.coaching import Coaching, coach, get_ready
+from authoring.storage.deletions import record_deletion
 from authoring.storage.traces import wipe_traces_after_commit
 from scoring import InputError
 
@@ -61,7 +63,9 @@ def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Att
 @transaction.atomic
 def delete_attempts(*, item: Item, actor: User, visitor: str = "") -> int:
     """One browser's, or all."""
-    count, _ = (item.attempts.filter(visitor=visitor) if visitor else item.attempts.all()).delete()
+    attempts = item.attempts.filter(visitor=visitor) if visitor else item.attempts.all()
+    record_deletion(Deletion.Kind.PRACTICE, attempts)
+    count, _ = attempts.delete()
     audit(
         actor=actor, project=item.project, action="Deleted practice attempts", detail=f"{item.name}: {count}"
     )

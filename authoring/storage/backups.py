@@ -6,9 +6,10 @@ Its format version is its own table of applied migrations: restoring migrates a 
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.management import call_command
@@ -19,9 +20,11 @@ from django.db.utils import ConnectionHandler
 from authoring.environment import SQLITE
 from authoring.models import Job
 from authoring.services.audit import audit
+from authoring.services.later_deletions import delete_again
 from authoring.storage import schema
+from authoring.storage.deletions import recorded_deletions
 from authoring.storage.snapshots import automatic_backup_path, snapshot_sqlite, written_whole
-from authoring.storage.tables import replace_rows
+from authoring.storage.tables import lock_tables, replace_rows
 from scoring import InputError
 
 
@@ -43,10 +46,17 @@ def back_up(path: Path) -> None:
             replace_rows(source=DEFAULT_DB_ALIAS, target=file)
 
 
-def restore(path: Path) -> Path:
+class Restored(NamedTuple):
+    replaced: Path
+    """A backup of what was there before."""
+    left_out: dict[str, int]
+    """How many rows of each kind had been deleted since, and so stay deleted."""
+
+
+def restore(path: Path, *, bring_back: Collection[str] = ()) -> Restored:
     """Replace all data in one transaction, so that a running server sees the old or the new and no mixture.
 
-    Returns the path of a backup of what was replaced.
+    What was deleted since stays deleted, but for the kinds of `Deletion` in `bring_back`.
     """
     with (
         tempfile.TemporaryDirectory(dir=settings.HOME) as folder,
@@ -55,20 +65,23 @@ def restore(path: Path) -> Path:
         if schema.is_behind(file):
             call_command("migrate", database=file, verbosity=0, skip_checks=True)
         schema.migrate()
-        replaced = automatic_backup_path("before-restore")
+        replaced = automatic_backup_path("restore")
         back_up(replaced)
         try:
             with transaction.atomic():
+                lock_tables(DEFAULT_DB_ALIAS)
+                deleted = recorded_deletions()
                 replace_rows(source=file, target=DEFAULT_DB_ALIAS)
                 # No worker holds these any more. The count rises, so that none can think it does.
                 Job.objects.filter(state=Job.State.RUNNING).update(
                     state=Job.State.QUEUED, attempt=F("attempt") + 1
                 )
+                left_out = delete_again(deleted, bring_back=bring_back)
                 audit(actor=None, action="Restored a backup", detail=path.name)
         except DatabaseError as error:
             cause = type(error.__cause__).__name__
             raise InputError(f"{path} could not be restored ({cause}). Nothing has changed.") from error
-    return replaced
+    return Restored(replaced, left_out)
 
 
 def _checked_copy(path: Path, folder: Path) -> Path:

@@ -4,7 +4,7 @@ from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
-from authoring.storage.snapshots import automatic_backup_path, snapshot_sqlite
+from authoring.storage.snapshots import AUTOMATIC_BACKUP_LIFETIME, automatic_backup_path, snapshot_sqlite
 from scoring import InputError
 
 _MIGRATION_LOCK = 7_822_742
@@ -16,9 +16,10 @@ def migrate() -> None:
         return
     if connection.vendor == "sqlite":
         if connection.introspection.table_names():
-            path = automatic_backup_path("before-migration")
+            path = automatic_backup_path("migration")
             snapshot_sqlite(path)
-            print(f"Backed up to {path} before updating the database.", flush=True)
+            days = AUTOMATIC_BACKUP_LIFETIME.days
+            print(f"Backed up to {path} before updating the database. It is kept {days} days.", flush=True)
         call_command("migrate", verbosity=0, skip_checks=True)
     else:
         # Web servers that start together take turns. The lock ends with the connection.

@@ -1,23 +1,41 @@
-"""Writing a database file whole or not at all."""
+"""Writing a database file whole or not at all, and how long the automatic ones are kept."""
 
 import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Literal
 
 from django.conf import settings
 from django.db import DatabaseError, connection
 
 from scoring import InputError
 
+AUTOMATIC_BACKUP_LIFETIME = timedelta(days=30)
 
-def automatic_backup_path(occasion: str) -> Path:
-    folder = Path(settings.HOME) / "backups"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    return folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{occasion}.sqlite3"
+_STAMP = "%Y%m%d-%H%M%S-%f"
+
+
+def automatic_backup_path(occasion: Literal["migration", "restore"]) -> Path:
+    expire_automatic_backups()
+    _folder().mkdir(mode=0o700, exist_ok=True)
+    return _folder() / f"{datetime.now(UTC):{_STAMP}}-before-{occasion}.sqlite3"
+
+
+def expire_automatic_backups() -> None:
+    """They hold students who may since have been deleted. A file that a person named is left alone."""
+    for path in _folder().glob("*-before-*.sqlite3"):
+        with suppress(ValueError, FileNotFoundError):
+            made = datetime.strptime(path.name.partition("-before-")[0], _STAMP).replace(tzinfo=UTC)
+            if datetime.now(UTC) - made > AUTOMATIC_BACKUP_LIFETIME:
+                path.unlink()
+
+
+def _folder() -> Path:
+    return Path(settings.HOME) / "backups"
 
 
 @contextmanager

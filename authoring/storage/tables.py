@@ -13,18 +13,22 @@ from authoring.models import Blob
 _EMPTIED_APPS = {"sessions", "axes"}
 
 
+def lock_tables(alias: str) -> None:
+    """Keep other writers out until the transaction ends. On SQLite they are kept out already."""
+    database = connections[alias]
+    if database.vendor == "postgresql":
+        tables = ", ".join(database.ops.quote_name(model._meta.db_table) for model in _kept() + _emptied())
+        database.cursor().execute(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")
+
+
 def replace_rows(*, source: str, target: str) -> None:
-    """Call this inside a transaction on the target. Ids that it has used are never given out again."""
+    """Call this in a transaction that has locked the target. Its used ids are never given out again."""
     database = connections[target]
-    kept = list(apps.get_app_config("authoring").get_models(include_auto_created=True))
-    emptied = [model for model in apps.get_models() if model._meta.app_label in _EMPTIED_APPS]
-    tables = {model: database.ops.quote_name(model._meta.db_table) for model in kept + emptied}
+    tables = {model: database.ops.quote_name(model._meta.db_table) for model in _kept() + _emptied()}
     with database.cursor() as cursor:
-        if database.vendor == "postgresql":
-            cursor.execute(f"LOCK TABLE {', '.join(tables.values())} IN EXCLUSIVE MODE")
         for table in tables.values():
             cursor.execute(f"DELETE FROM {table}")
-        for model in kept:
+        for model in _kept():
             _copy(model, source, target, cursor)
             if database.vendor == "postgresql":
                 key = model._meta.pk.column
@@ -33,6 +37,14 @@ def replace_rows(*, source: str, target: str) -> None:
                     f"SELECT setval(counter, {highest}) FROM pg_get_serial_sequence(%s, %s) AS counter",
                     [model._meta.db_table, key],
                 )
+
+
+def _kept() -> list[type[Model]]:
+    return list(apps.get_app_config("authoring").get_models(include_auto_created=True))
+
+
+def _emptied() -> list[type[Model]]:
+    return [model for model in apps.get_models() if model._meta.app_label in _EMPTIED_APPS]
 
 
 def _copy(model: type[Model], source: str, target: str, cursor: Any) -> None:

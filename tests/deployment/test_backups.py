@@ -1,24 +1,29 @@
 import threading
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 from django.apps import apps
 
 from authoring.models import AuditEntry, Job, Project
+from authoring.models.deletions import Deletion
 from authoring.services.grading import decide
 from authoring.services.loaded import model_of
 from authoring.services.projects import create_project
 from authoring.services.scores import give_score
 from authoring.storage.backups import back_up, restore
-from benchmarks.harness.site import Site, wait_for_jobs
+from benchmarks.harness.site import Site, wait_for, wait_for_jobs
 from benchmarks.harness.visitor import Visitor
 from scoring.errors import InputError
 from tests.deployment.classroom import train
 
 
 def contents():
-    """Every row, but for the audit log, which a restore adds to."""
-    models = set(apps.get_app_config("authoring").get_models(include_auto_created=True)) - {AuditEntry}
+    """Every row, but for the logs that a restore adds to."""
+    models = set(apps.get_app_config("authoring").get_models(include_auto_created=True)) - {
+        AuditEntry,
+        Deletion,
+    }
     return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
 
 
@@ -88,3 +93,17 @@ def test_a_damaged_backup_changes_nothing(tmp_path, item, spoil):
 def test_a_backup_that_cannot_be_written_says_so(tmp_path, database):
     with pytest.raises(InputError, match="could not be written"):
         back_up(tmp_path / "no such folder" / "backup")
+
+
+def test_a_server_deletes_the_automatic_backups_that_are_past_their_time(tmp_path):
+    def name(days):
+        return f"{datetime.now(UTC) - timedelta(days=days):%Y%m%d-%H%M%S-%f}-before-restore.sqlite3"
+
+    folder, kept = tmp_path / "home/backups", {name(29), "2020-before-exams.sqlite3"}
+    folder.mkdir(parents=True)
+    for each in (*kept, name(31)):
+        (folder / each).touch()
+    with Site(tmp_path) as site:
+        site.serve("web")
+        wait_for(lambda: len(list(folder.iterdir())) == len(kept), "the old backup to go", 10)
+    assert {path.name for path in folder.iterdir()} == kept

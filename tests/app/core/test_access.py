@@ -49,7 +49,7 @@ ROUTES = [
     (ADMIN, None, "project_audit"),
     (ADMIN, ADMIN, "project_settings tokens"),
     (None, ADMIN, "member_role member_remove invitation_revoke token_revoke"),
-    (None, ADMIN, "project_delete item_delete student_delete models_delete"),
+    (None, ADMIN, "project_delete item_delete student_delete models_delete models_retrain models_replace"),
     (None, ADMIN, "retrain publish publish_ready roll_back"),
     (DEVELOPERS, DEVELOPERS, "item_new item_confirm item_edit"),
     (None, DEVELOPERS, "import_take_back train job_cancel curve sample"),
