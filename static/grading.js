@@ -17,14 +17,18 @@ function offerScore(score) {
   const confirm = document.getElementById("confirm");
   confirm.value = score;
   confirm.textContent = `Give ${score}`;
-  const list = document.getElementById("other-score");
-  if (list) list.value = score;
 }
 
 function stepScore(steps) {
   const confirm = document.getElementById("confirm");
   const points = confirm.dataset.points.trim().split(" ");
   offerScore(points[points.indexOf(confirm.value) + steps] ?? confirm.value);
+  clearScoreBox();
+}
+
+function clearScoreBox() {
+  const box = document.querySelector("[data-score-box]");
+  if (box) box.value = "";
 }
 
 function setComment(text) {
@@ -43,13 +47,19 @@ const GRADING_KEYS = {
   "-": () => stepScore(-1),
 };
 
+const isMinusSign = ({ key }) => key === "-" && document.activeElement.matches("[data-score-box]");
+
 document.addEventListener("keydown", (event) => {
   if (!currentRow() || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (event.target.id === "comment" && ["Enter", "Escape"].includes(event.key)) {
     // The comment is done, but the score is still hers to choose.
     event.preventDefault();
     moveTo(currentRow(), true);
-  } else if (event.target.matches("body, main, [data-shortcuts] :not(#comment, select)") && GRADING_KEYS[event.key]) {
+  } else if (event.key === "Escape" && event.target.matches("[data-score-box]")) {
+    clearScoreBox();
+    offerScore(document.getElementById("confirm").dataset.suggested);
+    moveTo(currentRow(), true);
+  } else if (document.activeElement.matches("body, main, [data-shortcuts] :not(#comment)") && !isMinusSign(event) && GRADING_KEYS[event.key]) {
     event.preventDefault();
     GRADING_KEYS[event.key]();
   }
@@ -64,7 +74,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("input", (event) => {
   if (event.target.id === "comment") setComment(event.target.value);
-  if (event.target.id === "other-score") offerScore(event.target.value);
+  if (event.target.matches("[data-score-box]")) offerScore(typedScore(event.target) ?? document.getElementById("confirm").dataset.suggested);
   if (event.target.name === "responses") moveTo(event.target.closest("li"), true);
 });
 

@@ -1,6 +1,7 @@
 // Behaviour that every page has. Templates opt in with data attributes, since no script may be inline.
 
 const TOAST_MILLISECONDS = 6000;
+const FRACTION_MILLISECONDS = 1500;
 
 document.addEventListener("click", (event) => {
   const on = (selector) => event.target.closest(selector);
@@ -71,12 +72,58 @@ function pressShortcut(event) {
   if (event.target.closest("input, textarea, select, [contenteditable]")) return;
   if (event.key === "Enter" && event.target.closest("a, button, summary")) return;
   const region = event.target.matches("body, main") ? document : event.target.closest("[data-shortcuts]");
-  const target = region?.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+  if (!region || startsScore(event, region) || endsFraction(event, region)) return;
+  const target = region.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (target) {
     event.preventDefault();
     target.click();
   }
 }
+
+// Where a score may take several keys, as 10 and 3.5 do, they go into a box and only Enter gives the score.
+function startsScore({ key }, region) {
+  const box = region.querySelector("[data-score-box]");
+  if (!box || !(/^[\d.,]$/.test(key) || (key === "-" && box.dataset.points.startsWith("-")))) return false;
+  box.focus();
+  box.select();
+  return true;
+}
+
+// Where each digit gives a score at once, the 5 of 3.5 must not score the next response, even on a new page.
+function endsFraction({ key }, region) {
+  if (!/^[\d.,]$/.test(key) || !region.querySelector(".score-button")) return false;
+  const followsPoint = Date.now() - sessionStorage.getItem("point") < FRACTION_MILLISECONDS;
+  sessionStorage.setItem("point", /\d/.test(key) ? 0 : Date.now());
+  if (followsPoint) sayBriefly("This item has whole scores only. Check the last score that you gave.");
+  return followsPoint;
+}
+
+function typedScore(box) {
+  const typed = box.value.trim().replace(",", ".");
+  return box.dataset.points.split(" ").find((point) => typed && Number(point) === Number(typed));
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("[data-score-box]")) return;
+  event.preventDefault();
+  if (!event.repeat) document.getElementById(event.target.dataset.scoreBox).click();
+});
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button[id]");
+  const box = button && document.querySelector(`[data-score-box="${CSS.escape(button.id)}"]`);
+  if (!box || (!box.value.trim() && button.value)) return;
+  const score = typedScore(box);
+  if (score) {
+    button.value = score;
+    document.getElementById("refused-key")?.remove();
+  } else {
+    event.preventDefault();
+    sayBriefly(box.dataset.refusal);
+    box.focus();
+    box.select();
+  }
+});
 
 async function copy(button) {
   const field = document.getElementById(button.dataset.copy);
@@ -112,12 +159,15 @@ document.addEventListener("htmx:load", () => {
   }
 });
 
-function sayOffline() {
-  if (document.getElementById("offline")) return;
-  const toast = Object.assign(document.createElement("div"), { id: "offline", className: "toast error" });
-  toast.textContent = "The server is not answering, so the last change may not have been saved.";
+function say(id, text) {
+  document.getElementById(id)?.remove();
+  const toast = Object.assign(document.createElement("div"), { id, className: "toast error", textContent: text });
   document.getElementById("toasts").append(toast);
+  return toast;
 }
+const sayBriefly = (text) => setTimeout((toast) => toast.remove(), TOAST_MILLISECONDS, say("refused-key", text));
+
+const sayOffline = () => say("offline", "The server is not answering, so the last change may not have been saved.");
 document.addEventListener("htmx:sendError", sayOffline);
 document.addEventListener("htmx:responseError", sayOffline);
 document.addEventListener("htmx:beforeOnLoad", () => document.getElementById("offline")?.remove());

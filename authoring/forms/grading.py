@@ -65,11 +65,11 @@ class PlaceForm(forms.Form):
 
     show = IdsField(required=False)
     later = IdsField(required=False)
+    undone = forms.BooleanField(required=False)
 
 
 class DecisionForm(ScoreForm):
     responses = IdsField(error_messages={"required": "Tick at least one response."})
-    again = forms.BooleanField(required=False)
 
 
 class UndoForm(forms.Form):

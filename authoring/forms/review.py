@@ -106,6 +106,7 @@ class QueueForm(forms.Form):
 
 class ScoreForm(forms.Form):
     comment = forms.CharField(label="Why (optional)", required=False, max_length=2000)
+    seen = forms.CharField(required=False)
 
     def __init__(self, data: QueryDict | None, scale: Scale) -> None:
         super().__init__(data)

@@ -1,6 +1,7 @@
 """The responses that a teacher is working through, read once and kept in this process."""
 
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -40,15 +41,20 @@ def desk_of(item: Item, around: int | None = None) -> Desk | None:
     batch = {str(row.pk): row for row in rows.select_related("student")[end - 2 * BATCH : end]}
     if not batch:
         return None
+    hide_names(item, batch.values())
+    unscored = tuple(items.Response(id=key, item=item.name, text=row.text) for key, row in batch.items())
+    with _reading[item.pk % len(_reading)]:
+        return Desk(_read(item_value(item), unscored, edit_values(item)), batch)
+
+
+def hide_names(item: Item, responses: Iterable[Response]) -> None:
+    """Take each student's own name out of her response's text, in memory only."""
     from scoring.grading import without_name
 
     value = item_value(item)
-    for row in batch.values():
+    for row in responses:
         if row.student:
             row.text = without_name(row.text, value, name=row.student.name, key=row.student.key)
-    unscored = tuple(items.Response(id=key, item=item.name, text=row.text) for key, row in batch.items())
-    with _reading[item.pk % len(_reading)]:
-        return Desk(_read(value, unscored, edit_values(item)), batch)
 
 
 @lru_cache(maxsize=16)

@@ -7,12 +7,15 @@ from django.db import transaction
 from django.db.models import Count, Min, QuerySet
 from msgspec.structs import replace
 
-from authoring.models import HumanScore, Item, Project, Response, Role, User
+from authoring.models import HumanScore, Item, Project, Role, User
 from authoring.models.grading import Decision
+from authoring.services.classrooms import hide_names
 from authoring.services.imports.running import import_table
+from authoring.services.locks import lock
 from authoring.services.new_items import create_item, free_name
 from authoring.services.projects import create_project
-from authoring.services.scores import add_human_scores, give_score
+from authoring.services.score_versions import free_to_score
+from authoring.services.scores import add_human_scores, give_score, lock_scales
 from scoring import items
 from scoring.formats import Table
 
@@ -23,6 +26,8 @@ MAX_COMMENTS = 30
 @transaction.atomic
 def start_grading(*, value: items.Item, responses: Table, actor: User) -> Item:
     """A new item with these responses, in a project of her own."""
+    # Two tabs must not each start the project, or each take the same free name.
+    lock(User.objects.filter(pk=actor.pk))
     own = Project.objects.filter(
         name=OWN_PROJECT, created_by=actor, memberships__user=actor, memberships__role=Role.ADMIN
     )
@@ -33,34 +38,31 @@ def start_grading(*, value: items.Item, responses: Table, actor: User) -> Item:
     return item
 
 
-@transaction.atomic
 def decide(
-    *,
-    item: Item,
-    responses: Collection[int],
-    score: float,
-    comment: str | None,
-    actor: User,
-    again: bool = False,
-) -> int:
-    """Score the responses, and say how many were scored. With no `comment`, each keeps the one that it has.
+    *, item: Item, responses: Collection[int], score: float, comment: str | None, actor: User, seen: str = ""
+) -> None:
+    """Score the responses. With no `comment`, each keeps the one that it has.
 
-    Unless she is grading them `again`, those that have been graded since she was shown them are left alone.
+    Any that were graded otherwise since she saw them are a `Conflict`, raised once the rest are saved.
     """
-    rows = list(item.responses.filter(pk__in=responses).select_for_update(no_key=True).order_by("pk"))
-    rows = [row for row in rows if again or row.human_score is None]
-    comments = standing_comments([row.pk for row in rows]) if comment is None else {}
-    by_comment = defaultdict(list)
-    for row in rows:
-        by_comment[comments.get(row.pk, comment or "")].append(row)
-    if rows:
-        decision = Decision.objects.create(item=item, created_by=actor)
-        for text, alike in by_comment.items():
-            source = HumanScore.Source.GRADING
-            decision.scores.add(
-                *give_score(responses=alike, score=score, source=source, actor=actor, comment=text)
-            )
-    return len(rows)
+    with transaction.atomic():
+        lock_scales([item.pk])
+        chosen = list(item.responses.filter(pk__in=responses).select_related("student").order_by("pk"))
+        hide_names(item, chosen)
+        rows, conflict = free_to_score(chosen, score=score, comment=comment, seen=seen, actor=actor)
+        comments = standing_comments([row.pk for row in rows]) if comment is None else {}
+        by_comment = defaultdict(list)
+        for row in rows:
+            by_comment[comments.get(row.pk, comment or "")].append(row)
+        if rows:
+            decision = Decision.objects.create(item=item, created_by=actor)
+            for text, alike in by_comment.items():
+                source = HumanScore.Source.GRADING
+                decision.scores.add(
+                    *give_score(responses=alike, score=score, source=source, actor=actor, comment=text)
+                )
+    if conflict:
+        raise conflict
 
 
 def last_decision(item: Item, actor: User) -> Decision | None:
@@ -70,7 +72,8 @@ def last_decision(item: Item, actor: User) -> Decision | None:
 @transaction.atomic
 def undo(*, item: Item, decision_id: int, actor: User) -> list[int]:
     """Give each response what it had before, unless its score has changed since. Returns their ids."""
-    decision = item.decisions.filter(pk=decision_id, created_by=actor).select_for_update().first()
+    lock_scales([item.pk])
+    decision = item.decisions.filter(pk=decision_id, created_by=actor).first()
     if decision is None:
         return []
     given = {row.response_id: row for row in decision.scores.all()}
@@ -80,11 +83,12 @@ def undo(*, item: Item, decision_id: int, actor: User) -> list[int]:
     restored = []
     for response_id, history in histories.items():
         undone, latest = given[response_id], history[-1]
-        if latest.score == undone.score and latest.created_by_id == actor.pk:
+        if (latest.score, latest.comment, latest.created_by_id) == (undone.score, undone.comment, actor.pk):
             earlier = [row for row in history if row.pk < undone.pk]
-            before = earlier[-1] if earlier else HumanScore(score=None, source=undone.source)
-            kept = {"score": before.score, "source": before.source, "comment": before.comment}
-            restored.append(HumanScore(response_id=response_id, created_by=actor, **kept))
+            before = earlier[-1] if earlier else HumanScore(source=undone.source, created_by=actor)
+            # A colleague's score comes back as hers.
+            kept = {name: getattr(before, name) for name in ("score", "source", "comment", "created_by_id")}
+            restored.append(HumanScore(response_id=response_id, **kept))
     add_human_scores(restored)
     decision.delete()
     return [row.response_id for row in restored]
@@ -94,9 +98,11 @@ def standing_comments(responses: Collection[int]) -> dict[int, str]:
     return dict(_first_scores(responses).values_list("response_id", "comment"))
 
 
-def last_comment(response: Response) -> str:
-    """That of its score or, after an undo, of the score that was taken back: she need not type it again."""
-    return _first_scores([response.pk]).exclude(score=None).values_list("comment", flat=True).last() or ""
+def undone_comment(responses: Collection[int]) -> str:
+    """The comment that an undo took from every one of these, so that she need not type it again."""
+    last = dict(_first_scores(responses).exclude(score=None).values_list("response_id", "comment"))
+    comments = {last.get(pk, "") for pk in responses}
+    return comments.pop() if len(comments) == 1 else ""
 
 
 def reusable_comments(item: Item) -> list[str]:

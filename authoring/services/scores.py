@@ -1,24 +1,40 @@
 """The one place where scores are written, and where a response's current scores are worked out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from authoring.models import HumanScore, MachineScore, Response, User
+from authoring.models import HumanScore, Item, MachineScore, Response, User
 from authoring.services.locks import lock
 from scoring import InputError
+from scoring.items import Scale
 
 _CHUNK = 2000
+
+
+def lock_scales(item_ids: Collection[int]) -> dict[int, Scale]:
+    """The items' scales, which now stay until the transaction ends.
+
+    Whoever changes an item's scale or scores takes this lock first, and only then checks what is stored.
+    """
+    items = Item.objects.filter(pk__in=item_ids).select_for_update(no_key=True).order_by("pk")
+    return {item.pk: item.scale for item in items.only("min_score", "max_score", "step")}
+
+
+def hold_scales(checked: Mapping[int, Scale]) -> None:
+    """Lock the items whose scores were checked before the transaction, and refuse if a scale has changed."""
+    if lock_scales(checked.keys()) != checked:
+        raise InputError(
+            "An item was deleted or its scale was changed just now, so nothing was saved. Try again."
+        )
 
 
 def give_score(
     *, responses: Sequence[Response], score: float | None, source: str, actor: User, comment: str = ""
 ) -> list[HumanScore]:
-    """One person's score for responses to one item. `None` withdraws their score."""
-    if responses and score is not None and score not in (scale := responses[0].item.scale):
-        raise InputError(f"The score {score:g} is outside this item's scale, {scale}.")
+    """One person's score for some responses. `None` withdraws their score."""
     rows = [
         HumanScore(response=response, score=score, source=source, comment=comment, created_by=actor)
         for response in responses
@@ -31,6 +47,14 @@ def give_score(
 
 @transaction.atomic
 def add_human_scores(rows: Sequence[HumanScore]) -> None:
+    responses = Response.objects.only("item").in_bulk({row.response_id for row in rows})
+    scales = lock_scales({response.item_id for response in responses.values()})
+    for row in rows:
+        response = responses.get(row.response_id)
+        if response is None or (scale := scales.get(response.item_id)) is None:
+            raise InputError("That response has just been deleted.")
+        if row.score is not None and row.score not in scale:
+            raise InputError(f"The score {row.score:g} is outside this item's scale, {scale}.")
     HumanScore.objects.bulk_create(rows, batch_size=_CHUNK)
     _refresh_each([row.response_id for row in rows])
 

@@ -30,8 +30,27 @@ def figure(value: float | None) -> str:
     return "–" if value is None else f"{value:z.3f}"
 
 
+@register.filter
+def is_typed(scale: Scale) -> bool:
+    """Whether some score takes more than one key, so that no digit may give a score by itself."""
+    return any(len(f"{point:g}") > 1 for point in scale.points)
+
+
 @register.inclusion_tag("reports/score_buttons.html")
-def score_buttons(scale: Scale, besides: float | None = None) -> dict[str, Any]:
-    """A submit button for each score, with its digit as its key. A long scale gets a list instead."""
+def score_buttons(
+    scale: Scale, besides: float | None = None, label: str = "Give", confirm: str = ""
+) -> dict[str, Any]:
+    """A submit button for each score of a short scale, and a box where scores must be typed.
+
+    `confirm` is the id of the page's own button for sending what is in the box.
+    """
     points = [f"{point:g}" for point in scale.points if point != besides]
-    return {"points": points, "as_list": len(points) > _MOST_BUTTONS}
+    return {
+        "scale": scale,
+        "besides": besides,
+        "points": points,
+        "buttons": points if len(points) <= _MOST_BUTTONS else [],
+        "typed": is_typed(scale),
+        "label": label,
+        "confirm": confirm,
+    }

@@ -20,6 +20,7 @@ from authoring.permissions import Action, Request, get_item
 from authoring.services import grading
 from authoring.services.classrooms import Desk, desk_of
 from authoring.services.preloading import preload
+from authoring.services.score_versions import giver, scores_version, standing_scores
 from scoring import InputError
 
 _COMMENT_KEYS = "qwerty"
@@ -53,7 +54,7 @@ def grade(request: Request, item_id: int) -> HttpResponse:
         return render(request, "grading/grade.html", {"item": item})
     context = {"item": item, "total": item.responses.count()}
     if desk := desk_of(item, next(iter(place["show"]), None)):
-        context |= _turn(item, desk, place["show"], place["later"]) | _last(request, item, desk)
+        context |= _turn(request, item, desk, **place) | _last(request, item, desk)
     return render(request, "grading/turn.html", context)
 
 
@@ -62,21 +63,16 @@ def decide(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id, Action.GRADE)
     given, place = valid(DecisionForm(request.POST, item.scale)), valid(PlaceForm(request.POST))
     comment = given["comment"] if "comment" in request.POST else None
-    chosen = set(given["responses"])
-    scored = grading.decide(
+    grading.decide(
         item=item,
-        responses=chosen,
+        responses=given["responses"],
         score=given["score"],
         comment=comment,
         actor=request.user,
-        again=given["again"],
+        seen=given["seen"],
     )
-    if scored < len(chosen):
-        messages.info(
-            request, "Some of those had been graded in the meantime. They keep the scores that they had."
-        )
     # Those that she unticked come next, while she still has them in mind.
-    return _go_on(item, [pk for pk in place["show"] if pk not in chosen], place["later"])
+    return _go_on(item, place["show"], place["later"])
 
 
 @require_POST
@@ -86,8 +82,7 @@ def undo(request: Request, item_id: int) -> HttpResponse:
     restored = grading.undo(item=item, decision_id=decision, actor=request.user)
     if not restored:
         messages.info(request, "Nothing was changed: those scores have been changed or undone since.")
-    ungraded = item.responses.filter(pk__in=restored, human_score=None).values_list("pk", flat=True)
-    return _go_on(item, list(ungraded), place["later"])
+    return _go_on(item, restored, place["later"], undone="on")
 
 
 @require_safe
@@ -101,15 +96,19 @@ def summary(request: Request, item_id: int) -> HttpResponse:
     return render(request, "grading/findings.html", context)
 
 
-def _go_on(item: Item, show: Sequence[int], later: Sequence[int]) -> HttpResponse:
-    return redirect(reverse("grade", args=[item.pk], query={"show": _joined(show), "later": _joined(later)}))
+def _go_on(item: Item, show: Sequence[int], later: Sequence[int], **more: str) -> HttpResponse:
+    ungraded = set(item.responses.filter(pk__in=show, human_score=None).values_list("pk", flat=True))
+    place = {"show": _joined([pk for pk in show if pk in ungraded]), "later": _joined(later), **more}
+    return redirect(reverse("grade", args=[item.pk], query=place))
 
 
 def _joined(ids: Sequence[int | str]) -> str:
     return " ".join(map(str, ids))
 
 
-def _turn(item: Item, desk: Desk, show: list[int], later: list[int]) -> dict[str, Any]:
+def _turn(
+    request: Request, item: Item, desk: Desk, show: list[int], later: list[int], undone: bool
+) -> dict[str, Any]:
     scores = desk.scores
     put_off = [key for key in map(str, later[-_MOST_PUT_OFF:]) if key in desk.responses and key not in scores]
     group = desk.classroom.next_group(scores, show=list(map(str, show)), later=put_off)
@@ -117,33 +116,45 @@ def _turn(item: Item, desk: Desk, show: list[int], later: list[int]) -> dict[str
     if group is None:
         return context
     shown = [key for wording in group.wordings for key in wording.responses]
-    first = desk.responses[shown[0]]
-    again = first.human_score is not None
+    precedent = desk.responses.get(group.precedent or "")
+    standing = standing_scores([int(shown[0]), *([precedent.pk] if precedent else [])])
+    again = standing.get(int(shown[0])) if shown[0] in scores else None
+    alike = standing.get(precedent.pk) if precedent else None
+    comment = grading.undone_comment(list(map(int, shown))) if undone else ""
     return context | {
         "group": group,
         "wordings": [(each, desk.responses[each.responses[0]].text) for each in group.wordings],
         "shown": _joined(shown),
         "size": len(shown),
         "put_off": _joined([*(key for key in put_off if key not in shown), *shown]),
-        "precedent": desk.responses.get(group.precedent or ""),
+        "precedent": precedent,
+        "precedent_giver": alike and giver(alike, request.user),
         "again": again,
-        "score": first.human_score if again else group.score,
-        "comment": grading.last_comment(first),
+        "giver": again and giver(again, request.user),
+        "seen": scores_version({again.response_id: again} if again else {}),
+        "score": again.score if again else group.score,
+        "comment": again.comment if again else comment,
         "comments": [pair for pair in zip_longest(grading.reusable_comments(item), _COMMENT_KEYS) if pair[0]],
     }
 
 
 def _last(request: Request, item: Item, desk: Desk) -> dict[str, Any]:
-    """Her last decision, and any response that she graded unlike one of those."""
+    """Her last decision, and any response that was graded unlike one of those."""
     if (decision := grading.last_decision(item, request.user)) is None:
         return {}
     given = list(decision.scores.all())
     keys = {str(row.response_id) for row in given}
     clashes = [clash for clash in desk.classroom.clashes(desk.scores) if keys & {clash.higher, clash.lower}]
+    pairs = [(desk.responses[clash.higher], desk.responses[clash.lower]) for clash in clashes[:1]]
+    standing = standing_scores([row.pk for pair in pairs for row in pair])
+    # One that has changed since the desk was read is left out, and so counts as not seen.
+    shown = {pk: row for pk, row in standing.items() if row.score == desk.scores[str(pk)]}
     return {
         "decision": decision,
         "given": given,
-        "clashes": [(desk.responses[clash.higher], desk.responses[clash.lower]) for clash in clashes[:1]],
+        "clashes": pairs,
+        "clash_seen": scores_version(shown),
+        "others": sorted({giver(row, request.user) for row in standing.values()} - {"You"}),
     }
 
 

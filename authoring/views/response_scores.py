@@ -11,7 +11,7 @@ from authoring.forms.review import ScoreForm, valid
 from authoring.models import HumanScore, MachineScore
 from authoring.permissions import Request, get_response
 from authoring.services.loaded import model_of
-from authoring.services.scores import give_score
+from authoring.services.score_versions import change_score, scores_version, standing_scores
 from authoring.views.hand_scoring import require_rater
 from scoring import InputError
 
@@ -23,7 +23,7 @@ def response_scores(request: Request, response_id: int) -> HttpResponse:
     if request.method == "POST":
         require_rater(request)
         given = valid(ScoreForm(request.POST, item.scale))
-        give_score(responses=[response], source=HumanScore.Source.REVIEW, actor=request.user, **given)
+        change_score(response=response, actor=request.user, **given)
         messages.success(request, f"The score is now {given['score']:g}. Earlier scores are kept.")
         return redirect("response", response.pk)
 
@@ -41,6 +41,7 @@ def response_scores(request: Request, response_id: int) -> HttpResponse:
         "scores": sorted(scores, key=lambda row: row.created_at, reverse=True),
         "shown": shown,
         "prediction": response.predictions.order_by("run").last(),
+        "seen": scores_version(standing_scores([response.pk])),
         "form": ScoreForm(None, item.scale),
     }
     if shown:

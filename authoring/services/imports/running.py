@@ -21,6 +21,7 @@ from authoring.services.imports.plan import make_plan
 from authoring.services.imports.responses import write_responses
 from authoring.services.imports.values import Choices, choices_of
 from authoring.services.locks import lock
+from authoring.services.scores import hold_scales
 from scoring import InputError
 from scoring.formats import Problem, Table, guess_columns, one_line
 from scoring.items import Progress, no_progress
@@ -97,8 +98,12 @@ def _carry_out(
         if not Import.objects.filter(pk=batch.pk, state=Import.State.DRAFT).exists():
             return  # The button was pressed twice.
         if plan:
+            hold_scales(
+                {each.target: each.item.scale for each in plan.routes if isinstance(each.target, int)}
+            )
             outcome = write_responses(batch, plan, choices, source)
         else:
+            lock(batch.project.items.all())
             planned, problems = plan_items(batch, table)
             _check(problems, choices, "" if planned else "There is no item that can be imported.")
             outcome = write_items(batch, planned, problems)

@@ -1,10 +1,14 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 from authoring.models import HumanScore, Item, Response, Student
 from authoring.services import classrooms
 from authoring.services.grading import standing_comments
+from authoring.services.score_versions import scores_version, standing_scores
 from authoring.services.scores import give_score
+from tests.app.forms import form_of
 
 HTMX = {"HX-Request": "true"}
 TEXTS = [
@@ -46,6 +50,10 @@ def decide(client, chosen, score, **more):
 def undo(client, item, decision=None):
     data = {"decision": decision or page(client, item).context["decision"].pk}
     return client.post(reverse("grade_undo", args=[item.pk]), data, headers=HTMX, follow=True)
+
+
+def seen(rows):
+    return scores_version(standing_scores([row.pk for row in rows]))
 
 
 def scores(item):
@@ -97,10 +105,67 @@ def test_a_decision_scores_the_ticked_ones_and_offers_the_others_next(teacher, i
     assert reply.context["comments"] == [("Well put.", "q")]
 
 
-def test_a_stale_page_never_overwrites_a_score(teacher, client_as, item, rows):
-    decide(client_as("admin"), rows[:1], 2)
-    assert "graded in the meantime" in decide(teacher, rows[:2], 0).text
+def test_a_stale_group_scores_the_rest_and_shows_both_sides_of_a_colleagues_score(
+    teacher, client_as, item, rows
+):
+    decide(client_as("admin"), rows[:1], 2, comment="Good.")
+    reply = decide(teacher, rows[:2], 0)
+    assert reply.status_code == 409
+    assert "admin gave 2: “Good.”" in reply.text
+    assert "You gave 0" in reply.text
     assert scores(item) == [2, 0, None, None]
+    decide(teacher, rows[:2], 0, seen=re.search('data-overrule="(.*?)"', reply.text)[1])
+    assert scores(item) == [0, 0, None, None]
+    assert rows[1].human_scores.count() == 1
+
+
+def test_an_unticked_response_that_a_colleague_graded_is_not_offered(teacher, client_as, item, rows):
+    decide(client_as("admin"), rows[1:2], 2)
+    reply = decide(teacher, rows[:1], 0, show=f"{rows[0].pk} {rows[1].pk}")
+    assert str(rows[1].pk) not in reply.context["shown"].split()
+    assert "admin gave one of them" in reply.text
+    assert "You gave two" not in reply.text
+
+
+def test_a_stale_change_keeps_a_colleagues_score_which_stays_hers(teacher, client_as, item, rows):
+    decide(teacher, rows[2:3], 1)
+    mine, hers = (form_of(page(who, item, show=rows[2].pk), "seen") for who in (teacher, client_as("admin")))
+    hers(score=2)
+    assert mine(score=1).status_code == 409
+    assert "admin gave 2" in page(teacher, item, show=rows[2].pk).text
+    form_of(page(teacher, item, show=rows[2].pk), "seen")(score=0)
+    undo(teacher, item)
+    assert "admin gave 2" in page(teacher, item, show=rows[2].pk).text
+    undo(teacher, item)
+    assert scores(item)[2] == 2
+
+
+def test_a_stale_response_page_keeps_a_colleagues_score(teacher, client_as, item, rows):
+    send = form_of(teacher.get(reverse("response", args=[rows[0].pk])), "seen")
+    decide(client_as("admin"), rows[:1], 2)
+    both_sides = send(score=1, comment="Half of it.")
+    assert scores(item)[0] == 2
+    form_of(both_sides, "seen")()
+    assert (scores(item)[0], rows[0].human_scores.last().comment) == (1, "Half of it.")
+
+
+def test_an_undone_comment_comes_back_once_and_for_its_own_responses_only(teacher, item, rows):
+    decide(teacher, rows[:1], 2, comment="Just this one.")
+    undone = undo(teacher, item).context
+    assert undone["comment"] == ("Just this one." if undone["size"] == 1 else "")
+    both = f"{rows[0].pk} {rows[1].pk}"
+    assert page(teacher, item, show=both, undone="on").context["comment"] == ""
+    assert page(teacher, item, show=rows[0].pk).context["comment"] == ""
+    decide(teacher, rows[:2], 2, comment="Both.")
+    assert undo(teacher, item).context["comment"] == "Both."
+
+
+def test_undo_does_not_bring_back_a_score_that_the_scale_has_lost(teacher, item, rows):
+    decide(teacher, rows[:1], 2)
+    decide(teacher, rows[:1], 1, seen=seen(rows))
+    Item.objects.update(max_score=1)
+    assert "outside this item" in undo(teacher, item).text
+    assert scores(item)[0] == 1
 
 
 @pytest.mark.parametrize(
@@ -122,7 +187,7 @@ def test_another_items_response_cannot_be_scored_from_here(teacher, item, rows):
 
 def test_undo_goes_back_a_decision_at_a_time_and_keeps_the_history(teacher, item, rows):
     decide(teacher, rows[:2], 2, comment="Well put.")
-    decide(teacher, rows[:1], 1, comment="On second thoughts.", again="on")
+    decide(teacher, rows[:1], 1, comment="On second thoughts.", seen=seen(rows))
     second = page(teacher, item).context["decision"].pk
     for _ in range(2):
         undo(teacher, item, second)
@@ -148,7 +213,7 @@ def test_she_is_told_of_like_answers_with_different_scores_and_can_settle_it(tea
     assert "different scores" not in decide(teacher, rows[:1], 2, comment="Well put.").text
     assert "You gave two similar answers different scores" in decide(teacher, rows[1:2], 1).text
     assert "Similar answers with different scores" in page(teacher, item, "grade_summary").text
-    assert "different scores" not in decide(teacher, rows[:2], 2, again="on").text
+    assert "different scores" not in decide(teacher, rows[:2], 2, seen=seen(rows)).text
     assert standing_comments([row.pk for row in rows]) == {rows[0].pk: "Well put.", rows[1].pk: ""}
 
 
