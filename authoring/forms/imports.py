@@ -76,9 +76,10 @@ def read_choices(post: QueryDict, batch: Import, tables: Sequence[Table]) -> Cho
     if batch.item_id and "whose" in post:
         targets = {name: batch.item_id if name == post["whose"] else "skip" for name in names}
     maxima = {name: _number(post.get(f"maximum-{index}", "")) for index, name in enumerate(names)}
+    columns = with_roles(table, guessed, roles) if fitting else guessed
     return replace(
         choices,
-        columns=with_roles(table, guessed, roles) if fitting else guessed,
+        columns=replace(columns, unsure=()) if "zeros" in post else columns,
         targets={name: target for name, target in targets.items() if "\0" not in name},
         maxima={name: maximum for name, maximum in maxima.items() if maximum and "\0" not in name},
         other_text={"add": "add", "replace": "replace"}.get(post.get("other_text", "")),

@@ -13,10 +13,20 @@ from authoring.models import Project, Response, Run, User
 from authoring.services.audit import audit
 from authoring.services.blobs import read_blob
 from authoring.services.exports.rows import item_rows, own_file_rows, response_rows
-from authoring.services.exports.totals import feedback, student_totals
+from authoring.services.exports.totals import feedback, identities, is_part_of_a_quiz, student_totals
 from authoring.services.loaded import model_blob_id
 from authoring.services.model_files import MODEL_SUFFIX
-from scoring.formats import XLSX_TYPE, canvas_rows, moodle_rows, totals_rows, write_csv, write_xlsx
+from scoring.formats import (
+    XLSX_TYPE,
+    GradebookEntry,
+    canvas_rows,
+    moodle_rows,
+    partial_title,
+    points_possible,
+    totals_rows,
+    write_csv,
+    write_xlsx,
+)
 
 _IN_MEMORY = 10_000_000
 
@@ -49,11 +59,14 @@ def _table(project: Project, asked: dict[str, Any]) -> tuple[str, Iterable[Seque
     if batch:
         responses = responses.filter(student__in=batch.rows.values("student"))
     students, maxima = student_totals(items, responses), {item.name: item.max_score for item in items}
+    if table == "totals":
+        return f"{title} totals", totals_rows(students, maxima)
+    known, told = identities(items, students), feedback(items, responses) if table == "moodle" else {}
+    grades = [GradebookEntry(known[each.key], each.total, told.get(each.key, "")) for each in students]
+    heading = partial_title(title) if is_part_of_a_quiz(items) else title
     if table == "canvas":
-        return f"{title} for Canvas", canvas_rows(students, maxima, title)
-    if table == "moodle":
-        return f"{title} for Moodle", moodle_rows(students, feedback(items, responses), title)
-    return f"{title} totals", totals_rows(students, maxima)
+        return f"{title} for Canvas", canvas_rows(grades, heading, points_possible(students, maxima))
+    return f"{title} for Moodle", moodle_rows(grades, heading)
 
 
 def download_model(run: Run, actor: User) -> FileResponse:

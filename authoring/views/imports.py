@@ -21,16 +21,26 @@ from authoring.services.imports.drafts import (
     start_draft,
 )
 from authoring.services.imports.items import plan_items
-from authoring.services.imports.plan import make_plan
+from authoring.services.imports.plan import Route, make_plan
 from authoring.services.imports.running import confirm_import
 from authoring.services.imports.undo import action_to_undo, later_import, scores_given_since, undo_import
-from authoring.services.imports.values import choices_of, outcome_of
+from authoring.services.imports.values import Target, choices_of, outcome_of
 from authoring.views.paging import paginate
 from scoring import InputError
-from scoring.formats import LAYOUT_NAMES, ROLES, Table, count_known, one_line, plain_text, roles_of
+from scoring.formats import (
+    LAYOUT_NAMES,
+    ROLES,
+    Table,
+    count_known,
+    guess_columns,
+    one_line,
+    plain_text,
+    roles_of,
+)
 
 _SHOWN_CHANGES = 20
 _SHOWN_PROBLEMS = 100
+_SHOWN_OPTIONS = 2_500
 
 
 def get_import(request: Request, import_id: int) -> Import:
@@ -116,13 +126,16 @@ def _preview(request: Request, batch: Import, tables: Sequence[Table]) -> dict[s
             zip(table.header, roles_of(plan.columns, len(table.header)), strict=True)
         )
     ]
+    items = {item.pk: item for item in batch.project.items.order_by("pk").only("name", "project")}
+    offers = _offers(request, plan.routes, items)
     return {
         "sheets": [each.name for each in tables],
         "row_count": len(table.rows),
         "choices": choices,
         "may_lack_header": choices.no_header or not count_known(table.header),
         "obstacle": plan.obstacle,
-        "unsure": len(plan.columns.unsure),
+        "unsure": len(plan.columns.unsure or guess_columns(table).unsure),
+        "zeros_are_scores": not plan.columns.unsure,
         "may_create": plan.may_create,
         "routes": [
             {
@@ -132,25 +145,35 @@ def _preview(request: Request, batch: Import, tables: Sequence[Table]) -> dict[s
                 "scale_is_stated": route.found.scale_is_stated,
                 "target": route.target,
                 "item": route.item,
+                "offered": offered,
             }
-            for route in plan.routes
+            for route, offered in zip(plan.routes, offers, strict=True)
         ],
         "problems": plan.problems[:_SHOWN_PROBLEMS],
         "problem_count": len(plan.problems),
         "layout": LAYOUT_NAMES[plan.columns.layout],
         "columns": columns,
-        "show_columns": len(columns) <= 12
-        or plan.columns.unsure
-        or not plan.columns.questions
-        or "role" in request.POST,
+        "show_columns": len(columns) <= 12 or not plan.columns.questions or "role" in request.POST,
         "roles": ROLES,
-        "items": batch.project.items.order_by("pk").only("name", "project"),
+        "items": items,
         "other_texts": comparison.other_texts,
         "replacing": comparison.replacing,
         "change_count": len(comparison.changes),
         "changes": comparison.changes[:_SHOWN_CHANGES],
         "outcome": summarise(plan, comparison),
     }
+
+
+def _offers(request: Request, routes: list[Route], items: dict[int, Item]) -> list[list[Item]]:
+    """The items in each route's list. In a large preview a list has only its own, until she asks for more."""
+    asked = zip(request.POST.getlist("name"), request.POST.getlist("target"), strict=False)
+    opened = next((name for name, target in asked if target == "choose"), None)
+    is_small = len(routes) * len(items) <= _SHOWN_OPTIONS
+    own: dict[Target, list[Item]] = {pk: [item] for pk, item in items.items()}
+    return [
+        list(items.values()) if is_small or route.found.item.id == opened else own.get(route.target, [])
+        for route in routes
+    ]
 
 
 def _examples(table: Table, column: int) -> list[str]:

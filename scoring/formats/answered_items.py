@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from scoring.formats.cells import one_line, plain_text
+from scoring.formats.cells import cell_at, one_line
 from scoring.formats.columns import Columns
 from scoring.formats.entries import Entry
 from scoring.formats.items import by_name, name_key
+from scoring.formats.markup import is_about_markup, plain_text
 from scoring.formats.tables import Table
 from scoring.items import MAX_SCORE_POINTS, Item, Scale
 
@@ -44,10 +45,8 @@ def _scores(entries: Iterable[Entry]) -> set[float]:
 
 def _describe(table: Table, columns: Columns, entries: list[Entry], scores: set[float]) -> FileItem:
     question, cells = columns.questions[entries[0].question], table.rows[entries[0].row]
-    prompt, rubric, source = (
-        "" if column is None else plain_text(cells[column])
-        for column in (question.prompt, question.rubric, question.source)
-    )
+    prompt, source = (plain_text(cell_at(cells, column)) for column in (question.prompt, question.source))
+    rubric = plain_text(cell_at(cells, question.rubric), literal=is_about_markup(prompt))
     stated = question.maximum or next((entry.out_of for entry in entries if entry.out_of), None)
     usual = source and not stated and all(score in _PARAPHRASE_SCALE for score in scores)
     item = Item(

@@ -4,12 +4,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-Layout = Literal["long", "wide", "canvas", "moodle", "google", "microsoft"]
+Layout = Literal["long", "wide", "canvas", "new_quizzes", "moodle", "google", "microsoft"]
+
+NAME_LENGTH = 80
+"""Of an item that is named by its question."""
 
 LAYOUT_NAMES: dict[Layout, str] = {
     "long": "A row for each response",
     "wide": "A row for each student, a column for each item",
     "canvas": "Canvas Student Analysis",
+    "new_quizzes": "Canvas New Quizzes Student Analysis",
     "moodle": "Moodle Responses report",
     "google": "Google Forms quiz",
     "microsoft": "Microsoft Forms quiz",
@@ -33,6 +37,8 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
     wording: str = ""
     """The question as the heading words it."""
     maximum: float | None = None
+    marked_by_lms: bool = False
+    """Students chose among given answers, and the quiz tool marked them."""
 
     @property
     def wording_column(self) -> int | None:
@@ -44,10 +50,13 @@ class Columns(Struct, frozen=True, kw_only=True, omit_defaults=True):
     questions: tuple[Question, ...]
     id: int | None = None
     student: int | None = None
+    """The identifier that responses are filed under."""
+    identifiers: tuple[int, ...] = ()
+    """The student's other ids, username or email address."""
     names: tuple[int, ...] = ()
     """The student's name, in one column or two."""
     attempt: int | None = None
     """What tells one student's attempts apart."""
     groups: tuple[int, ...] = ()
     unsure: tuple[int, ...] = ()
-    """Columns of nothing but zeros, which may mean 'not graded yet', and so are not taken as scores."""
+    """Columns of scores in which 0 may mean 'not graded yet', and so is not taken as a score."""

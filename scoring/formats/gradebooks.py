@@ -1,15 +1,19 @@
 """Each student's total, as a plain table and as the files that Canvas and Moodle take."""
 
 import math
+import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
 from scoring.errors import InputError
+from scoring.formats.identities import Identity
 from scoring.formats.tables import to_cell
 
 # For each item that a student was given, her score, or None while it is unscored.
 Scores = dict[str, float | None]
+
+_MOODLE_IDENTIFIERS = {"email": "Email address", "username": "Username", "school_id": "ID number"}
 
 
 def best_attempts(attempts: Iterable[tuple[Hashable, Scores]]) -> Scores:
@@ -37,9 +41,7 @@ class StudentTotal(Struct):
 
     key: str
     name: str
-    section: str = ""
     scores: Scores = {}
-    key_is_from_canvas: bool = False
 
     @property
     def total(self) -> float | None:
@@ -48,47 +50,66 @@ class StudentTotal(Struct):
         return sum(known) if len(known) == len(self.scores) else None
 
 
-def _possible(students: Sequence[StudentTotal], maxima: Mapping[str, float]) -> float:
+def points_possible(students: Sequence[StudentTotal], maxima: Mapping[str, float]) -> float:
     """The most that any student was asked for, since questions drawn at random are several items."""
     return max((sum(maxima[item] for item in each.scores) for each in students), default=0)
 
 
 def totals_rows(students: Sequence[StudentTotal], maxima: Mapping[str, float]) -> Iterator[list[str]]:
     yield ["student", "name", *maxima, "total", "out_of", "unscored"]
-    possible = _possible(students, maxima)
+    possible = points_possible(students, maxima)
     for each in students:
         unscored = sum(score is None for score in each.scores.values())
         figures = (*map(each.scores.get, maxima), each.total, possible, unscored)
         yield [each.key, each.name, *map(to_cell, figures)]
 
 
-def canvas_rows(students: Sequence[StudentTotal], maxima: Mapping[str, float], title: str) -> list[list[str]]:
+class GradebookEntry(Struct, frozen=True):
+    student: Identity
+    total: float | None
+    """None while the grade is incomplete."""
+    feedback: str = ""
+
+
+def partial_title(title: str) -> str:
+    """A heading for a total of part of a quiz. Under the quiz's own, it would replace the whole grade."""
+    return f"{title} (Rubricate questions only)"
+
+
+def canvas_rows(grades: Sequence[GradebookEntry], title: str, possible: float) -> list[list[str]]:
     """Canvas finds a student by `ID`, which is its own number, then by the school's ids, then by her name."""
-    numbered = [each.key_is_from_canvas and each.key.isdecimal() for each in students]
-    school = [] if all(numbered) else ["SIS User ID", "SIS Login ID"]
+    complete = _complete(grades)
+    numbered = all(each.student.lms_id for each in complete)
+    school = [] if numbered else ["SIS User ID", "SIS Login ID"]
+    # Canvas reads a number in brackets at the end of a heading as the id of an assignment.
+    heading = re.sub(r"\((\d+)\)$", r"[\1]", title.strip())
     rows = [
-        ["Student", "ID", *school, "Section", title],
-        ["    Points Possible", "", *[""] * len(school), "", to_cell(_possible(students, maxima))],
+        ["Student", "ID", *school, "Section", heading],
+        ["    Points Possible", "", *[""] * len(school), "", to_cell(possible)],
     ]
-    for each, has_number in zip(students, numbered, strict=True):
-        number, other = (each.key, "") if has_number else ("", "" if each.key == each.name else each.key)
-        rows.append(
-            [each.name or each.key, number, *[other] * len(school), each.section, to_cell(each.total)]
-        )
+    for each in complete:
+        student = each.student
+        ids = [] if numbered else [student.school_id, student.username or student.email or student.school_id]
+        rows.append([student.label, student.lms_id, *ids, student.section, to_cell(each.total)])
     return rows
 
 
-def moodle_rows(students: Sequence[StudentTotal], feedback: Mapping[str, str], title: str) -> list[list[str]]:
-    """Moodle finds a student by her email address or ID number, and never by her name."""
-    if any(each.key == each.name for each in students):
-        raise InputError(
-            "Moodle needs each student's email address or ID number, and some have only a name here. "
-            "Import the responses again with that column as the student id."
-        )
-    by_email = all("@" in each.key for each in students)
-    header = ["Email address" if by_email else "ID number", title, "Feedback"]
-    # For a new grade item, only a dash is read as no grade.
-    return [
-        header,
-        *([each.key, to_cell(each.total) or "-", feedback.get(each.key, "")] for each in students),
-    ]
+def moodle_rows(grades: Sequence[GradebookEntry], title: str) -> list[list[str]]:
+    """Moodle finds every student of a file by one kind of identifier, and never by her name."""
+    complete = _complete(grades)
+    for kind, heading in _MOODLE_IDENTIFIERS.items():
+        if all(kind in each.student.identifiers for each in complete):
+            rows = ([each.student.identifiers[kind], to_cell(each.total), each.feedback] for each in complete)
+            return [[heading, title, "Feedback"], *rows]
+    raise InputError(
+        "Moodle needs every student's email address, every username or every ID number, and some have only "
+        "a name here, or another kind of id. Import the responses again with that column as the student id."
+    )
+
+
+def _complete(grades: Sequence[GradebookEntry]) -> list[GradebookEntry]:
+    """Both gradebooks erase a student's grade where her row has none, so she gets no row."""
+    complete = [each for each in grades if each.total is not None]
+    if not complete:
+        raise InputError("No student's responses are all scored yet, so there is no grade to send.")
+    return complete

@@ -3,6 +3,18 @@
 import re
 from functools import lru_cache
 
+_SCHOOL_ID = (
+    "student id, student number, student no, id number, sis id, sis user id, school id, candidate id, "
+    "candidate number, pupil id, student id number"
+)
+_LMS_ID = "user id, canvas id, canvas user id, lms id"
+_EMAIL = (
+    "email address, email, student email, school email, school email address, e-mail-adresse, "
+    "adresse de courriel, dirección de correo"
+)
+_USERNAME = "username, login, login id, sis login id"
+_SECTION = "section, section names, section name, class, period, class period, homeroom, group, groups"
+
 # Likeliest first: where a table has two of a kind, the earlier name wins.
 _NAMES = {
     "id": "id, response id, answer id, pair id, essay id, submission id",
@@ -13,11 +25,16 @@ _NAMES = {
     "score": "score, score 1, human score, first score, rater 1, rater 1 score, paraphrase quality, grade, "
     "mark, marks, points, scores, rating, teacher score",
     "score2": "score 2, human score 2, second score, rater 2, rater 2 score, second rater, grade 2, mark 2",
-    "student": "student id, student number, student no, id number, sis id, user id, candidate, candidate id, "
-    "pupil id, email address, email, username, student, pupil",
-    "name": "name, student name, full name, pupil name",
-    "first_name": "first name, given name, forename",
-    "last_name": "last name, surname, family name",
+    "school_id": _SCHOOL_ID,
+    "lms_id": _LMS_ID,
+    "email": _EMAIL,
+    "username": _USERNAME,
+    "student": f"{_SCHOOL_ID}, {_LMS_ID}, {_EMAIL}, {_USERNAME}, student, pupil, candidate, learner",
+    "name": "name, student name, full name, pupil name, student's name, first and last name, name 2, "
+    "first name and last name, first name and surname, name and surname, learner name, candidate name",
+    "first_name": "first name, given name, forename, student first name",
+    "last_name": "last name, surname, family name, student last name",
+    "section": _SECTION,
     "unit": "unit, topic, assignment",
     "prompt": "prompt, question, question text",
     "stimulus": "stimulus, passage, reading passage, source, source text",
@@ -32,7 +49,7 @@ _NAMES = {
     "decision": "decision",
 }
 _SUBGROUPS = (
-    "group, subgroup, class, section, period, gender, sex, ethnicity, race, race ethnicity, ell, ell status, "
+    f"{_SECTION}, subgroup, gender, sex, ethnicity, race, race ethnicity, ell, ell status, "
     "english learner, eal, l1, first language, home language, iep, sen, disability, ses, frl, "
     "economically disadvantaged"
 )
@@ -53,8 +70,32 @@ SUBGROUPS = frozenset(_folded(_SUBGROUPS))
 _KNOWN = SUBGROUPS.union(*ALIASES.values(), _folded("timestamp, total score"))
 
 
+_PERSONAL = SUBGROUPS.union(*(ALIASES[name] for name in ("student", "name", "first_name", "last_name")))
+# How a form asks for them: "What is your name?", "Which class are you in?", "Name (first and last)".
+_ASKS = re.compile(
+    r"(?:please )?(?:(?:what is|what['’]s|enter|type|write|select|choose|give)(?: in| down)? )?your "
+    r"(.+?)(?:,? (?:here|below|please))?\W*(?:\(.*)?"
+    r"|(?:what|which) (.+) are you in\W*"
+    r"|([^(]*name)\W*\(.*(?:first|last|full|surname).*"
+)
+_LONGEST_KNOWN = 70
+
+
+@lru_cache(maxsize=4096)
+def heading_key(heading: str) -> str:
+    """A folded heading. A form's question about the student becomes the name of what it asks for."""
+    asks = _ASKS.fullmatch(" ".join(heading.casefold().split())) if len(heading) < _LONGEST_KNOWN else None
+    asked = fold(asks[asks.lastindex or 0]) if asks else ""
+    return asked if asked in _PERSONAL else fold(heading)
+
+
+def is_personal(heading: str) -> bool:
+    """Whether a heading asks who the student is."""
+    return heading_key(heading) in _PERSONAL
+
+
 def count_known(cells: list[str]) -> int:
-    return sum(len(cell) < 40 and fold(cell) in _KNOWN for cell in cells)
+    return sum(len(cell) < _LONGEST_KNOWN and heading_key(cell) in _KNOWN for cell in cells)
 
 
 def find_header(rows: list[list[str]]) -> int:

@@ -4,9 +4,10 @@ import unicodedata
 from collections.abc import Iterable
 
 from scoring.errors import InputError
-from scoring.formats.cells import one_line, parse_score, plain_text, quoted
+from scoring.formats.cells import one_line, parse_score, quoted
 from scoring.formats.files import StrPath
 from scoring.formats.headings import fold
+from scoring.formats.markup import is_about_markup, plain_text
 from scoring.formats.tables import Problem, Table, read_table
 from scoring.items import Item, Kind, Scale
 
@@ -67,7 +68,9 @@ def item_rows(table: Table) -> tuple[dict[int, Item], list[Problem]]:
 
 
 def _item(table: Table, row: int, name: str, columns: dict[str, int]) -> Item | Problem:
-    texts = {field: plain_text(table.rows[row][column]) for field, column in columns.items()}
+    cells = {field: table.rows[row][column] for field, column in columns.items()}
+    literal = is_about_markup(plain_text(cells.get("prompt", "")))
+    texts = {field: plain_text(cell, literal=literal and field == "rubric") for field, cell in cells.items()}
     kind = _KINDS.get(fold(texts.get("kind", "")))
     if kind is None:
         return table.problem(row, columns["kind"], "The kind must be 'short answer' or 'paraphrase'.")

@@ -1,14 +1,15 @@
 """Recognise a table's layout and guess its columns."""
 
 import re
-from collections.abc import Iterator
-
-from msgspec.structs import replace
+from itertools import pairwise
 
 from scoring.errors import InputError
-from scoring.formats.cells import one_line, parse_mark, plain_text
-from scoring.formats.columns import Columns, Question
-from scoring.formats.headings import ALIASES, SUBGROUPS, count_known, fold
+from scoring.formats.canvas import classic_columns, new_quizzes_columns
+from scoring.formats.cells import one_line, parse_mark
+from scoring.formats.columns import NAME_LENGTH, Columns, Question
+from scoring.formats.headings import count_known, fold, is_personal
+from scoring.formats.identities import filled_column, with_students
+from scoring.formats.markup import plain_text
 from scoring.formats.moodle import moodle_columns
 from scoring.formats.tables import SHEET_HEADING, Table
 
@@ -23,9 +24,17 @@ RESULTS = (
     "feedback",
 )
 
-_SAMPLE_ROWS = 200
-_NAME_LENGTH = 80
 _SCORE_WORDS = re.compile(r"(?<![a-z])(?:score|points?|pts|marks?|grade|rating)(?![a-z])", re.IGNORECASE)
+_SCALE_NOTE = re.compile(r"(?:[(\[/]|out of).*", re.IGNORECASE)
+# Only words that leave a score a person's: not "max", "total", "predicted" or "level".
+_QUALIFIER = (
+    "(?:human|teacher|marker|rater|grader|examiner|instructor|tutor|expert|manual|hand|my|final|gold|true|"
+    "actual|agreed|awarded|given|earned|obtained|achieved|received|assigned|first|second|1st|2nd|[12])s?"
+)
+_HUMAN_SCORE = re.compile(
+    rf"(?:{_QUALIFIER})*(?:score|point|pt|mark|grade|rating)s?(?:{_QUALIFIER}|by)*"
+    "|(?:first|second|1st|2nd)(?:marker|grader)|(?:marker|grader)[12]"
+)
 _RESPONSE_WORDS = re.compile(r"[\W_]+(?:response|answer|text)$", re.IGNORECASE)
 _QUESTION_LABEL = re.compile(r"(?:q|question|item|task|response|answer)\d+[a-z]?")
 _ABOUT_THE_ROW = re.compile(
@@ -38,101 +47,49 @@ _ABOUT_THE_ROW = re.compile(
 def guess_columns(table: Table) -> Columns:
     """The likeliest reading of a table. It has no questions where nothing looks like responses."""
     columns = (
-        _canvas(table) or moodle_columns(table) or _google(table) or _microsoft(table)
-        or _long(table) or _wide(table)
+        classic_columns(table) or new_quizzes_columns(table) or moodle_columns(table) or _google(table)
+        or _microsoft(table) or _long(table) or _wide(table)
     )  # fmt: skip
-    whole = _filled_column(table, "name")
-    parts = (table.find("first_name"), table.find("last_name")) if whole is None else (whole,)
-    return replace(
-        columns,
-        names=tuple(column for column in parts if column is not None) or columns.names,
-        groups=tuple(column for column, heading in enumerate(table.header) if fold(heading) in SUBGROUPS),
-    )
-
-
-def _canvas(table: Table) -> Columns | None:
-    questions, unsure = [], []
-    for column, heading in enumerate(table.header[:-1]):
-        numbered = re.fullmatch(r"(\d+): (.*)", heading, re.DOTALL)
-        possible = table.header[column + 1]
-        if numbered and re.fullmatch(r"\d{1,6}(?:[.,]\d+)?", possible):
-            # Canvas writes 0 for an essay that nobody has graded.
-            zeros = not any(cell.strip("0., ") for cell in table.cells(column + 1))
-            unsure += [column + 1] * zeros
-            wording = plain_text(numbered[2])
-            questions.append(
-                Question(
-                    response=column,
-                    name=one_line(f"{numbered[1]}: {wording}", _NAME_LENGTH),
-                    score=None if zeros else column + 1,
-                    wording=wording,
-                    maximum=parse_mark(possible)[0] or None,
-                )
-            )
-    if not questions or table.find("submitted", "n correct", "section_id") is None:
-        return None
-    return Columns(
-        layout="canvas",
-        questions=tuple(questions),
-        student=table.find("id"),
-        attempt=table.find("attempt", "submitted"),
-        unsure=tuple(unsure),
-    )
+    return with_students(table, columns)
 
 
 def _google(table: Table) -> Columns | None:
-    header = table.header
-    scored = [at for at in range(len(header) - 1) if fold(header[at + 1]) == fold(f"{header[at]} [Score]")]
-    if not scored or table.find("timestamp", "total score") is None:
+    questions = _form_questions(table, "{} [Score]")
+    if not questions or table.find("timestamp", "total score") is None:
         return None
-    return Columns(
-        layout="google",
-        questions=_form_questions(table, scored),
-        student=_filled_column(table, "username", "student"),
-        attempt=table.find("timestamp"),
-    )
+    student = filled_column(table, "username", "student")
+    return Columns(layout="google", questions=questions, student=student, attempt=table.find("timestamp"))
 
 
 def _microsoft(table: Table) -> Columns | None:
-    header = table.header
-    scored = [at for at in range(len(header) - 1) if fold(header[at + 1]) == fold(f"Points - {header[at]}")]
-    if not scored or table.find("start time", "completion time") is None:
+    questions = _form_questions(table, "Points - {}")
+    if not questions or table.find("start time", "completion time") is None:
         return None
-    return Columns(
-        layout="microsoft",
-        questions=_form_questions(table, scored),
-        student=_filled_column(table, "email", "student"),
-        attempt=table.find("start time"),
-    )
+    student = filled_column(table, "email", "student")
+    return Columns(layout="microsoft", questions=questions, student=student, attempt=table.find("start time"))
 
 
-def _form_questions(table: Table, columns: list[int]) -> tuple[Question, ...]:
+def _form_questions(table: Table, score_heading: str) -> tuple[Question, ...]:
     """A form gives points even to the question that asks a student's name."""
-    asked = [column for column in columns if not _is_about_the_row(table.header[column])]
-    return named_questions(table, [(column, column + 1, None) for column in asked])
-
-
-def _filled_column(table: Table, *names: str) -> int | None:
-    """The first column of these names that names anybody: an open form writes 'anonymous' in each row."""
-    for alias in (alias for name in names for alias in ALIASES.get(name, (fold(name),))):
-        for column, heading in enumerate(table.header):
-            if fold(heading) == alias and set(map(fold, _sample(table, column))) - {"anonymous"}:
-                return column
-    return None
+    asked = [
+        (column, column + 1, None)
+        for column, (heading, following) in enumerate(pairwise(table.header))
+        if fold(following) == fold(score_heading.format(heading))
+        if not is_personal(heading) and not _ABOUT_THE_ROW.fullmatch(fold(heading))
+    ]
+    return named_questions(table, asked)
 
 
 def _long(table: Table) -> Columns | None:
     response = table.find("response")
     if response is None:
         return None
-    score, source = table.find("score"), table.find("source")
-    if score is None:
-        score = next(_score_columns(table), None)
+    (score, score2), source = _score_columns(table), table.find("source")
     question = Question(
         response=response,
         item=table.find("item"),
         score=score,
-        score2=table.find("score2"),
+        score2=score2,
         prompt=table.find("prompt"),
         rubric=table.find("rubric"),
         source=source if source is not None and _holds_sentences(table, source) else None,
@@ -141,20 +98,27 @@ def _long(table: Table) -> Columns | None:
         layout="long",
         questions=(question,),
         id=table.find("id"),
-        student=_filled_column(table, "student"),
+        student=filled_column(table, "student"),
         attempt=table.find("attempt"),
     )
 
 
-def _score_columns(table: Table) -> Iterator[int]:
-    """Columns headed like 'Score (0-3)'."""
+def _score_columns(table: Table) -> tuple[int | None, int | None]:
+    """The first and second rater's columns, also under headings like 'Marks awarded' or 'Score (0-3)'."""
+    first, second = table.find("score"), table.find("score2")
     for column, heading in enumerate(table.header):
-        if re.fullmatch(rf"{_SCORE_WORDS.pattern}\s*(?:[(\[/]|out of).*", heading, re.IGNORECASE):
-            yield column
+        words = fold(_SCALE_NOTE.sub("", heading[:NAME_LENGTH]))
+        if column in (first, second) or words in map(fold, RESULTS) or not _HUMAN_SCORE.fullmatch(words):
+            continue
+        if re.search("2|second", words):
+            second = column if second is None else second
+        elif first is None and _holds_scores(table, column):
+            first = column
+    return first, second
 
 
 def _wide(table: Table) -> Columns:
-    student = _filled_column(table, "student id", "email", "id", "student")
+    student = filled_column(table, "school_id", "email", "id", "student")
     found: list[list[int]] = []
     for column, heading in enumerate(table.header):
         if found and _SCORE_WORDS.search(heading) and _holds_scores(table, column):
@@ -190,7 +154,7 @@ def named_questions(table: Table, columns: list[tuple[int, int | None, int | Non
     questions: dict[str, Question] = {}
     for response, score, score2 in columns:
         wording = plain_text(table.header[response])
-        name = one_line(_RESPONSE_WORDS.sub("", wording), _NAME_LENGTH) or f"Column {response + 1}"
+        name = one_line(_RESPONSE_WORDS.sub("", wording), NAME_LENGTH) or f"Column {response + 1}"
         asks = not _QUESTION_LABEL.fullmatch(fold(name))
         if name.casefold() in questions:
             name = f"{name} (column {response + 1})"
@@ -204,10 +168,6 @@ def _is_about_the_row(heading: str) -> bool:
     return bool(count_known([heading]) or _ABOUT_THE_ROW.fullmatch(fold(heading)))
 
 
-def _sample(table: Table, column: int) -> list[str]:
-    return [row[column] for row in table.rows[:_SAMPLE_ROWS] if row[column].strip()]
-
-
 def _holds_responses(table: Table, column: int) -> bool:
     heading = table.header[column]
     asks = heading.endswith("?") or _QUESTION_LABEL.fullmatch(fold(heading))
@@ -215,13 +175,13 @@ def _holds_responses(table: Table, column: int) -> bool:
 
 
 def _holds_sentences(table: Table, column: int, words: int = 2) -> bool:
-    cells = _sample(table, column)
+    cells = table.sample(column)
     wordy = [len(re.findall(r"[^\W\d]{2,}", cell[:200])) >= words for cell in cells]
     return sum(wordy) * 3 >= len(cells) > 0
 
 
 def _holds_scores(table: Table, column: int) -> bool:
-    cells, wrong = _sample(table, column), 0
+    cells, wrong = table.sample(column), 0
     for cell in cells:
         try:
             parse_mark(cell)

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from scoring.errors import InputError
-from scoring.formats.cells import one_line, plain_text
+from scoring.formats.cells import one_line
+from scoring.formats.markup import plain_text
 
 MAX_DOCUMENT_CHARACTERS = 200_000
 BULLET = re.compile(r"^(?:[•◦▪■●○‣\uf0a7\uf0b7] ?|[-*+–·] )")

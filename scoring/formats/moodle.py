@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from scoring.errors import InputError
-from scoring.formats.cells import parse_score
+from scoring.formats.cells import cell_at, one_line, parse_score
 from scoring.formats.columns import Columns, Question
 from scoring.formats.headings import fold
+from scoring.formats.identities import filled_column
 from scoring.formats.tables import Table
 
 NO_ANSWER = "-"
@@ -21,10 +22,12 @@ _MARK = re.compile(r"[^\W\d]{1,2}\.? ?(\d{1,4}) ?/ ?(\d{1,6}(?:[.,]\d+)?)")
 _NUMBERED = re.compile(r"([^\d]{4,30}?)[ _]?(\d{1,4})")
 _RESPONSE = {"response", "antwort", "réponse", "respuesta", "risposta", "resposta", "antwoord"}
 _QUESTION = {"question", "frage", "pregunta", "domanda", "questão", "pergunta", "vraag"}
-_EMAIL = ("email address", "e-mail-adresse", "adresse de courriel", "dirección de correo")
+# A multiple-choice question is written "stem: a; b", and a matching one "stem {a; b} -> {c; d}".
+_LISTS_CHOICES = re.compile(r"(?::\s|\{)[^;]{0,500};\s")
+_BETWEEN_CHOICES = re.compile(r"[:;]\s|\} -> \{|[{}]")
 
 
-def _total(table: Table) -> int | None:
+def total_column(table: Table) -> int | None:
     return next((at for at, heading in enumerate(table.header) if _TOTAL.fullmatch(heading)), None)
 
 
@@ -36,12 +39,29 @@ def _marks(table: Table) -> dict[str, tuple[int, float | None]]:
 
 def _started(table: Table) -> int | None:
     """The start time is third before the total, in any language."""
-    named, total = table.find("started", "started on"), _total(table)
+    named, total = table.find("started", "started on"), total_column(table)
     return total - 3 if named is None and total is not None and total >= _COLUMNS_BEFORE_TOTAL else named
 
 
-def email_column(table: Table) -> int | None:
-    return table.find(*_EMAIL)
+def unshuffled(question: str) -> str:
+    """A question's text with its choices in one order, whichever order a student was shown."""
+    if not _LISTS_CHOICES.search(question):
+        return question
+    stem, *choices = map(one_line, _BETWEEN_CHOICES.split(question))
+    return f"{stem}: {'; '.join(sorted(filter(None, choices)))}"
+
+
+def _is_multiple_choice(table: Table, roles: dict[str, int]) -> bool:
+    """Whether every answer is made of the question's own choices, or is true or false."""
+    answered = [row for row in table.rows if row[roles["response"]].strip(f" {NO_ANSWER}")]
+    for row in answered:
+        question, answer = cell_at(row, roles.get("prompt")), row[roles["response"]]
+        listed = _LISTS_CHOICES.search(question) and all(
+            choice.strip() in question for choice in re.split(";|->", answer)
+        )
+        if not listed and answer not in ("True", "False"):
+            return False
+    return bool(answered)
 
 
 def moodle_columns(table: Table) -> Columns | None:
@@ -68,11 +88,12 @@ def moodle_columns(table: Table) -> Columns | None:
                     rubric=roles.get("rubric"),
                     score=score,
                     maximum=maximum,
+                    marked_by_lms=_is_multiple_choice(table, roles),
                 )
             )
     if not questions:
         return None
-    student = table.find(*_EMAIL, "id number", "username")
+    student = filled_column(table, "email", "school_id", "username")
     return Columns(
         layout="moodle", questions=tuple(questions), student=student, names=(1, 0), attempt=_started(table)
     )
@@ -103,15 +124,16 @@ def join_reports(tables: Sequence[Table]) -> list[Table]:
 
 
 def _join(responses: Table, grades: Table) -> Table:
-    by_email = email_column(responses) is not None and email_column(grades) is not None
+    shared = [
+        kind
+        for kind in ("email", "school_id", "username")
+        if None not in (filled_column(responses, kind), filled_column(grades, kind))
+    ]
 
     def attempts(table: Table) -> list[tuple[str, str]]:
-        email, started = email_column(table), _started(table)
+        student, started = filled_column(table, *shared), _started(table)
         return [
-            (
-                fold(row[email] if by_email and email is not None else " ".join(row[:2])),
-                "" if started is None else fold(row[started]),
-            )
+            (cell_at(row, student).strip().casefold() or fold(" ".join(row[:2])), fold(cell_at(row, started)))
             for row in table.rows
         ]
 

@@ -15,7 +15,7 @@ ROLES = {
     "score2": "Second rater's score",
     "item": "Item",
     "id": "Response id",
-    "student": "Student id",
+    "student": "Student id or email",
     "names": "Student name",
     "groups": "Subgroup",
     "attempt": "Attempt",
@@ -29,7 +29,8 @@ _OF_A_QUESTION = ("score", "score2", "item", "prompt", "rubric", "source")
 def roles_of(columns: Columns, width: int) -> list[str]:
     roles: dict[int | None, str] = dict.fromkeys(columns.groups, "groups")
     roles |= dict.fromkeys(columns.names, "names")
-    roles |= {columns.attempt: "attempt", columns.student: "student", columns.id: "id"}
+    roles |= {columns.attempt: "attempt", columns.id: "id"}
+    roles |= dict.fromkeys((columns.student, *columns.identifiers), "student")
     for question in columns.questions:
         roles |= {getattr(question, role): role for role in (*_OF_A_QUESTION, "response")}
     return [roles.get(column, "") for column in range(width)]
@@ -52,15 +53,17 @@ def with_roles(table: Table, guessed: Columns, roles: Sequence[str]) -> Columns:
     for role in _OF_A_QUESTION:
         owned = _share_out(questions, role, having[role])
         questions = [replace(question, **{role: owned.get(question.response)}) for question in questions]
+    students = sorted(having["student"], key=lambda column: column != guessed.student)
     return Columns(
         layout=layout,
         questions=tuple(questions),
         id=min(having["id"], default=None),
-        student=min(having["student"], default=None),
+        student=students[0] if students else None,
+        identifiers=tuple(students[1:]),
         attempt=min(having["attempt"], default=None),
         names=guessed.names if sorted(guessed.names) == having["names"] else tuple(having["names"]),
         groups=tuple(having["groups"]),
-        unsure=tuple(column for column in guessed.unsure if not roles[column]),
+        unsure=tuple(column for column in guessed.unsure if roles[column] == "score"),
     )
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.errors import InputError
-from scoring.formats.cells import parse_score, plain_text, quoted
+from scoring.formats.cells import parse_score, quoted
 from scoring.formats.delimited import read_delimited
 from scoring.formats.files import (
     MAX_CELLS,
@@ -22,12 +22,14 @@ from scoring.formats.files import (
     open_archive,
     read_file,
 )
-from scoring.formats.headings import ALIASES, count_known, find_header, fold
+from scoring.formats.headings import ALIASES, count_known, find_header, fold, heading_key
+from scoring.formats.markup import plain_text
 from scoring.formats.workbooks import read_sheets
 
 SHEET_HEADING = "Sheet"
 
 _HEADER_SEARCH_ROWS = 30
+_SAMPLE_ROWS = 200
 _TOTALS = ("total", "totals", "grandtotal", "average", "mean", "overallaverage")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -59,7 +61,7 @@ class Table(Struct, frozen=True):
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names, or with what people call it, in any case or spacing."""
-        folded = [fold(heading) for heading in self.header]
+        folded = [heading_key(heading) for heading in self.header]
         aliases = (alias for name in names for alias in ALIASES.get(name, (fold(name),)))
         return next((folded.index(alias) for alias in aliases if alias in folded), None)
 
@@ -72,6 +74,10 @@ class Table(Struct, frozen=True):
 
     def cells(self, column: int) -> list[str]:
         return [row[column] for row in self.rows]
+
+    def sample(self, column: int) -> list[str]:
+        """The filled cells at the top of a column, from which to guess what it holds."""
+        return [row[column] for row in self.rows[:_SAMPLE_ROWS] if row[column].strip()]
 
     def texts(self, column: int) -> list[str]:
         return [plain_text(row[column]) for row in self.rows]

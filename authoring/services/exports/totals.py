@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
+from msgspec.structs import asdict, replace
 
 from authoring.models import Import, Item, Response
 from authoring.services.exports.results import Results
 from authoring.services.imports.bulk import pages
+from authoring.services.imports.values import choices_of, outcome_of
 from scoring import InputError
-from scoring.formats import Scores, StudentTotal, best_attempts, fold
+from scoring.formats import Identity, Scores, StudentTotal, best_attempts, identity_of
 
 
 def student_totals(items: Sequence[Item], responses: QuerySet[Response]) -> list[StudentTotal]:
@@ -18,18 +20,13 @@ def student_totals(items: Sequence[Item], responses: QuerySet[Response]) -> list
     # In these, a row is one attempt at a whole quiz. Elsewhere each response is an attempt of its own.
     imports = Import.objects.filter(project=items[0].project_id).exclude(choices__columns__layout="long")
     quizzes = set(imports.values_list("pk", flat=True))
-    from_canvas = set(imports.filter(choices__columns__layout="canvas").values_list("pk", flat=True))
     students: dict[str, StudentTotal] = {}
     attempts: defaultdict[str, dict[tuple[int | None, int, int], Scores]] = defaultdict(dict)
     rows = responses.filter(student__isnull=False).annotate(counts=Coalesce("human_score", "machine_score"))
-    for page in pages(
-        rows, "student__key", "student__name", "groups", "batch", "row_number", "item", "counts"
-    ):
-        for pk, key, name, groups, batch, row, item, score in page:
+    for page in pages(rows, "student__key", "student__name", "batch", "row_number", "item", "counts"):
+        for pk, key, name, batch, row, item, score in page:
             if key not in students:
-                section = next((group for column, group in groups.items() if fold(column) == "section"), "")
-                students[key] = StudentTotal(key, name, section)
-            students[key].key_is_from_canvas |= batch in from_canvas
+                students[key] = StudentTotal(key, name)
             attempt = (batch, row, 0) if batch in quizzes else (None, pk, 0)
             while names[item] in attempts[key].get(attempt, ()):  # Each sheet numbers its rows from the top.
                 attempt = (batch, row, attempt[2] + 1)
@@ -42,6 +39,35 @@ def student_totals(items: Sequence[Item], responses: QuerySet[Response]) -> list
             "Import them again with a column as the student id."
         )
     return list(students.values())
+
+
+def identities(items: Sequence[Item], students: Sequence[StudentTotal]) -> dict[str, Identity]:
+    """By key, what the imported files said of each student."""
+    found = {each.key: Identity(name=each.name or each.key) for each in students}
+    for batch in _imports_of(items):
+        if columns := choices_of(batch).columns:
+            for page in pages(batch.rows.all(), "student__key", "cells"):
+                for _, key, cells in page:
+                    if key in found:
+                        said = asdict(identity_of(cells, batch.header, columns))
+                        found[key] = replace(
+                            found[key], **{kind: each for kind, each in said.items() if each}
+                        )
+    return found
+
+
+def is_part_of_a_quiz(items: Sequence[Item]) -> bool:
+    """Whether a file that brought these items has other questions too."""
+    outcomes = map(outcome_of, _imports_of(items))
+    return any(each.left_out or set(each.items) - {item.pk for item in items} for each in outcomes)
+
+
+def _imports_of(items: Sequence[Item]) -> list[Import]:
+    chosen = {item.pk for item in items}
+    standing = Import.objects.filter(project=items[0].project_id, state=Import.State.DONE).order_by("pk")
+    return [
+        each for each in standing.filter(kind=Import.Kind.RESPONSES) if chosen & set(outcome_of(each).items)
+    ]
 
 
 def feedback(items: Sequence[Item], responses: QuerySet[Response]) -> dict[str, str]:

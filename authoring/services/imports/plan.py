@@ -22,6 +22,7 @@ from scoring.formats import (
     file_items,
     guess_columns,
     match_items,
+    name_key,
     number_repeats,
     read_entries,
 )
@@ -91,7 +92,7 @@ def _routes(batch: Import, found: list[FileItem], choices: Choices, *, may_creat
     known = {item.pk: item_value(item) for item in Item.objects.filter(project=batch.project)}
     ids = {item.id: pk for pk, item in known.items()}
     matches = {name: ids[item.id] for name, item in match_items(found, known.values()).items()}
-    taken = set(ids)
+    taken = set(map(name_key, ids))
     routes = []
     for each in found:
         name = each.item.id
@@ -113,8 +114,8 @@ def _guess(batch: Import, match: int | None, *, alone: bool) -> Target:
 
 
 def _new_item(item: items.Item, maximum: float | None, taken: set[str]) -> items.Item:
-    name = free_name(item.id, taken)
-    taken.add(name)
+    name = free_name(item.id, taken) if name_key(item.id) in taken else item.id
+    taken.add(name_key(name))
     if maximum is None:
         return replace(item, id=name)
     try:

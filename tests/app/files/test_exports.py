@@ -14,8 +14,8 @@ from authoring.services.deletion import delete_item
 from authoring.services.loaded import model_of
 from authoring.services.scores import add_machine_scores, give_score
 from benchmarks.harness.uploads import import_file
-from scoring.formats.cells import plain_text
 from scoring.formats.delimited import protect
+from scoring.formats.markup import plain_text
 from tests.scoring.formats import samples
 from tests.scoring.formats.test_properties import any_text
 from tests.scoring.formats.test_tables import workbook
@@ -108,7 +108,6 @@ def test_totals_take_the_best_attempt_and_stay_blank_until_all_is_scored(bring, 
         ["Student", "ID", "Section", "Water"],
         ["    Points Possible", "", "", "4"],
         ["S 1", "501", "8A", "3"],
-        ["S 2", "502", "8B", ""],
     ]
 
 
@@ -134,7 +133,8 @@ def test_moodle_gets_addresses_grades_and_feedback(bring, item, download):
     ("data", "table", "message"),
     [
         (b"response\nHot.\n", "totals", "do not say whose they are"),
-        (b"name,response\nS 1,Hot.\n", "moodle", "only a name"),
+        (b"name,response,score\nS 1,Hot.,1\n", "moodle", "only a name"),
+        (b"email,response\ns1@example.org,Hot.\n", "canvas", "no grade to send"),
     ],
 )
 def test_a_gradebook_that_would_not_match_is_refused(bring, item, client_as, data, table, message):
@@ -211,14 +211,27 @@ def test_a_schools_id_is_not_given_to_canvas_as_its_own_number(bring, item, down
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "puddle"],
         ["    Points Possible", "", "", "", "", "2"],
         ["S 1", "", "1043", "1043", "", "1"],
-        ["S 2", "", "s2@example.org", "s2@example.org", "", "2"],
+        ["S 2", "", "", "s2@example.org", "", "2"],
         ["S 3", "", "", "", "", "0"],
     ]
 
 
-def test_moodle_is_told_that_an_unscored_student_has_no_grade(bring, item, download):
-    bring(b"email,response\ns1@example.org,Hot.\n", item=item)
-    assert download(table="moodle", item=item.pk)[1] == ["s1@example.org", "-", ""]
+@pytest.mark.parametrize("heading", ["Email address", "Username", "ID number"])
+def test_moodle_gets_each_id_under_its_own_heading_and_no_row_that_erases_a_grade(
+    bring, item, download, heading
+):
+    one = "s1@example.org" if heading == "Email address" else "s1"
+    bring(f"{heading},response,score\n{one},Hot.,2\nx{one},Dry.,\n".encode(), item=item)
+    assert download(table="moodle", item=item.pk) == [[heading, "puddle", "Feedback"], [one, "2", ""]]
+
+
+def test_part_of_a_quiz_is_not_headed_like_the_whole(bring, project, download):
+    bring(samples.CANVAS, zeros="on")
+    first, second = everything(project)
+    headings = [
+        download(table="canvas", item=items, title="Quiz (2)")[0][-1] for items in (first, [first, second])
+    ]
+    assert headings == ["Quiz (2) (Rubricate questions only)", "Quiz [2]"]
 
 
 def test_attempts_in_the_same_row_of_two_sheets_stay_two_attempts(bring, project, download):

@@ -200,15 +200,15 @@ def test_a_new_text_is_not_left_with_the_score_of_the_old_one(bring, item, clien
 @pytest.mark.parametrize(
     ("rows", "state"),
     [
-        (b"1,Other Child,b\n", "draft"),
+        (b"41,Other Child,b\n", "draft"),
         (b"2,Other Child,b\n2,Third Learner,c\n", "draft"),
-        (b'1,"ONE, Pupil",b\n', "done"),
-        (b"1,,b\n", "done"),
+        (b'41,"ONE, Pupil",b\n', "done"),
+        (b"41,,b\n", "done"),
     ],
 )
 def test_two_students_with_one_id_do_not_become_one(bring, item, rows, state):
     header = b"student id,name,response\n"
-    bring(header + b"1,Pupil One,a\n", item=item)
+    bring(header + b"41,Pupil One,a\n", item=item)
     batch = bring(header + rows, item=item)
     assert (batch.state, "a student of another name" in batch.page) == (state, state == "draft")
 
@@ -277,3 +277,12 @@ def test_two_students_of_one_name_and_no_id_do_not_become_one(bring, data, state
 def test_names_that_are_chosen_as_the_ids_may_have_several_attempts(bring):
     batch = bring(b"name,response\nPupil,a\nPupil,b\n", role=["student", "response"])
     assert (batch.state, Student.objects.get().responses.count()) == ("done", 2)
+
+
+def test_a_preview_of_many_items_lists_them_all_only_where_she_asks(bring, preview, client_as):
+    names = [f"q{number}" for number in range(60)]
+    data = samples.as_csv([["item", "response"], *([name, "It melts."] for name in names)])
+    bring(data)
+    client, url = client_as("developer"), preview(data).get_absolute_url()
+    assert client.get(url).text.count(">q7</option>") == 1
+    assert client.post(url, {"name": names[:1], "target": ["choose"]}).text.count(">q7</option>") == 2

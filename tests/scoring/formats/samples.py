@@ -45,6 +45,25 @@ CANVAS = as_csv([
     """),
 ])  # fmt: skip
 
+PARTLY_GRADED = as_csv(
+    rows_of(f"""
+        name | id | section | submitted | 811: {ICE} | 2.0 | 813: Which is a gas? | 1.0 | n correct | n incorrect | score
+        S 1 | 501 | 8A | 2026-03-02 09:10:00 UTC | It is less dense. | 2.0 | Steam | 1.0 | 2 | 0 | 3.0
+        S 2 | 502 | 8A | 2026-03-02 09:11:00 UTC | Its density is lower. | 0.0 | Sand | 0.0 | 1 | 1 | 0.0
+        S 3 | 503 | 8A | 2026-03-02 09:12:00 UTC | It is cold. | 0.0 | Steam | 1.0 | 2 | 0 | 1.0
+        S 4 | 504 | 8A | 2026-03-02 09:13:00 UTC | | 0.0 | Sand | 0.0 | 1 | 1 | 0.0
+    """)
+)
+
+NEW_QUIZZES = as_csv(
+    rows_of(f"""
+        Name | ID | SISID | SectionIDs | SectionNames | Submitted | ElapsedTime | Attempt | ItemID | ItemType | {ICE} | EarnedPoints | Status | ItemID | ItemType | Which is a gas? | EarnedPoints | Status | NumberOfCorrect | PointsPossible | OverallScore
+        S 1 | 501 | 0071 | 3 | 8A | 2026-03-02 09:10:00 UTC | 00:05:00 | 1 | 71 | essay | <p>It is less dense.</p> | 2.0 | Graded | 72 | choice | Steam | 1.0 | Graded | 2 | 3 | 3.0
+        S 2 | 502 | 0072 | 3 | 8A | 2026-03-02 09:11:00 UTC | 00:05:00 | 1 | 71 | essay | <p>Air.</p> | 0.0 | | 72 | choice | Sand | 0.0 | Graded | 0 | 3 | 0.0
+        S 3 | 503 | 0073 | 3 | 8A | 2026-03-02 09:12:00 UTC | 00:05:00 | 1 | 71 | essay | | 0.0 | | | | | | | 0 | 2 | 0.0
+    """)
+)
+
 MOODLE_RESPONSES = as_csv(
     rows_of(f"""
         Last name | First name | Email address | Status | Started | Completed | Duration | Grade/4.00 | Question 1 | Response 1 | Right answer 1 | Question 2 | Response 2 | Right answer 2

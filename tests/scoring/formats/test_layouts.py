@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from scoring.errors import InputError
 from scoring.formats.answered_items import file_items, match_items
@@ -35,16 +36,91 @@ def test_canvas_pairs_columns_by_position_and_doubts_a_column_of_zeros():
         ("502", ice, "", 0),
         ("502", salt, "It melts.", None),
     ]
-    assert (columns.layout, columns.unsure) == ("canvas", (10,))
+    assert (columns.layout, columns.unsure) == ("canvas", (8, 10))
 
 
 def test_zeros_become_scores_when_a_person_says_so():
     table, columns = read(samples.CANVAS)
+    assert [row[3] for row in responses(table, replace(columns, unsure=()))] == [2, 0, 0.5, 0, 0]
+
+
+def test_a_partly_graded_canvas_quiz_gives_no_zero_for_an_essay_and_keeps_those_of_a_choice():
+    table, columns = read(samples.PARTLY_GRADED)
+    scores = [row[3] for row in responses(table, columns)]
+    assert (scores[::2], scores[1::2]) == ([2, None, None, 0], [1, 0, 1, 0])
+    assert [question.marked_by_lms for question in columns.questions] == [False, True]
+
+
+def test_correcting_another_column_keeps_the_doubt_about_zeros_and_every_identifier():
+    table, columns = read(samples.CANVAS)
     roles = roles_of(columns, len(table.header))
-    roles[10] = "score"
-    corrected = with_roles(table, columns, roles)
-    assert [row[3] for row in responses(table, corrected)] == [2, 0, 0.5, 0, 0]
-    assert corrected.unsure == ()
+    roles[3] = ""
+    assert with_roles(table, columns, roles) == replace(columns, groups=())
+
+
+def test_new_quizzes_is_read_in_fives():
+    table, columns = read(samples.NEW_QUIZZES)
+    assert responses(table, columns) == [
+        ("501", f"71: {ICE}", "It is less dense.", 2),
+        ("501", "72: Which is a gas?", "Steam", 1),
+        ("502", f"71: {ICE}", "Air.", None),
+        ("502", "72: Which is a gas?", "Sand", 0),
+        ("503", f"71: {ICE}", "", 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "items"),
+    [
+        ("Pick one: which is a gas?: steam; sand; ice", "Pick one: which is a gas?: ice; steam; sand", 1),
+        ("Which is a gas?\n: steam\n; sand\n", "Which is a gas?\n: sand\n; steam\n", 1),
+        ("Match. {ice; steam} -> {gas; solid}", "Match. {steam; ice} -> {solid; gas}", 1),
+        ("Which is a gas?: steam; sand", "Which is a solid?: sand; steam", 2),
+        ("Turn 5 m into cm.", "Turn 5 cm into m.", 2),
+    ],
+)
+def test_shuffled_choices_are_one_moodle_question(first, second, items):
+    header = ["Last name", "First name", "Started", "Question 1", "Response 1"]
+    table, columns = read(
+        as_csv([header, ["1", "S", "May", first, "steam"], ["2", "S", "May", second, "steam"]])
+    )
+    assert len({row[1] for row in responses(table, columns)}) == items
+    assert columns.questions[0].marked_by_lms == (";" in first)
+
+
+@pytest.mark.parametrize(
+    ("heading", "role"),
+    [
+        *((each, "score") for each in ("Human mark", "Teacher's mark", "Marks awarded", "PointsEarned")),
+        *((each, "score") for each in ("Final mark (out of 3)", "Score /3", "Mark given by teacher")),
+        *((each, "score2") for each in ("Second marker", "Rater 2 mark", "Score 2 (0-3)")),
+        *(
+            (each, "")
+            for each in ("Max marks", "Grade level", "Predicted score", "final_score", "Total marks")
+        ),
+    ],
+)
+def test_a_persons_scores_are_found_under_any_usual_heading(heading, role):
+    _, columns = read(as_csv([["Answer", heading], ["It melts.", "2"]]))
+    assert roles_of(columns, 2)[1] == role
+
+
+@pytest.mark.parametrize(
+    ("heading", "role"),
+    [
+        *((each, "names") for each in ("Your name", "What is your full name?", "Name (first and last)")),
+        ("Please enter your student ID:", "student"),
+        ("Which class are you in?", "groups"),
+        *(
+            (each, "response")
+            for each in ("Name the gas.", "What is your hypothesis?", "Which group is it in?")
+        ),
+    ],
+)
+def test_a_form_that_asks_who_she_is_asks_no_question(heading, role):
+    header = ["Timestamp", "Total score", heading, f"{heading} [Score]", ICE, f"{ICE} [Score]"]
+    _, columns = read(as_csv([header, ["May", "1 / 2", "S 7", "-- / 0", "Less dense.", "1 / 2"]]))
+    assert roles_of(columns, 6)[2] == role
 
 
 def test_moodle_joins_on_student_and_start_and_splits_random_questions():

@@ -8,7 +8,7 @@ import pytest
 
 from scoring.errors import InputError
 from scoring.formats import tables
-from scoring.formats.cells import parse_score, plain_text
+from scoring.formats.cells import parse_score
 from scoring.formats.edits import read_edits
 from scoring.formats.item_file import ItemFile, item_from_bytes, item_to_bytes
 from scoring.formats.items import read_items
@@ -170,23 +170,6 @@ def test_scores_can_be_read_without_their_texts(saved):
 def test_repeated_ids_are_told_apart(saved):
     data = b"id,response\na,x\na,y\na (2),z\n"
     assert [response.id for response in read_responses(saved(data))] == ["a", "a (2)", "a (2) (2)"]
-
-
-@pytest.mark.parametrize(
-    ("cell", "text"),
-    [
-        ("<p>CO<sub>2</sub> &amp; water</p><p dir='ltr'>10<sup>3</sup></p>", "CO2 & water\n10^3"),
-        ("one<br>two<br/>", "one\ntwo"),
-        ("<p>a &lt; b</p>", "a < b"),
-        ("a < b and c > d", "a < b and c > d"),
-        ("a<b and c>d<br>so", "a<b and c>d\nso"),
-        ("vector<int> and x<b>y", "vector<int> and x<b>y"),
-        ("R&D, a&copy", "R&D, a&copy"),
-        ("<p>hi<script>alert(1)</script></p>", "hi"),
-    ],
-)
-def test_html_becomes_text_and_text_stays_text(cell, text):
-    assert plain_text(cell) == text
 
 
 @pytest.mark.parametrize(
