@@ -80,11 +80,14 @@ def save_edits(
     """
     for _ in range(_ATTEMPTS):
         log = log_of(item)
-        _check_clashes(item, edits, log, seen, known)
+        if _added_ideas(edits) & _added_ideas(log.edits):
+            return None  # The same form, sent again.
+        _check_redrawn(item, edits, log, seen)
         described = prepared(bench, log, edits)
         after = bench.version((*log.edits, *(edit for edit, _ in described)))
         if after.scheme == bench.scheme(log.edits):
             return None
+        _check_clashes(item, [edit for edit, _ in described], log, max(seen, known))
         after.try_regexes()
         with transaction.atomic():
             lock(Item.objects.filter(pk=item.pk))
@@ -112,8 +115,8 @@ def store_action(item: Item, described: Sequence[tuple[patterns.Edit, str]], act
 
 
 @transaction.atomic
-def undo(*, item: Item, entry: Edit, actor: User) -> Edit:
-    """Add an entry that undoes another. Undoing an undo brings the edit back."""
+def undo(*, item: Item, bench: "Workbench", entry: Edit, actor: User, seen: int) -> Edit:
+    """Add an entry that undoes another, unless a later edit rests on it. Undoing an undo brings it back."""
     lock(Item.objects.filter(pk=item.pk))
     if item.edits.filter(undoes=entry).exists():
         raise InputError("That has already been undone.")
@@ -121,6 +124,7 @@ def undo(*, item: Item, entry: Edit, actor: User) -> Edit:
     originals = [_original(part) for part in parts]
     log = log_of(item)
     undone = patterns.edits_from_data(row.data for row in originals)
+    _check_clashes(item, undone, log, seen)
     for original, edit in zip(originals, undone, strict=True):
         for row, later in zip(log.rows, log.edits, strict=True):
             if row.pk > original.pk and builds_on(later, edit):
@@ -139,7 +143,18 @@ def undo(*, item: Item, entry: Edit, actor: User) -> Edit:
                 created_by=actor,
             )
         )
+    before = lapsed(bench, log)
+    for row, reason in lapsed(bench, log_of(item)).items():
+        if row in originals:
+            raise InputError(f"That edit cannot be brought back. {reason}")
+        if row not in before:
+            raise InputError(f"Another edit depends on this one. Undo it first: {row.summary}.")
     return rows[0]
+
+
+def lapsed(bench: "Workbench", log: Log) -> dict[Edit, str]:
+    """The edits that stand but no longer apply, each with the reason."""
+    return {log.rows[at]: reason for at, reason in bench.lapsed(log.edits).items()}
 
 
 def _original(entry: Edit) -> Edit:
@@ -148,15 +163,27 @@ def _original(entry: Edit) -> Edit:
     return entry
 
 
-def _check_clashes(item: Item, edits: Sequence[patterns.Edit], log: Log, seen: int, known: int) -> None:
-    if seen >= log.last:
-        return
-    for _, theirs in log.differences(log_of(item, seen)):
-        if any(builds_on(mine, theirs) for mine in edits):
-            raise InputError(
-                "This graph was redrawn while you were editing it. Reload the page to see the new one."
-            )
-    for row, theirs in log.differences(log_of(item, max(seen, known))):
+def _added_ideas(edits: Sequence[patterns.Edit]) -> set[str]:
+    return {edit.idea for edit in edits if isinstance(edit, patterns.AddIdea)}
+
+
+def _since(item: Item, log: Log, seen: int) -> list[tuple[Edit, patterns.Edit]]:
+    return log.differences(log_of(item, seen)) if seen < log.last else []
+
+
+def _check_redrawn(item: Item, edits: Sequence[patterns.Edit], log: Log, seen: int) -> None:
+    if any(builds_on(mine, theirs) for _, theirs in _since(item, log, seen) for mine in edits):
+        raise InputError(
+            "This graph was redrawn while you were editing it. Reload the page to see the new one."
+        )
+
+
+def _check_clashes(item: Item, edits: Sequence[patterns.Edit], log: Log, seen: int) -> None:
+    """Names every unseen change, since saving again goes ahead over them all."""
+    changes: dict[str, None] = {}
+    for row, theirs in _since(item, log, seen):
         if any(clash(mine, theirs) for mine in edits):
-            who = f"{row.created_by or 'Someone'} made" if row in log.rows else "Someone undid"
-            raise ClashError(f"While you were editing, {who} this change: {row.summary}.", log.last)
+            who = f"{row.created_by or 'someone'} made" if row in log.rows else "someone undid"
+            changes[f"{who} this change: {row.summary}"] = None
+    if changes:
+        raise ClashError(f"Since your page was drawn, {'; and '.join(changes)}.", log.last)

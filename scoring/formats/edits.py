@@ -8,6 +8,7 @@ from scoring.formats.files import StrPath, read_file
 from scoring.formats.headings import fold
 from scoring.formats.item_file import is_item_file, item_from_bytes
 from scoring.formats.tables import choose_table, read_tables
+from scoring.patterns.classes import split_list
 from scoring.patterns.edits import DecideAlternative, Edit
 
 _COLUMNS = ("item", "word", "alternative", "decision")
@@ -34,6 +35,8 @@ def read_edits(path: StrPath) -> dict[str, tuple[Edit, ...]]:
         decision = _DECISIONS.get(fold(decided))
         if decision is None:
             raise table.problem(row, columns[-1], f"{quoted(decided)} must be 'accept' or 'reject'.").error()
-        edit = DecideAlternative(word=word, alternative=alternative, decision=decision)
-        edits.setdefault(item, []).append(edit)
+        edits.setdefault(item, []).extend(
+            DecideAlternative(word=word, alternative=text, decision=decision)
+            for text in split_list(alternative)
+        )
     return {item: tuple(log) for item, log in edits.items()}

@@ -1,5 +1,6 @@
-from .classes import head_for as head_for
 from .classes import normal_phrase as normal_phrase
+from .classes import split_list as split_list
+from .deriving import edge_gap as edge_gap
 from .edits import AddIdea as AddIdea
 from .edits import AddMark as AddMark
 from .edits import ChangeIdea as ChangeIdea
@@ -27,6 +28,12 @@ from .edits import SplitVertex as SplitVertex
 from .edits import edit_to_data as edit_to_data
 from .edits import edits_from_data as edits_from_data
 from .marking import most_points as most_points
+from .naming import describe_pattern as describe_pattern
+from .naming import describe_rule as describe_rule
+from .naming import has_automatic_name as has_automatic_name
+from .naming import name_of as name_of
+from .phrases import phrases_in as phrases_in
+from .phrases import phrases_pattern as phrases_pattern
 from .preparing import prepare as prepare
 from .printing import class_regex as class_regex
 from .printing import describe as describe

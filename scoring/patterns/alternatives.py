@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from scoring.items import Item
 from scoring.patterns.classes import phrase_forms, plain_class
 from scoring.patterns.graphs import is_name
-from scoring.patterns.relatedness import Level, Meaning, gloss_words, meaning, relate
+from scoring.patterns.relatedness import Level, Meaning, are_rival_changes, gloss_words, meaning, relate
 from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Alternative, Idea, Reason, Tag, WordClass
 from scoring.text.forms import is_exact
@@ -168,7 +168,11 @@ class ClassSuggester:
         found = []
         for word, seen in self._lemmas(tag).items():
             level, reason = relate(head, meaning(word, tag, 3))
-            if not reason or self._is_rival(word, tag, level, concrete):
+            if (
+                not reason
+                or self._is_rival(word, tag, level, concrete)
+                or are_rival_changes(plain.head, word)
+            ):
                 continue
             usual = sum(sense_share(word, each) for each in senses(word, tag)[:3]) >= 0.2
             if _agreement(word, chosen) >= _SURE or (usual and self._is_supported(plain, seen, level)):

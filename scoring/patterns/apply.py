@@ -1,7 +1,6 @@
 """scheme = apply(edits, suggestions)."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -10,31 +9,38 @@ from scoring.patterns import edits as e
 from scoring.patterns.classes import decide, head_for, heads_in, normal_phrase, plain_class
 from scoring.patterns.essentials import draw_idea
 from scoring.patterns.graph_edits import edit_graph
+from scoring.patterns.naming import describe_rule, has_automatic_name
+from scoring.patterns.pinning import moved_to, pin, states, with_graphs_seen
 from scoring.patterns.reading import replacements
 from scoring.patterns.scheme import Idea, Scheme, Tag, WordClass
 
 ClassMaker = Callable[[str, Tag | None], WordClass]
 
-# The share of their words at which a pinned idea is taken for a reworded one of the rubric's.
-_SAME_IDEA = 0.5
 
+def replay(edits: Iterable[e.Edit], suggested: Scheme, make_class: ClassMaker, rubric: str) -> "Draft":
+    """Apply the edits to the suggestions that were made from the text `rubric`.
 
-def apply(edits: Iterable[e.Edit], suggested: Scheme, make_class: ClassMaker = plain_class) -> Scheme:
-    """An edit that no longer fits, as when one that it built on was undone, is passed over."""
-    edits = list(edits)
-    draft = Draft(_pin(suggested, edits), make_class)
+    An edit that no longer fits, as when the rubric has dropped its idea, is noted in `Draft.lapsed`.
+    """
+    edits = list(with_graphs_seen(edits))
+    draft = Draft(pin(suggested, edits, rubric), make_class, rubric)
     # Decisions come last, so that one names the same class whenever its idea was added.
-    for edit in sorted(edits, key=lambda edit: isinstance(edit, e.DecideAlternative)):
-        with suppress(InputError):
+    for at, edit in sorted(enumerate(edits), key=lambda pair: isinstance(pair[1], e.DecideAlternative)):
+        try:
             draft.edit(edit)
-    return draft.scheme()
+        except InputError as error:
+            draft.lapsed[at] = str(error)
+    return draft
 
 
 class Draft:
-    """A scheme while it is being edited. `edit` raises InputError if an edit cannot apply."""
+    """A scheme being edited. `edit` raises InputError if an edit, or a part of it, cannot apply."""
 
-    def __init__(self, scheme: Scheme, make_class: ClassMaker = plain_class) -> None:
+    def __init__(self, scheme: Scheme, make_class: ClassMaker = plain_class, rubric: str = "") -> None:
+        self.lapsed: dict[int, str] = {}
+        """Why each edit that `replay` passed over no longer applies, by its place in the log."""
         self._rest = scheme
+        self._rubric = rubric
         self._make_class = make_class
         self._merged: dict[str, str] = {}
         self.ideas = {idea.id: idea for idea in scheme.ideas}
@@ -47,7 +53,7 @@ class Draft:
 
     def idea(self, idea_id: str) -> Idea:
         if idea_id not in self.ideas:
-            raise InputError("That key idea is no longer in the scheme. Someone may have just removed it.")
+            raise InputError("That key idea is no longer in the scheme.")
         return self.ideas[idea_id]
 
     def edit(self, edit: e.Edit) -> None:
@@ -71,6 +77,7 @@ class Draft:
             case e.RemoveMark():
                 self.marks.pop(edit.mark, None)
             case e.SetPattern():
+                self._check_owner(edit.pattern.idea)
                 self.patterns[edit.pattern.id] = replace(edit.pattern, pinned=True)
             case e.DeletePattern():
                 self.patterns.pop(edit.pattern, None)
@@ -83,26 +90,57 @@ class Draft:
                     self._rest, marking=tuple(sorted(edit.marking, key=lambda band: band.points))
                 )
             case e.SetRule():
+                self._check_owner(edit.rule.idea)
                 self.rules[edit.rule.id] = edit.rule
             case e.DeleteRule():
                 self.rules.pop(edit.rule, None)
+            case e.KeepIdeas():
+                for idea in [each for each in self.ideas.values() if each.source == "responses"]:
+                    if not idea.pinned:
+                        del self.ideas[idea.id]
+                        self._merged[idea.id] = ""
+
+    def _check_owner(self, idea_id: str) -> None:
+        if idea_id:
+            self.idea(self._now(idea_id))
+
+    def _change(self, idea: Idea, edit: e.ChangeIdea) -> None:
+        given = e.changes_of(edit)
+        if edit.text is not None and edit.text != idea.text:
+            given["graph"] = edit.graph or draw_idea(edit.text)
+        lapsed = ""
+        if edit.text is not None and self._is_corrected(idea, edit.base):
+            given = {name: value for name, value in given.items() if name not in ("text", "graph")}
+            lapsed = "" if states(idea.text, edit.text) else "The rubric's wording was corrected afterwards."
+        self.ideas[idea.id] = replace(idea, **given)
+        known = self.ideas.keys() | self.groups.keys() | {""}
+        if not known.issuperset(map(self._now, (edit.group or "", *(edit.requires or ())))):
+            lapsed = "The group or key idea that it names is no longer in the scheme."
+        if lapsed:
+            raise InputError(lapsed)
+
+    def _is_corrected(self, idea: Idea, base: Idea | None) -> bool:
+        if not (base and idea.origin and base.source == "rubric"):
+            return False
+        return base.text != idea.origin.text and not states(self._rubric, base.text)
 
     def _edit_idea(self, idea: Idea, edit: e.IdeaEdit) -> None:
         match edit:
             case e.ChangeIdea():
-                fields = "name text graph points feedback misconception group requires value".split()
-                given = {name: getattr(edit, name) for name in fields if getattr(edit, name) is not None}
-                if edit.text is not None and edit.text != idea.text:
-                    given.setdefault("graph", draw_idea(edit.text))
-                self.ideas[idea.id] = replace(idea, **given)
+                self._change(idea, edit)
             case e.DeleteIdea():
                 del self.ideas[idea.id]
             case e.MergeIdeas():
                 other = self.idea(edit.other)
                 if other is idea:
                     raise InputError("Choose two different key ideas to merge.")
-                feedback = idea.feedback or other.feedback
-                self.ideas[idea.id] = replace(idea, wordings=idea.wordings + other.graphs, feedback=feedback)
+                self.ideas[idea.id] = replace(
+                    idea,
+                    wordings=idea.wordings + other.graphs,
+                    accepted=idea.accepted + other.accepted,
+                    rejected=idea.rejected + other.rejected,
+                    feedback=idea.feedback or other.feedback,
+                )
                 del self.ideas[other.id]
                 self._merged[other.id] = idea.id
             case e.AddMark():
@@ -111,7 +149,7 @@ class Draft:
                 graphs = list(idea.graphs)
                 if not 0 <= edit.wording < len(graphs):
                     raise InputError("That wording is no longer part of the key idea.")
-                graphs[edit.wording] = edit_graph(graphs[edit.wording], edit)
+                graphs[edit.wording] = edit_graph(graphs[edit.wording], moved_to(graphs[edit.wording], edit))
                 self.ideas[idea.id] = replace(idea, graph=graphs[0], wordings=tuple(graphs[1:]))
 
     def scheme(self) -> Scheme:
@@ -120,7 +158,10 @@ class Draft:
         used = {head for head, _ in heads_in(scheme)}
         dropped = {head for head, _ in heads_in(self._rest)} - used
         kept = [c for c in self.classes.values() if c.head not in dropped or _is_decided(c)]
-        return _follow_replacements(replace(scheme, classes=tuple(kept)))
+        rules = (
+            replace(r, name=describe_rule(r, scheme)) if has_automatic_name(r) else r for r in scheme.rules
+        )
+        return _follow_replacements(replace(scheme, classes=tuple(kept), rules=tuple(rules)))
 
     def _without_classes(self) -> Scheme:
         """Whatever belonged to a merged idea follows it, and whatever belonged to a deleted one goes."""
@@ -174,47 +215,3 @@ def _follow_replacements(scheme: Scheme) -> Scheme:
         for c in scheme.classes
     )
     return replace(scheme, classes=tuple(classes))
-
-
-def _pin(suggested: Scheme, edits: list[e.Edit]) -> Scheme:
-    """Put each edited idea, as it was first seen, in place of the suggestion that it stands for now."""
-    bases: dict[str, Idea] = {}
-    for edit in edits:
-        for base in filter(None, (getattr(edit, "base", None), getattr(edit, "other_base", None))):
-            bases.setdefault(base.id, base)
-    renamed = _rewordings(suggested.ideas, bases)
-    ideas = {}
-    for idea in suggested.ideas:
-        now = renamed.get(idea.id, idea.id)
-        linked = replace(idea, requires=tuple(renamed.get(other, other) for other in idea.requires))
-        base = bases.get(now)
-        ideas[now] = (
-            replace(base, origin=base, group=idea.group, requires=linked.requires) if base else linked
-        )
-    for base in bases.values():
-        ideas.setdefault(base.id, replace(base, origin=base))
-    patterns = tuple(
-        replace(pattern, idea=renamed.get(pattern.idea, pattern.idea)) for pattern in suggested.patterns
-    )
-    return replace(suggested, ideas=tuple(ideas.values()), patterns=patterns)
-
-
-def _rewordings(suggested: tuple[Idea, ...], bases: dict[str, Idea]) -> dict[str, str]:
-    """Suggested ids that stand for a pinned idea whose own id is no longer suggested."""
-    current = {idea.id for idea in suggested}
-    pairs = [
-        (_likeness(idea, base), idea.id, base.id)
-        for base in bases.values()
-        for idea in suggested
-        if base.id not in current and idea.id not in bases
-    ]
-    renamed: dict[str, str] = {}
-    for likeness, new, old in sorted(pairs, reverse=True):
-        if likeness >= _SAME_IDEA and new not in renamed and old not in renamed.values():
-            renamed[new] = old
-    return renamed
-
-
-def _likeness(one: Idea, other: Idea) -> float:
-    a, b = ({word.head for word in idea.graph.words if not word.function} for idea in (one, other))
-    return 2 * len(a & b) / max(len(a) + len(b), 1)

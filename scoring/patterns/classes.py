@@ -1,5 +1,6 @@
 """Word classes: making one for a head word, and recording a person's decision in it."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
@@ -42,11 +43,20 @@ def normal_phrase(typed: str) -> str:
     return " ".join(words)
 
 
+def split_list(typed: str) -> list[str]:
+    """The members of a list such as "wet, damp or moist". The comma in 1,000 separates nothing."""
+    separator = r"[;\n]| / |(?<!\d),|,(?!\d{3}\b)"
+    if re.search(separator, typed):
+        separator += r"|\bor "
+    return list(dict.fromkeys(filter(None, map(str.strip, re.split(separator, typed))))) or [typed]
+
+
 def heads_in(scheme: Scheme) -> Iterator[tuple[str, Tag | None]]:
     """The heads that a scheme's graphs, patterns and rules use, with their tags where graphs give them."""
     for graph in (graph for idea in scheme.ideas for graph in idea.graphs):
         yield from ((w.head, vertex.tag) for vertex in graph.vertices for w in vertex.words if not w.function)
-    for pattern in (*scheme.patterns, *(rule.pattern for rule in scheme.rules if rule.pattern)):
+    ruled = (rule.pattern for rule in scheme.rules if rule.pattern and not rule.pattern.is_phrases)
+    for pattern in (*scheme.patterns, *ruled):
         for step in (step for chain in (*pattern.chains, *pattern.unless) for step in chain):
             yield from ((head, None) for head in (step.head, *step.others))
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from scoring.patterns.graphs import directions
-from scoring.patterns.scheme import MAX_GAP, Chain, Graph, Idea, Pattern, Step, Word
+from scoring.patterns.scheme import MAX_GAP, Chain, Edge, Graph, Idea, Pattern, Step, Word
 
 # Room for a word or two that the rubric does not have, such as "the whole".
 _SLACK = 2
@@ -25,9 +25,7 @@ def idea_patterns(idea: Idea) -> tuple[Pattern, ...]:
 
 def finding_pattern(graph: Graph) -> Pattern:
     """The required words, in the edges' order if that is on, and not denied or turned around."""
-    kept = _with_objects(
-        graph, {word.id for word in graph.words if word.required and word.instead_of is None}
-    )
+    kept = _finding_words(graph)
     steps = _steps(graph)
     chains = _ordered_chains(graph, kept) if graph.ordered else []
     unless = list(_denials(graph, kept))
@@ -69,6 +67,16 @@ def content_steps(graph: Graph) -> dict[Step, bool]:
     )
     required = {steps[word.id]: word.required for word in words}
     return {steps[word.id]: required[steps[word.id]] for word in graph.words if word in words}
+
+
+def edge_gap(graph: Graph, edge: Edge) -> int:
+    """The gap that an edge has in the pattern that finds the idea, or else in the phrase pattern."""
+    words = {vertex.id: vertex.words for vertex in graph.vertices}
+    for kept in (_finding_words(graph) if graph.ordered else set(), _phrase_words(graph)):
+        source, target = _within(words[edge.source], kept), _within(words[edge.target], kept)
+        if source and target and not edge.exact:
+            return min(_trailing(words[edge.source], source) + edge.gap + target[0][1], MAX_GAP)
+    return edge.gap
 
 
 @lru_cache(maxsize=2_000)
@@ -115,7 +123,8 @@ def _objects(graph: Graph, kept: Collection[int]) -> Iterator[tuple[Word, Word]]
                 yield link, target
 
 
-def _with_objects(graph: Graph, kept: set[int]) -> set[int]:
+def _finding_words(graph: Graph) -> set[int]:
+    kept = {word.id for word in graph.words if word.required and word.instead_of is None}
     return kept | {target.id for _, target in _objects(graph, kept)}
 
 
@@ -149,19 +158,20 @@ def _runs(graph: Graph, kept: Collection[int]) -> list[Run]:
     sizes = {vertex.id: len(vertex.words) for vertex in graph.vertices}
     runs: list[Run] = []
     for vertex in (vertex for vertex in graph.vertices if inside[vertex.id]):
-        trailing = len(vertex.words) - 1 - vertex.words.index(inside[vertex.id][-1][0])
+        trailing = _trailing(vertex.words, inside[vertex.id])
         frontier, seen = [(vertex.id, trailing)], {vertex.id}
         for source, skipped in frontier:
             for edge in graph.edges:
                 if edge.source == source and edge.target not in seen:
                     seen.add(edge.target)
+                    before = 0 if edge.exact and source == vertex.id else skipped
                     if target := inside[edge.target]:
                         (first, leading), *rest = target
-                        runs.append([*inside[vertex.id], (first, skipped + edge.gap + leading), *rest])
+                        gap = before + edge.gap + (0 if edge.exact else leading)
+                        runs.append([*inside[vertex.id], (first, gap), *rest])
                     else:
-                        frontier.append(
-                            (edge.target, skipped + sizes[edge.target] + max(edge.gap - _SLACK, 0))
-                        )
+                        gap = edge.gap if edge.exact else max(edge.gap - _SLACK, 0)
+                        frontier.append((edge.target, before + gap + sizes[edge.target]))
     joined = {word.id for run in runs for word, _ in run}
     return runs + [run for run in inside.values() if len(run) > 1 and run[0][0].id not in joined]
 
@@ -177,6 +187,11 @@ def _within(words: tuple[Word, ...], kept: Collection[int]) -> Run:
             # A kept preposition stays close to its word: "out of the cell and into the ..." is no match.
             run.append((word, max(skipped, _SLACK) if last.function else skipped + _SLACK))
     return run
+
+
+def _trailing(words: tuple[Word, ...], run: Run) -> int:
+    """How many of a vertex's words follow the last of those that are kept."""
+    return len(words) - 1 - words.index(run[-1][0])
 
 
 def _run_chain(graph: Graph, run: Run) -> Chain:

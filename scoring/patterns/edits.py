@@ -73,6 +73,8 @@ class RemoveMark(_Edit, frozen=True, kw_only=True):
 class GraphEdit(IdeaEdit, frozen=True, kw_only=True):
     wording: int = 0
     """Which of `Idea.graphs`."""
+    seen: Graph | None = None
+    """That graph when the edit was made, by which its parts are found again in a corrected rubric."""
 
 
 class SetEdge(GraphEdit, frozen=True, kw_only=True):
@@ -81,6 +83,7 @@ class SetEdge(GraphEdit, frozen=True, kw_only=True):
     source: int
     target: int
     gap: int
+    exact: bool = False
 
 
 class RemoveEdge(GraphEdit, frozen=True, kw_only=True):
@@ -159,12 +162,27 @@ class DeleteRule(_Edit, frozen=True, kw_only=True):
     rule: str
 
 
+class KeepIdeas(_Edit, frozen=True, kw_only=True):
+    """Draw no more ideas from responses. An imported item keeps those that it came with."""
+
+
 Edit = (
     DecideAlternative | AddIdea | ChangeIdea | DeleteIdea | MergeIdeas | AddMark | RemoveMark
     | SetEdge | RemoveEdge | ReverseEdge | SplitVertex | MergeVertices | RetagVertex | DropVertex
     | RequireWord | SetOrder | SetPattern | DeletePattern | SetGroup | DeleteGroup | SetMarking
-    | SetRule | DeleteRule
+    | SetRule | DeleteRule | KeepIdeas
 )  # fmt: skip
+
+
+def bases_of(edit: Edit) -> list[Idea]:
+    """The suggestions that an edit pins."""
+    return [base for name in ("base", "other_base") if (base := getattr(edit, name, None))]
+
+
+def changes_of(edit: ChangeIdea) -> dict[str, object]:
+    """The fields of the idea that an edit sets."""
+    fields = msgspec.structs.asdict(edit).items()
+    return {name: value for name, value in fields if value is not None and name not in ("idea", "base")}
 
 
 def edit_to_data(edit: Edit) -> dict[str, object]:

@@ -9,6 +9,9 @@ from scoring.patterns import edits
 from scoring.patterns.scheme import MAX_GAP, Edge, Graph, Vertex, Word
 from scoring.text.lexicon import lemma
 
+SPLIT_IDS = 1_000
+"""A split's new vertex has this plus its first word's id, which holds if an earlier split is undone."""
+
 
 def edit_graph(graph: Graph, edit: edits.GraphEdit) -> Graph:
     """Raises InputError where the edit names a part that is gone, or would leave nothing to find."""
@@ -24,14 +27,16 @@ def _edit(graph: Graph, edit: edits.GraphEdit) -> Graph:
             others = _without(graph, edit.source, edit.target)
             # To draw an edge is to ask for an order; to widen one is not.
             ordered = graph.ordered or len(others) == len(graph.edges)
-            return replace(_connect(graph, others, Edge(edit.source, edit.target, edit.gap)), ordered=ordered)
+            edge = Edge(edit.source, edit.target, edit.gap, edit.exact)
+            return replace(_connect(graph, others, edge), ordered=ordered)
         case edits.RemoveEdge():
             edge = _edge(graph, edit.source, edit.target)
             return replace(graph, edges=_without(graph, edge.source, edge.target))
         case edits.ReverseEdge():
             edge = _edge(graph, edit.source, edit.target)
             others = _without(graph, edge.source, edge.target)
-            return replace(_connect(graph, others, Edge(edge.target, edge.source, edge.gap)), ordered=True)
+            turned = replace(edge, source=edge.target, target=edge.source)
+            return replace(_connect(graph, others, turned), ordered=True)
         case edits.SplitVertex():
             return _split(graph, edit.word)
         case edits.MergeVertices():
@@ -85,8 +90,7 @@ def _split(graph: Graph, word_id: int) -> Graph:
     vertex, word = _word(graph, word_id)
     if not (cut := vertex.words.index(word)):
         raise InputError(f"“{word.text}” already starts its vertex.")
-    # The id comes from the word, so later edits still find the vertex if an earlier split is undone.
-    second = Vertex(1_000 + word.id, vertex.tag, vertex.words[cut:])
+    second = Vertex(SPLIT_IDS + word.id, vertex.tag, vertex.words[cut:])
     onward = (replace(edge, source=second.id) if edge.source == vertex.id else edge for edge in graph.edges)
     split = _swap(graph, vertex, replace(vertex, words=vertex.words[:cut]), second)
     return replace(split, edges=(*onward, Edge(vertex.id, second.id)))
@@ -104,7 +108,7 @@ def _merge(graph: Graph, kept: Vertex, other: Vertex) -> Graph:
         if not _reaches(edges, target, source) and not any(
             (e.source, e.target) == (source, target) for e in edges
         ):
-            edges += (Edge(source, target, edge.gap),)
+            edges += (replace(edge, source=source, target=target),)
     return replace(_swap(_swap(graph, second), first, merged), edges=edges)
 
 
@@ -114,7 +118,9 @@ def _drop(graph: Graph, vertex: Vertex) -> Graph:
     for into in (edge for edge in graph.edges if edge.target == vertex.id):
         for out in (edge for edge in graph.edges if edge.source == vertex.id):
             gap = min(into.gap + len(vertex.words) + out.gap, MAX_GAP)
-            edges.setdefault((into.source, out.target), Edge(into.source, out.target, gap))
+            edges.setdefault(
+                (into.source, out.target), Edge(into.source, out.target, gap, into.exact or out.exact)
+            )
     gone = {word.id for word in vertex.words}
     rest = replace(_swap(graph, vertex), edges=tuple(edges.values()))
     return with_words(
@@ -132,7 +138,7 @@ def _without(graph: Graph, source: int, target: int) -> tuple[Edge, ...]:
 
 
 def _gone(part: str) -> InputError:
-    return InputError(f"That {part} is no longer in the graph. Someone may have just changed it.")
+    return InputError(f"That {part} is no longer in the graph.")
 
 
 def _edge(graph: Graph, source: int, target: int) -> Edge:

@@ -16,16 +16,7 @@ from scoring.text.stopwords import NEGATORS, STOP_WORDS
 
 MAX_POINTS = 1_000
 MAX_TEXT_CHARACTERS = 2_000
-_MEANINGLESS_ALONE = (STOP_WORDS | NEGATORS) - {
-    "into",
-    "out",
-    "from",
-    "toward",
-    "towards",
-    "onto",
-    "off",
-    "over",
-}
+_MEANINGLESS_ALONE = (STOP_WORDS | NEGATORS) - set("into out from toward towards onto off over".split())
 
 
 def prepare(edit: e.Edit, scheme: Scheme, scale: Scale) -> e.Edit:
@@ -67,6 +58,8 @@ def prepare(edit: e.Edit, scheme: Scheme, scale: Scale) -> e.Edit:
             edit = replace(edit, base=_base(draft.idea(edit.rule.idea)) if edit.rule.idea else None)
     if isinstance(edit, e.IdeaEdit):
         edit = replace(edit, base=_base(draft.idea(edit.idea)))
+    if isinstance(edit, e.GraphEdit):
+        edit = replace(edit, seen=dict(enumerate(draft.idea(edit.idea).graphs)).get(edit.wording))
     draft.edit(edit)
     return edit
 

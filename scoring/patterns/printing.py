@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from scoring.patterns.literals import Literals
+from scoring.patterns.phrases import phrases_in, word_by_word
 from scoring.patterns.scheme import Chain, Pattern, Step, WordClass
 
 # Any word, but not the "." between sentences.
@@ -17,6 +18,12 @@ def to_regex(pattern: Pattern, classes: Iterable[WordClass]) -> str:
         return pattern.regex
     if not pattern.chains:
         return "(?!)"
+    if pattern.is_phrases:
+        has, lacks = (
+            "|".join(to_regex(*word_by_word(phrase)) for phrase in phrases_in(chains))
+            for chains in (pattern.chains, pattern.unless)
+        )
+        return f"^(?=.*(?:{has}))(?!.*(?:{lacks}))" if lacks else has
     literals = Literals(classes)
     if len(pattern.chains) == 1 and not pattern.unless:
         return _chain(pattern.chains[0], literals)
@@ -55,6 +62,9 @@ def _choice(strings: Iterable[str], head: str) -> str:
     """Forms that begin alike print as stem(suffix)?, the head's first."""
     ordered = sorted(strings, key=lambda string: (string[:3] != head[:3], string))
     options = [_family(list(family)) for _, family in groupby(ordered, key=lambda string: string[:3])]
+    # Typed regexes ignore case, and a copy of this one must still tell the label A from the article.
+    if re.search(r"(?i)\ba\b", " ".join(ordered)):
+        return f"(?-i:{'|'.join(options)})"
     return options[0] if len(options) == 1 else f"(?:{'|'.join(options)})"
 
 

@@ -11,6 +11,7 @@ from scoring.patterns.corpus import Corpus
 from scoring.patterns.deriving import content_steps, idea_patterns
 from scoring.patterns.literals import Literals
 from scoring.patterns.matching import Matcher
+from scoring.patterns.phrases import PhraseMatcher
 from scoring.patterns.scheme import Idea, Pattern, Rule, Scheme, Step
 from scoring.text.normal import Normaliser, NormalText
 from scoring.text.spelling import Speller
@@ -98,8 +99,15 @@ class Readings:
 
     def rows(self, of: Pattern | Step) -> NDArray[np.bool_]:
         if of not in self._rows:
-            self._rows[of] = self.matcher.step_rows(of) if isinstance(of, Step) else self.matcher.rows(of)
+            self._rows[of] = (
+                self.matcher.step_rows(of) if isinstance(of, Step) else self._matcher(of).rows(of)
+            )
         return self._rows[of]
+
+    def _matcher(self, pattern: Pattern) -> Matcher | PhraseMatcher:
+        return (
+            PhraseMatcher(self.corpus, self.reader.normaliser.speller) if pattern.is_phrases else self.matcher
+        )
 
     def columns(self, patterns: Iterable[Pattern | Step]) -> NDArray[np.bool_]:
         return self._side_by_side([self.rows(pattern) for pattern in patterns])
@@ -143,7 +151,7 @@ class Readings:
         return marking.table_scores(self.scheme, self.points)
 
     def spans(self, row: int, pattern: Pattern) -> tuple[Span, ...]:
-        return self.matcher.spans(row, pattern)
+        return self._matcher(pattern).spans(row, pattern)
 
     def idea_spans(self, row: int, idea: Idea) -> tuple[Span, ...]:
         """The words by which an idea was found. Empty where it was missed."""

@@ -11,7 +11,7 @@ from scoring.patterns.scheme import Reason
 from scoring.text.lexicon import Pos, frequencies, inflections, lemma
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import tokenize
-from scoring.text.wordnet import Sense, SenseId, antonyms, depth, sense, senses
+from scoring.text.wordnet import Sense, SenseId, antonyms, depth, derivations, sense, senses
 
 # Noun parents this near the top (entity, object, whole, attribute) and these verbs relate nearly anything.
 _GENERIC_DEPTH = 3
@@ -21,6 +21,8 @@ _GENERIC_WORDS = frozenset(
 ) | {"living thing", "body part"}
 # A gloss word commoner than this says nothing of the meaning.
 _COMMON_IN_GLOSSES = 100_000_000
+_KINDS_OF_CHANGE = frozenset({"change state", "change integrity"})
+_COMMON_SENSES = 4
 
 
 class Level(IntEnum):
@@ -91,6 +93,27 @@ def relate(head: Meaning, other: Meaning) -> tuple[Level, Reason | None]:
     if other.word in head.gloss or head.word in other.gloss or len(head.gloss & other.gloss) > 2:
         return Level.OVERLAP, "definition"
     return Level.DISTINCT, None
+
+
+@lru_cache(maxsize=50_000)
+def are_rival_changes(word: str, other: str) -> bool:
+    """Whether two words name different changes of state, such as melting and freezing.
+
+    WordNet seldom lists these as opposites, and students and encoders alike put them in the same places.
+    """
+    one, two = (_changes_of_state(each) for each in (word, other))
+    return bool(one and two) and one.isdisjoint(two) and relatedness(word, other) < Level.BROADER_OR_NARROWER
+
+
+def _changes_of_state(word: str) -> set[SenseId]:
+    verbs = {word} if senses(word, "verb") else derivations(word, "noun")
+    return {
+        each.id
+        for verb in verbs
+        for each in senses(verb, "verb")[:_COMMON_SENSES]
+        for parent in each.parents
+        if any(sense(above).words[0] in _KINDS_OF_CHANGE for above in (parent, *sense(parent).parents))
+    }
 
 
 @lru_cache(maxsize=50_000)

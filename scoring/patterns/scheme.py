@@ -81,6 +81,11 @@ class Pattern(Struct, frozen=True, kw_only=True):
     """Whether a match speaks for a lower score."""
     pinned: bool = False
 
+    @property
+    def is_phrases(self) -> bool:
+        """Whether its heads are words and phrases that a person typed into a rule, and not word classes."""
+        return (self.id, self.kind) == ("rule", "token")
+
 
 class Word(Struct, frozen=True, kw_only=True):
     """A word of a graph. An idea is found by its required words; the optional ones add evidence."""
@@ -112,6 +117,8 @@ class Edge(Struct, frozen=True):
     source: int
     target: int
     gap: int = DEFAULT_GAP
+    exact: bool = False
+    """Whether a person set the gap. A suggested gap also leaves room for the vertices' optional words."""
 
 
 class Graph(Struct, frozen=True, kw_only=True):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item, Response
 from scoring.patterns.alternatives import ClassSuggester, direction_classes
-from scoring.patterns.apply import apply
+from scoring.patterns.apply import Draft, replay
 from scoring.patterns.classes import heads_in
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.deriving import idea_patterns
@@ -56,7 +56,11 @@ class Suggester:
         """The scheme before any edit."""
 
     def scheme(self, edits: Iterable[Edit] = ()) -> Scheme:
-        return apply(edits, self.suggested, self.make_class)
+        return self.replay(edits).scheme()
+
+    def replay(self, edits: Iterable[Edit]) -> Draft:
+        stated = self.item.stimulus if self.item.kind == "paraphrase" else self.item.rubric
+        return replay(edits, self.suggested, self.make_class, stated)
 
     def corpus(self, scheme: Scheme) -> Corpus:
         """The responses as a scheme reads them. Only those that a decision touches are normalised again."""

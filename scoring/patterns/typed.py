@@ -42,7 +42,9 @@ class RegexError(InputError):
 
 
 def check_regex(source: str) -> None:
-    """Refuse a regex that is malformed, matches everything, or runs away."""
+    """Refuse a regex that is malformed, blank, matches everything, or runs away."""
+    if not source.strip():
+        raise RegexError("Type a regex.")
     compiled = _compile(source)
     try:
         if _search(compiled, "") or sum(bool(_search(compiled, text)) for text in _UNRELATED) >= 4:

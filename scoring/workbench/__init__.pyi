@@ -4,9 +4,6 @@ from .clashes import builds_on as builds_on
 from .clashes import clash as clash
 from .describing import REASONS as REASONS
 from .describing import describe_edit as describe_edit
-from .describing import describe_pattern as describe_pattern
-from .describing import describe_rule as describe_rule
-from .describing import name_of as name_of
 from .differences import difference as difference
 from .drawing import draw as draw
 from .previews import EXAMPLES as EXAMPLES

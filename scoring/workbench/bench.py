@@ -40,12 +40,17 @@ class Workbench:
         self.usage = Usage(sample, self.responses)
         self._words = StudentWords(sample, item.prompt, encoder)
         self.version = lru_cache(maxsize=_KEPT_VERSIONS)(self._version)
+        self.lapsed = lru_cache(maxsize=2)(self._lapsed)
         self.suggestions = lru_cache(maxsize=2)(self._suggestions)
         self.suggested = self._version(())
         """Before any edit."""
 
     def scheme(self, edits: tuple[Edit, ...]) -> Scheme:
         return self._suggester.scheme(edits)
+
+    def _lapsed(self, edits: tuple[Edit, ...]) -> dict[int, str]:
+        """Why each edit that no longer applies does not, by its place among them."""
+        return self._suggester.replay(edits).lapsed
 
     def warm(self, edits: tuple[Edit, ...]) -> None:
         """Do now what the first page would wait for."""

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from scoring.errors import InputError
 from scoring.items import Item
 from scoring.patterns import edits as e
-from scoring.patterns.apply import Draft, apply
+from scoring.patterns.pinning import with_graphs_seen
 from scoring.patterns.preparing import prepare
 from scoring.patterns.reading import Reader
-from scoring.patterns.scheme import MAX_IDEAS, Idea, Scheme
+from scoring.patterns.scheme import MAX_IDEAS, Scheme
 from scoring.patterns.suggest import Suggester
 from scoring.patterns.typed import RegexError
 from scoring.workbench.describing import describe_edit
@@ -28,17 +28,23 @@ def carried(item: Item, scheme: Scheme, edits: Sequence[e.Edit]) -> list[tuple[e
     """
     if len(scheme.ideas) > MAX_IDEAS:
         raise InputError(f"An item may have at most {MAX_IDEAS} key ideas.")
-    bare = Suggester(item).suggested
+    bare = Suggester(item)
+    pinned = {(base.id, base.text) for edit in edits for base in e.bases_of(edit)}
+    shaped = (idea.origin or idea for idea in scheme.ideas if idea.source != "teacher")
     kept: list[e.Edit] = [
-        e.ChangeIdea(idea=idea.id, base=idea)
-        for idea in scheme.ideas
-        if not idea.pinned and idea not in bare.ideas
+        e.ChangeIdea(idea=base.id, base=base)
+        for base in shaped
+        if (base.id, base.text) not in pinned and base not in bare.suggested.ideas
     ]
-    if scheme.marking not in ((), bare.marking) and not any(isinstance(edit, e.SetMarking) for edit in edits):
+    would_draw = bool(scheme.ideas) and all(idea.misconception for idea in bare.suggested.ideas)
+    if would_draw and e.KeepIdeas() not in edits:
+        kept.append(e.KeepIdeas())
+    has_table = any(isinstance(edit, e.SetMarking) for edit in edits)
+    if scheme.marking and (would_draw or scheme.marking != bare.suggested.marking) and not has_table:
         kept.append(e.SetMarking(marking=scheme.marking))
     log = [_without_response(edit) for edit in (*kept, *edits)]
     try:
-        return _replayed(log, bare, item)
+        return _replayed(log, bare)
     except (LookupError, ValueError, TypeError, RecursionError) as error:
         if isinstance(error, InputError):
             raise
@@ -51,22 +57,23 @@ def _without_response(edit: e.Edit) -> e.Edit:
     return replace(edit, mark=replace(edit.mark, response="")) if isinstance(edit, e.AddMark) else edit
 
 
-def _replayed(log: list[e.Edit], bare: Scheme, item: Item) -> list[tuple[e.Edit, str]]:
+def _replayed(log: list[e.Edit], bare: Suggester) -> list[tuple[e.Edit, str]]:
     """Each edit passes the checks that it would pass in the workbench."""
-    bases: list[Idea | None] = [getattr(edit, name, None) for edit in log for name in ("base", "other_base")]
-    draft = Draft(apply((e.ChangeIdea(idea=base.id, base=base) for base in bases if base), bare))
+    draft = bare.replay(e.ChangeIdea(idea=base.id, base=base) for edit in log for base in e.bases_of(edit))
     described = []
-    for edit in log:
+    for edit in with_graphs_seen(log):
         scheme = draft.scheme()
         try:
-            prepare(edit, scheme, item.scale)
+            if not isinstance(edit, e.GraphEdit):
+                prepare(edit, scheme, bare.item.scale)
             draft.edit(edit)
         except RegexError as error:
             raise InputError(f"A regex in the exported item cannot be used. {error}") from error
         except InputError:
-            continue
+            if draft.scheme() == scheme:
+                continue
         described.append((edit, describe_edit(edit, scheme)))
-    _try_out(apply((edit for edit, _ in described), bare))
+    _try_out(bare.scheme(edit for edit, _ in described))
     return described
 
 

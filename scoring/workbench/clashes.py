@@ -2,22 +2,21 @@
 
 from scoring.patterns import edits as e
 
-_FIELDS = ("name", "text", "points", "feedback", "misconception", "group", "requires")
+Path = tuple[object, ...]
+"""A part of a scheme. A part holds every part whose path begins with its own."""
 
 
 def clash(mine: e.Edit, theirs: e.Edit) -> bool:
-    """Whether my edit, made without seeing theirs, would overwrite it or land on other words than I saw."""
+    """Whether my edit, made without seeing theirs, would overwrite it, remove it or be changed by it."""
     if isinstance(mine, e.DecideAlternative) and isinstance(theirs, e.DecideAlternative):
         same_class = mine.word == theirs.word
         opposed = (
             mine.decision != theirs.decision if same_class else mine.decision == theirs.decision == "accept"
         )
         return mine.alternative == theirs.alternative and opposed
-    if isinstance(mine, e.DeleteIdea) and isinstance(theirs, e.IdeaEdit):
-        return mine.idea == theirs.idea
-    if builds_on(mine, theirs) or builds_on(theirs, mine):
-        return True
-    return mine != theirs and not _sets(mine).isdisjoint(_sets(theirs))
+    return mine != theirs and any(
+        one[: len(other)] == other[: len(one)] for one in _written(mine) for other in _written(theirs)
+    )
 
 
 def builds_on(later: e.Edit, earlier: e.Edit) -> bool:
@@ -31,27 +30,50 @@ def builds_on(later: e.Edit, earlier: e.Edit) -> bool:
     return isinstance(earlier, e.ChangeIdea) and earlier.text is not None and later.wording == 0
 
 
-def _sets(edit: e.Edit) -> set[tuple[object, ...]]:
-    """The values that an edit overwrites."""
+def _written(edit: e.Edit) -> list[Path]:
+    """The parts that an edit sets or removes. One that belongs to an idea or a group also lies under it."""
     match edit:
         case e.ChangeIdea():
-            return {(edit.idea, name) for name in _FIELDS if getattr(edit, name) is not None}
-        case e.SetEdge() | e.RemoveEdge() | e.ReverseEdge():
-            return {(edit.idea, edit.wording, frozenset((edit.source, edit.target)))}
-        case e.RetagVertex():
-            return {(edit.idea, edit.wording, edit.vertex)}
-        case e.SetPattern():
-            return {("pattern", edit.pattern.id)}
+            owners = filter(None, (edit.group, *(edit.requires or ())))
+            own = [
+                (edit.idea, "graph", 0) if name == "text" else (edit.idea, name)
+                for name in e.changes_of(edit)
+                if name != "graph"
+            ]
+            return [*own, *((owner, "named by", edit.idea) for owner in owners)]
+        case e.AddIdea() | e.DeleteIdea():
+            return [(edit.idea,)]
+        case e.MergeIdeas():
+            return [(edit.other,), (edit.idea, "merged", edit.other)]
+        case e.GraphEdit():
+            return [(edit.idea, "graph", edit.wording, *part) for part in _graph_parts(edit)]
+        case e.AddMark():
+            return [(edit.idea, "mark", edit.mark.id)]
+        case e.SetPattern() | e.SetRule():
+            part = edit.pattern if isinstance(edit, e.SetPattern) else edit.rule
+            return [(part.id,), (part.idea, "holds", part.id)]
         case e.DeletePattern():
-            return {("pattern", edit.pattern)}
-        case e.SetGroup():
-            return {("group", edit.group.id)}
-        case e.DeleteGroup():
-            return {("group", edit.group)}
-        case e.SetRule():
-            return {("rule", edit.rule.id)}
+            return [(edit.pattern,)]
         case e.DeleteRule():
-            return {("rule", edit.rule)}
+            return [(edit.rule,)]
+        case e.SetGroup():
+            return [(edit.group.id, "cap")]
+        case e.DeleteGroup():
+            return [(edit.group,)]
         case e.SetMarking():
-            return {("marking",)}
-    return set()
+            return [("marking",)]
+    return []
+
+
+def _graph_parts(edit: e.GraphEdit) -> list[Path]:
+    """Dropping, merging and splitting vertices move words and edges, so they write the whole graph."""
+    match edit:
+        case e.SetEdge() | e.RemoveEdge() | e.ReverseEdge():
+            return [("edge", frozenset((edit.source, edit.target))), ("ordered", edit.source, edit.target)]
+        case e.RetagVertex():
+            return [("tag", edit.vertex)]
+        case e.RequireWord():
+            return [("word", edit.word)]
+        case e.SetOrder():
+            return [(name,) for name in ("ordered", "same_sentence") if getattr(edit, name) is not None]
+    return [()]

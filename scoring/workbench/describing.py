@@ -1,11 +1,10 @@
 """Edits, and the parts of a scheme, in a teacher's words."""
 
 from collections.abc import Iterable
-from textwrap import shorten
 
 from scoring.patterns import edits as e
-from scoring.patterns.printing import describe
-from scoring.patterns.scheme import Band, Graph, Idea, Pattern, Reason, Rule, Scheme
+from scoring.patterns.naming import describe_pattern, name_of, quote
+from scoring.patterns.scheme import Band, Graph, Reason, Scheme
 
 REASONS: dict[Reason, str] = {
     "synonym": "synonym",
@@ -24,40 +23,12 @@ REASONS: dict[Reason, str] = {
 }
 
 
-def quote(text: str) -> str:
-    short = shorten(text, 70, placeholder="…")
-    return f"“{text[:69] + '…' if short == '…' else short.rstrip('.')}”"
-
-
 def count(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'' if number == 1 else 's'}"
 
 
 def describe_table(marking: Iterable[Band]) -> str:
     return ", ".join(f"{count(band.points, 'point')} → {band.score:g}" for band in marking)
-
-
-def describe_pattern(pattern: Pattern) -> str:
-    return f"the {'regex' if pattern.regex else 'pattern'} {quote(describe(pattern))}"
-
-
-def describe_rule(rule: Rule, scheme: Scheme) -> str:
-    subject = describe_pattern(rule.pattern) if rule.pattern else name_of(rule.idea, scheme)
-    if rule.pattern and rule.pattern.unless:
-        subject += " without " + " or ".join(quote(chain[0].head) for chain in rule.pattern.unless)
-    consequence = {
-        "cap": f"score at most {rule.score:g}",
-        "minimum": f"score at least {rule.score:g}",
-        "review": "send it to review",
-    }[rule.action]
-    return f"If a response {'lacks' if rule.when_missing else 'has'} {subject}, {consequence}"
-
-
-def name_of(part: str, scheme: Scheme, base: Idea | None = None) -> str:
-    """An idea or a group, by its id."""
-    names = {idea.id: idea.label for idea in (*filter(None, [base]), *scheme.ideas)}
-    names |= {group.id: group.name for group in scheme.groups}
-    return quote(names[part]) if part in names else "a key idea"
 
 
 def describe_edit(edit: e.Edit, scheme: Scheme) -> str:
@@ -88,6 +59,8 @@ def describe_edit(edit: e.Edit, scheme: Scheme) -> str:
             return f"Deleted the group {name_of(edit.group, scheme)}" if known else "Deleted a group"
         case e.SetMarking():
             return f"Set the marking table to {describe_table(edit.marking)}"
+        case e.KeepIdeas():
+            return "Kept the key ideas as imported, with no more drawn from responses"
         case e.SetRule():
             return f"{'Changed' if edit.rule.id in rules else 'Added'} the rule {quote(edit.rule.name)}"
         case e.DeleteRule():

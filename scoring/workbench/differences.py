@@ -5,9 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scoring.patterns.deriving import edge_gap
+from scoring.patterns.naming import describe_rule, name_of, quote
 from scoring.patterns.printing import describe
 from scoring.patterns.scheme import Graph, Idea, Scheme
-from scoring.workbench.describing import count, describe_rule, describe_table, name_of, quote
+from scoring.workbench.describing import count, describe_table
 
 _Facts = dict[tuple[str, str], tuple[str, dict[str, str]]]
 """For each part, by its kind and id: its name, and what is true of it by aspect."""
@@ -90,4 +92,5 @@ def _graph(graph: Graph) -> Iterator[tuple[str, str]]:
     yield "Required words", ", ".join(word.text for word in graph.words if word.required)
     yield "Order", ("as drawn" if graph.ordered else "any") + ", in one sentence" * graph.same_sentence
     yield "Vertices", ", ".join(f"{names[vertex.id]} ({vertex.tag})" for vertex in graph.vertices)
-    yield "Edges", ", ".join(sorted(f"{names[e.source]} → {names[e.target]} ({e.gap})" for e in graph.edges))
+    edges = (f"{names[e.source]} → {names[e.target]} ({edge_gap(graph, e)})" for e in graph.edges)
+    yield "Edges", ", ".join(sorted(edges))

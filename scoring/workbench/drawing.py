@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from scoring.patterns.deriving import edge_gap
 from scoring.patterns.scheme import Edge, Graph, Vertex, Word
 
 # All in pixels, for the stylesheet's 14px words.
@@ -41,6 +42,7 @@ class VertexBox(Struct, frozen=True):
 
 class Bracket(Struct, frozen=True):
     edge: Edge
+    gap: int
     source: Vertex
     target: Vertex
     path: str
@@ -79,7 +81,7 @@ def draw(graph: Graph) -> Drawing:
             break
     height = top + max((box.height for box in boxes), default=0) + _MARGIN
     brackets = (
-        _bracket(edge, top - levels[edge] * _LEVEL, boxes, places, levels)
+        _bracket(edge, edge_gap(graph, edge), top - levels[edge] * _LEVEL, boxes, places, levels)
         for edge in sorted(graph.edges, key=lambda edge: (places[edge.source], places[edge.target]))
     )
     return Drawing(width, height, boxes, tuple(brackets))
@@ -124,7 +126,12 @@ def _levels(edges: tuple[Edge, ...], places: dict[int, int]) -> dict[Edge, int]:
 
 
 def _bracket(
-    edge: Edge, y: int, boxes: tuple[VertexBox, ...], places: dict[int, int], levels: dict[Edge, int]
+    edge: Edge,
+    gap: int,
+    y: int,
+    boxes: tuple[VertexBox, ...],
+    places: dict[int, int],
+    levels: dict[Edge, int],
 ) -> Bracket:
     def port(vertex: int) -> int:
         """Along a vertex's top: leftward edges from the lowest, then rightward ones from the highest."""
@@ -145,4 +152,4 @@ def _bracket(
         f"H{end - corner}Q{end} {y} {end} {y + _CORNER}V{target.y - _ARROW}"
     )
     arrow = f"M{end} {target.y}l-4 -{_ARROW + 1}h8z"
-    return Bracket(edge, source.vertex, target.vertex, path, arrow, (start + end) // 2, y)
+    return Bracket(edge, gap, source.vertex, target.vertex, path, arrow, (start + end) // 2, y)

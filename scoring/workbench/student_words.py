@@ -14,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
 from scoring.patterns.classes import phrase_forms
-from scoring.patterns.relatedness import Level, meaning, relate
+from scoring.patterns.relatedness import Level, are_rival_changes, meaning, relate
 from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Alternative, Reason, Tag, WordClass
 from scoring.pretrained.encoder import Encoder
@@ -222,7 +222,7 @@ def _is_person(word: str) -> bool:
 
 def _are_opposed(head: str, word: str, tag: Tag) -> bool:
     one, other = ({each, lemma(each, tag), lemma(each, "adjective")} for each in (head, word))
-    if (one & _MORE and other & _LESS) or (one & _LESS and other & _MORE):
+    if (one & _MORE and other & _LESS) or (one & _LESS and other & _MORE) or are_rival_changes(head, word):
         return True
     opposites = antonyms(head, tag)
     return not other.isdisjoint(opposites.union(*(synonyms(each, tag) for each in opposites)))

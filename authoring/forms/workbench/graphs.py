@@ -93,13 +93,18 @@ class EdgeForm(GraphForm):
     others = _EDGE
 
     def prepare(self) -> None:
+        from scoring.patterns import edge_gap
+
         graph = self.graph
         self.edge: Edge = self.part("edge", {f"{edge.source}-{edge.target}": edge for edge in graph.edges})
-        names = {vertex.id: vertex.text for vertex in graph.vertices}
-        self.title = f"“{names[self.edge.source]}” comes before “{names[self.edge.target]}”"
+        vertices = {vertex.id: vertex for vertex in graph.vertices}
+        ends = vertices[self.edge.source], vertices[self.edge.target]
+        self.title = f"“{ends[0].text}” comes before “{ends[1].text}”"
         if not graph.ordered:
             self.intro = "Word order is off for this idea, so its edges shape only its phrase patterns."
-        self.start(gap=self.edge.gap)
+        elif bare := [v for v in ends if not any(word.required for word in v.words)]:
+            self.intro = f"“{bare[0].text}” is optional, so the gaps on either side of it add up."
+        self.start(gap=edge_gap(graph, self.edge))
 
     @property
     def ends(self) -> dict[str, Any]:
@@ -112,7 +117,7 @@ class GapForm(EdgeForm):
     gap = _gap_field()
 
     def edits(self) -> list[Edit]:
-        return [SetEdge(**self.ends, gap=self.cleaned_data["gap"])] if self.changed("gap") else []
+        return [SetEdge(**self.ends, gap=self.cleaned_data["gap"], exact=True)] if self.changed("gap") else []
 
 
 class ReverseEdgeForm(EdgeForm):
@@ -154,20 +159,29 @@ class VertexForm(GraphForm):
 class AddEdgeForm(VertexForm):
     kind = "add-edge"
     button = "Add the edge"
-    intro = "A new edge turns word order on for this idea."
+    intro = "An edge that you draw turns word order on for this idea."
 
     target = forms.TypedChoiceField(label="Must come before", coerce=int)
     gap = _gap_field()
 
     def prepare(self) -> None:
+        from scoring.patterns import edge_gap
+
         super().prepare()
-        linked = {edge.target for edge in self.graph.edges if edge.source == self.vertex.id}
-        self.offer("target", sorted(self.other_vertices, key=lambda choice: choice[0] in linked))
-        self.start(gap=DEFAULT_GAP)
+        linked = {str(edge.target): edge for edge in self.graph.edges if edge.source == self.vertex.id}
+        self.offer("target", sorted(self.other_vertices, key=lambda choice: str(choice[0]) in linked))
+        drawn_over = linked.get(self.about.get("target", ""))
+        self.start(gap=edge_gap(self.graph, drawn_over) if drawn_over else DEFAULT_GAP)
 
     def edits(self) -> list[Edit]:
-        data = self.cleaned_data
-        return [SetEdge(**self.place, source=self.vertex.id, target=data["target"], gap=data["gap"])]
+        source, target = self.vertex.id, self.cleaned_data["target"]
+        drawn = SetEdge(**self.place, source=source, target=target, gap=self.cleaned_data["gap"], exact=True)
+        pairs = {(edge.source, edge.target) for edge in self.graph.edges}
+        if (target, source) in pairs:
+            return [ReverseEdge(**self.place, source=target, target=source), drawn]
+        if (source, target) in pairs and not self.graph.ordered:
+            return [drawn, SetOrder(**self.place, ordered=True)]
+        return [drawn]
 
 
 class SplitForm(VertexForm):

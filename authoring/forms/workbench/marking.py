@@ -5,7 +5,6 @@ from msgspec.structs import replace
 
 from authoring.forms.workbench.base import EditForm, Words, idea_choices
 from authoring.forms.workbench.patterns import RegexField
-from scoring import InputError
 from scoring.patterns import (
     Band,
     ChangeIdea,
@@ -19,7 +18,6 @@ from scoring.patterns import (
     SetGroup,
     SetMarking,
     SetRule,
-    Step,
 )
 
 _POINTS = {"step": "any", "min": 0}
@@ -113,7 +111,12 @@ class RuleForm(EditForm):
 
     when_missing = forms.TypedChoiceField(label="If a response", coerce=lambda value: value == "lacks")
     subject = forms.ChoiceField(label="This")
-    words = Words(label="The word or phrase", required=False, max_length=200)
+    words = Words(
+        label="The word or phrase",
+        required=False,
+        max_length=200,
+        help_text="Put commas between several, if any one will do.",
+    )
     unless = Words(label="Unless it also has", required=False, max_length=200)
     regex = RegexField(required=False)
     action = forms.ChoiceField(label="Then", widget=forms.RadioSelect)
@@ -125,7 +128,7 @@ class RuleForm(EditForm):
     )
 
     def prepare(self) -> None:
-        from scoring.workbench import describe_pattern, describe_rule
+        from scoring.patterns import describe_pattern, has_automatic_name, phrases_in
 
         rules = {rule.id: rule for rule in self.scheme.rules}
         self.rule = rule = self.part("rule", rules) if self.about.get("rule") else None
@@ -140,13 +143,14 @@ class RuleForm(EditForm):
                 action=rule.action,
                 score=f"{rule.score:g}",
             )
-            self.start(
-                subject=rule.idea, name="" if rule.name == describe_rule(rule, self.scheme) else rule.name
-            )
+            self.start(subject=rule.idea, name="" if has_automatic_name(rule) else rule.name)
         subjects = [(key, f"The idea: {label}") for key, label in idea_choices(self.scheme.ideas)]
         subjects += [("words", "A word or phrase…"), ("regex", "A regex…")]
         if self.pattern and self.pattern.regex:
             self.start(subject="regex", regex=self.pattern.regex)
+        elif self.pattern and self.pattern.is_phrases:
+            words, unless = (", ".join(phrases_in(c)) for c in (self.pattern.chains, self.pattern.unless))
+            self.start(subject="words", words=words, unless=unless)
         elif self.pattern:
             subjects.insert(0, ("pattern", "T" + describe_pattern(self.pattern)[1:]))
             self.start(subject="pattern")
@@ -159,7 +163,7 @@ class RuleForm(EditForm):
         self.offer("score", [(f"{score:g}", f"{score:g}") for score in self.item.scale.points])
 
     def edits(self) -> list[Edit]:
-        from scoring.workbench import describe_rule
+        from scoring.patterns import describe_rule
 
         data, pattern = self.cleaned_data, self._pattern()
         rule = Rule(
@@ -174,18 +178,13 @@ class RuleForm(EditForm):
         return [SetRule(rule=replace(rule, name=rule.name or describe_rule(rule, self.scheme)))]
 
     def _pattern(self) -> Pattern | None:
-        from scoring.patterns import head_for, normal_phrase
+        from scoring.patterns import phrases_pattern, split_list
 
         data = self.cleaned_data
         if data["subject"] == "regex":
-            if not data["regex"]:
-                raise InputError("Type a regex.")
             return Pattern(id="rule", kind="typed", regex=data["regex"])
         if data["subject"] == "words":
-            classes = {each.head: each for each in self.scheme.classes}
-            typed = [data["words"], *filter(None, [data["unless"]])]
-            wanted, *barred = ((Step(head_for(normal_phrase(text), classes)),) for text in typed)
-            return Pattern(id="rule", kind="token", chains=(wanted,), unless=tuple(barred))
+            return phrases_pattern(split_list(data["words"]), filter(None, split_list(data["unless"])))
         return replace(self.pattern, idea="") if self.pattern and data["subject"] == "pattern" else None
 
 

@@ -12,7 +12,7 @@ class AlternativeForm(EditForm):
     intro = "Wherever a response has an accepted word or phrase, it is read as the word that it stands for."
     others = TEACHING
 
-    text = Words(label="Word or phrase", max_length=1_000)
+    text = Words(label="Word or phrase", max_length=1_000, help_text="Put commas between several.")
     word = forms.ChoiceField(label="Stands for")
     decision = forms.ChoiceField(label="Decision", widget=forms.RadioSelect)
 
@@ -32,5 +32,10 @@ class AlternativeForm(EditForm):
         )
 
     def edits(self) -> list[Edit]:
+        from scoring.patterns import split_list
+
         data = self.cleaned_data
-        return [DecideAlternative(word=data["word"], alternative=data["text"], decision=data["decision"])]
+        return [
+            DecideAlternative(word=data["word"], alternative=text, decision=data["decision"])
+            for text in split_list(data["text"])
+        ]

@@ -1,5 +1,6 @@
 """What every workbench page starts from: the item, its edits, and its workbench once that is ready."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
@@ -13,7 +14,7 @@ from django.views.decorators.http import require_safe
 from authoring.models import Edit, Item
 from authoring.permissions import Request, get_item
 from authoring.services.benches import bench_within
-from authoring.services.edits import Log, log_of
+from authoring.services.edits import Log, lapsed, log_of
 from authoring.services.going_live import Waiting, waiting
 from scoring import InputError
 
@@ -55,6 +56,15 @@ class Desk:
     def latest(self) -> Edit | None:
         return self.item.edits.filter(part_of=None).select_related("created_by").defer("data").last()
 
+    @cached_property
+    def lapsed(self) -> dict[int, str]:
+        """Why an entry that stands no longer applies, by its id."""
+        return {row.part_of_id or row.pk: reason for row, reason in lapsed(self.bench, self.log).items()}
+
+    @property
+    def rubric_version(self) -> str:
+        return str(zlib.crc32(f"{self.item.rubric}{self.item.stimulus}".encode()))
+
     def at(self, entry: int) -> Log:
         return self.log if entry >= self.log.last else log_of(self.item, entry)
 
@@ -68,7 +78,7 @@ def desk_for(item: Item) -> Desk:
 
 
 def workbench_page(
-    template: str,
+    template: str, *, runs_regexes: bool = True
 ) -> Callable[[Callable[[Request, Desk], dict[str, Any] | HttpResponse]], Callable[..., HttpResponse]]:
     """Makes a page, for any member of the project, of a function that gives the template's context."""
 
@@ -88,7 +98,8 @@ def workbench_page(
 
             desk = Desk(item, bench, log_of(item), current)
             try:
-                desk.version.try_regexes()
+                if runs_regexes:
+                    desk.version.try_regexes()
             except RegexError as error:
                 messages.error(request, f"{error} Undo its edit here.")
                 return redirect("scheme_history", item.pk)

@@ -55,9 +55,18 @@ def saved(page: str = "") -> HttpResponse:
     return trigger_client_event(HttpResponse(), "scheme:saved", {"page": page}, after="swap")
 
 
+def refused(request: Request, error: InputError) -> HttpResponse:
+    """For a button with no form: says why nothing was done, and draws the page as it is now."""
+    messages.error(request, f"Nothing was changed. {error}")
+    response = saved()
+    response.status_code = 400
+    return response
+
+
 def _about(request: Request, desk: Desk) -> QueryDict:
     about = request.GET.copy()
     about["seen"] = str(number(about.get("seen") or request.POST.get("seen"), desk.log.last))
+    about["rubric"] = about.get("rubric") or request.POST.get("rubric") or desk.rubric_version
     return about
 
 
@@ -69,6 +78,8 @@ def _values(request: Request, about: QueryDict) -> QueryDict:
 def _form(desk: Desk, about: QueryDict, data: Any = None) -> EditForm:
     if about.get("do") not in KINDS:
         raise InputError("That is not something that the workbench can do.")
+    if about["rubric"] != desk.rubric_version:
+        raise InputError("The rubric was changed since your page was drawn. Reload the page to see it.")
     seen = desk.at(int(str(about["seen"])))
     return KINDS[str(about["do"])](desk.item, desk.bench, seen.edits, about, data)
 
@@ -94,20 +105,21 @@ def _previewed(desk: Desk, form: EditForm, *, more: bool = False) -> dict[str, A
         return _refusal(error, form)
 
 
-def _refusal(error: InputError, form: EditForm) -> dict[str, Any]:
+def _refusal(error: InputError, form: EditForm | None) -> dict[str, Any]:
     refusal: dict[str, Any] = {
         "refusal": str(error),
         "known": error.last if isinstance(error, ClashError) else None,
     }
-    if column := getattr(error, "column", None):
+    if form and (column := getattr(error, "column", None)):
         source = form.cleaned_data["regex"]
         refusal["fault"] = source[: column - 1], source[column - 1 : column] or " ", source[column:]
     return refusal
 
 
 def _save(request: Request, desk: Desk, about: QueryDict) -> HttpResponse:
-    form = _form(desk, about, _values(request, about))
+    form = None
     try:
+        form = _form(desk, about, _values(request, about))
         entry = save_edits(
             item=desk.item,
             bench=desk.bench,
@@ -118,7 +130,7 @@ def _save(request: Request, desk: Desk, about: QueryDict) -> HttpResponse:
         )
     except InputError as error:
         if request.htmx.target != "outcome":
-            raise
+            return refused(request, error)
         return render(
             request, "workbench/outcome.html", {"item": desk.item, **_refusal(error, form)}, status=400
         )

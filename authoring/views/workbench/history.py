@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
@@ -17,29 +17,34 @@ from authoring.services.edit_effects import Comparison, actions, earlier_run
 from authoring.services.going_live import ask_to_retrain
 from authoring.services.item_files import export_item
 from authoring.views.paging import paginate
-from authoring.views.workbench.desk import Desk, workbench_page
-from authoring.views.workbench.editing import saved
+from authoring.views.workbench.desk import Desk, desk_for, workbench_page
+from authoring.views.workbench.editing import refused, saved
+from scoring import InputError
 from scoring.formats import SUFFIX
 from scoring.patterns import Scheme
 
 EFFECTS_PER_PAGE = 8
 
 
-@require_safe
-def history(request: Request, item_id: int) -> HttpResponse:
-    """It needs no workbench, so an edit can be undone even if the scheme cannot be read."""
-    item = get_item(request, item_id)
-    entries = item.edits.filter(part_of=None).select_related("created_by", "undone_by")
+@workbench_page("workbench/history.html", runs_regexes=False)
+def history(request: Request, desk: Desk) -> dict[str, Any]:
+    """It reads no response, so that a regex which has become too slow can be undone."""
+    entries = desk.item.edits.filter(part_of=None).select_related("created_by", "undone_by")
     page = paginate(request, entries.defer("data", "undone_by__data").order_by("-pk"))
-    live = item.published().values_list("last_edit_id", flat=True).first()
-    return render(request, "workbench/history.html", {"item": item, "page": page, "live": live or 0})
+    live = desk.item.published().values_list("last_edit_id", flat=True).first()
+    return {"page": page, "entries": [(each, desk.lapsed.get(each.pk)) for each in page], "live": live or 0}
 
 
 @require_POST
 def undo(request: Request, item_id: int) -> HttpResponse:
-    item = get_item(request, item_id, Action.EDIT_SCHEME)
-    entry = get_object_or_404(item.edits, pk=number(request.POST.get("entry"), 0), part_of=None)
-    messages.success(request, f"{edits.undo(item=item, entry=entry, actor=request.user).summary}.")
+    desk = desk_for(get_item(request, item_id, Action.EDIT_SCHEME))
+    entry = get_object_or_404(desk.item.edits, pk=number(request.POST.get("entry"), 0), part_of=None)
+    seen = number(request.POST.get("seen"), desk.log.last)
+    try:
+        undone = edits.undo(item=desk.item, bench=desk.bench, entry=entry, actor=request.user, seen=seen)
+    except InputError as error:
+        return refused(request, error)
+    messages.success(request, f"{undone.summary}.")
     return saved()
 
 

@@ -38,7 +38,8 @@ def ideas(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
 
 
 def _idea(desk: Desk, idea: Idea) -> dict[str, Any]:
-    from scoring.workbench import describe_rule, lessons, name_of
+    from scoring.patterns import describe_rule, name_of
+    from scoring.workbench import lessons
 
     version, scheme = desk.version, desk.version.scheme
     words = _words(desk, idea)

@@ -36,8 +36,7 @@ def patterns(request: Request, desk: Desk) -> dict[str, Any]:
 
 @workbench_page("workbench/marking.html")
 def marking(request: Request, desk: Desk) -> dict[str, Any]:
-    from scoring.patterns import most_points, to_regex
-    from scoring.workbench import describe_rule, name_of
+    from scoring.patterns import describe_rule, most_points, name_of, to_regex
 
     version, scheme = desk.version, desk.version.scheme
     members = [(idea, [name_of(part, scheme) for part in idea.requires]) for idea in scheme.ideas]

@@ -41,8 +41,9 @@ class Editor:
         names = ("text", "name", "points", "feedback", "group", "requires")
         return {name: getattr(idea, name) for name in names} | changes
 
-    def undo(self, entry):
-        return self.client.post(reverse("scheme_undo", args=[self.item.pk]), {"entry": entry.pk})
+    def undo(self, entry, **fields):
+        url = reverse("scheme_undo", args=[self.item.pk])
+        return self.client.post(url, {"entry": entry.pk, **fields}, headers={"HX-Request": "true"})
 
     def page(self, route="scheme", **query):
         bench_of(self.item)

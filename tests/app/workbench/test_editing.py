@@ -226,3 +226,21 @@ def test_the_queue_keeps_its_order_while_she_works(editor, demo_item):
         page = teacher.page("scheme_queue", since=0)
         assert f'<mark class="note">{each.text}</mark> mean <strong>{each.head}</strong>' in page
         teacher.decide(each.head, each.text, "reject")
+
+
+def test_a_list_of_alternatives_is_one_action_of_several(editor, item):
+    teacher = editor(item)
+    teacher.decide("sun", "star, day light or sunshine")
+    assert accepted(teacher.scheme) == {("sun", "star"), ("sun", "day light"), ("sun", "sunshine")}
+    assert "1 edit not yet live" in teacher.page()
+
+
+@pytest.mark.parametrize(("source", "target"), [(0, 1), (1, 0)])
+def test_drawing_over_a_dashed_arrow_turns_order_on(editor, item, source, target):
+    teacher = editor(item)
+    about = {"idea": teacher.scheme.ideas[0].id, "wording": 0}
+    teacher.save("order", about)
+    teacher.save("add-edge", {**about, "vertex": source}, target=target, gap=1)
+    graph = teacher.scheme.ideas[0].graph
+    assert graph.ordered
+    assert (source, target, 1) in {(edge.source, edge.target, edge.gap) for edge in graph.edges}

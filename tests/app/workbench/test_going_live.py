@@ -10,7 +10,7 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from authoring.cli import main
-from authoring.models import Item, Project
+from authoring.models import Item, Project, Response
 from authoring.services.demo import FOLDER
 from authoring.services.item_files import import_item
 from authoring.services.loaded import model_of
@@ -136,6 +136,12 @@ def test_an_item_moves_to_another_project_with_its_scheme_and_edits(editor, clie
     assert gist(moved.scheme) == gist(teacher.scheme)
     assert "Accepted “morning mist” for “dew”" in moved.page("scheme_history")
     assert not moved.item.edits.exclude(response=None).exists()
+
+    Response.objects.bulk_create(
+        Response(item=moved.item, text=text, human_score=score)
+        for text, score in [("Hailstones pelt the roof.", 2), ("No idea.", 0)] * 10
+    )
+    assert gist(moved.scheme) == gist(teacher.scheme)
 
 
 def test_a_damaged_or_runaway_export_is_refused_whole(editor, item, users):

@@ -96,7 +96,7 @@ def test_undoing_the_first_edit_keeps_the_second_and_its_pin(bench):
         e.ChangeIdea(idea=bench.ids[SPONGE], name="Soaking"), e.ChangeIdea(idea=bench.ids[SPONGE], points=2)
     )
     del bench.log[0]
-    bench.suggester = Bench("- Foam forms.").suggester
+    bench.suggester = Bench("- Foam forms.\n- A dry sponge absorbs vinegar.").suggester
     assert [(idea.name, idea.points) for idea in bench.scheme.ideas] == [("", 1), ("", 2)]
 
 

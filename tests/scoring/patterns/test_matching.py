@@ -25,7 +25,7 @@ CLASSES = (
     WordClass(head="na+", forms=("na+",)),
 )
 SCHEME = Scheme(classes=CLASSES)
-HEADS = st.sampled_from(["ice", "dry", "3", "na+", "up", "B"])
+HEADS = st.sampled_from(["ice", "dry", "3", "na+", "up", "A", "a"])
 STEPS = st.builds(
     Step, HEADS, st.sampled_from([False, False, True]), st.integers(0, 3), st.tuples() | st.tuples(HEADS)
 )
@@ -38,7 +38,7 @@ PATTERNS = st.builds(
     unless=st.lists(CHAINS, max_size=1).map(tuple),
     same_sentence=st.booleans(),
 )
-WORDS = "ice iced rice dry dried up not the 3 3.5 -3 Na+ B . ,".split()
+WORDS = "ice iced rice dry dried up not the 3 3.5 -3 Na+ A a . ,".split()
 
 
 @settings(max_examples=400)
@@ -49,6 +49,7 @@ def test_the_printed_regex_the_matcher_and_the_highlights_agree(pattern, random,
     regex = re.compile(to_regex(pattern, CLASSES))
     expected = [bool(regex.search(text.text)) for text in readings.corpus.texts]
     assert readings.rows(pattern).tolist() == expected
+    assert regex_rows(regex.pattern, [text.text for text in readings.corpus.texts])[0] == expected
     assert [bool(readings.spans(row, pattern)) for row in range(30)] == expected
 
 
@@ -81,7 +82,8 @@ def test_an_ordinary_regex_is_accepted_and_matches(source):
     [
         ("ice (melt", "Column 5"),
         ("ice [", "Column 5"),
-        ("", "almost any"),
+        ("", "Type a regex"),
+        ("  ", "Type a regex"),
         (".*", "almost any"),
         ("ice|", "almost any"),
         (r"\w+", "almost any"),
