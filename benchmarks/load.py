@@ -25,7 +25,7 @@ import benchmarks.harness  # noqa: F401
 
 # isort: split
 from authoring.models import Edit, Item, Job, Project, Role, User
-from authoring.models.practice import Attempt
+from authoring.models.practice import PracticeAttempt
 from authoring.models.review import Verdict
 from authoring.services.practice import open_practice
 from authoring.services.training import start_training
@@ -104,7 +104,9 @@ def main() -> None:
             trainings = work(tasks, spare, args.seconds)
             report(setup, tasks)
             stored = f"{Edit.objects.count()} edits, {Verdict.objects.count()} verdicts"
-            notes.append(f"{setup}: {stored} and {Attempt.objects.count()} attempts stored; {trainings}.")
+            notes.append(
+                f"{setup}: {stored} and {PracticeAttempt.objects.count()} attempts stored; {trainings}."
+            )
     print("", *notes, sep="\n")
 
 

@@ -4,19 +4,22 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from authoring.models.accounts import Invitation, User
+from authoring.models.assignments import Assignment, Attempt, Mark, Question
 from authoring.models.audit import AuditEntry
 from authoring.models.blobs import Blob
+from authoring.models.classes import Identifier, SchoolClass, Student
 from authoring.models.edits import Edit
 from authoring.models.imports import Import
 from authoring.models.items import Item, Picture
 from authoring.models.jobs import Job
 from authoring.models.projects import Membership, Project, Role
-from authoring.models.responses import HumanScore, MachineScore, Response, Student
+from authoring.models.responses import HumanScore, MachineScore, Response
 from authoring.models.runs import Prediction, Run
 
 __all__ = [
-    "AuditEntry", "Blob", "Edit", "HumanScore", "Import", "Invitation", "Item", "Job", "MachineScore",
-    "Membership", "Picture", "Prediction", "Project", "Response", "Role", "Run", "Student", "User",
+    "Assignment", "Attempt", "AuditEntry", "Blob", "Edit", "HumanScore", "Identifier", "Import", "Invitation",
+    "Item", "Job", "MachineScore", "Mark", "Membership", "Picture", "Prediction", "Project", "Question",
+    "Response", "Role", "Run", "SchoolClass", "Student", "User",
 ]  # fmt: skip
 
 for _module in iter_modules(__path__):

@@ -9,6 +9,8 @@ class Deletion(models.Model):
     class Kind(models.TextChoices):
         PROJECT = "project"
         ITEM = "item"
+        CLASS = "class"
+        ASSIGNMENT = "assignment"
         STUDENT = "student"
         PRACTICE = "practice"
         UPLOAD = "upload"

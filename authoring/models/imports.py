@@ -1,12 +1,14 @@
 from django.db import models
 from django.urls import reverse
 
+from authoring.models.assignments import Assignment
 from authoring.models.base import Made
 from authoring.models.blobs import Blob
+from authoring.models.classes import SchoolClass, Student
 from authoring.models.items import Item
 from authoring.models.jobs import Job
 from authoring.models.projects import Project
-from authoring.models.responses import Response, Student
+from authoring.models.responses import Response
 
 
 class Import(Made):
@@ -25,6 +27,9 @@ class Import(Made):
     project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
     # The item whose page it was uploaded from.
     item = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="+")
+    # Where its attempts went. A draft has these only if it was uploaded from their pages.
+    school_class = models.ForeignKey(SchoolClass, models.CASCADE, null=True, related_name="imports")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="imports")
     file_name = models.CharField(max_length=255)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.RESPONSES)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)

@@ -10,6 +10,7 @@ from scoring.formats import name_key
 from scoring.items import Scale
 
 if TYPE_CHECKING:
+    from authoring.models.responses import Response
     from authoring.models.runs import Run
 
 
@@ -42,6 +43,9 @@ class Item(Made):
     published_run = models.ForeignKey("Run", models.SET_NULL, null=True, blank=True, related_name="+")
     updated_at = models.DateTimeField(auto_now=True)
 
+    # Those of classes that are closed to whoever fetched the item through `permissions`.
+    hidden_assignments: tuple[int, ...] = ()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "name_key"], name="one_item_per_name"),
@@ -59,6 +63,12 @@ class Item(Made):
     def published(self) -> "models.QuerySet[Run]":
         """The published run, if any, without its large columns, which `published_run` would load."""
         return self.runs.filter(pk=self.published_run_id or 0).defer("scheme", "report")
+
+    @property
+    def readable_responses(self) -> "models.QuerySet[Response]":
+        """What a page or a file may show. A model learns from all of `responses`."""
+        hidden = self.hidden_assignments
+        return self.responses.exclude(attempt__assignment__in=hidden) if hidden else self.responses.all()
 
     @property
     def scale(self) -> Scale:

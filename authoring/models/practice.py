@@ -26,10 +26,10 @@ class PracticeLink(Made):
         return reverse("practise", args=[self.token])
 
 
-class Attempt(models.Model):
+class PracticeAttempt(models.Model):
     """What a student typed on a practice page, and was told. It is never scored for a grade or trained on."""
 
-    item = models.ForeignKey(Item, models.CASCADE, related_name="attempts", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="practice_attempts", db_index=False)
     # A random id in a cookie. No address is kept.
     visitor = models.CharField(max_length=32)
     name = models.CharField(max_length=100, blank=True)
@@ -42,10 +42,11 @@ class Attempt(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        db_table = "authoring_attempt"
         indexes = [
             models.Index(fields=["item", "created_at"]),
             models.Index(fields=["item", "visitor", "created_at"]),
         ]
 
     def __str__(self) -> str:
-        return f"Attempt {self.pk}"
+        return f"Practice attempt {self.pk}"

@@ -1,32 +1,28 @@
 """Responses and their scores. Score rows are only ever added, by `services.scores`."""
 
 from django.db import models
-from django.utils import timezone
 
+from authoring.models.assignments import Attempt
 from authoring.models.base import Made
+from authoring.models.classes import Student
 from authoring.models.items import Item
-from authoring.models.projects import Project
 
 
-class Student(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="students", db_index=False)
-    # The student's id in the user's files or, where they have none, the name.
-    key = models.CharField(max_length=255)
-    name = models.CharField(max_length=255, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_student_per_key")]
-
-    def __str__(self) -> str:
-        return self.name or self.key
+class StandingResponses(models.Manager["Response"]):
+    def get_queryset(self) -> "models.QuerySet[Response]":
+        return super().get_queryset().filter(replaced=False)
 
 
 class Response(models.Model):
+    """Its text never changes. A correction is a new row, and the old one keeps its scores for an undo."""
+
     item = models.ForeignKey(Item, models.CASCADE, related_name="responses", db_index=False)
     # Its id in the user's file, if it had one.
     key = models.CharField(max_length=255, blank=True)
     student = models.ForeignKey(Student, models.CASCADE, null=True, blank=True, related_name="responses")
+    # A response has one if, and only if, its student is in a class.
+    attempt = models.ForeignKey(Attempt, models.CASCADE, null=True, blank=True, related_name="responses")
+    replaced = models.BooleanField(default=False)
     batch = models.ForeignKey("Import", models.CASCADE, null=True, blank=True, related_name="responses")
     row_number = models.PositiveIntegerField(null=True, blank=True)
 
@@ -39,10 +35,14 @@ class Response(models.Model):
     # Subgroup by column name. For fairness figures only, and never a model's input.
     groups = models.JSONField(default=dict, blank=True)
 
+    objects = StandingResponses()
+    # With those that were replaced: for deleting and undoing.
+    every = models.Manager["Response"]()
+
     class Meta:
         indexes = [
-            models.Index(fields=["item", "id"]),
-            models.Index(fields=["item", "human_score", "machine_score"]),
+            models.Index(fields=["item", "id", "replaced"]),
+            models.Index(fields=["item", "human_score", "machine_score", "replaced"]),
         ]
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ from django.db.models import Q
 from authoring.models import Import, Item, Job, Project, Response, Run, Student, User
 from authoring.models.deletions import Deletion
 from authoring.models.imports import ImportRow
-from authoring.models.practice import Attempt
+from authoring.models.practice import PracticeAttempt
 from authoring.services import demo
 from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
@@ -28,7 +28,7 @@ def delete_student(*, student: Student, actor: User | None) -> int:
     erase_from_imports(project, student.responses.all(), Q(student=None))
     student.delete()
     named = Q(name__iexact=student.key) | Q(name__iexact=str(student))
-    Attempt.objects.filter(named, item__project=project).delete()
+    PracticeAttempt.objects.filter(named, item__project=project).delete()
     audit(actor=actor, project=project, action="Deleted a student", detail=f"{count} responses")
     _sweep(project)
     return models

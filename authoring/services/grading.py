@@ -7,19 +7,18 @@ from django.db import transaction
 from django.db.models import Count, Min, QuerySet
 from msgspec.structs import replace
 
-from authoring.models import HumanScore, Item, Project, Role, User
+from authoring.models import HumanScore, Item, User
 from authoring.models.grading import Decision
+from authoring.services.classes import own_project
 from authoring.services.classrooms import hide_names
 from authoring.services.imports.running import import_table
 from authoring.services.locks import lock
 from authoring.services.new_items import create_item, free_name
-from authoring.services.projects import create_project
 from authoring.services.score_versions import free_to_score
 from authoring.services.scores import add_human_scores, give_score, lock_scales
 from scoring import items
 from scoring.formats import Table
 
-OWN_PROJECT = "My classes"
 MAX_COMMENTS = 30
 
 
@@ -28,10 +27,7 @@ def start_grading(*, value: items.Item, responses: Table, actor: User) -> Item:
     """A new item with these responses, in a project of her own."""
     # Two tabs must not each start the project, or each take the same free name.
     lock(User.objects.filter(pk=actor.pk))
-    own = Project.objects.filter(
-        name=OWN_PROJECT, created_by=actor, memberships__user=actor, memberships__role=Role.ADMIN
-    )
-    project = own.first() or create_project(name=OWN_PROJECT, actor=actor)
+    project = own_project(actor)
     name = free_name(value.id, project.items.values_list("name", flat=True))
     item = create_item(project=project, value=replace(value, id=name), actor=actor)
     import_table(project=project, table=responses, actor=actor, item=item)

@@ -7,7 +7,7 @@ from django.db.models import F, Q, QuerySet
 
 from authoring.models import Import, Item, Project, Run, Student
 from authoring.models.deletions import Deletion
-from authoring.models.practice import Attempt
+from authoring.models.practice import PracticeAttempt
 from authoring.services.blobs import drop_unused_blobs
 from authoring.services.deletion import delete_item, delete_project, delete_student, delete_unpublished_models
 from authoring.services.imports.bulk import chunks
@@ -20,7 +20,7 @@ _ROWS: dict[Kind, QuerySet[Any]] = {
     Kind.PROJECT: Project.objects.all(),
     Kind.ITEM: Item.objects.all(),
     Kind.STUDENT: Student.objects.all(),
-    Kind.PRACTICE: Attempt.objects.all(),
+    Kind.PRACTICE: PracticeAttempt.objects.all(),
     Kind.UPLOAD: Import.objects.filter(state=Import.State.DRAFT),
     Kind.MODEL: Run.objects.filter(model__isnull=False).exclude(item__published_run=F("pk")),
 }

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from authoring.models import Item, User
 from authoring.models.deletions import Deletion
-from authoring.models.practice import Attempt, PracticeLink
+from authoring.models.practice import PracticeAttempt, PracticeLink
 from authoring.services.audit import audit
 from authoring.services.coaching import Coaching, coach, get_ready
 from authoring.storage.deletions import record_deletion
@@ -43,14 +43,14 @@ def close_practice(*, item: Item, actor: User) -> None:
         audit(actor=actor, project=item.project, action="Revoked a practice link", detail=item.name)
 
 
-def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Attempt, Coaching]:
+def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[PracticeAttempt, Coaching]:
     _check_rate(item, visitor)
     coaching = coach(item, text)
-    attempt = Attempt.objects.create(
+    attempt = PracticeAttempt.objects.create(
         item=item,
         visitor=visitor,
         name=name,
-        number=item.attempts.filter(visitor=visitor, name=name).count() + 1,
+        number=item.practice_attempts.filter(visitor=visitor, name=name).count() + 1,
         text=text,
         headline=coaching.headline,
         tone=coaching.tone,
@@ -63,7 +63,7 @@ def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Att
 @transaction.atomic
 def delete_attempts(*, item: Item, actor: User, visitor: str = "") -> int:
     """One browser's, or all."""
-    attempts = item.attempts.filter(visitor=visitor) if visitor else item.attempts.all()
+    attempts = item.practice_attempts.filter(visitor=visitor) if visitor else item.practice_attempts.all()
     record_deletion(Deletion.Kind.PRACTICE, attempts)
     count, _ = attempts.delete()
     audit(
@@ -75,8 +75,8 @@ def delete_attempts(*, item: Item, actor: User, visitor: str = "") -> int:
 
 def _check_rate(item: Item, visitor: str) -> None:
     now = timezone.now()
-    today = item.attempts.filter(created_at__gt=now - timedelta(days=1))
-    this_minute = item.attempts.filter(created_at__gt=now - timedelta(minutes=1))
+    today = item.practice_attempts.filter(created_at__gt=now - timedelta(days=1))
+    this_minute = item.practice_attempts.filter(created_at__gt=now - timedelta(minutes=1))
     if this_minute.filter(visitor=visitor).count() >= VISITOR_A_MINUTE:
         raise TooManyAttempts("That is a lot of tries. Take a minute to think, then try again.")
     if this_minute.count() >= LINK_A_MINUTE:

@@ -1,8 +1,10 @@
 from django.urls import include, path
 
-from authoring.urls import core, files, grading, practice, reports, workbench
+from authoring.urls import classes, core, files, grading, practice, reports, workbench
 
-urlpatterns = [path("", include(module)) for module in (core, files, workbench, reports, grading, practice)]
+_MODULES = (core, classes, files, workbench, reports, grading, practice)
+
+urlpatterns = [path("", include(module)) for module in _MODULES]
 
 handler400 = "authoring.views.errors.bad_request"
 handler403 = "authoring.views.errors.forbidden"

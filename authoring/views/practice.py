@@ -30,7 +30,7 @@ def practice(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id, Action.GRADE)
     link = PracticeLink.objects.filter(item=item).first()
     visitor = _chosen_visitor(request.GET)
-    attempts = item.attempts.filter(visitor=visitor) if visitor else item.attempts.all()
+    attempts = item.practice_attempts.filter(visitor=visitor) if visitor else item.practice_attempts.all()
     context = {
         "item": item,
         "address": link and request.build_absolute_uri(link.get_absolute_url()),

@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import F
 
 from authoring.models import Blob, Item, Project, Student
-from authoring.models.practice import Attempt
+from authoring.models.practice import PracticeAttempt
 from authoring.services.deletion import delete_project, delete_student
 from authoring.services.imports.drafts import read_upload, start_draft
 from authoring.services.practice import delete_attempts
@@ -43,10 +43,12 @@ def test_deleting_leaves_no_trace_even_after_a_restore(admin, users, project, pu
     import_file(project=project, data=data, name="late.csv", actor=None)
     kind, tables = read_upload([("again.csv", data)])
     draft = start_draft(project=project, kind=kind, name="again.csv", content=tables, actor=None)
-    Attempt.objects.create(item=published, number=1, name=f"{word}-NAME", text=f"A first try at {word}.")
+    PracticeAttempt.objects.create(
+        item=published, number=1, name=f"{word}-NAME", text=f"A first try at {word}."
+    )
     start_scoring(item=published, actor=users["admin"])
     wait_for_jobs()
-    assert {"Response", "Student", "ImportRow", "Attempt"} <= set(traces(word))
+    assert {"Response", "Student", "ImportRow", "PracticeAttempt"} <= set(traces(word))
 
     back_up(tmp_path / "backup")
     model = published.published_run.model_id
@@ -97,7 +99,7 @@ def laptop(tmp_path, django_db_blocker):
             import_file(
                 project=project, data=FILE.format(word).replace("x1", word).encode(), name="a.csv", actor=None
             )
-        Attempt.objects.create(item=item, number=1, text="A first try at sloe.")
+        PracticeAttempt.objects.create(item=item, number=1, text="A first try at sloe.")
         back_up(tmp_path / "backup")
         yield project
 

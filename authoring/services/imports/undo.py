@@ -79,7 +79,7 @@ def _undo(batch: Import, actor: User | None) -> None:
     _revert(batch)
     delete_rows(batch.responses.all())
     # An item that somebody has worked on since is hers now.
-    unused = dict.fromkeys(("responses", "edits", "runs", "attempts", "practice_link"))
+    unused = dict.fromkeys(("responses", "edits", "runs", "practice_attempts", "practice_link"))
     made = Item.objects.filter(pk__in=outcome_of(batch).new_items, **unused)
     made.filter(updated_at__lt=F("created_at") + timedelta(seconds=1)).delete()
     students = Student.objects.filter(project=batch.project)

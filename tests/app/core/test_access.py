@@ -11,7 +11,9 @@ from authoring.api.root import api
 from authoring.middleware import CONTENT_SECURITY_POLICY
 from authoring.models import Invitation, Picture, Run, User
 from authoring.models.review import Verdict
+from authoring.services.assignments import create_assignment
 from authoring.services.blobs import store_blob
+from authoring.services.classes import create_class
 from authoring.services.invitations import invite
 from authoring.services.practice import open_practice
 from authoring.services.publishing import publish
@@ -35,7 +37,7 @@ ROUTES = [
     (ANYONE, None, "health api_docs"),
     (ANYONE, ANYONE, "login join password_reset password_reset_confirm practise"),
     (None, ANYONE, "logout"),
-    (USERS, None, "projects"),
+    (USERS, None, "projects classes"),
     (USERS, USERS, "account password_change project_new quick_start"),
     (SITE_ADMIN, None, "site_audit"),
     (SITE_ADMIN, SITE_ADMIN, "accounts"),
@@ -63,6 +65,7 @@ ROUTES = [
     (None, MEMBERS, "scheme_try"),
     (None, CLASSROOM, "scheme_preview scheme_undo scheme_ask"),
     (CLASSROOM, None, "scheme_export"),
+    (GRADERS, None, "class assignment"),
     (GRADERS, None, "practice grade grade_summary"),
     (None, GRADERS, "grade_decide grade_undo practice_open practice_revoke practice_delete"),
 ]
@@ -93,7 +96,12 @@ def furnish(item, users, run_jobs):
     bystander = User.objects.create_user("bystander")
     link = invite(actor=admin, project=project, role="teacher")
     invite(actor=admin, project=None)
+    school_class = create_class(project=project, name="8A", actor=admin, shared=True)
+    assignment = create_assignment(school_class=school_class, title="Quiz", actor=admin, questions=[item])
     rows = {
+        "class": school_class,
+        "assignment": assignment,
+        "question": assignment.questions.get(),
         "project": project,
         "item": item,
         "run": run,

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from authoring.models import Blob, HumanScore, Import, Item, Response, Student
 from authoring.models.imports import ImportRow
-from authoring.models.practice import Attempt
+from authoring.models.practice import PracticeAttempt
 from authoring.services.benches import bench_of
 from authoring.services.deletion import delete_student
 from authoring.services.imports import responses as writing
@@ -215,7 +215,7 @@ def test_two_students_with_one_id_do_not_become_one(bring, item, rows, state):
 
 def test_undoing_an_import_keeps_an_item_that_students_have_practised(bring, client_as):
     batch = bring(b"item,prompt,max_score\nice,Why?,1\nsalt,How?,1\n")
-    Attempt.objects.create(item=Item.objects.get(name="ice"), number=1, text="It floats.")
+    PracticeAttempt.objects.create(item=Item.objects.get(name="ice"), number=1, text="It floats.")
     take_back(client_as("developer"), batch)
     assert [item.name for item in Item.objects.all()] == ["ice"]
 

@@ -5,7 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from authoring.models import AuditEntry, Edit, Item, Response
-from authoring.models.practice import Attempt, PracticeLink
+from authoring.models.practice import PracticeAttempt, PracticeLink
 from authoring.services import coaching, practice
 from authoring.services.publishing import publish
 from authoring.services.training import start_training
@@ -63,7 +63,7 @@ def test_a_link_is_off_by_default_unguessable_and_revocable(client_as, item):
     teacher.post(f"{page}open/")
     assert Client().get(first.get_absolute_url()).status_code == 404
     assert attempt(first.get_absolute_url(), FULL).status_code == 404
-    assert Attempt.objects.count() == 1
+    assert PracticeAttempt.objects.count() == 1
     assert AuditEntry.objects.filter(action__contains="practice link").count() == 3
 
 
@@ -78,7 +78,7 @@ def test_only_a_teacher_opens_practice_or_sees_attempts(client_as, item, link, w
         *(client.post(f"{page}{action}/") for action in ("open", "revoke", "delete")),
     ]
     assert [reply.status_code for reply in replies] == [status] * 4
-    assert PracticeLink.objects.count() == Attempt.objects.count() == 1
+    assert PracticeLink.objects.count() == PracticeAttempt.objects.count() == 1
 
 
 def test_a_student_gets_the_teachers_feedback_and_never_the_rubric_or_anothers_text(item, link):
@@ -136,34 +136,34 @@ def test_the_teacher_sees_attempts_as_text_and_can_delete_one_students(client_as
     shown = teacher.get(page).text
     assert "&lt;script&gt;alert(1)" in shown
     assert "&lt;b&gt;student-1" in shown
-    teacher.post(f"{page}delete/", {"visitor": Attempt.objects.get(name="student-2").visitor})
-    assert [each.name for each in Attempt.objects.all()] == ["<b>student-1"]
+    teacher.post(f"{page}delete/", {"visitor": PracticeAttempt.objects.get(name="student-2").visitor})
+    assert [each.name for each in PracticeAttempt.objects.all()] == ["<b>student-1"]
     teacher.post(f"{page}delete/")
-    assert not Attempt.objects.exists()
+    assert not PracticeAttempt.objects.exists()
 
 
 @pytest.mark.parametrize("text", ["", "  ", "a\0b", "x" * 10_001])
 def test_an_answer_that_cannot_be_taken_is_refused_and_not_stored(link, text):
     assert attempt(link, text).status_code == 400
-    assert not Attempt.objects.exists()
+    assert not PracticeAttempt.objects.exists()
 
 
 def earlier_attempts(item, count, visitor="elsewhere", seconds_ago=0):
     when = timezone.now() - timedelta(seconds=seconds_ago)
-    Attempt.objects.bulk_create(
-        Attempt(item=item, visitor=visitor, number=1, created_at=when) for _ in range(count)
+    PracticeAttempt.objects.bulk_create(
+        PracticeAttempt(item=item, visitor=visitor, number=1, created_at=when) for _ in range(count)
     )
 
 
 def test_one_eager_student_is_slowed_while_the_class_at_that_address_goes_on(item, link):
     eager = Client()
     attempt(link, FULL, eager)
-    earlier_attempts(item, practice.VISITOR_A_MINUTE, Attempt.objects.get().visitor, seconds_ago=-600)
+    earlier_attempts(item, practice.VISITOR_A_MINUTE, PracticeAttempt.objects.get().visitor, seconds_ago=-600)
     refused = attempt(link, FULL, eager)
     assert (refused.status_code, refused["Retry-After"]) == (429, "60")
     assert FULL in refused.text
     assert {attempt(link, FULL).status_code for _ in range(35)} == {200}
-    Attempt.objects.update(created_at=timezone.now() - timedelta(seconds=61))
+    PracticeAttempt.objects.update(created_at=timezone.now() - timedelta(seconds=61))
     assert attempt(link, FULL, eager).status_code == 200
 
 
@@ -181,7 +181,7 @@ def test_while_the_model_loads_the_page_waits_and_keeps_the_answer(item, link, m
         waiting = attempt(link, FULL)
     assert waiting.status_code == 202
     assert FULL in waiting.text
-    assert not Attempt.objects.exists()
+    assert not PracticeAttempt.objects.exists()
 
 
 def test_the_teacher_is_told_when_checks_are_weaker(client_as, paraphrase, users):

@@ -1,0 +1,180 @@
+"""The one way from attempts to grades. Every page, file, API call and LMS gets its grades here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db.models import Q
+
+from authoring.models import Assignment, Attempt, Mark, Question, Response, Student
+
+# Enough for any gradebook, and it hides the error of adding floats.
+_DECIMALS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What one attempt earned on one question."""
+
+    points: float | None
+    """None while it has no score."""
+    source: Literal["person", "model", "lms", "blank", ""]
+    attempt_id: int | None = None
+    response_id: int | None = None
+
+
+# By the id of the question.
+Answers = dict[int, Answer]
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    student: Student
+    answers: Answers
+    """Those that count. Empty if she has made no attempt."""
+    possible: float
+    attempts: int
+
+    @property
+    def unscored(self) -> int:
+        return sum(answer.points is None for answer in self.answers.values())
+
+    @property
+    def status(self) -> Literal["complete", "incomplete", "missing"]:
+        if not self.answers:
+            return "missing"
+        return "incomplete" if self.unscored else "complete"
+
+    @property
+    def total(self) -> float | None:
+        """None unless it is complete: a part of a total would pass for a low grade."""
+        return _sum(self.answers) if self.status == "complete" else None
+
+
+@dataclass(frozen=True, slots=True)
+class GradeSheet:
+    assignment: Assignment
+    questions: list[Question]
+    possible: float
+    grades: list[Grade]
+    """One for each student of the class, by name."""
+
+    @property
+    def handed_in(self) -> int:
+        return sum(grade.status != "missing" for grade in self.grades)
+
+    @property
+    def complete(self) -> int:
+        return sum(grade.status == "complete" for grade in self.grades)
+
+
+def grade_sheet(assignment: Assignment, *, student: Student | None = None) -> GradeSheet:
+    return grade_sheets([assignment], student=student)[0]
+
+
+def grade_sheets(
+    assignments: Sequence[Assignment], *, student: Student | None = None, only: Q | None = None
+) -> list[GradeSheet]:
+    """Five queries, whatever the number of assignments and students. `only` picks among the questions."""
+    questions = Question.objects.filter(only or Q(), assignment__in=assignments).select_related("item")
+    by_id = {each.pk: each for each in questions.defer("item__stimulus")}
+    answers = _answers(assignments, by_id)
+    asked, sat = defaultdict(list), defaultdict[int, dict[int, list[Answers]]](dict)
+    for question in by_id.values():
+        asked[question.assignment_id].append(question)
+    attempts = Attempt.objects.filter(assignment__in=assignments).order_by("submitted_at", "pk")
+    for pk, assignment_id, student_id in attempts.values_list("pk", "assignment", "student"):
+        if pk in answers:
+            sat[assignment_id].setdefault(student_id, []).append(answers[pk])
+    students = Student.objects.filter(school_class__in={each.school_class_id for each in assignments})
+    rosters = defaultdict(list)
+    chosen = students.filter(pk=student.pk) if student else students.filter(withdrawn=False)
+    for each in sorted(chosen, key=lambda each: (str(each).casefold(), each.pk)):
+        rosters[each.school_class_id].append(each)
+    return [_sheet(each, asked[each.pk], rosters[each.school_class_id], sat[each.pk]) for each in assignments]
+
+
+def _answers(assignments: Sequence[Assignment], questions: Mapping[int, Question]) -> dict[int, Answers]:
+    """By attempt. A response that is graded here takes the place of the LMS's mark."""
+    found: dict[int, Answers] = defaultdict(dict)
+    marks = Mark.objects.filter(question__assignment__in=assignments).order_by("pk")
+    for attempt, question_id, points in marks.values_list("attempt", "question", "points"):
+        if question_id in questions and (points is not None or question_id not in found[attempt]):
+            found[attempt][question_id] = Answer(points, "" if points is None else "lms", attempt)
+    by_item = {(each.assignment_id, each.item_id): each for each in questions.values()}
+    responses = Response.objects.filter(attempt__assignment__in=assignments).annotate(blank=Q(text=""))
+    for pk, attempt, assignment, item, human, machine, blank in responses.values_list(
+        "pk", "attempt", "attempt__assignment", "item", "human_score", "machine_score", "blank"
+    ):
+        if (question := by_item.get((assignment, item))) and question.item:
+            worth = (question.points or 0) / question.item.max_score
+            found[attempt][question.pk] = answer_of(pk, attempt, human, machine, blank=blank, worth=worth)
+    return found
+
+
+def answer_of(
+    pk: int, attempt: int | None, human: float | None, machine: float | None, *, blank: bool, worth: float = 1
+) -> Answer:
+    """A person's score wins over the model's. A question that was skipped needs neither."""
+    if human is not None:
+        return Answer(round(human * worth, _DECIMALS), "person", attempt, pk)
+    if blank:
+        return Answer(0.0, "blank", attempt, pk)
+    if machine is not None:
+        return Answer(round(machine * worth, _DECIMALS), "model", attempt, pk)
+    return Answer(None, "", attempt, pk)
+
+
+def _sheet(
+    assignment: Assignment, questions: list[Question], roster: list[Student], sat: dict[int, list[Answers]]
+) -> GradeSheet:
+    every = [attempt for attempts in sat.values() for attempt in attempts]
+    drawn = {each.pk: each.points or 0 for each in questions if each.drawn}
+    possible = sum(each.points or 0 for each in questions if not each.drawn)
+    possible += max((sum(drawn.get(pk, 0) for pk in attempt) for attempt in every), default=0)
+    possible = round(possible, _DECIMALS)
+    # She earns nothing for a question that she left out. One that nobody has answered is still to come.
+    answered = {pk for attempt in every for pk in attempt}
+    lacking = {
+        each.pk: Answer(0.0, "blank") if each.pk in answered else Answer(None, "")
+        for each in questions
+        if not each.drawn
+    }
+    grades = [
+        Grade(student, lacking | counted(sat[student.pk], drawn), possible, len(sat[student.pk]))
+        if student.pk in sat
+        else Grade(student, {}, possible, 0)
+        for student in roster
+    ]
+    return GradeSheet(assignment, questions, possible, grades)
+
+
+def counted(attempts: Iterable[Answers], drawn: Collection[int] = ()) -> Answers:
+    """The answers that count, of one student's attempts, whichever order they came in.
+
+    Attempts at the same questions compete as wholes, and the best counts. An attempt at other questions,
+    such as a make-up, can only raise those that it has. What has no score yet may be the best, and so counts.
+    """
+    rivals = defaultdict(list)
+    for attempt in attempts:
+        rivals[frozenset(attempt).difference(drawn)].append(attempt)
+    best: Answers = {}
+    for questions in sorted(rivals, key=lambda questions: (-len(questions), sorted(questions))):
+        widest = not best
+        for pk, answer in max(rivals[questions], key=_merit).items():
+            if pk in best:
+                best[pk] = max(best[pk], answer, key=lambda each: (each.points is None, each.points or 0))
+            elif widest or pk not in drawn:
+                best[pk] = answer
+    return best
+
+
+def _merit(answers: Answers) -> tuple[bool, float, list[float]]:
+    """Equal totals are ordered by their questions, so that no tie depends on which came first."""
+    unscored = any(answer.points is None for answer in answers.values())
+    return unscored, _sum(answers), [answers[pk].points or 0 for pk in sorted(answers)]
+
+
+def _sum(answers: Answers) -> float:
+    return round(sum(answer.points or 0 for answer in answers.values()), _DECIMALS)

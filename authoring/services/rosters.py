@@ -1,0 +1,85 @@
+"""Putting students on a class's roster, and joining two rows that are one student."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from django.db import transaction
+
+from authoring.models import Attempt, Project, Response, SchoolClass, Student, User
+from authoring.models.imports import ImportRow
+from authoring.services.audit import audit
+from authoring.services.identity import Person, differing_kinds, name_words, roster_of
+from authoring.services.imports.bulk import chunks
+from authoring.services.locks import lock
+from scoring import InputError
+
+MAX_STUDENTS = 20_000
+
+
+def lock_rosters(project_id: int) -> None:
+    """One import or change of a roster at a time in a project, or each would find the same student new."""
+    lock(Project.objects.filter(pk=project_id))
+
+
+@transaction.atomic
+def enrol(*, school_class: SchoolClass, people: Sequence[Person], actor: User | None) -> list[Student]:
+    """Each person's row of the roster, which is made unless she has one. `identity.describe` makes a person.
+
+    An identifier finds her. A bare name that the roster has already adds nobody, and joins nothing.
+    """
+    if len(people) > MAX_STUDENTS:
+        raise InputError(f"A roster may have at most {MAX_STUDENTS:,} students.")
+    lock_rosters(school_class.project_id)
+    roster, students = roster_of(school_class), []
+    taken: set[Person] = set()
+    for person in people:
+        student, is_sure = roster.find(person)
+        if student and is_sure:
+            roster.join(student, person)
+        else:
+            namesakes = () if person.identifiers else roster.namesakes(person)
+            student = next((each for each in namesakes if each not in taken), None) or roster.add(person)
+        taken.add(student)
+        students.append(student)
+    if added := sum(each.pk is None for each in taken):
+        detail = f"{school_class}: {added}"
+        audit(actor=actor, project=school_class.project, action="Enrolled students", detail=detail)
+    roster.save(school_class.project, school_class)
+    for some in chunks([each.pk for each in taken]):
+        Student.objects.filter(pk__in=some).update(listed=True, withdrawn=False)
+    rows = school_class.students.in_bulk()
+    return [rows[each.pk] for each in students]
+
+
+def likely_twins(people: Iterable[Person]) -> list[tuple[Person, Person]]:
+    """Pairs of one name whom no identifier tells apart."""
+    named = defaultdict(list)
+    for person in people:
+        if words := name_words(person.name):
+            named[words].append(person)
+    pairs = (pair for alike in named.values() for pair in combinations(alike[:3], 2))
+    return [pair for pair in pairs if not differing_kinds(*pair)]
+
+
+@transaction.atomic
+def join_students(*, student: Student, other: Student, actor: User) -> None:
+    """A person says that two rows are one student. The other's work and identifiers become hers."""
+    if student.pk == other.pk or student.school_class_id != other.school_class_id:
+        raise InputError("Choose two different students of this class.")
+    lock_rosters(student.project_id)
+    taken = set(student.attempts.values_list("assignment", "key"))
+    for attempt in other.attempts.all():
+        if (attempt.assignment_id, attempt.key) in taken:
+            attempt.key = f"{attempt.key} #{attempt.pk}"
+        Attempt.objects.filter(pk=attempt.pk).update(student=student, key=attempt.key)
+    other.identifiers.update(student=student, batch=None)
+    for table in (Response.every, ImportRow.objects):
+        table.filter(student=other).update(student=student)
+    student.name, student.section = student.name or other.name, student.section or other.section
+    student.listed |= other.listed
+    student.save(update_fields=["name", "section", "listed"])
+    other.delete()
+    audit(
+        actor=actor, project=student.project, action="Joined two students", detail=str(student.school_class)
+    )

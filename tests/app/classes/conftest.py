@@ -1,0 +1,14 @@
+import pytest
+
+from authoring.models import Item
+from tests.quizzes import make_class
+
+
+@pytest.fixture
+def items(project, item):
+    return [item, Item.objects.create(project=project, name="ice", prompt="Why does ice float?", max_score=4)]
+
+
+@pytest.fixture
+def school_class(project, users):
+    return make_class(project, users["teacher"])
