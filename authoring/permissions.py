@@ -104,9 +104,9 @@ def may_act_as_admin(request: Request) -> bool:
 
 def readable(request: Request, via: str = "") -> Q:
     """Keeps to the responses of no class, or of a class that she may see. `via` leads to the response."""
-    attempt = f"{via}__attempt" if via else "attempt"
+    at = f"{via}__" if via else ""
     own = Attempt.objects.filter(assignment__school_class__in=visible_classes(request))
-    return Q(**{attempt: None}) | Q(**{f"{attempt}__in": own})
+    return (Q(**{f"{at}attempt": None}) | Q(**{f"{at}attempt__in": own})) & Q(**{f"{at}replaced": False})
 
 
 def _role(request: Request, project: str) -> Subquery:

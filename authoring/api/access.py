@@ -57,7 +57,8 @@ def get_project(call: Call, action: Action = Action.VIEW) -> Project:
 
 
 def get_item(call: Call, item_id: int, action: Action = Action.VIEW) -> Item:
-    return fetch(call, Item.objects.select_related("project"), item_id, action)
+    item = fetch(call, Item.objects.select_related("project"), item_id, action)
+    return permissions.hide_other_classes(call, item)
 
 
 def get_run(call: Call, run_id: int, action: Action = Action.VIEW) -> Run:

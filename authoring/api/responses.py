@@ -79,8 +79,8 @@ def list_responses(
     limit: Annotated[int, Query(100, ge=1, le=MAX_BATCH)] = 100,
 ) -> dict[str, Any]:
     """An item's responses with their scores, oldest first."""
-    rows = get_item(request, item_id).responses.filter(pk__gt=after).select_related("student").order_by("pk")
-    page = list(rows[: limit + 1])
+    rows = get_item(request, item_id).readable_responses.filter(pk__gt=after).select_related("student")
+    page = list(rows.order_by("pk")[: limit + 1])
     return {
         "responses": _stored(page[:limit]),
         "next_after": page[limit - 1].pk if len(page) > limit else None,

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
@@ -69,6 +70,12 @@ class Item(Made):
         """What a page or a file may show. A model learns from all of `responses`."""
         hidden = self.hidden_assignments
         return self.responses.exclude(attempt__assignment__in=hidden) if hidden else self.responses.all()
+
+    @cached_property
+    def hidden_quotes(self) -> set[str]:
+        """The ids of the responses that test cases quote, and that are not among `readable_responses`."""
+        quoting = self.edits.filter(response__attempt__assignment__in=self.hidden_assignments)
+        return set(map(str, quoting.values_list("response", flat=True)))
 
     @property
     def scale(self) -> Scale:

@@ -85,7 +85,7 @@ def current_scheme(item: Item) -> Scheme:
 
 
 def _keep(item: Item) -> tuple[_Kept, _Stamp]:
-    key, stamp = (item.pk, item.created_at), _stamp(item)
+    key, stamp = (item.pk, item.created_at, item.hidden_assignments), _stamp(item)
     with _lock:
         kept = _kept.get(key)
     if kept and kept.bench.done():
@@ -94,7 +94,8 @@ def _keep(item: Item) -> tuple[_Kept, _Stamp]:
         kept = None
     build = None
     if kept is None or (kept.stamp != stamp and kept.bench.done()):
-        build = partial(_build, stamp.item, response_values(item), _trained(stamp), edit_values(item))
+        responses = response_values(item, item.readable_responses.order_by("pk"))
+        build = partial(_build, stamp.item, responses, _trained(stamp), edit_values(item))
     with _lock:
         if build:
             started = _kept.get(key)
@@ -111,7 +112,7 @@ def _keep(item: Item) -> tuple[_Kept, _Stamp]:
 
 
 def _stamp(item: Item) -> _Stamp:
-    found = item.responses.aggregate(
+    found = item.readable_responses.aggregate(
         count=Count("pk"),
         last=Max("pk", default=0),
         scored=Count("human_score"),
@@ -130,7 +131,7 @@ def _stamp(item: Item) -> _Stamp:
 def _only_adds(old: _Stamp, new: _Stamp, item: Item) -> bool:
     """An earlier reading is no use once the rubric has changed, and must not show a deleted response."""
     same = (old.item, old.trained) == (new.item, new.trained) and 0 < new.count <= 2 * old.count
-    return same and item.responses.filter(pk__lte=old.last).count() == old.count
+    return same and item.readable_responses.filter(pk__lte=old.last).count() == old.count
 
 
 def _trained(stamp: _Stamp) -> Scheme | None:

@@ -34,7 +34,7 @@ class Desk:
 
 def desk_of(item: Item, around: int | None = None) -> Desk | None:
     """The batch that holds a response, by default the first that is not graded. None if there are none."""
-    rows = item.responses.order_by("pk")
+    rows = item.readable_responses.order_by("pk")
     around = around or rows.filter(human_score=None).values_list("pk", flat=True).first()
     before = rows.filter(pk__lt=around).count() if around else rows.count() - 1
     end = (max(before // BATCH, 1) + 1) * BATCH

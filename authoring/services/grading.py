@@ -43,7 +43,9 @@ def decide(
     """
     with transaction.atomic():
         lock_scales([item.pk])
-        chosen = list(item.responses.filter(pk__in=responses).select_related("student").order_by("pk"))
+        chosen = list(
+            item.readable_responses.filter(pk__in=responses).select_related("student").order_by("pk")
+        )
         hide_names(item, chosen)
         rows, conflict = free_to_score(chosen, score=score, comment=comment, seen=seen, actor=actor)
         comments = standing_comments([row.pk for row in rows]) if comment is None else {}

@@ -12,10 +12,12 @@ from authoring.services.new_items import create_item, free_name
 from authoring.services.values import edit_values, item_value
 from scoring import InputError
 from scoring.formats import ItemFile, item_to_bytes, read_picture
+from scoring.patterns import AddMark
 
 
 def export_item(*, item: Item, actor: User) -> bytes:
-    edits = edit_values(item)
+    hidden = item.hidden_quotes
+    edits = tuple(e for e in edit_values(item) if not (isinstance(e, AddMark) and e.mark.response in hidden))
     # The vocabulary is the students' words, and is learned again from whichever responses the item has.
     scheme = replace(bench_of(item).scheme(edits), vocabulary=())
     pictures = filter(None, (read_picture(read_blob(picture.blob_id)) for picture in item.pictures.all()))

@@ -37,6 +37,7 @@ def set_role(*, membership: Membership, role: str | None, actor: User) -> None:
         project.invitations.filter(created_by=user).delete()
     if role is None:
         membership.delete()
+        user.classes.remove(*project.classes.all())
         audit(actor=actor, project=project, action="Removed a member", detail=user.username)
     else:
         project.memberships.filter(user=user).update(role=role)

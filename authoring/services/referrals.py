@@ -42,7 +42,9 @@ def tallies(items: Sequence[Item]) -> dict[int, Tally]:
 def waiting(items: Sequence[Item]) -> QuerySet[Referral]:
     """Flagged responses first, then the least confident."""
     unanswered = Referral.objects.filter(response__human_score=None, response__machine_score__isnull=False)
-    return unanswered.filter(item__in=items).order_by("-flagged", "confidence", "pk")
+    return unanswered.filter(item__in=items, response__replaced=False).order_by(
+        "-flagged", "confidence", "pk"
+    )
 
 
 def refer_flagged(item: Item, scores: Iterable[MachineScore]) -> None:
@@ -63,7 +65,7 @@ def refer_within_budget(item: Item, percent: int) -> None:
     answered = item.referrals.filter(response__human_score__isnull=False).count()
     scores = MachineScore.objects.filter(response__item=item, response__human_score=None).order_by("pk")
     # Where nothing was typed there is nothing for a person to judge.
-    scores = scores.exclude(response__text="", review=False)
+    scores = scores.exclude(response__text="", review=False).filter(response__replaced=False)
     latest = {
         pk: (not _needs_a_person(flags, review), confidence, pk)
         for pk, flags, review, confidence in scores.values_list("response", "flags", "review", "confidence")

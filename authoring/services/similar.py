@@ -1,6 +1,6 @@
 """The scored responses that are most like a misscored one."""
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.db.models.functions import Abs
 
 from authoring.models import Prediction
@@ -12,10 +12,10 @@ _LEAST_LIKENESS = 0.15
 _CANDIDATES = 1000
 
 
-def similar_responses(prediction: Prediction) -> list[Prediction]:
+def similar_responses(prediction: Prediction, among: Q) -> list[Prediction]:
     from scoring.text import Likeness
 
-    others = Prediction.objects.filter(run=prediction.run_id).exclude(pk=prediction.pk)
+    others = Prediction.objects.filter(among, run=prediction.run_id).exclude(pk=prediction.pk)
     nearest = others.order_by(Abs(F("raw_score") - prediction.raw_score), "pk").values("pk")[:_CANDIDATES]
     texts = dict(Prediction.objects.filter(pk__in=nearest).values_list("pk", "response__text"))
     words = [[token.text for token in tokenize(text)] for text in (prediction.response.text, *texts.values())]

@@ -17,7 +17,9 @@ _LISTED = 10
 @require_safe
 def data_check(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id)
-    check = check_data(item.scale, response_values(item, item.responses.filter(human_score__isnull=False)))
+    check = check_data(
+        item.scale, response_values(item, item.readable_responses.filter(human_score__isnull=False))
+    )
     responses = Response.objects.only("key", "human_score", "second_score")
 
     def listed(ids: Sequence[str]) -> list[Response]:
@@ -29,7 +31,7 @@ def data_check(request: Request, item_id: int) -> HttpResponse:
         "counts": [(score, n) for score, n in check.counts.items() if n or len(check.counts) <= 11],
         "most": max(check.counts.values()),
         "enough": EXAMPLES_OF_EACH_SCORE,
-        "blanks": item.responses.filter(text="").count(),
+        "blanks": item.readable_responses.filter(text="").count(),
         "out_of_range": listed(check.out_of_range),
         "credited_blank": listed(check.credited_blank),
         # One response for each of the scores that the text was given.

@@ -39,7 +39,7 @@ def quick_start(request: Request) -> HttpResponse:
         except InputError as error:
             form.add_error("responses", str(error))
         else:
-            count = item.responses.count()
+            count = item.readable_responses.count()
             messages.success(request, f"Read {intcomma(count)} response{pluralize(count)}.")
             return redirect("grade", item.pk)
     return render(request, "grading/quick_start.html", {"form": form}, status=400 if form.errors else 200)
@@ -52,7 +52,7 @@ def grade(request: Request, item_id: int) -> HttpResponse:
     place = valid(PlaceForm(request.GET))
     if not request.htmx:
         return render(request, "grading/grade.html", {"item": item})
-    context = {"item": item, "total": item.responses.count()}
+    context = {"item": item, "total": item.readable_responses.count()}
     if desk := desk_of(item, next(iter(place["show"]), None)):
         context |= _turn(request, item, desk, **place) | _last(request, item, desk)
     return render(request, "grading/turn.html", context)
@@ -90,14 +90,14 @@ def summary(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id, Action.GRADE)
     if not request.htmx:
         return render(request, "grading/summary.html", {"item": item})
-    context = {"item": item, "total": item.responses.count()}
+    context = {"item": item, "total": item.readable_responses.count()}
     if desk := desk_of(item):
         context |= _findings(item, desk)
     return render(request, "grading/findings.html", context)
 
 
 def _go_on(item: Item, show: Sequence[int], later: Sequence[int], **more: str) -> HttpResponse:
-    ungraded = set(item.responses.filter(pk__in=show, human_score=None).values_list("pk", flat=True))
+    ungraded = set(item.readable_responses.filter(pk__in=show, human_score=None).values_list("pk", flat=True))
     place = {"show": _joined([pk for pk in show if pk in ungraded]), "later": _joined(later), **more}
     return redirect(reverse("grade", args=[item.pk], query=place))
 
@@ -112,7 +112,7 @@ def _turn(
     scores = desk.scores
     put_off = [key for key in map(str, later[-_MOST_PUT_OFF:]) if key in desk.responses and key not in scores]
     group = desk.classroom.next_group(scores, show=list(map(str, show)), later=put_off)
-    context = {"graded": item.responses.exclude(human_score=None).count(), "later": _joined(put_off)}
+    context = {"graded": item.readable_responses.exclude(human_score=None).count(), "later": _joined(put_off)}
     if group is None:
         return context
     shown = [key for wording in group.wordings for key in wording.responses]

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from authoring.forms.review import QueuedScoreForm, valid
 from authoring.models import HumanScore, Item, Response
-from authoring.permissions import ALLOWED, Action, Request, get_item, get_run, require
+from authoring.permissions import ALLOWED, Action, Request, get_item, get_run, readable, require
 from authoring.services.held_out import counted
 from authoring.services.holds import hand_out
 from authoring.services.referrals import score_referred, waiting
@@ -30,12 +30,14 @@ def referred(request: Request, item_id: int) -> HttpResponse:
     require_rater(request)
     if request.method == "POST":
         given = valid(QueuedScoreForm(request.POST, item.scale))
-        answered = get_object_or_404(item.referrals, response=given["response"])
+        answered = get_object_or_404(
+            item.referrals, readable(request, "response"), response=given["response"]
+        )
         with refusal_as_message(request):
             score_referred(response=answered.response, score=given["score"], actor=request.user)
         return redirect("referred", item.pk)
 
-    queue = waiting([item])
+    queue = waiting([item]).filter(readable(request, "response"))
     if (referral := hand_out([queue], request.user)) is None:
         return _leave(request, queue.count(), reverse("scoring", args=[item.pk]))
     response = referral.response
@@ -53,12 +55,14 @@ def blind(request: Request, run_id: int) -> HttpResponse:
     back = reverse("report", args=[run.pk], fragment="sample")
     if request.method == "POST":
         given = valid(QueuedScoreForm(request.POST, run.item.scale))
-        answered = get_object_or_404(run.blind_scores, response=given["response"])
+        answered = get_object_or_404(
+            run.blind_scores, readable(request, "response"), response=given["response"]
+        )
         with refusal_as_message(request):
             score_blind(entry=answered, score=given["score"], actor=request.user)
         return redirect("blind", run.pk)
 
-    queue = run.blind_scores.filter(human_score=None).order_by("pk")
+    queue = run.blind_scores.filter(readable(request, "response"), human_score=None).order_by("pk")
     if (entry := hand_out([queue], request.user)) is None:
         return _leave(request, queue.count(), back)
     return _page(request, run.item, entry.response, queue.count(), back, {})

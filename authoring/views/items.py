@@ -64,7 +64,7 @@ def responses(request: Request, item_id: int) -> HttpResponse:
         f"{point:g}": (f"Score {point:g}", Q(human_score=point) | Q(human_score=None, machine_score=point))
         for point in item.scale.points
     }
-    rows = item.responses.select_related("student").order_by("pk")
+    rows = item.readable_responses.select_related("student").order_by("pk")
     if (chosen := request.GET.get("show", "")) in filters:
         rows = rows.filter(filters[chosen][1])
     if words := request.GET.get("q", "").strip():

@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from authoring.jobs.broker import worker_is_alive
 from authoring.models import Job, Project, Response
-from authoring.permissions import Action, Request, get_item, get_project, get_run
+from authoring.permissions import Action, Request, get_item, get_project, get_run, readable
 from authoring.services import publishing
 from authoring.services.comparing import compare
 from authoring.services.held_out import counted, finished_runs, report_of
@@ -63,7 +63,8 @@ def comparison(request: Request, run_id: int) -> HttpResponse:
     older, newer = sorted((run, other), key=lambda each: each.pk)
     result = compare(older, newer)
     page = paginate(request, result.changes)
-    responses = Response.objects.only("key", "text").in_bulk([change.response for change in page])
+    responses = Response.objects.filter(readable(request)).only("key", "text")
+    shown = responses.in_bulk([change.response for change in page])
     context = {
         "item": run.item,
         "run": run,
@@ -76,7 +77,7 @@ def comparison(request: Request, run_id: int) -> HttpResponse:
             pair for pair in zip(figures(result.before), figures(result.after), strict=True) if pair[1].value
         ],
         "page": page,
-        "changes": [(change, responses[change.response]) for change in page],
+        "changes": [(change, shown[change.response]) for change in page if change.response in shown],
     }
     return render(request, "reports/compare.html", context)
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from authoring.forms.review import QueueForm, VerdictForm, idea_labels, valid
 from authoring.models import Item, Prediction, Project
 from authoring.models.review import Verdict
-from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project
+from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project, readable
 from authoring.services import review
 from authoring.services.holds import hold
 from authoring.services.loaded import model_of
@@ -67,7 +67,7 @@ def case(request: Request, prediction_id: int) -> HttpResponse:
         "taken": wants and not mine,
         "form": VerdictForm(None, item.scale, ideas),
         "has_ideas": bool(ideas),
-        "left": _rows(request.GET, item.project).count(),
+        "left": _rows(request, item.project).count(),
         "queue_url": _queue_url(request.GET, item.project),
         "last": Verdict.objects.filter(run__item__project=item.project, created_by=request.user)
         .order_by("pk")
@@ -92,7 +92,8 @@ def case_evidence(request: Request, prediction_id: int) -> HttpResponse:
 @require_safe
 def case_similar(request: Request, prediction_id: int) -> HttpResponse:
     prediction = _prediction(request, prediction_id, Action.VIEW)
-    return render(request, "reports/case.html#similar", {"similar": similar_responses(prediction)})
+    similar = similar_responses(prediction, readable(request, "response"))
+    return render(request, "reports/case.html#similar", {"similar": similar})
 
 
 @require_POST
@@ -118,7 +119,10 @@ def _queue(request: Request, project: Project, item: Item | None) -> HttpRespons
     if item:
         query["item"] = str(item.pk)
     form = QueueForm(query, project)
-    page = paginate(request, review.queue(form.runs, form.filters).values_list("pk", flat=True), 20)
+    own = readable(request, "response")
+    page = paginate(
+        request, review.queue(form.runs, form.filters).filter(own).values_list("pk", flat=True), 20
+    )
     shown = Prediction.objects.select_related("response", "run__item").defer("run__scheme", "run__report")
     rows = shown.in_bulk(list(page))
     query.pop("page", None)
@@ -132,14 +136,14 @@ def _queue(request: Request, project: Project, item: Item | None) -> HttpRespons
         "filtered": form.filters != review.Filters(),
         "page": page,
         "rows": [rows[pk] for pk in page],
-        "waiting": referred.values_list("item", "item__name").annotate(Count("pk")),
+        "waiting": referred.filter(own).values_list("item", "item__name").annotate(Count("pk")),
     }
     return render(request, "reports/queue.html", context)
 
 
-def _rows(query: QueryDict, project: Project) -> QuerySet[Prediction]:
-    form = QueueForm(query, project)
-    return review.queue(form.runs, form.filters)
+def _rows(request: Request, project: Project) -> QuerySet[Prediction]:
+    form = QueueForm(request.GET, project)
+    return review.queue(form.runs, form.filters).filter(readable(request, "response"))
 
 
 def _queue_url(query: QueryDict, project: Project) -> str:
@@ -159,7 +163,7 @@ def _settle(request: Request, prediction: Prediction, given: dict[str, Any], ide
 
 
 def _next(request: Request, project: Project, after: Prediction | None) -> HttpResponse:
-    if following := review.next_case(_rows(request.GET, project), request.user, after):
+    if following := review.next_case(_rows(request, project), request.user, after):
         return redirect(reverse("case", args=[following.pk], query=request.GET))
     messages.info(request, "There is nothing else in this queue that is free to review.")
     return redirect(_queue_url(request.GET, project))

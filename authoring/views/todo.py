@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from authoring.models import Prediction
 from authoring.models.review import Verdict
-from authoring.permissions import Action, Request, fetch, get_project
+from authoring.permissions import Action, Request, fetch, get_project, readable
 from authoring.services.review import tick_off
 from authoring.views.paging import paginate
 
@@ -16,7 +16,7 @@ from authoring.views.paging import paginate
 @require_safe
 def todo(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id)
-    verdicts = Verdict.objects.filter(run__item__project=project)
+    verdicts = Verdict.objects.filter(readable(request, "response"), run__item__project=project)
     done = request.GET.get("show") == "done"
     since = Prediction.objects.filter(response=OuterRef("response"), run__gt=OuterRef("run")).order_by("-run")
     rows = (

@@ -121,7 +121,7 @@ class MarkForm(EditForm):
 
     def edits(self) -> list[Edit]:
         data, quoted = self.cleaned_data, self.about.get("response", "")
-        if quoted and not (self.item.responses.filter(pk=number(quoted, 0)).exists()):
+        if quoted and not (self.item.readable_responses.filter(pk=number(quoted, 0)).exists()):
             raise InputError("That response is no longer in this item.")
         expresses = data["expresses"] == "yes"
         mark = Mark(
