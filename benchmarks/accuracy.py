@@ -13,9 +13,10 @@ from msgspec.structs import replace
 from sklearn.metrics import f1_score
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split, unscored
-from benchmarks.fit_prior import FLOORS, fit_detector
-from scoring.estimators.full import FullMember
+from benchmarks.fit_prior import without_data_set
+from scoring.estimators.kernel_regression import KernelPredictor
 from scoring.estimators.recipes import RECIPES, Recipe
+from scoring.estimators.tree_ensemble import TreeEnsemble
 from scoring.evaluation.agreement import mean_qwk, pearson, qwk, rmse
 from scoring.items import Response
 from scoring.pretrained.encoder import load_encoder
@@ -56,9 +57,9 @@ class Benchmark:
     def paper(self) -> None:
         recipes = {
             "`paper`, both": PAPER,
-            "`paper`, no patterns": replace(PAPER, learners=("terms",), mines_patterns=False),
-            "`paper`, token patterns": replace(PAPER, learners=("token patterns",)),
-            "`paper`, phrase patterns": replace(PAPER, learners=("phrase patterns",)),
+            "`paper`, no patterns": replace(PAPER, estimators=(TreeEnsemble("none"),), mines_patterns=False),
+            "`paper`, token patterns": replace(PAPER, estimators=(TreeEnsemble("token"),)),
+            "`paper`, phrase patterns": replace(PAPER, estimators=(TreeEnsemble("phrase"),)),
         }
         print_table(self._heading, self._asap(recipes))
 
@@ -67,10 +68,10 @@ class Benchmark:
         plain, whole = (train(self._train.items, self._train.responses, recipe=r) for r in (NO_ENCODER, FULL))
         trainings = {
             "scheme and terms, without the encoder": plain,
-            "with the encoder, first look": _cut_down(whole, slice(0, 1)),
-            "with the encoder, second look": _cut_down(whole, slice(1, 2)),
-            "both looks": _cut_down(whole, slice(0, 2)),
-            "both looks and cues: `full`": whole,
+            "with the encoder, ordinal regression": _cut_down(whole, slice(0, 1)),
+            "with the encoder, least squares": _cut_down(whole, slice(1, 2)),
+            "both regressions": _cut_down(whole, slice(0, 2)),
+            "both and the network: `full`": whole,
         }
 
         def row(name: str, training: Training) -> list[object]:
@@ -103,7 +104,9 @@ class Benchmark:
             for recipe in (FULL, PATTERNS):
                 for name, some, others in cases:
                     first = score(train(items, unscored(some), recipe=recipe), asap)
-                    second = train(beetle.items, unscored(others), recipe=self._without("beetle", recipe))
+                    second = train(
+                        beetle.items, unscored(others), recipe=without_data_set(self._data, "beetle", recipe)
+                    )
                     yield [*kappas(f"`{recipe.name}`, {name}", first)[:-1], _f1(score(second, beetle))]
 
         print_table(["no scores", *(f"ASAP {item.id}" for item in items), "mean", "Beetle unseen F1"], rows())
@@ -112,7 +115,10 @@ class Benchmark:
         def row(name: str, recipe: Recipe, prefix: str, per_unit: bool) -> list[object]:
             learn, test = (read_split(self._data, "mohler", prefix + file) for file in ("train", "test"))
             training = train(
-                learn.items, learn.responses, recipe=self._without("mohler", recipe), per_unit=per_unit
+                learn.items,
+                learn.responses,
+                recipe=without_data_set(self._data, "mohler", recipe),
+                per_unit=per_unit,
             )
             results = score(training, test)
             pairs = [pair for each in results.values() for pair in each]
@@ -142,7 +148,9 @@ class Benchmark:
         learn, test = (read_split(self._data, "beetle", file) for file in ("train", "test"))
 
         def row(name: str, recipe: Recipe) -> list[object]:
-            training = train(learn.items, learn.responses, recipe=self._without("beetle", recipe))
+            training = train(
+                learn.items, learn.responses, recipe=without_data_set(self._data, "beetle", recipe)
+            )
             return [name, _f1(held_out(training, learn)), _f1(score(training, test))]
 
         runs = {"`full`": FULL, "`full` without the encoder": NO_ENCODER, "`patterns`": PATTERNS}
@@ -159,11 +167,6 @@ class Benchmark:
             responses = self._train.by_item[item.id]
             shuffled = random.Random(seed).sample(responses, len(responses))
             yield from (*shuffled[:count], *unscored(shuffled[count:]))
-
-    def _without(self, name: str, recipe: Recipe) -> Recipe:
-        """The recipe, with the prior's weights refitted without a data set."""
-        others = tuple(other for other in FLOORS if other != name)
-        return replace(recipe, detector=fit_detector(self._data, others))
 
 
 def score(training: Training, test: Split) -> Results:
@@ -190,13 +193,16 @@ def kappas(name: str, results: Results) -> list[object]:
     return [name, *each, mean_qwk(each), fmean(each)]
 
 
-def _cut_down(training: Training, looks: slice) -> Training:
-    """`full` with only some of its looks, and no cues."""
+def _cut_down(training: Training, kept: slice) -> Training:
+    """`full` with only some of its regressions, and no network."""
     items = {}
     for item_id, trained in training.items.items():
         model = cast(Model, trained.model)
-        member = cast(FullMember, model.items[item_id].members[0])
-        part = replace(model.items[item_id], members=(replace(member, looks=member.looks[looks], cues=None),))
+        predictor = cast(KernelPredictor, model.items[item_id].predictors[0])
+        part = replace(
+            model.items[item_id],
+            predictors=(replace(predictor, regressions=predictor.regressions[kept], convnet=None),),
+        )
         items[item_id] = replace(trained, model=replace(model, items={item_id: part}))
     return Training(items)
 

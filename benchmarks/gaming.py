@@ -8,11 +8,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import mean
 
-from msgspec.structs import replace
-
 from benchmarks.cheats import Cheats
 from benchmarks.datasets import Split, data_parser, print_table, read_split
-from benchmarks.fit_prior import FLOORS, fit_detector
+from benchmarks.fit_prior import without_data_set
 from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe, recipe_named
 from scoring.training.pipeline import train
 
@@ -68,8 +66,7 @@ def main() -> None:
         others = (
             response.text for other in DATA_SETS if other != name for response in splits[other][1].responses
         )
-        detector = fit_detector(args.data, tuple(other for other in FLOORS if other != name))
-        recipe = replace(recipe_named(args.recipe), detector=detector)
+        recipe = without_data_set(args.data, name, recipe_named(args.recipe))
         columns.append(measure(known, unseen, [text for text in others if len(text.split()) >= 8], recipe))
     rows = ([row, *(f"{mean(column[row]):.1%}" for column in columns)] for row in columns[0])
     print_table(["", "ASAP", "Mohler", "Beetle"], rows)

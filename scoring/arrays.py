@@ -1,9 +1,12 @@
-"""The kinds of array that a model holds."""
+"""The types of array that a model holds, and what all numerical code shares."""
 
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
@@ -20,3 +23,16 @@ def check_shapes(*expected: tuple[NDArray[Any], tuple[int, ...]]) -> None:
 def sigmoid(values: Floats) -> Floats:
     squashed: Floats = 0.5 + 0.5 * np.tanh(values / 2)
     return squashed
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Keep linear algebra to one thread: its sums then never vary, and it never spins on a busy machine."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1)
+    return limit
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  It brings a pool of its own.
+
+    return ThreadpoolController().select(user_api="blas")

@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Callable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from msgspec import Struct
 
 from scoring.errors import InputError
 
+if TYPE_CHECKING:
+    from scoring.arrays import Floats
+
 MAX_RESPONSE_CHARACTERS = 10_000
 MAX_SCORE_POINTS = 201
 
 Kind = Literal["short_answer", "paraphrase"]
+_Numbers = TypeVar("_Numbers", float, "Floats")
 
 # Told the share done (0-1) and what is happening. It may raise, to cancel the work.
 Progress = Callable[[float, str], None]
@@ -48,6 +52,13 @@ class Scale(Struct, frozen=True):
 
     def nearest(self, score: float) -> float:
         return self._point(self.index(score))
+
+    def to_fraction(self, scores: _Numbers) -> _Numbers:
+        """Min-max scaling, to 0 at the lowest score and 1 at the highest, in which items can be compared."""
+        return (scores - self.minimum) / (self.maximum - self.minimum)
+
+    def from_fraction(self, fractions: _Numbers) -> _Numbers:
+        return self.minimum + fractions * (self.maximum - self.minimum)
 
     def _point(self, index: int) -> float:
         return round(float(self.minimum + index * self.step), 6)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 from scoring.items import Progress
@@ -18,6 +19,17 @@ def within(progress: Progress, start: float, end: float) -> Progress:
     return lambda share, activity: progress(start + share * (end - start), activity)
 
 
+def in_parts(progress: Progress, sizes: Sequence[float]) -> list[Progress]:
+    """The `Progress` of each of several parts that run in turn, given how much work each is."""
+    edges = list(accumulate(sizes, initial=0))
+    return [within(progress, start / edges[-1], end / edges[-1]) for start, end in pairwise(edges)]
+
+
+def rough_duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    return "about a minute" if minutes < 2 else f"about {minutes:,} minutes"
+
+
 def side_by_side(
     threads: ThreadPoolExecutor, tasks: Sequence[Callable[[Progress], T]], progress: Progress
 ) -> list[T]:
@@ -27,7 +39,7 @@ def side_by_side(
     def note(at: int, share: float, activity: str) -> None:
         if stopped.is_set():
             raise CancelledError
-        shares[at], activities[at] = share, activity
+        shares[at], activities[at] = max(share, shares[at]), activity
 
     with threads:
         futures = [threads.submit(task, partial(note, at)) for at, task in enumerate(tasks)]

@@ -7,6 +7,8 @@ from django.db.models import Count, Sum
 from django.db.models.functions import Length
 
 from authoring.models import Item
+from scoring import estimators
+from scoring.progress import rough_duration
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,47 +20,32 @@ class RecipeChoice:
 
 
 def recipe_choices(item: Item) -> list[RecipeChoice]:
-    from scoring.estimators import (
-        HOW_TO_INSTALL,
-        RECIPES,
-        Recipe,
-        has_extra,
-    )
-
-    def choice(recipe: Recipe) -> RecipeChoice:
-        if not recipe.fine_tunes:
-            return RecipeChoice(recipe.name, recipe.description)
-        if not has_extra():
-            return RecipeChoice(recipe.name, recipe.description, f"It {HOW_TO_INSTALL}", is_available=False)
-        return RecipeChoice(recipe.name, recipe.description, _forecast(item))
-
-    return [choice(recipe) for recipe in RECIPES.values()]
+    size = _size(item)
+    return [
+        RecipeChoice(name, recipe.description, f"It {lack}", is_available=False)
+        if (lack := recipe.unavailable())
+        else RecipeChoice(name, recipe.description, recipe.forecast(**size))
+        for name, recipe in estimators.RECIPES.items()
+    ]
 
 
 def training_note(item: Item, recipe: str) -> str:
     """What to say beside a button that retrains with this recipe. Empty for the quick ones."""
-    return f"Retraining uses the {recipe} recipe. {_forecast(item)}" if _fine_tunes(recipe) else ""
+    if not _is_slow(recipe):
+        return ""
+    return f"Retraining uses the {recipe} recipe. {estimators.RECIPES[recipe].forecast(**_size(item))}"
 
 
 def time_to_retrain(retrained: Iterable[tuple[Item, str]]) -> str:
-    """How long one worker takes over those items that their recipes fine-tune. Empty if there are none."""
-    from scoring.estimators import about, is_worth_tuning, seconds_for
-
-    sizes = (_size(item) for item, recipe in retrained if _fine_tunes(recipe))
-    seconds = sum(seconds_for(**size) for size in sizes if is_worth_tuning(size["scored"]))
-    return about(seconds) if seconds else ""
-
-
-def _fine_tunes(recipe: str) -> bool:
-    from scoring.estimators import RECIPES
-
-    return recipe in RECIPES and RECIPES[recipe].fine_tunes
+    """How long one worker takes over those items whose recipes are slow. Empty if there are none."""
+    seconds = sum(
+        estimators.RECIPES[name].seconds(**_size(item)) for item, name in retrained if _is_slow(name)
+    )
+    return rough_duration(seconds) if seconds else ""
 
 
-def _forecast(item: Item) -> str:
-    from scoring.estimators import forecast
-
-    return forecast(**_size(item))
+def _is_slow(recipe: str) -> bool:
+    return recipe in estimators.RECIPES and estimators.RECIPES[recipe].is_slow
 
 
 def _size(item: Item) -> dict[str, int]:

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from scoring.commands.inputs import add_inputs, read_inputs
 from scoring.commands.progress import progress_bar
-from scoring.estimators.deep.plan import forecast, is_worth_tuning
-from scoring.estimators.recipes import DEFAULT_RECIPE, RECIPES, recipe_named
+from scoring.estimators.recipes import DEFAULT_RECIPE, RECIPES, Recipe, recipe_named
 from scoring.evaluation.agreement import mean_qwk
 from scoring.evaluation.data_check import check_data
 from scoring.evaluation.report import evaluate
@@ -38,8 +37,7 @@ def run(args: argparse.Namespace) -> None:
     recipe = recipe_named(args.recipe)
     inputs = read_inputs(args)
     prepare_folder(args.out)
-    if recipe.fine_tunes:
-        _print_forecasts(inputs.items, inputs.responses)
+    _print_forecasts(recipe, inputs.items, inputs.responses)
     with progress_bar() as progress:
         training = train(
             inputs.items,
@@ -61,14 +59,15 @@ def run(args: argparse.Namespace) -> None:
     print(f"The models and report.json are in {args.out}.")
 
 
-def _print_forecasts(items: Sequence[Item], responses: Sequence[Response]) -> None:
+def _print_forecasts(recipe: Recipe, items: Sequence[Item], responses: Sequence[Response]) -> None:
     lengths = defaultdict(list)
     for response in responses:
         if response.score is not None:
             lengths[response.item].append(len(response.text))
     for item in items:
-        if is_worth_tuning(len(own := lengths[item.id])):
-            print(f"Item '{item.id}': {forecast(len(own), sum(own))}", file=sys.stderr)
+        size = len(lengths[item.id]), sum(lengths[item.id])
+        if recipe.seconds(*size):
+            print(f"Item '{item.id}': {recipe.forecast(*size)}", file=sys.stderr)
 
 
 def _reports(

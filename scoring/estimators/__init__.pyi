@@ -1,9 +1,3 @@
-from .deep.plan import HOW_TO_INSTALL as HOW_TO_INSTALL
-from .deep.plan import about as about
-from .deep.plan import forecast as forecast
-from .deep.plan import has_extra as has_extra
-from .deep.plan import is_worth_tuning as is_worth_tuning
-from .deep.plan import seconds_for as seconds_for
 from .recipes import DEFAULT_RECIPE as DEFAULT_RECIPE
 from .recipes import RECIPES as RECIPES
 from .recipes import Recipe as Recipe

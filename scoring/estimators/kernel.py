@@ -1,63 +1,63 @@
-"""How alike responses are to a fixed set of landmarks, under weights on the columns of their wordings."""
+"""A Gaussian (RBF) kernel with a weight for each column, between responses and a fixed set of landmarks."""
 
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 from scipy import sparse
 
 from scoring.arrays import Floats, Integers, check_shapes
-from scoring.features.wording import Wordings
+from scoring.features.text_features import TextFeatures
 
 MAX_LANDMARKS = 2_000
-_BATCH = 1_000
+_CHUNK = 1_000
+_COMMON_RARITY, _COMMON_USES = 25, 20  # a common term is in over one landmark in 25, and in over 20
 
 
 class Landmarks(Struct, frozen=True, kw_only=True, dict=True):
-    """The wordings of scored responses. Their terms are held as the rows of a sparse table are."""
+    """The features of the scored responses that a model keeps. Their terms are a CSR matrix's arrays."""
 
     term_count: int
     starts: Integers
     columns: Integers
-    meanings: Floats
+    dense: Floats = field(name="meanings")
 
     def __post_init__(self) -> None:
-        check_shapes((self.meanings, (self.starts.size - 1, self.meanings.shape[1])))
+        check_shapes((self.dense, (self.starts.size - 1, self.dense.shape[1])))
         # The sparse routines trust their indexes.
         self._terms.check_format()
 
     @classmethod
-    def of(cls, wordings: Wordings) -> Self:
-        terms = wordings.terms
+    def of(cls, text: TextFeatures) -> Self:
+        terms = text.terms
         return cls(
             term_count=terms.shape[1],
             starts=terms.indptr.astype(np.int32),
             columns=terms.indices.astype(np.min_scalar_type(terms.shape[1])),
-            meanings=wordings.meanings.astype(np.float16),
+            dense=text.dense.astype(np.float16),
         )
 
     def __len__(self) -> int:
-        return len(self.meanings)
+        return len(self.dense)
 
-    def lengths(self, weights: Floats) -> Floats:
-        """Each landmark's squared length."""
-        return _lengths(Wordings(self._terms, self.meanings.astype(np.float32)), weights)
+    def squared_norms(self, weights: Floats) -> Floats:
+        return _squared_norms(TextFeatures(self._terms, self.dense.astype(np.float32)), weights)
 
-    def likeness(
-        self, wordings: Wordings, weights: Floats, lengths: Floats, precision: type[np.floating[Any]]
+    def kernel(
+        self, text: TextFeatures, weights: Floats, squared_norms: Floats, dtype: type[np.floating[Any]]
     ) -> Floats:
-        """A Gaussian kernel, responses by landmarks. In double precision no row varies with its batch."""
-        alike = np.empty((len(wordings), len(self)), precision)
-        for start in range(0, len(wordings), _BATCH):
-            batch = wordings[start : start + _BATCH] if len(wordings) > _BATCH else wordings
-            meanings = (batch.meanings * weights[self.term_count :]).astype(precision)
-            products = meanings @ (self._double if precision is np.float64 else self._single)
-            products += self._term_products(batch.terms, weights)
-            products -= _lengths(batch, weights).astype(precision)[:, None] / 2
-            products -= lengths.astype(precision) / 2
-            np.exp(np.minimum(products, 0, out=products), out=alike[start : start + _BATCH])
-        return alike
+        """Responses by landmarks. In double precision no row varies with its batch."""
+        kernel = np.empty((len(text), len(self)), dtype)
+        for start in range(0, len(text), _CHUNK):
+            chunk = text[start : start + _CHUNK] if len(text) > _CHUNK else text
+            dense = (chunk.dense * weights[self.term_count :]).astype(dtype)
+            products = dense @ (self._double if dtype is np.float64 else self._single)
+            products += self._term_products(chunk.terms, weights)
+            products -= _squared_norms(chunk, weights).astype(dtype)[:, None] / 2
+            products -= squared_norms.astype(dtype) / 2
+            np.exp(np.minimum(products, 0, out=products), out=kernel[start : start + _CHUNK])
+        return kernel
 
     def _term_products(self, terms: sparse.csr_array, weights: Floats) -> Floats:
         places, common, rare = self._by_term
@@ -75,10 +75,10 @@ class Landmarks(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def _by_term(self) -> tuple[Integers, Floats, sparse.csr_array]:
-        """Common terms are far quicker to multiply as a dense table, and rare ones as a sparse one."""
+        """Common terms are far quicker to multiply as a dense matrix, and rare ones as a sparse one."""
         by_term = self._terms.T.tocsr()
         uses = np.diff(by_term.indptr)
-        is_common = uses > max(len(self) // 25, 20)
+        is_common = uses > max(len(self) // _COMMON_RARITY, _COMMON_USES)
         rare = by_term.copy()
         rare.data[np.repeat(is_common, uses)] = 0
         rare.eliminate_zeros()
@@ -86,14 +86,14 @@ class Landmarks(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def _single(self) -> Floats:
-        return self.meanings.T.astype(np.float32)
+        return self.dense.T.astype(np.float32)
 
     @cached_property
     def _double(self) -> Floats:
-        return self.meanings.T.astype(np.float64)
+        return self.dense.T.astype(np.float64)
 
 
-def _lengths(wordings: Wordings, weights: Floats) -> Floats:
-    term_weights, meaning_weights = np.split(weights.astype(np.float64), [wordings.terms.shape[1]])
-    squared: Floats = wordings.terms @ term_weights + np.square(wordings.meanings) @ meaning_weights
+def _squared_norms(text: TextFeatures, weights: Floats) -> Floats:
+    term_weights, dense_weights = np.split(weights.astype(np.float64), [text.terms.shape[1]])
+    squared: Floats = text.terms @ term_weights + np.square(text.dense) @ dense_weights
     return squared

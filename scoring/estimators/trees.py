@@ -1,4 +1,4 @@
-"""Random forests and boosted regressors, grown by scikit-learn and kept as plain arrays."""
+"""A random forest (Breiman 2001) and stochastic gradient boosting (Friedman 2002), kept as plain arrays."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self
@@ -9,9 +9,13 @@ from msgspec import Struct
 from scoring.arrays import Floats, Integers, check_shapes
 
 MAX_DEPTH = 24
-_RATE = 0.06
+_FOREST_TREE = {"max_depth": MAX_DEPTH, "max_features": 0.15, "min_samples_leaf": 2}
+_SCORES_A_TREE, _FOREST_SIZES = 20, (12, 40)
+_BOOSTED_TREE = {"max_depth": 5, "max_features": 0.08}
+_BOOSTED_A_BAGGED, _LEARNING_RATE, _SUBSAMPLE = 7, 0.06, 0.6
+_SCORES_A_LEAF_SAMPLE, _LEAF_SIZES = 100, (2, 8)
 # Ideas add up, which a forest follows poorly: an equal share costs about .01 of QWK.
-_FOREST_SHARE = 0.2
+_FOREST_WEIGHT = 0.2
 
 Weighted = tuple[Any, float]
 """A scikit-learn tree, and what its values are multiplied by."""
@@ -57,24 +61,24 @@ class Trees(Struct, frozen=True, kw_only=True):
             value=np.concatenate([tree.value.ravel() * weight for tree, weight in grown]).astype(np.float32),
         )
 
-    def predict(self, table: Floats) -> Floats:
-        rows = np.arange(len(table))[:, None]
-        nodes = np.tile(self.roots, (len(table), 1))
+    def predict(self, matrix: Floats) -> Floats:
+        rows = np.arange(len(matrix))[:, None]
+        nodes = np.tile(self.roots, (len(matrix), 1))
         for _ in range(MAX_DEPTH):
-            goes_right = table[rows, self.feature[nodes]] > self.threshold[nodes]
+            goes_right = matrix[rows, self.feature[nodes]] > self.threshold[nodes]
             nodes = self.children[nodes, goes_right.astype(np.intp)]
         total: Floats = self.base + self.value[nodes].sum(axis=1, dtype=np.float64)
         return total
 
 
-def grow_forest_and_booster(table: Floats, target: Floats, signs: Integers) -> Trees:
+def grow_forest_and_booster(matrix: Floats, target: Floats, signs: Integers) -> Trees:
     """A blend of the two. A column whose sign is 1 can only raise a prediction, and -1 only lower it."""
     from sklearn import config_context
     from sklearn.tree import DecisionTreeRegressor
 
     random = np.random.RandomState(0)
-    table = np.ascontiguousarray(table, np.float32)
-    by_column = np.asfortranarray(table)
+    matrix = np.ascontiguousarray(matrix, np.float32)
+    by_column = np.asfortranarray(matrix)
     base = float(target.mean())
 
     def grow(values: Floats, weights: Floats, **settings: float) -> Any:
@@ -82,11 +86,11 @@ def grow_forest_and_booster(table: Floats, target: Floats, signs: Integers) -> T
         return tree.fit(by_column, values, sample_weight=weights, check_input=False).tree_
 
     # A few responses are soon learned, and a small item should train at once.
-    count = int(np.clip(len(target) // 20, 12, 40))
+    count = int(np.clip(len(target) // _SCORES_A_TREE, *_FOREST_SIZES))
     with config_context(skip_parameter_validation=True, assume_finite=True):
         grown = [
             *_bag(grow, target - base, count, random),
-            *_boost(grow, table, target - base, 7 * count, random),
+            *_boost(grow, matrix, target - base, _BOOSTED_A_BAGGED * count, random),
         ]
     return Trees.of(grown, base)
 
@@ -97,18 +101,18 @@ def _bag(
     for _ in range(count):
         draws = np.bincount(random.randint(len(target), size=len(target)), minlength=len(target))
         yield (
-            grow(target, draws.astype(float), max_depth=MAX_DEPTH, max_features=0.15, min_samples_leaf=2),
-            _FOREST_SHARE / count,
+            grow(target, draws.astype(float), **_FOREST_TREE),
+            _FOREST_WEIGHT / count,
         )
 
 
 def _boost(
-    grow: Callable[..., Any], table: Floats, target: Floats, count: int, random: np.random.RandomState
+    grow: Callable[..., Any], matrix: Floats, target: Floats, count: int, random: np.random.RandomState
 ) -> Iterator[Weighted]:
     residuals = target.copy()
-    leaf = int(np.clip(len(target) // 100, 2, 8))
+    leaf = int(np.clip(len(target) // _SCORES_A_LEAF_SAMPLE, *_LEAF_SIZES))
     for _ in range(count):
-        half = (random.permutation(len(target)) < 0.6 * len(target)).astype(float)
-        tree = grow(residuals, half, max_depth=5, max_features=0.08, min_samples_leaf=leaf)
-        residuals -= _RATE * tree.predict(table).ravel()
-        yield tree, (1 - _FOREST_SHARE) * _RATE
+        sample = (random.permutation(len(target)) < _SUBSAMPLE * len(target)).astype(float)
+        tree = grow(residuals, sample, min_samples_leaf=leaf, **_BOOSTED_TREE)
+        residuals -= _LEARNING_RATE * tree.predict(matrix).ravel()
+        yield tree, (1 - _FOREST_WEIGHT) * _LEARNING_RATE

@@ -1,4 +1,4 @@
-"""The weights that say how likely a response is to express an idea. They are the same for every item."""
+"""The logistic regression from `idea_measures` to whether a response states an idea. One serves all items."""
 
 from functools import cache
 from importlib.resources import files
@@ -9,7 +9,7 @@ from msgspec import Struct
 WEIGHTS_FILE = "prior_weights.json"
 
 BY_WORDS = ("found", "new words", "phrases", "not denied", "same polarity", "exact words")
-BY_ENCODER = ("gist", "weakest word", "telling words", "all words")
+BY_ENCODER = ("embedding", "weakest word", "distinctive words", "all words")
 
 
 class Detector(Struct, frozen=True):

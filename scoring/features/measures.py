@@ -1,6 +1,16 @@
-"""How strongly each response expresses each key idea, by measures that mean the same for any item.
+"""Similarities between each response and each key idea, by measures that mean the same for any item.
 
 Every measure lies between 0 and 1, and more always speaks for the idea.
+
+| Measure | Is |
+|---|---|
+| found | Whether the idea's pattern matches |
+| new words | Recall of the idea's word classes, in which those of the prompt count little |
+| phrases, exact words | Recall of its phrase patterns, and of its numbers and symbols |
+| not denied, same polarity | Whether no word of it is negated otherwise, and whether both or neither negate |
+| embedding | The cosine similarity of the two embeddings, less what they share with the prompt |
+| all words, weakest word | The mean and soft minimum of each word piece's best cosine (BERTScore recall) |
+| distinctive words | That mean, over the pieces that neither the prompt nor a rival idea has |
 """
 
 from functools import lru_cache
@@ -10,8 +20,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.arrays import Floats
+from scoring.features.batches import Batch
 from scoring.features.detector import BY_ENCODER, BY_WORDS
-from scoring.features.sheets import Sheet
 from scoring.patterns.deriving import content_steps
 from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.scheme import Graph, Idea
@@ -21,26 +31,33 @@ from scoring.text.forms import is_exact
 from scoring.text.normal import NEGATED
 from scoring.text.stopwords import STOP_WORDS
 
-# A word that the question supplies shows little.
-_GIVEN = 0.2
-_SOFTNESS = 6
+_PROMPT_WORD_WEIGHT = 0.2  # a word that the question supplies shows little
+_STOP_PIECE_WEIGHT = 0.1
+_PROMPT_REMOVED = 0.7  # of an embedding's projection on the prompt's
+# A piece's weight is this less its greatest cosine with the prompt's pieces, kept within the range.
+_NOVELTY, _NOVELTY_RANGE = 1.1, (0.1, 0.7)
+# A distinctive piece's weight is (1 + the texts that share it) ** -exponent. The prompt counts as several.
+_SHARING_EXPONENT, _PROMPT_SHARING = 1.5, 2
+# Ramps from 0 to 1 on a cosine, as their start and width: for "is the same piece", and "is matched".
+_SAME_RAMP, _MATCH_RAMP = (0.4, 0.4), (0.3, 0.5)
+_SOFTMIN_SHARPNESS = 6
 
 
-def measure(sheet: Sheet) -> Floats:
-    """Responses by ideas by measures: `BY_WORDS`, then `BY_ENCODER` if the sheet has one."""
-    readings, ideas = sheet.readings, sheet.scheme.ideas
-    measures = np.zeros((len(sheet), len(ideas), len(BY_WORDS) + len(BY_ENCODER) * bool(sheet.encoder)))
+def idea_measures(batch: Batch) -> Floats:
+    """Responses by ideas by measures: `BY_WORDS`, then `BY_ENCODER` if the batch has one."""
+    readings, ideas = batch.readings, batch.scheme.ideas
+    measures = np.zeros((len(batch), len(ideas), len(BY_WORDS) + len(BY_ENCODER) * bool(batch.encoder)))
     if not measures.size:
         return measures
-    negates = np.array([any(word.endswith(NEGATED) for word in text.words) for text in sheet.corpus.texts])
-    prompt = _read_prompt(readings.reader, sheet.item.prompt)
+    negates = np.array([any(word.endswith(NEGATED) for word in text.words) for text in batch.corpus.texts])
+    prompt = _read_prompt(readings.reader, batch.item.prompt)
     for at, idea in enumerate(ideas):
         wordings = [_by_words(readings, prompt, idea, index, negates) for index in range(len(idea.graphs))]
         measures[:, at, 1 : len(BY_WORDS)] = np.max(wordings, axis=0)
     measures[:, :, 0] = readings.found
-    if sheet.encoder:
+    if batch.encoder:
         measures[:, :, len(BY_WORDS) :] = _by_encoder(
-            sheet, _targets(readings.reader, sheet.item.prompt, sheet.encoder)
+            batch, _encode_ideas(readings.reader, batch.item.prompt, batch.encoder)
         )
     return measures
 
@@ -53,8 +70,8 @@ def _read_prompt(reader: Reader, prompt: str) -> Readings:
 def _by_words(readings: Readings, prompt: Readings, idea: Idea, wording: int, negates: Floats) -> Floats:
     steps = list(content_steps(idea.graphs[wording]))
     has = readings.columns(steps)
-    weights = np.where(prompt.columns(steps)[0], _GIVEN, 1)
-    new_words = has @ weights / max(weights.sum(), _GIVEN)
+    weights = np.where(prompt.columns(steps)[0], _PROMPT_WORD_WEIGHT, 1)
+    new_words = has @ weights / max(weights.sum(), _PROMPT_WORD_WEIGHT)
     own = f"{idea.id}.{wording}."
     phrases = readings.columns(
         p for p in readings.reader.patterns if p.kind == "phrase" and p.id.startswith(own)
@@ -70,19 +87,19 @@ def _by_words(readings: Readings, prompt: Readings, idea: Idea, wording: int, ne
     ])  # fmt: skip
 
 
-class _Targets(Struct, frozen=True):
+class _EncodedIdeas(Struct, frozen=True):
     """The wordings of all the ideas as the encoder reads them. Weights are pieces by wordings."""
 
     idea_starts: list[int]
     prompt: Floats
-    gists: Floats
+    embeddings: Floats
     pieces: Floats
-    telling: Floats
+    distinctive: Floats
     new: Floats
 
 
 @lru_cache(maxsize=32)
-def _targets(reader: Reader, prompt_text: str, encoder: Encoder) -> _Targets:
+def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _EncodedIdeas:
     ideas = reader.scheme.ideas
     wordings = [(idea, reader.normalise(text).as_read()) for idea in ideas for text in _texts(idea)]
     prompt, *encodings = encoder.encode(
@@ -91,41 +108,42 @@ def _targets(reader: Reader, prompt_text: str, encoder: Encoder) -> _Targets:
     pieces = np.concatenate([encoding.tokens for encoding in encodings])
     owner = np.repeat(np.arange(len(wordings)), [len(encoding.packed) for encoding in encodings])
     words = [text[start:end].lower() for _, text in wordings for start, end in encoder.offsets(text)]
-    content = np.array([1 if word.isalnum() and word not in STOP_WORDS else 0.1 for word in words])
+    content = np.array(
+        [1 if word.isalnum() and word not in STOP_WORDS else _STOP_PIECE_WEIGHT for word in words]
+    )
     given = (pieces @ prompt.tokens.T).max(axis=1, initial=0)
     # A piece tells an idea apart unless the question has it, or another idea that earns further points does.
-    shared = 2 * _is_same(given)
+    shared = _PROMPT_SHARING * _ramp(given, *_SAME_RAMP)
     for (other, _), encoding in zip(wordings, encodings, strict=True):
         rivals = np.array([_are_rivals(idea, other, reader) for idea, _ in wordings])[owner]
-        shared += rivals * _is_same((pieces @ encoding.tokens.T).max(axis=1, initial=0))
+        shared += rivals * _ramp((pieces @ encoding.tokens.T).max(axis=1, initial=0), *_SAME_RAMP)
 
     def by_wording(weights: Floats) -> Floats:
         table = weights[:, None] * (owner[:, None] == np.arange(len(wordings)))
-        shares: Floats = table / np.maximum(table.sum(axis=0), 1e-9)
-        return shares
+        normalised: Floats = table / np.maximum(table.sum(axis=0), 1e-9)
+        return normalised
 
-    return _Targets(
+    return _EncodedIdeas(
         idea_starts=np.cumsum([0, *(len(idea.graphs) for idea in ideas[:-1])]).tolist(),
         prompt=prompt.vector,
-        gists=_beyond(np.array([encoding.vector for encoding in encodings]), prompt.vector),
+        embeddings=_without_prompt(np.array([encoding.vector for encoding in encodings]), prompt.vector),
         pieces=np.ascontiguousarray(pieces.T),
-        telling=by_wording(content / (1 + shared) ** 1.5),
-        new=by_wording(content * np.clip(1.1 - given, 0.1, 0.7)),
+        distinctive=by_wording(content / (1 + shared) ** _SHARING_EXPONENT),
+        new=by_wording(content * np.clip(_NOVELTY - given, *_NOVELTY_RANGE)),
     )
 
 
-def _by_encoder(sheet: Sheet, targets: _Targets) -> Floats:
-    best = np.array(
-        [(each.tokens @ targets.pieces).max(axis=0, initial=0) for each in sheet.encodings], float
-    )
-    gists = _beyond(np.array([each.vector for each in sheet.encodings]), targets.prompt)
+def _by_encoder(batch: Batch, ideas: _EncodedIdeas) -> Floats:
+    best = np.array([(each.tokens @ ideas.pieces).max(axis=0, initial=0) for each in batch.encodings], float)
+    embeddings = _without_prompt(np.array([each.vector for each in batch.encodings]), ideas.prompt)
+    shortfall = np.maximum(np.exp(-_SOFTMIN_SHARPNESS * best) @ ideas.new, np.exp(-_SOFTMIN_SHARPNESS))
     measures = [
-        gists @ targets.gists.T,
-        -np.log(np.maximum(np.exp(-_SOFTNESS * best) @ targets.new, np.exp(-_SOFTNESS))) / _SOFTNESS,
-        np.clip((best - 0.3) / 0.5, 0, 1) @ targets.telling,
-        best @ targets.new,
+        embeddings @ ideas.embeddings.T,
+        -np.log(shortfall) / _SOFTMIN_SHARPNESS,
+        _ramp(best, *_MATCH_RAMP) @ ideas.distinctive,
+        best @ ideas.new,
     ]
-    return np.maximum.reduceat(np.stack(measures, axis=2), targets.idea_starts, axis=1).clip(0, 1)
+    return np.maximum.reduceat(np.stack(measures, axis=2), ideas.idea_starts, axis=1).clip(0, 1)
 
 
 def _texts(idea: Idea) -> list[str]:
@@ -143,11 +161,10 @@ def _are_rivals(idea: Idea, other: Idea, reader: Reader) -> bool:
     return idea is not other and not (either_will_do and idea.misconception == other.misconception)
 
 
-def _is_same(likeness: Floats) -> Floats:
-    return np.clip((likeness - 0.4) / 0.4, 0, 1)
+def _ramp(cosines: Floats, start: float, width: float) -> Floats:
+    return np.clip((cosines - start) / width, 0, 1)
 
 
-def _beyond(vectors: Floats, prompt: Floats) -> Floats:
-    """The vectors, less most of what they share with the question."""
+def _without_prompt(vectors: Floats, prompt: Floats) -> Floats:
     vectors = vectors.astype(np.float64)
-    return unit_rows(vectors - 0.7 * np.outer(vectors @ prompt, prompt))
+    return unit_rows(vectors - _PROMPT_REMOVED * np.outer(vectors @ prompt, prompt))

@@ -1,4 +1,4 @@
-"""Term vectors: which runs of stems, ordered pairs of content words and runs of letters a response has.
+"""Binary bags of terms: 1- to 3-grams of stems, skip-bigrams of content words, and character 3- to 5-grams.
 
 A term is a 64-bit key, so a whole corpus is cut into terms by array arithmetic.
 """
@@ -19,50 +19,52 @@ from scoring.text.stopwords import STOP_WORDS
 
 TermKind = Literal["words", "pairs", "letters"]
 
-_PAIR_REACH = 5
+_MAX_PAIR_DISTANCE = 5
 _LONGEST_WORD = 40
 _MIX = np.int64(0x1E3779B97F4A7C15)
 
 
-def learn_terms(corpus: Corpus, kind: TermKind, fewest: int, most: int) -> tuple[Integers, sparse.csr_array]:
-    """The sorted keys of the `most` commonest terms that `fewest` responses have, and their `term_rows`."""
+def fit_terms(corpus: Corpus, kind: TermKind, fewest: int, most: int) -> tuple[Integers, sparse.csr_array]:
+    """The sorted keys of the `most` commonest terms that `fewest` responses have, and their `term_matrix`."""
     rows, keys = _occurrences(corpus, kind)
     keys, columns = np.unique(keys, return_inverse=True)
-    table = _table(corpus, kind, rows, columns, len(keys))
-    uses = np.bincount(table.indices, minlength=len(keys))
+    matrix = _matrix(corpus, kind, rows, columns, len(keys))
+    uses = np.bincount(matrix.indices, minlength=len(keys))
     kept = np.sort(np.argsort(-uses, kind="stable")[: min(most, np.sum(uses >= fewest))])
-    return keys[kept], table[:, kept]
+    return keys[kept], matrix[:, kept]
 
 
-def term_rows(corpus: Corpus, kind: TermKind, known: Integers) -> sparse.csr_array:
+def term_matrix(corpus: Corpus, kind: TermKind, known: Integers) -> sparse.csr_array:
     """For each response, a 1 for each of the known terms that it has."""
     rows, keys = _occurrences(corpus, kind)
     columns = np.searchsorted(known, keys)
     hits = np.append(known, 0)[columns] == keys
-    return _table(corpus, kind, rows[hits], columns[hits], len(known))
+    return _matrix(corpus, kind, rows[hits], columns[hits], len(known))
 
 
-def correlations(table: sparse.csr_array | Floats, values: Floats) -> Floats:
-    """Of each column with the values, and 0 where either is constant. A sparse table holds 0s and 1s."""
+def correlations(matrix: sparse.csr_array | Floats, values: Floats) -> Floats:
+    """Pearson's r of each column with the values; 0 where either is constant. A sparse matrix is binary."""
     if len(values) < 2:
-        return np.zeros(table.shape[1])
-    means = table.sum(axis=0) / len(values)
-    variances = means * (1 - means) if sparse.issparse(table) else table.var(axis=0)
-    covariances = table.T @ (values - values.mean()).astype(table.dtype) / len(values)
+        return np.zeros(matrix.shape[1])
+    means = matrix.sum(axis=0) / len(values)
+    variances = means * (1 - means) if sparse.issparse(matrix) else matrix.var(axis=0)
+    covariances = matrix.T @ (values - values.mean()).astype(matrix.dtype) / len(values)
     found: Floats = covariances / np.sqrt(np.abs(variances) * values.var() + 1e-9)
     return found
 
 
-def _table(corpus: Corpus, kind: TermKind, rows: Integers, columns: Integers, width: int) -> sparse.csr_array:
+def _matrix(
+    corpus: Corpus, kind: TermKind, rows: Integers, columns: Integers, width: int
+) -> sparse.csr_array:
     if kind == "letters":
         # Here the rows are words, each cut up once however often it is used.
         ids = corpus.word_ids
         uses = _ones(_response_of(corpus), ids, (len(corpus), len(corpus.vocabulary)))
-        table = uses @ _ones(rows, columns, (len(corpus.vocabulary), width))
+        matrix = uses @ _ones(rows, columns, (len(corpus.vocabulary), width))
     else:
-        table = _ones(rows, columns, (len(corpus), width))
-    table.data[:] = 1
-    return table
+        matrix = _ones(rows, columns, (len(corpus), width))
+    matrix.data[:] = 1
+    return matrix
 
 
 def _ones(rows: Integers, columns: Integers, shape: tuple[int, int]) -> sparse.csr_array:
@@ -95,7 +97,7 @@ def _pairs(corpus: Corpus) -> Iterator[tuple[Integers, Integers]]:
     is_content &= corpus.word_ids > 1
     rows, ids = _response_of(corpus)[is_content], corpus.word_ids[is_content]
     stems = np.array([_stem_key(word) for word in corpus.vocabulary])[ids]
-    for distance in range(1, _PAIR_REACH + 1):
+    for distance in range(1, _MAX_PAIR_DISTANCE + 1):
         within = rows[:-distance] == rows[distance:]
         yield rows[distance:][within], (stems[:-distance] * _MIX + stems[distance:])[within]
 

@@ -5,20 +5,19 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from scoring.arrays import Booleans, Floats
-from scoring.estimators.full import Study
+from scoring.arrays import Booleans, Floats, one_thread
+from scoring.estimators.kernel_regression import KernelTrainer
 from scoring.estimators.recipes import DEFAULT_RECIPE, recipe_named
-from scoring.features.detector import Detector
-from scoring.features.sheets import one_thread
+from scoring.features.detector import Detector, shipped_detector
 from scoring.grading.groups import Kinship
 from scoring.grading.ideas import IdeaReading
 from scoring.grading.results import Clash, Group, IdeaCount, Summary, Wording
 from scoring.items import Item, Response
 from scoring.patterns.edits import Edit
 from scoring.training.calibration import calibrate
-from scoring.training.judging import find, judge
+from scoring.training.datasets import ShortAnswerDataset
 from scoring.training.pipeline import encoder_for
-from scoring.training.pools import Pool
+from scoring.training.postprocessing import machine_scores, predictions
 from scoring.training.results import Explanation, MachineScore, Scorer
 
 Scores = Mapping[str, float]
@@ -44,20 +43,20 @@ class Classroom:
 
         A `detector` has the prior's weights, in place of those shipped.
         """
-        recipe = recipe_named(DEFAULT_RECIPE)
+        recipe, detector = recipe_named(DEFAULT_RECIPE), detector or shipped_detector()
         unscored = [replace(response, score=None, score2=None) for response in responses]
         with one_thread():
-            pool = Pool(item, unscored, edits, recipe, encoder_for(recipe)[0])
-            self._texts = [response.text for response in pool.responses]
-            sheet = pool.lesson(None).sheet
-            self._study = Study(sheet, detector)
-            self._ideas = IdeaReading(sheet, self._study.trend.detector)
-            vectors = np.array([encoding.vector for encoding in sheet.encodings]) if sheet.encoder else None
+            dataset = ShortAnswerDataset(item, unscored, edits, recipe, encoder_for(recipe)[0])
+            self._texts = dataset.texts
+            batch = dataset.training_set(None).batch
+            self._trainer = KernelTrainer(batch, detector)
+            self._ideas = IdeaReading(batch, detector)
+            vectors = np.array([encoding.vector for encoding in batch.encodings]) if batch.encoder else None
             self._kinship = Kinship(
-                self._texts, sheet.corpus.texts, vectors, [seen.flags for seen in pool.screened]
+                self._texts, batch.corpus.texts, vectors, [seen.flags for seen in dataset.screened]
             )
-        self._item, self._sheet, self._screened = item, sheet, pool.screened
-        self._ids = [response.id for response in pool.responses]
+        self._item, self._batch, self._screened = item, batch, dataset.screened
+        self._ids = [response.id for response in dataset.responses]
         self._scorer = scorer
         self._fixed = scorer.score(item.id, self._texts) if scorer else None
 
@@ -110,7 +109,7 @@ class Classroom:
         short = points < scale.maximum
         counts = [
             (idea, IdeaCount(idea.label, self._named(short & (says == idea.misconception))))
-            for idea, says in zip(self._sheet.scheme.ideas, self._ideas.stated(points).T, strict=True)
+            for idea, says in zip(self._batch.scheme.ideas, self._ideas.stated(points).T, strict=True)
         ]
         counts.sort(key=lambda pair: -len(pair[1].responses))
         blank = np.array([any(flag.kind == "blank" for flag in seen.flags) for seen in self._screened])
@@ -128,10 +127,11 @@ class Classroom:
         suggested = self._fixed
         if suggested is None:
             with one_thread():
-                raw = self._study.raw(given)
+                raw = self._trainer.fit_predict(given)
             raw = raw.mean() + _STRETCH * (raw - raw.mean())
-            suggested = judge(
-                find(raw, self._sheet, self._texts, self._screened), calibrate(self._item.scale, (), ())
+            suggested = machine_scores(
+                predictions(raw, self._batch, self._texts, self._screened),
+                calibrate(self._item.scale, (), ()),
             )
         wordings = self._kinship.wordings.tolist()
         hers = {
@@ -153,7 +153,7 @@ class Classroom:
             machine=suggested[row],
             ideas=self._ideas.evidence(row),
             patterns=self._ideas.words(row),
-            repairs=tuple(self._sheet.corpus.texts[row].repairs),
+            repairs=tuple(self._batch.corpus.texts[row].repairs),
             ignored=self._screened[row].padding,
         )
 

@@ -4,10 +4,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from scoring.arrays import Booleans, Floats
+from scoring.features.batches import Batch
 from scoring.features.detector import Detector
-from scoring.features.measures import measure
-from scoring.features.prior import credit
-from scoring.features.sheets import Sheet
+from scoring.features.measures import idea_measures
+from scoring.features.prior import idea_probabilities
 from scoring.patterns.deriving import token_pattern
 from scoring.patterns.marking import table_scores, total_points
 from scoring.training.evidence import idea_evidence
@@ -15,12 +15,14 @@ from scoring.training.results import IdeaEvidence, PatternEvidence
 
 
 class IdeaReading:
-    """The patterns of one model answer miss many a good wording of it, so the prior's credit counts too."""
+    """An idea's patterns miss many good wordings of it, so the prior's probability counts too."""
 
-    def __init__(self, sheet: Sheet, detector: Detector) -> None:
-        self._readings = sheet.readings
-        self._credits = np.maximum(credit(detector, sheet.scheme, measure(sheet)), sheet.readings.found / 2)
-        self._says = self._credits >= 0.5
+    def __init__(self, batch: Batch, detector: Detector) -> None:
+        self._readings = batch.readings
+        self._probabilities = np.maximum(
+            idea_probabilities(detector, batch.scheme, idea_measures(batch)), batch.readings.found / 2
+        )
+        self._says = self._probabilities >= 0.5
 
     def evidence(self, row: int) -> tuple[IdeaEvidence, ...]:
         ideas = zip(idea_evidence(self._readings, row), self._says[row].tolist(), strict=True)
@@ -47,7 +49,7 @@ class IdeaReading:
         wrong = np.array([idea.misconception for idea in scheme.ideas], bool)
         stated = self._says & wrong
         rows = np.arange(len(scores))
-        for likeliest in np.argsort(-self._credits, axis=1, kind="stable").T:
+        for likeliest in np.argsort(-self._probabilities, axis=1, kind="stable").T:
             earned = table_scores(scheme, total_points(scheme.ideas, scheme.groups, stated))
             stated[rows, likeliest] |= (earned < scores) & ~wrong[likeliest]
         # A score can fall short for another reason than a missing idea, but then it is not the lowest.

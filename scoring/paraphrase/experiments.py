@@ -11,7 +11,7 @@ from scoring.arrays import Booleans
 from scoring.evaluation.agreement import floats, pearson
 from scoring.items import Progress, no_progress
 from scoring.paraphrase.assessor import Measured
-from scoring.paraphrase.predictors import PAPER_INDICES, Choice, Predictor, choose_predictor, index_columns
+from scoring.paraphrase.predictors import PAPER_INDICES, Choice, RatingModel, choose_model, index_columns
 from scoring.paraphrase.ratings import Ratings
 from scoring.paraphrase.regression import Curve, Hierarchy, correlation, curve, hierarchy
 from scoring.training.folds import assign_folds, shuffle_key
@@ -52,7 +52,7 @@ class Experiments(Struct, frozen=True, kw_only=True):
 
 def run_experiments(
     ratings: Ratings, measured: Sequence[Measured], progress: Progress = no_progress
-) -> tuple[Experiments, Predictor]:
+) -> tuple[Experiments, RatingModel]:
     """With the model to predict by. It never learns from a pair that the file keeps for testing."""
     rated = {dimension: floats(column) for dimension, column in ratings.first.items()}
     target = rated[ratings.target]
@@ -68,7 +68,7 @@ def run_experiments(
         return list(compress(measured, rows))
 
     texts = [" ".join(ratings.pairs[row]) for row in np.flatnonzero(train)]
-    choice, fitted = choose_predictor(
+    choice, fitted = choose_model(
         chosen(train), target[train], assign_folds(target[train].tolist(), texts), progress
     )
     everyone = np.ones(len(target), bool)
@@ -100,7 +100,7 @@ def run_experiments(
     )
     if ratings.parts:
         return experiments, fitted[choice.used]
-    return experiments, Predictor(choice.used, chosen(known), target[known])
+    return experiments, RatingModel(choice.used, chosen(known), target[known])
 
 
 def _draw_parts(ratings: Ratings, known: Booleans) -> NDArray[np.str_]:

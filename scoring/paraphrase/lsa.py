@@ -11,9 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.arrays import Floats
+from scoring.arrays import Floats, one_thread
 from scoring.errors import InputError
-from scoring.features.sheets import one_thread
 from scoring.formats.documents import read_document
 from scoring.formats.files import read_file
 from scoring.meaning.kinship import root

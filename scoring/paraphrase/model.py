@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from scoring.arrays import Floats
+from scoring.arrays import Floats, one_thread
 from scoring.errors import InputError
-from scoring.features.sheets import Sheet, one_thread
+from scoring.features.batches import Batch
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item, Progress, no_progress
 from scoring.paraphrase.assessment import Assessment, share_of_scale
 from scoring.paraphrase.assessor import Measured, measure, on_all_cores
@@ -23,9 +22,9 @@ from scoring.progress import within
 from scoring.screening.kinds import Flag, whole_flag
 from scoring.screening.screener import Screened
 from scoring.training import stored
-from scoring.training.calibration import Calibration
 from scoring.training.evidence import explanation
-from scoring.training.judging import Finding, judge
+from scoring.training.parts import ByItem, ItemPart
+from scoring.training.postprocessing import DIGITS, Prediction, is_withheld, machine_scores
 from scoring.training.results import Explanation, MachineScore
 
 KIND = "paraphrase"
@@ -56,28 +55,32 @@ class ItemAssessor:
         """What the scheme finds, for its rules and for the ideas that teachers added."""
         return self._reader.read(self._reader.corpus(text[:MAX_RESPONSE_CHARACTERS] for text in texts))
 
-    def findings(
-        self, readings: Readings, measured: Sequence[Measured], corrections: Floats
-    ) -> list[Finding]:
-        """A correction is a share of the scale, which people's scores add to the assessment's quality."""
-        scale, ideas = self.item.scale, readings.scheme.ideas
-        shares = (qualities(measured) + corrections).clip(0, 1)
-        findings = []
-        for row, (assessment, share) in enumerate(
-            zip((each.assessment for each in measured), shares, strict=True)
-        ):
+    def predictions(
+        self, readings: Readings, measured: Sequence[Measured], rater: Rater | None
+    ) -> list[Prediction]:
+        """The rater corrects the assessment's quality by what people's scores showed."""
+        with one_thread():
+            fractions = (qualities(measured) + (rater.predict(measured) if rater else 0)).clip(0, 1)
+        predicted = []
+        for row, assessment in enumerate(each.assessment for each in measured):
             flags = _flags(assessment)
-            share = 0 if any(flag.withholds for flag in flags) else share
             found = (
                 idea.id
-                for idea, hit in zip(ideas, readings.found[row], strict=True)
+                for idea, hit in zip(readings.scheme.ideas, readings.found[row], strict=True)
                 if (hit if _is_added(idea) else self._restates(idea, assessment))
             )
-            raw = round(float(scale.minimum + share * (scale.maximum - scale.minimum)), 4)
-            findings.append(
-                Finding(raw=raw, marks=None, flags=flags, ideas=tuple(found), rules=readings.rules(row))
+            raw = self.item.scale.from_fraction(0.0 if is_withheld(flags) else float(fractions[row]))
+            predicted.append(
+                Prediction(
+                    raw=round(raw, DIGITS),
+                    rubric_score=None,
+                    flags=flags,
+                    ideas=tuple(found),
+                    rules=readings.rules(row),
+                    feedback=f"{assessment.verdict_name}. {assessment.advice}",
+                )
             )
-        return findings
+        return predicted
 
     def _restates(self, idea: Idea, assessment: Assessment) -> bool:
         """The source's sentences are ideas too. Patterns miss a paraphrase, so the verdict decides."""
@@ -93,38 +96,17 @@ class ItemAssessor:
         )
 
 
-class ItemPart(Struct, frozen=True):
-    item: Item
-    scheme: Scheme
-    calibration: Calibration
-
-    def __post_init__(self) -> None:
-        if self.calibration.scale != self.item.scale:
-            raise ValueError("an item's parts do not belong together")
-
-
-class ParaphraseModel(Struct, frozen=True, kw_only=True, dict=True):
+class ParaphraseModel(ByItem[ItemPart], frozen=True, kw_only=True, dict=True):
     """Safe to share between threads. Keep it loaded: its first score loads what later ones reuse."""
 
     tools: ToolsIdentity
     weights: Weights
     """Stored, so that a later release's weights change no score."""
     rater: Rater | None
-    items: dict[str, ItemPart]
 
     @property
     def recipe(self) -> str:
         return KIND
-
-    @property
-    def item_ids(self) -> tuple[str, ...]:
-        return tuple(self.items)
-
-    def item(self, item_id: str) -> Item:
-        return self._part(item_id).item
-
-    def scheme(self, item_id: str) -> Scheme:
-        return self._part(item_id).scheme
 
     def score(
         self, item_id: str, texts: Sequence[str], *, progress: Progress = no_progress
@@ -136,19 +118,17 @@ class ParaphraseModel(Struct, frozen=True, kw_only=True, dict=True):
             measured = assessor.measure(
                 batch, within(progress, start / len(distinct), (start + len(batch)) / len(distinct))
             )
-            findings = self._findings(assessor, assessor.read(batch), measured)
-            scores.update(
-                zip(batch, machine_scores(findings, measured, self._part(item_id).calibration), strict=True)
-            )
+            predicted = assessor.predictions(assessor.read(batch), measured, self.rater)
+            scores.update(zip(batch, machine_scores(predicted, self._part(item_id).calibration), strict=True))
         return [scores[text] for text in texts]
 
     def explain(self, item_id: str, text: str) -> ParaphraseExplanation:
         part, assessor = self._part(item_id), self._assessor(item_id)
         readings, measured = assessor.read([text]), assessor.measure([text])
-        findings = self._findings(assessor, readings, measured)
-        machine = machine_scores(findings, measured, part.calibration)[0]
+        predicted = assessor.predictions(readings, measured, self.rater)
+        machine = machine_scores(predicted, part.calibration)[0]
         general = explanation(
-            (), Sheet(part.item, readings), Screened((), text, (), []), findings[0], machine
+            (), Batch(part.item, readings), Screened((), text, (), []), predicted[0], machine
         )
         added = {idea.id for idea in part.scheme.ideas if _is_added(idea)}
         shown = tuple(idea for idea in general.ideas if idea.idea in added or idea.feedback)
@@ -160,18 +140,6 @@ class ParaphraseModel(Struct, frozen=True, kw_only=True, dict=True):
 
     def to_bytes(self) -> bytes:
         return stored.pack(KIND, self)
-
-    def _findings(
-        self, assessor: ItemAssessor, readings: Readings, measured: Sequence[Measured]
-    ) -> list[Finding]:
-        with one_thread():
-            corrections = self.rater.predict(measured) if self.rater else np.zeros(len(measured))
-        return assessor.findings(readings, measured, corrections)
-
-    def _part(self, item_id: str) -> ItemPart:
-        if item_id not in self.items:
-            raise InputError(f"This model was not trained for item '{item_id}'.")
-        return self.items[item_id]
 
     def _assessor(self, item_id: str) -> ItemAssessor:
         if item_id not in self._assessors:
@@ -189,15 +157,6 @@ class ParaphraseModel(Struct, frozen=True, kw_only=True, dict=True):
 def qualities(measured: Sequence[Measured]) -> Floats:
     """As shares of the scale. With no scores, this is all that the model has."""
     return np.array([share_of_scale(each.assessment.quality) for each in measured])
-
-
-def machine_scores(
-    findings: Sequence[Finding], measured: Sequence[Measured], calibration: Calibration
-) -> list[MachineScore]:
-    return [
-        replace(machine, feedback=f"{each.assessment.verdict_name}. {each.assessment.advice}")
-        for machine, each in zip(judge(findings, calibration), measured, strict=True)
-    ]
 
 
 def _is_added(idea: Idea) -> bool:

@@ -1,17 +1,18 @@
 """Predicting people's ratings: the paper's regression, or a stronger model where that does better."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Floats, Integers, one_thread
 from scoring.evaluation.agreement import floats, pearson
 from scoring.items import Progress, no_progress
 from scoring.paraphrase.assessor import Measured
-from scoring.paraphrase.rater import fit_rater, held_out
+from scoring.paraphrase.rater import fit_rater
+from scoring.training.cross_validation import for_each_fold
 
 PAPER_INDICES = ("lsa", "med_l", "length_difference")
 
@@ -26,7 +27,7 @@ class Choice(Struct, frozen=True):
     """Both cross-validated."""
 
 
-class Predictor:
+class RatingModel:
     """Its predictions stay within the ratings' range. Of a yes-or-no rating, it gives one of the two."""
 
     def __init__(self, name: Name, measured: Sequence[Measured], target: Floats) -> None:
@@ -46,22 +47,31 @@ class Predictor:
         return self._given[(expected > self._given.mean()).astype(int)] if len(self._given) == 2 else expected
 
 
-def choose_predictor(
+def choose_model(
     measured: Sequence[Measured], target: Floats, folds: Integers, progress: Progress = no_progress
-) -> tuple[Choice, dict[Name, Predictor]]:
+) -> tuple[Choice, dict[Name, RatingModel]]:
     """Cross-validate both. Then both again, fitted on all the pairs."""
     names: tuple[Name, ...] = ("paper", "stronger")
-    checked = {
-        name: held_out(
-            partial(Predictor, name), measured, target, folds, progress if name == "stronger" else no_progress
-        )
-        for name in names
-    }
+    checked = {name: np.zeros(len(target)) for name in names}
+
+    def fit(fold: int | None, report: Progress) -> dict[Name, RatingModel]:
+        learned, rows = folds != fold, folds == fold
+        if not learned.any():
+            return {}
+        fitted = {
+            name: RatingModel(name, list(compress(measured, learned)), target[learned]) for name in names
+        }
+        for name in names if fold is not None else ():
+            checked[name][rows] = fitted[name].predict(list(compress(measured, rows)))
+        return fitted if fold is None else {}
+
+    with one_thread():
+        final = for_each_fold(fit, folds, progress)[None]
     errors = {name: float(np.sqrt(np.mean((checked[name] - target) ** 2))) for name in names}
     choice = Choice(
         min(names, key=errors.__getitem__), {name: pearson(checked[name], target) for name in names}, errors
     )
-    return choice, {name: Predictor(name, measured, target) for name in names}
+    return choice, final
 
 
 def index_columns(measured: Sequence[Measured], names: Iterable[str]) -> dict[str, Floats]:

@@ -1,18 +1,17 @@
 """A model of people's ratings: kernel ridge regression on everything that an assessment measures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol, get_args
+from typing import get_args
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from scoring.arrays import Floats, Integers, check_shapes
-from scoring.items import Progress, no_progress
+from scoring.arrays import Floats, check_shapes
+from scoring.errors import damaged_model
 from scoring.paraphrase.assessment import Verdict
 from scoring.paraphrase.assessor import Measured
-from scoring.training.stored import damaged
 
 MAX_LANDMARKS = 3_000
 
@@ -25,10 +24,6 @@ _Block = tuple[Floats, Floats]
 """Some columns of some rows, and the mean square of each row there."""
 
 
-class Predicts(Protocol):
-    def predict(self, measured: Sequence[Measured]) -> Floats: ...
-
-
 class Rater(Struct, frozen=True, kw_only=True, dict=True):
     """Its columns are the named figures, then the blocks of vectors."""
 
@@ -38,7 +33,7 @@ class Rater(Struct, frozen=True, kw_only=True, dict=True):
     centre: Floats
     spread: Floats
     landmarks: Floats
-    """Standardised rows of training pairs. A new pair is rated by its likeness to them."""
+    """Standardised rows of training pairs. A new pair is rated by its kernel with them."""
     weights: Floats
 
     def __post_init__(self) -> None:
@@ -51,15 +46,15 @@ class Rater(Struct, frozen=True, kw_only=True, dict=True):
 
     def predict(self, measured: Sequence[Measured]) -> Floats:
         batches = (
-            self._likeness(measured[at : at + _BATCH]) @ self.weights
+            self._landmark_kernel(measured[at : at + _BATCH]) @ self.weights
             for at in range(0, len(measured), _BATCH)
         )
         return np.concatenate([np.zeros(0), *batches])
 
-    def _likeness(self, measured: Sequence[Measured]) -> Floats:
+    def _landmark_kernel(self, measured: Sequence[Measured]) -> Floats:
         rows = _rows(measured, self.names)
         if rows.shape[1] != self.centre.size:
-            raise damaged("it was made for other vectors")
+            raise damaged_model("it was made for other vectors")
         return _kernel(_blocks((rows - self.centre) / self.spread, self.blocks), self._landmarks)
 
     @cached_property
@@ -89,28 +84,10 @@ def fit_rater(measured: Sequence[Measured], target: Floats) -> Rater:
     products = _PENALTY * _kernel(rater._landmarks, rater._landmarks) + 1e-3 * np.eye(len(rows))
     sums = np.zeros(len(rows))
     for at in range(0, len(measured), _BATCH):
-        likeness = rater._likeness(measured[at : at + _BATCH])
-        products += likeness.T @ likeness
-        sums += likeness.T @ target[at : at + _BATCH]
+        kernel = rater._landmark_kernel(measured[at : at + _BATCH])
+        products += kernel.T @ kernel
+        sums += kernel.T @ target[at : at + _BATCH]
     return replace(rater, weights=np.linalg.solve(products, sums))
-
-
-def held_out(
-    fit: Callable[[Sequence[Measured], Floats], Predicts],
-    measured: Sequence[Measured],
-    target: Floats,
-    folds: Integers,
-    progress: Progress = no_progress,
-) -> Floats:
-    """Each pair's prediction by a model that was fitted on the other folds, or 0 where there are none."""
-    predicted = np.zeros(len(measured))
-    for done, fold in enumerate(distinct := np.unique(folds)):
-        progress(done / len(distinct), f"Checking on fold {done + 1} of {len(distinct)}")
-        inside, outside = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
-        if len(outside):
-            model = fit([measured[at] for at in outside.tolist()], target[outside])
-            predicted[inside] = model.predict([measured[at] for at in inside.tolist()])
-    return predicted
 
 
 def _blocks(rows: Floats, starts: tuple[int, ...]) -> list[_Block]:

@@ -1,4 +1,4 @@
-"""The pretrained inference model: whether one text follows from another, contradicts it, or neither.
+"""Natural language inference by a cross-encoder: whether a text entails another, contradicts it, or neither.
 
 Only the model's own files are ever fetched. Texts are read on this machine.
 """
@@ -35,7 +35,7 @@ class InferenceUnavailable(InputError):
 
 
 class Inference(Struct, frozen=True, eq=False):
-    """Chances from 0 to 1. Forward reads from the source to the response, and reverse the other way."""
+    """Probabilities. Forward reads from the source to the response, and reverse the other way."""
 
     entails_forward: float
     entails_reverse: float

@@ -1,4 +1,8 @@
-"""Cut points and confidence: fitted on held-out raw scores, then frozen."""
+"""Cut points and confidence: fitted on out-of-fold raw scores, then frozen.
+
+The cut points match the machine scores' mean and variance to the human scores', as RSMTool's rescaling does.
+Confidence is a Nadaraya-Watson estimate of each score's probability given the raw score, with a prior.
+"""
 
 from collections.abc import Sequence
 
@@ -11,8 +15,13 @@ from scoring.items import Scale
 Numbers = Sequence[float] | Floats
 
 _GRID = np.linspace(0, 1, 41)
-_MOST_STRETCH = 2.5
-_PEERS_WORTH = 150
+_STRETCH_BIAS, _STRETCH_RANGE = 1.04, (0.8, 2.5)
+_HALF_TRUST_SCORES, _HALF_TRUST_RESPONSES = 8, 50
+# In responses' worth of evidence.
+_PRIOR_WEIGHT, _MAX_PEER_WEIGHT = 4, 150
+# In fractions of the scale. The prior's deviation is at least so many steps, and the bandwidth is Scott's.
+_PRIOR_SD, _PRIOR_SD_STEPS = 0.3, 0.55
+_BANDWIDTH_FACTOR, _MIN_SD = 0.6, 0.1
 
 
 class Calibration(Struct, frozen=True):
@@ -32,7 +41,7 @@ class Calibration(Struct, frozen=True):
     def confidence(self, raw: Numbers, scores: Numbers | None = None) -> Floats:
         """The chance that a person gives these scores, by default those of the cut points."""
         points = [self.scale.index(score) for score in (self.scores(raw) if scores is None else scores)]
-        place = _shares(raw, self.scale).clip(0, 1) * (len(_GRID) - 1)
+        place = _fractions(raw, self.scale).clip(0, 1) * (len(_GRID) - 1)
         below = np.minimum(place.astype(int), len(_GRID) - 2)
         lower, upper = self.chances[below, points], self.chances[below + 1, points]
         chance: Floats = lower + (place - below) * (upper - lower)
@@ -52,14 +61,16 @@ def calibrate(
     `unscored` holds the raw scores of further responses, and `peers` the raw and human scores of other
     items on the same scale.
     """
-    predicted, given = _shares(raw, scale), _shares(human, scale)
-    points = _shares(scale.points, scale)
-    chances = _bell(points)
-    peer_raw, peer_human = (_shares(scores, scale) for scores in peers)
-    chances = _refine(chances, peer_raw, peer_human, points, min(1, _PEERS_WORTH / max(len(peer_raw), 1)))
-    chances = _refine(chances, predicted, given, points, 1)
-    cuts = _cuts(points, predicted.clip(0, 1), given, _shares(unscored, scale).clip(0, 1))
-    return Calibration(scale, scale.minimum + cuts * (scale.maximum - scale.minimum), chances)
+    predicted, given = _fractions(raw, scale), _fractions(human, scale)
+    points = _fractions(scale.points, scale)
+    chances = _prior_chances(points)
+    peer_raw, peer_human = (_fractions(scores, scale) for scores in peers)
+    chances = _kernel_smooth(
+        chances, peer_raw, peer_human, points, min(1, _MAX_PEER_WEIGHT / max(len(peer_raw), 1))
+    )
+    chances = _kernel_smooth(chances, predicted, given, points, 1)
+    cuts = _cuts(points, predicted.clip(0, 1), given, _fractions(unscored, scale).clip(0, 1))
+    return Calibration(scale, scale.from_fraction(cuts), chances)
 
 
 def _cuts(points: Floats, raw: Floats, human: Floats, unscored: Floats) -> Floats:
@@ -71,33 +82,34 @@ def _cuts(points: Floats, raw: Floats, human: Floats, unscored: Floats) -> Float
     everyone = np.concatenate([raw, unscored])
     if len(human) < 2:
         return halfway
-    trust = len(human) ** 2 / (len(human) ** 2 + 8**2) * len(everyone) ** 2 / (len(everyone) ** 2 + 50**2)
-    stretch = 1 + trust * (np.clip(1.04 * human.std() / (everyone.std() + 1e-9), 0.8, _MOST_STRETCH) - 1)
+    trust = len(human) ** 2 / (len(human) ** 2 + _HALF_TRUST_SCORES**2)
+    trust *= len(everyone) ** 2 / (len(everyone) ** 2 + _HALF_TRUST_RESPONSES**2)
+    ratio = _STRETCH_BIAS * human.std() / (everyone.std() + 1e-9)
+    stretch = 1 + trust * (np.clip(ratio, *_STRETCH_RANGE) - 1)
     centre = everyone.mean() + trust * (human.mean() - raw.mean())
     cuts: Floats = everyone.mean() + (halfway - centre) / stretch
     return cuts
 
 
-def _bell(points: Floats) -> Floats:
+def _prior_chances(points: Floats) -> Floats:
     """What is assumed before any score is known: people's scores lie broadly around the raw score."""
-    spread = max(0.3, 0.55 * points[1])
+    spread = max(_PRIOR_SD, _PRIOR_SD_STEPS * points[1])
     heights = np.exp(-0.5 * ((points - _GRID[:, None]) / spread) ** 2)
-    bell: Floats = heights / heights.sum(axis=1, keepdims=True)
-    return bell
+    prior: Floats = heights / heights.sum(axis=1, keepdims=True)
+    return prior
 
 
-def _refine(chances: Floats, raw: Floats, human: Floats, points: Floats, weight: float) -> Floats:
+def _kernel_smooth(chances: Floats, raw: Floats, human: Floats, points: Floats, weight: float) -> Floats:
     """Count the human scores near each raw score, on top of the chances so far."""
     if not len(raw):
         return chances
-    width = max(raw.std(), 0.1) * 0.6 * len(raw) ** -0.2
-    nearness = weight * np.exp(-0.5 * ((_GRID[:, None] - raw.clip(0, 1)) / width) ** 2)
+    width = max(raw.std(), _MIN_SD) * _BANDWIDTH_FACTOR * len(raw) ** -0.2
+    kernel = weight * np.exp(-0.5 * ((_GRID[:, None] - raw.clip(0, 1)) / width) ** 2)
     given = np.floor(human * (len(points) - 1) + 0.5 + 1e-9)[:, None] == np.arange(len(points))
-    counts = nearness @ given + 4 * chances
+    counts = kernel @ given + _PRIOR_WEIGHT * chances
     refined: Floats = counts / counts.sum(axis=1, keepdims=True)
     return refined
 
 
-def _shares(scores: Numbers, scale: Scale) -> Floats:
-    shares: Floats = (np.asarray(scores, float) - scale.minimum) / (scale.maximum - scale.minimum)
-    return shares
+def _fractions(scores: Numbers, scale: Scale) -> Floats:
+    return scale.to_fraction(np.asarray(scores, float))

@@ -2,33 +2,39 @@
 
 from collections.abc import Sequence
 
-from scoring.estimators.learners import Member
+from scoring.estimators.interface import Predictor
 from scoring.estimators.points import PatternPoints
-from scoring.features.sheets import Sheet
+from scoring.features.batches import Batch
 from scoring.patterns.printing import describe
 from scoring.patterns.reading import Readings
 from scoring.screening.screener import Screened
-from scoring.training.judging import Finding, contradiction, is_withheld
+from scoring.training.postprocessing import Prediction, contradiction, is_withheld
 from scoring.training.results import Explanation, IdeaEvidence, MachineScore, PatternEvidence
 
 
 def explanation(
-    members: Sequence[Member], sheet: Sheet, screened: Screened, finding: Finding, machine: MachineScore
+    predictors: Sequence[Predictor],
+    batch: Batch,
+    screened: Screened,
+    prediction: Prediction,
+    machine: MachineScore,
 ) -> Explanation:
-    """For a sheet of one response."""
+    """For a batch of one response."""
     base: float | None = None
     patterns: tuple[PatternEvidence, ...] = ()
-    for member in members:
-        if isinstance(member, PatternPoints):
-            withheld = is_withheld(finding.flags)
-            base, patterns = (finding.raw, ()) if withheld else (member.base, _points(member, sheet.readings))
+    for predictor in predictors:
+        if isinstance(predictor, PatternPoints):
+            withheld = is_withheld(prediction.flags)
+            base, patterns = (
+                (prediction.raw, ()) if withheld else (predictor.base, _points(predictor, batch.readings))
+            )
     return Explanation(
         machine=machine,
-        ideas=idea_evidence(sheet.readings, 0),
-        repairs=tuple(sheet.corpus.texts[0].repairs),
+        ideas=idea_evidence(batch.readings, 0),
+        repairs=tuple(batch.corpus.texts[0].repairs),
         patterns=patterns,
         base_points=base,
-        contradiction=contradiction(finding, machine.score, sheet.item.scale),
+        contradiction=contradiction(prediction, machine.score, batch.item.scale),
         ignored=screened.padding,
     )
 
@@ -48,16 +54,16 @@ def idea_evidence(readings: Readings, row: int) -> tuple[IdeaEvidence, ...]:
     )
 
 
-def _points(member: PatternPoints, readings: Readings) -> tuple[PatternEvidence, ...]:
+def _points(predictor: PatternPoints, readings: Readings) -> tuple[PatternEvidence, ...]:
     """The patterns that matched, those that count most first."""
-    matched = [p for p in readings.reader.patterns if p.id in member.points and readings.rows(p)[0]]
+    matched = [p for p in readings.reader.patterns if p.id in predictor.points and readings.rows(p)[0]]
     return tuple(
         PatternEvidence(
             pattern=pattern.id,
             description=describe(pattern),
             idea=pattern.idea,
-            points=member.points[pattern.id],
+            points=predictor.points[pattern.id],
             spans=readings.spans(0, pattern),
         )
-        for pattern in sorted(matched, key=lambda pattern: -abs(member.points[pattern.id]))
+        for pattern in sorted(matched, key=lambda pattern: -abs(predictor.points[pattern.id]))
     )

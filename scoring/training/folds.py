@@ -8,13 +8,14 @@ import numpy as np
 from scoring.arrays import Integers
 
 FOLDS = 5
-_STEEP = range(200, 501)
+NO_FOLD = -1
+_TEN_FOLDS = range(200, 501)
 # Students give the same short answer by themselves. The same long one is a copy, and would flatter the model.
 _COPY_LENGTH = 100
 
 
 def assign_folds(scores: Sequence[float], texts: Sequence[str], count: int = FOLDS) -> Integers:
-    """A fold for each response. Every score is spread evenly, and copies stay together."""
+    """Stratified group k-fold, with no seed: every score is spread evenly, and copies stay together."""
     folds = np.zeros(len(scores), int)
     copies: dict[str, int] = {}
     dealt = 0
@@ -29,7 +30,7 @@ def assign_folds(scores: Sequence[float], texts: Sequence[str], count: int = FOL
 
 def fold_count(scored: int) -> int:
     """With a few hundred scores, leaving out a fifth understates a model enough to change its verdict."""
-    return 2 * FOLDS if scored in _STEEP else FOLDS
+    return 2 * FOLDS if scored in _TEN_FOLDS else FOLDS
 
 
 def shuffle_key(text: str) -> bytes:

@@ -5,50 +5,47 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cached_property, partial
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, field
 
-from scoring.errors import InputError
-from scoring.estimators.learners import Member, raw_scores
+from scoring.arrays import one_thread
+from scoring.errors import damaged_model
+from scoring.estimators.interface import ensemble_mean
 from scoring.estimators.points import PatternPoints
-from scoring.features.sheets import Sheet, one_thread
-from scoring.items import Item, Progress, no_progress
+from scoring.estimators.recipes import StoredPredictor
+from scoring.features.batches import Batch
+from scoring.items import Progress, no_progress
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Reader
-from scoring.patterns.scheme import Scheme
 from scoring.pretrained.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
 from scoring.screening.screen import Screen
 from scoring.screening.screener import Screened, Screener
 from scoring.training import stored
-from scoring.training.calibration import Calibration
 from scoring.training.evidence import explanation
-from scoring.training.judging import find, judge
+from scoring.training.parts import ByItem, ItemPart
+from scoring.training.postprocessing import machine_scores, predictions
 from scoring.training.results import Explanation, MachineScore
 
 KIND = "short_answer"
 _BATCH, _ENCODED_BATCH = 1_000, 100
 
 
-class ItemModel(Struct, frozen=True, kw_only=True, dict=True):
-    item: Item
-    scheme: Scheme
+class ItemModel(ItemPart, frozen=True, kw_only=True, dict=True):
     screen: Screen
-    members: tuple[Member, ...]
-    calibration: Calibration
-
-    def __post_init__(self) -> None:
-        if not self.members or self.calibration.scale != self.item.scale:
-            raise ValueError("an item's parts do not belong together")
+    predictors: Annotated[tuple[StoredPredictor, ...], Meta(min_length=1)] = field(name="members")
 
     def score(self, encoder: Encoder | None, texts: Sequence[str]) -> list[MachineScore]:
-        sheet, screened = self.read(texts, encoder)
-        return judge(find(raw_scores(self.members, sheet), sheet, texts, screened), self.calibration)
+        batch, screened = self.read(texts, encoder)
+        raw = ensemble_mean(self.predictors, batch)
+        return machine_scores(predictions(raw, batch, texts, screened), self.calibration)
 
-    def read(self, texts: Sequence[str], encoder: Encoder | None) -> tuple[Sheet, list[Screened]]:
+    def read(self, texts: Sequence[str], encoder: Encoder | None) -> tuple[Batch, list[Screened]]:
+        """Screen, normalise, match and encode the texts."""
         screened = self._screener.check_all(texts)
         normals = [self._reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
         encodings = encoder.encode([normal.as_read() for normal in normals]) if encoder else ()
-        return Sheet(self.item, self._reader.read(Corpus(normals)), encoder, encodings), screened
+        return Batch(self.item, self._reader.read(Corpus(normals)), encoder, encodings), screened
 
     @cached_property
     def _reader(self) -> Reader:
@@ -59,27 +56,18 @@ class ItemModel(Struct, frozen=True, kw_only=True, dict=True):
         return Screener(self.screen)
 
 
-class Model(Struct, frozen=True, kw_only=True):
+class Model(ByItem[ItemModel], frozen=True, kw_only=True):
     """Safe to share between threads. Keep it loaded: loading takes far longer than scoring."""
 
     recipe: str
     encoder: EncoderIdentity | None
-    items: dict[str, ItemModel]
-
-    @property
-    def item_ids(self) -> tuple[str, ...]:
-        return tuple(self.items)
-
-    def item(self, item_id: str) -> Item:
-        return self._part(item_id).item
-
-    def scheme(self, item_id: str) -> Scheme:
-        return self._part(item_id).scheme
 
     def pattern_points(self, item_id: str) -> dict[str, float]:
         """By pattern id, for the `patterns` recipe. Other recipes have none."""
-        members = self._part(item_id).members
-        return next((member.points for member in members if isinstance(member, PatternPoints)), {})
+        predictors = self._part(item_id).predictors
+        return next(
+            (predictor.points for predictor in predictors if isinstance(predictor, PatternPoints)), {}
+        )
 
     def score(
         self, item_id: str, texts: Sequence[str], *, progress: Progress = no_progress
@@ -102,20 +90,14 @@ class Model(Struct, frozen=True, kw_only=True):
 
     def explain(self, item_id: str, text: str) -> Explanation:
         part = self._part(item_id)
-        sheet, screened = part.read([text], self._encoder())
+        batch, screened = part.read([text], self._encoder())
         with one_thread():
-            findings = find(raw_scores(part.members, sheet), sheet, [text], screened)
-        return explanation(
-            part.members, sheet, screened[0], findings[0], judge(findings, part.calibration)[0]
-        )
+            predicted = predictions(ensemble_mean(part.predictors, batch), batch, [text], screened)
+        machine = machine_scores(predicted, part.calibration)[0]
+        return explanation(part.predictors, batch, screened[0], predicted[0], machine)
 
     def to_bytes(self) -> bytes:
         return stored.pack(KIND, self)
-
-    def _part(self, item_id: str) -> ItemModel:
-        if item_id not in self.items:
-            raise InputError(f"This model was not trained for item '{item_id}'.")
-        return self.items[item_id]
 
     def _encoder(self) -> Encoder | None:
         try:
@@ -137,5 +119,5 @@ def load_model(data: bytes) -> Model:
     except EncoderUnavailable:
         pass  # Its scheme can still be read, and scoring will say what is missing.
     except Exception as error:
-        raise stored.damaged(f"{type(error).__name__} in a trial") from error
+        raise damaged_model(f"{type(error).__name__} in a trial") from error
     return model

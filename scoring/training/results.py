@@ -100,7 +100,7 @@ class TrainedItem(Struct, frozen=True, kw_only=True):
     held_out: tuple[HeldOut, ...]
     """One for each scored response, in the order given. Empty where fewer than two are scored.
 
-    The `deep` recipe holds out only two fifths of them.
+    A recipe with a slow estimator may hold out only some folds.
     """
     notices: tuple[str, ...] = ()
     """What this item's report must say, after the training's notices."""

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from scoring.errors import InputError
+from scoring.errors import InputError, damaged_model
 
 FORMAT = 2
 
@@ -82,11 +82,7 @@ def unpack(data: bytes, kind: str, content: type[_Content]) -> _Content:
     try:
         return msgspec.json.decode(header.content, type=content, dec_hook=take)
     except (ValueError, ArithmeticError, LookupError, RecursionError) as error:
-        raise damaged(str(error)) from error
-
-
-def damaged(cause: str) -> InputError:
-    return InputError(f"The model is damaged ({' '.join(cause.split())[:200]}). Copy it again, or retrain.")
+        raise damaged_model(str(error)) from error
 
 
 def _open(data: bytes) -> tuple[_Header, memoryview]:
@@ -95,11 +91,11 @@ def _open(data: bytes) -> tuple[_Header, memoryview]:
     whole = memoryview(data)
     end = data.find(b"\n", _BODY)
     if hashlib.sha256(whole[_BODY:]).digest() != data[len(_MAGIC) : _BODY] or end < 0:
-        raise damaged("its checksum is wrong")
+        raise damaged_model("its checksum is wrong")
     try:
         header = msgspec.json.decode(whole[_BODY:end], type=_Header)
     except (ValueError, RecursionError) as error:
-        raise damaged(str(error)) from error
+        raise damaged_model(str(error)) from error
     if not 1 <= header.format <= FORMAT:
         raise InputError(
             f"This model has format {header.format}, and this release reads formats 1 to {FORMAT}. "

@@ -11,6 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from scoring.evaluation.agreement import qwk, varies
+from scoring.features.constraints import idea_signs, pattern_signs
 from scoring.items import Scale
 from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Pattern
@@ -64,13 +65,12 @@ def bound(readings: Readings, scores: Floats) -> Floats:
 
 def _features(readings: Readings, patterns: Sequence[Pattern], scale: Scale) -> Floats:
     """Columns that are signed so that each should raise the score."""
-    signs = np.array([-1.0 if idea.misconception else 1.0 for idea in readings.scheme.ideas])
-    pattern_signs = np.array([-1.0 if pattern.lowers else 1.0 for pattern in patterns])
+    signs = idea_signs(readings.scheme.ideas)
     return np.column_stack(
         [
             readings.counted * signs,
             readings.coverage * signs,
-            readings.columns(patterns) * pattern_signs,
+            readings.columns(patterns) * pattern_signs(readings.scheme, patterns),
             _MARKS_RANGE * readings.marks / (scale.maximum - scale.minimum),
         ]
     )

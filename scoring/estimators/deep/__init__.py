@@ -1,1 +1,1 @@
-"""The `deep` recipe's member. Only `plan` and `member` may be imported without PyTorch."""
+"""The `deep` recipe's fine-tuned encoder. Only `plan` and `estimator` may be imported without PyTorch."""

@@ -8,7 +8,7 @@ from transformers import AutoModel
 from transformers.utils import logging
 
 from scoring.errors import InputError
-from scoring.estimators.deep.member import Base
+from scoring.estimators.deep.estimator import BaseModel
 from scoring.estimators.deep.network import (
     Network,
     building,
@@ -24,7 +24,7 @@ _CONFIG, _TOKENIZER, _WEIGHTS = _FILES = ("config.json", "tokenizer.json", "mode
 _ADVICE = f"{VARIABLE} must name a hub model, or a folder, that has {_CONFIG}, {_TOKENIZER} and {_WEIGHTS}."
 
 
-def load_base() -> tuple[Base, Network]:
+def load_base() -> tuple[BaseModel, Network]:
     """What every model will store of it, and the network from which tuning starts."""
     name = base_name()
     if (folder := Path(name).expanduser()).is_dir():
@@ -43,7 +43,7 @@ def load_base() -> tuple[Base, Network]:
         raise InputError(f"The base model {name} could not be loaded: {cause}.") from error
 
 
-def _read(name: str, folder: Path) -> tuple[Base, Network]:
+def _read(name: str, folder: Path) -> tuple[BaseModel, Network]:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     config = own_settings(json.loads((folder / _CONFIG).read_bytes()))
@@ -60,7 +60,7 @@ def _read(name: str, folder: Path) -> tuple[Base, Network]:
     if missing := sorted(key for key in loaded["missing_keys"] if not key.startswith("pooler.")):
         raise ValueError(f"it has no weights for {missing[0]}")
     network = Network(body)
-    base = Base(
+    base = BaseModel(
         name=name,
         config=config,
         tokenizer=(folder / _TOKENIZER).read_text(encoding="utf-8"),

@@ -1,4 +1,4 @@
-"""Fine-tuning one network on scored texts."""
+"""Fine-tuning one network: AdamW on squared error, with linear warm-up and decay."""
 
 import copy
 import math
@@ -12,6 +12,7 @@ from scoring.estimators.deep.network import WIDTHS, Network
 
 _RATE, _RATE_AT_WIDTH = 1.5e-4, 384
 _HEAD_RATE = 3e-4
+_BETAS = 0.9, 0.98
 _WARM_UP = 0.1
 _BUCKET, _BUCKETS_A_STEP = 8, 2
 _PIECES_AT_ONCE = 768
@@ -21,19 +22,19 @@ def accelerator() -> torch.device | None:
     return torch.accelerator.current_accelerator(check_available=True)
 
 
-def fresh(start: Network, mean_share: float) -> Network:
+def fresh(start: Network, mean: float) -> Network:
     """A copy that gives every text the mean. On a CPU it shares the word embeddings, which never change."""
     network = copy.deepcopy(start, {} if accelerator() else {id(start.words): start.words})
     torch.nn.init.zeros_(network.head.weight)
-    torch.nn.init.constant_(network.head.bias, mean_share)
+    torch.nn.init.constant_(network.head.bias, mean)
     network.to(accelerator() or "cpu")
     return network
 
 
 def fit(
-    network: Network, texts: Sequence[Sequence[int]], shares: Sequence[float], epochs: int, seed: int
+    network: Network, texts: Sequence[Sequence[int]], fractions: Sequence[float], epochs: int, seed: int
 ) -> Iterator[float]:
-    """Tune the network a step at a time, giving after each how much of the work is done."""
+    """Tune the network a step at a time, yielding the share of the work done."""
     device = network.words.device
     widths = np.array(WIDTHS)[np.searchsorted(WIDTHS, [len(text) for text in texts])]
     steps = _steps(widths, epochs, np.random.default_rng(seed))
@@ -41,12 +42,12 @@ def fit(
     # Wider networks need gentler steps: about 4e-5 for one of BERT's size.
     rate = _RATE * min(1, _RATE_AT_WIDTH / network.body.config.hidden_size) ** 2
     groups = [{"params": body, "lr": rate}, {"params": list(network.head.parameters()), "lr": _HEAD_RATE}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    optimiser = torch.optim.AdamW(groups, betas=_BETAS, fused=True)
     warm = math.ceil(_WARM_UP * len(steps))
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda at: min((at + 1) / warm, (len(steps) - at) / (len(steps) - warm))
     )
-    targets = torch.tensor(shares, dtype=torch.float32, device=device)
+    targets = torch.tensor(fractions, dtype=torch.float32, device=device)
     halved = _has_bfloat16(device)
     for done, step in enumerate(steps, start=1):
         with torch.autocast(device.type, torch.bfloat16, enabled=halved):

@@ -1,4 +1,4 @@
-"""The network: an encoder whose pooled states give a share of the scale. How it is stored, opened and run."""
+"""An encoder whose pooled states give a fraction of the scale: storing, opening, running."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -15,9 +15,9 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedConfig
 
 from scoring.arrays import Floats, Integers
-from scoring.estimators.deep.member import Base, TunedMember
+from scoring.errors import damaged_model
+from scoring.estimators.deep.estimator import BaseModel, TunedPredictor
 from scoring.pretrained.encoder import encodable
-from scoring.training.stored import damaged
 
 ARCHITECTURES = ("bert", "distilbert", "electra", "mpnet", "roberta", "xlm-roberta")
 WIDTHS = (*range(4, 48, 4), *range(48, 96, 8), *range(96, 192, 16), *range(192, 512, 64), 504)
@@ -58,8 +58,8 @@ class Network(nn.Module):  # type: ignore[misc]
         # The strongest sign of each feature anywhere: one clause may earn the point.
         most = states.masked_fill(~present[..., None], -torch.inf).max(dim=1).values
         with torch.autocast(device.type, enabled=False):
-            shares: Tensor = self.head(torch.cat([mean, most], dim=1))[:, 0]
-        return shares
+            fractions: Tensor = self.head(torch.cat([mean, most], dim=1))[:, 0]
+        return fractions
 
 
 def own_settings(config: Mapping[str, Any]) -> dict[str, Any]:
@@ -79,7 +79,7 @@ def configured(config: Mapping[str, Any]) -> Any:
     return made
 
 
-def tokenizer_of(base: Base) -> Any:
+def tokenizer_of(base: BaseModel) -> Any:
     tokenizer = Tokenizer.from_str(base.tokenizer)
     tokenizer.no_padding()
     # RoBERTa and its kin keep two positions for themselves.
@@ -105,35 +105,35 @@ def workers(count: int, threads_each: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(count, initializer=limit)
 
 
-def predict(member: TunedMember, texts: Sequence[str]) -> Floats:
-    """The networks' mean share of the scale. A text runs alone on one thread, so no other affects it."""
+def predict(predictor: TunedPredictor, texts: Sequence[str]) -> Floats:
+    """The networks' mean fraction of the scale. A text runs alone on one thread, so no other affects it."""
     with building:
-        tokenizer, networks = _opened(member)
+        tokenizer, networks = _opened(predictor)
 
-    def share(text: str) -> float:
+    def fraction(text: str) -> float:
         pieces = [pieces_of(tokenizer, text)]
         with torch.inference_mode():
             return fmean(network(pieces).clip(0, 1).item() for network in networks)
 
     with workers(CORES, 1) as pool:
-        return np.array(list(pool.map(share, texts)))
+        return np.array(list(pool.map(fraction, texts)))
 
 
 @lru_cache(maxsize=4)
-def _opened(member: TunedMember) -> tuple[Any, list[Network]]:
+def _opened(predictor: TunedPredictor) -> tuple[Any, list[Network]]:
     try:
-        words = nn.Parameter(_from_safetensors(member.base.words)["words"], requires_grad=False)
-        networks = [_rebuilt(member.base, words, _from_safetensors(each)) for each in member.networks]
-        tokenizer = tokenizer_of(member.base)
+        words = nn.Parameter(_from_safetensors(predictor.base.words)["words"], requires_grad=False)
+        networks = [_rebuilt(predictor.base, words, _from_safetensors(each)) for each in predictor.networks]
+        tokenizer = tokenizer_of(predictor.base)
         if max(tokenizer.get_vocab().values()) >= len(words):
             raise ValueError("its tokenizer has pieces that its network lacks")
         networks[0]([tokenizer.encode("").ids])
     except Exception as error:  # tokenizers and safetensors raise plain Exception.
-        raise damaged(str(error)) from error
+        raise damaged_model(str(error)) from error
     return tokenizer, networks
 
 
-def _rebuilt(base: Base, words: nn.Parameter, tuned: dict[str, Tensor]) -> Network:
+def _rebuilt(base: BaseModel, words: nn.Parameter, tuned: dict[str, Tensor]) -> Network:
     config = configured(base.config)
     # First without memory, so that sizes in the settings can't ask for more than the file holds.
     with torch.device("meta"):

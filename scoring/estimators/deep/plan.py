@@ -1,4 +1,4 @@
-"""What is known before a `deep` run starts: whether it can, what it will do, and how long it will take."""
+"""Fine-tuning's settings and its forecast of time, which are known before PyTorch is loaded."""
 
 import hashlib
 import math
@@ -8,21 +8,21 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from scoring.cache import cache_folder
-from scoring.errors import InputError
 
 VARIABLE = "RUBRICATE_BASE_MODEL"
 DEFAULT_BASE = "sentence-transformers/all-MiniLM-L6-v2"
-FEWEST_SCORES = 300
+MIN_SCORES = 300
 TUNED_FOLDS = (0, 1)
-"""One network is tuned without each of these folds, and checked on it. The model keeps them all."""
 
-HOW_TO_INSTALL = (
+NEEDS_EXTRA = (
     'needs PyTorch and transformers. Run pip install ".[deep]" in Rubricate\'s source folder, '
     "and restart Rubricate if it is running."
 )
 
-# Seconds for each character of `work`, on two cores without bfloat16.
-_ASSUMED_PACE = 1e-4
+_EPOCHS_BY_ROOT_OF_SCORES, _MIN_EPOCHS, _MAX_EPOCHS = 200, 2, 10
+_MAX_SHARE, _HALF_SHARE_AT = 0.6, 350
+_ASSUMED_PACE = 1e-4  # seconds for each character of `work`, on two cores without bfloat16
+_OVERHEAD_CHARACTERS = 20  # even an empty response costs something
 _WHOLE_RUN_OVER_TUNING = 1.25
 
 
@@ -30,37 +30,22 @@ def has_extra() -> bool:
     return all(find_spec(name) for name in ("torch", "transformers"))
 
 
-def require_extra() -> None:
-    if not has_extra():
-        raise InputError(f"The deep recipe {HOW_TO_INSTALL}")
-
-
 def base_name() -> str:
     return os.environ.get(VARIABLE) or DEFAULT_BASE
 
 
-def is_worth_tuning(scored: int) -> bool:
-    return scored >= FEWEST_SCORES
-
-
 def epochs_for(scored: int) -> int:
-    """Few responses are read more often than many."""
-    return min(max(round(200 / math.sqrt(scored)), 2), 10)
+    return min(max(round(_EPOCHS_BY_ROOT_OF_SCORES / math.sqrt(scored)), _MIN_EPOCHS), _MAX_EPOCHS)
 
 
 def share_for(scored: int) -> float:
-    """Of the raw score. The networks earn their say as scores are added."""
-    return 0.6 * scored / (scored + 350)
+    """The networks' part in the raw score, which grows as scores are added."""
+    return _MAX_SHARE * scored / (scored + _HALF_SHARE_AT)
 
 
-def forecast(scored: int, characters: int) -> str:
-    """What to tell someone about to train an item, given the count and length of its scored responses."""
-    if not is_worth_tuning(scored):
-        return (
-            f"Fine-tuning helps from {FEWEST_SCORES} scored responses, and this item has {scored}, "
-            "so it would be trained with the full recipe."
-        )
-    return f"It will take {about(seconds_for(scored, characters))} for this item."
+def work(scored: int, characters: int) -> int:
+    """How many characters a network reads."""
+    return epochs_for(scored) * (characters + _OVERHEAD_CHARACTERS * scored)
 
 
 def seconds_for(scored: int, characters: int) -> float:
@@ -74,29 +59,6 @@ def remember_pace(pace: float) -> None:
     """Later forecasts go by how fast this machine tuned this base model."""
     with suppress(OSError):
         _pace_file().write_text(str(pace))
-
-
-def about(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    return "about a minute" if minutes < 2 else f"about {minutes:,} minutes"
-
-
-def notice(scored: int, held_out: int) -> str:
-    """What the report of a `deep` run says at its top."""
-    if not is_worth_tuning(scored):
-        return (
-            f"Trained with the full recipe: fine-tuning helps from {FEWEST_SCORES} scored responses, "
-            f"and this item has {scored}."
-        )
-    return (
-        f"Fine-tuning is slow, so these figures come from {held_out:,} of the {scored:,} scored responses, "
-        "each held out from the model that scored it."
-    )
-
-
-def work(scored: int, characters: int) -> int:
-    """How many characters a network reads. Even an empty response costs something."""
-    return epochs_for(scored) * (characters + 20 * scored)
 
 
 def _pace_file() -> Path:

@@ -1,78 +1,71 @@
-"""An item's networks, tuned side by side. Each leaves out one fold, so no fit is spent on checking alone."""
+"""Tuning a network for each item of one fold, and timing it."""
 
+import threading
 import time
 from collections.abc import Sequence
-from functools import partial
+from contextlib import nullcontext
 
 import torch
-from msgspec.structs import replace
 
-from scoring.arrays import Integers
 from scoring.errors import InputError
 from scoring.estimators.deep import plan
 from scoring.estimators.deep.base import load_base
+from scoring.estimators.deep.estimator import BaseModel, TunedPredictor
 from scoring.estimators.deep.fitting import accelerator, fit, fresh
-from scoring.estimators.deep.member import Base, TunedMember
 from scoring.estimators.deep.network import CORES, Network, pieces_of, to_safetensors, tokenizer_of, workers
+from scoring.features.batches import TrainingSet
 from scoring.items import Progress
-from scoring.progress import side_by_side, within
-from scoring.training.pools import Pool
+from scoring.progress import in_parts, rough_duration
 
 _ACTIVITY = "Fine-tuning the encoder"
 _SHARE_THAT_SHOWS_THE_PACE = 0.04
+_one_at_a_time = threading.Lock()
 
 
-def tune(pools: Sequence[Pool], progress: Progress) -> dict[Pool, dict[int | None, TunedMember]]:
-    """For each item, a member for each fold that is held out, and under None one with all their networks."""
+def tune(training_sets: Sequence[TrainingSet], progress: Progress) -> list[TunedPredictor]:
     progress(0, "Loading the base model")
     base, start = load_base()
     began = time.monotonic()
 
     def report(share: float, activity: str) -> None:
         if share >= _SHARE_THAT_SHOWS_THE_PACE:
-            activity += f", {plan.about((time.monotonic() - began) / share * (1 - share))} more"
+            activity += f", {rough_duration((time.monotonic() - began) / share * (1 - share))} more"
         progress(share, activity)
 
-    sizes = [
-        (len(pool.human), sum(len(each.text) for each in pool.responses[: len(pool.human)])) for pool in pools
-    ]
-    work = [plan.work(*size) for size in sizes]
-    members: dict[Pool, dict[int | None, TunedMember]] = {}
-    for at, pool in enumerate(pools):
-        networks = _networks(
-            base, start, pool, within(report, sum(work[:at]) / sum(work), sum(work[: at + 1]) / sum(work))
-        )
-        whole = TunedMember(
-            base=base, networks=tuple(networks.values()), share=plan.share_for(len(pool.human))
-        )
-        members[pool] = {fold: replace(whole, networks=(network,)) for fold, network in networks.items()}
-        members[pool][None] = whole
+    work = list(map(_work, training_sets))
+    # The folds are tuned side by side: two cores do more with a network each than with one between them.
+    # On an accelerator they take turns, which bounds the memory used.
+    threads = CORES if accelerator() else max(CORES // len(plan.TUNED_FOLDS), 1)
+    with _one_at_a_time if accelerator() else nullcontext(), workers(1, threads) as worker:
+        tuned = [
+            worker.submit(_tuned, base, start, data, part).result()
+            for data, part in zip(training_sets, in_parts(report, work), strict=True)
+        ]
     plan.remember_pace((time.monotonic() - began) / sum(work))
-    return members
+    return tuned
 
 
-def _networks(base: Base, start: Network, pool: Pool, progress: Progress) -> dict[int, Integers]:
+def _tuned(base: BaseModel, start: Network, data: TrainingSet, progress: Progress) -> TunedPredictor:
     progress(0, _ACTIVITY)
-    examples = {fold: _examples(base, pool, fold) for fold in plan.TUNED_FOLDS}
-
-    def tuned(fold: int, report: Progress) -> Integers:
-        texts, shares = examples[fold]
-        try:
-            network = fresh(start, sum(shares) / len(shares))
-            for share in fit(network, texts, shares, plan.epochs_for(len(pool.human)), seed=fold):
-                report(share, _ACTIVITY)
-        except torch.OutOfMemoryError as error:
-            advice = f"Set {plan.VARIABLE} to a smaller base model."
-            raise InputError(f"The GPU has too little memory to tune {base.name}. {advice}") from error
-        return to_safetensors(network.tuned())
-
-    # With matrices this small, two cores do more with a network each than with one between them.
-    at_once = 1 if accelerator() else min(CORES, len(examples))
-    tasks = [partial(tuned, fold) for fold in examples]
-    return dict(zip(examples, side_by_side(workers(at_once, CORES // at_once), tasks, progress), strict=True))
+    tokenizer, scored = tokenizer_of(base), len(data.scored) + data.held_out
+    texts, targets = [pieces_of(tokenizer, text) for text in _texts(data)], data.fractions.tolist()
+    try:
+        network = fresh(start, sum(targets) / len(targets))
+        for share in fit(network, texts, targets, plan.epochs_for(scored), seed=data.fold or 0):
+            progress(share, _ACTIVITY)
+    except torch.OutOfMemoryError as error:
+        advice = f"Set {plan.VARIABLE} to a smaller base model."
+        raise InputError(f"The GPU has too little memory to tune {base.name}. {advice}") from error
+    return TunedPredictor(
+        base=base, networks=(to_safetensors(network.tuned()),), share=plan.share_for(scored)
+    )
 
 
-def _examples(base: Base, pool: Pool, fold: int) -> tuple[list[list[int]], list[float]]:
-    lesson, tokenizer = pool.lesson(fold), tokenizer_of(base)
-    texts = [lesson.sheet.corpus.texts[row].as_read() for row in lesson.scored]
-    return [pieces_of(tokenizer, text) for text in texts], lesson.shares.tolist()
+def _work(data: TrainingSet) -> int:
+    """Of the whole item, by which forecasts are made."""
+    scored = len(data.scored) + data.held_out
+    return plan.work(scored, sum(map(len, _texts(data))) * scored // len(data.scored))
+
+
+def _texts(data: TrainingSet) -> list[str]:
+    return [data.batch.corpus.texts[row].as_read() for row in data.scored]

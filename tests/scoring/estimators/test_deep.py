@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from authoring.cli import main
 from scoring.errors import InputError
 from scoring.estimators.deep import plan
+from scoring.estimators.recipes import RECIPES
 from scoring.items import Item, Response, Scale
 from scoring.patterns.edits import DecideAlternative
 from scoring.training.model import load_model
@@ -97,20 +98,20 @@ def model(run):
 
 def networks_say(model, texts):
     part = model.items[ITEM.id]
-    return part.members[-1].raw(part.read(texts, None)[0]).tolist()
+    return part.predictors[-1].predict(part.read(texts, None)[0]).tolist()
 
 
-def with_member(model, **changes):
+def with_predictor(model, **changes):
     part = model.items[ITEM.id]
-    members = (*part.members[:-1], replace(part.members[-1], **changes))
-    return load_model(replace(model, items={ITEM.id: replace(part, members=members)}).to_bytes())
+    predictors = (*part.predictors[:-1], replace(part.predictors[-1], **changes))
+    return load_model(replace(model, items={ITEM.id: replace(part, predictors=predictors)}).to_bytes())
 
 
 def test_the_networks_learn_and_have_their_share_of_the_score(model):
     right, wrong = networks_say(model, [RIGHT, WRONG])
     assert right - wrong > 0.25  # They start by giving every text the same.
     part = model.items[ITEM.id]
-    [full], share = part.members[0].raw(part.read([RIGHT], None)[0]), part.members[-1].share
+    [full], share = part.predictors[0].predict(part.read([RIGHT], None)[0]), part.predictors[-1].share
     explanation = model.explain(ITEM.id, RIGHT)
     assert explanation.machine.raw_score == pytest.approx((1 - share) * full + share * right, abs=1e-4)
     assert (model.recipe, explanation.machine.score) == ("deep", 2)
@@ -162,7 +163,7 @@ def test_a_stored_model_holds_safetensors_and_needs_no_base(model, monkeypatch):
     monkeypatch.setenv(plan.VARIABLE, "/nowhere")
     opened = load_model(model.to_bytes())
     assert opened.score(ITEM.id, [RIGHT, WRONG]) == model.score(ITEM.id, [RIGHT, WRONG])
-    networks = opened.items[ITEM.id].members[-1].networks
+    networks = opened.items[ITEM.id].predictors[-1].networks
     assert [load(network.tobytes())["head.weight"].shape for network in networks] == [(1, 128)] * 2
 
 
@@ -171,20 +172,20 @@ def test_a_stored_model_holds_safetensors_and_needs_no_base(model, monkeypatch):
     [{"model_type": "llama"}, {"hidden_size": 2**20}, {"num_hidden_layers": 10**9}, {"vocab_size": 3}],
 )
 def test_settings_that_do_not_fit_the_weights_are_refused(model, settings):
-    base = model.items[ITEM.id].members[-1].base
+    base = model.items[ITEM.id].predictors[-1].base
     with pytest.raises(InputError, match="damaged"):
-        with_member(model, base=replace(base, config=base.config | settings)).score(ITEM.id, [RIGHT])
+        with_predictor(model, base=replace(base, config=base.config | settings)).score(ITEM.id, [RIGHT])
 
 
 def test_weights_that_are_not_safetensors_are_refused(model):
     with pytest.raises(InputError, match="damaged"):
-        with_member(model, networks=(np.arange(99, dtype=np.uint8),)).score(ITEM.id, [RIGHT])
+        with_predictor(model, networks=(np.arange(99, dtype=np.uint8),)).score(ITEM.id, [RIGHT])
 
 
 def test_no_setting_that_could_name_code_reaches_transformers(model):
     from scoring.estimators.deep.network import own_settings
 
-    config = model.items[ITEM.id].members[-1].base.config
+    config = model.items[ITEM.id].predictors[-1].base.config
     names = ("auto_map", "attn_implementation", "_attn_implementation_internal", "quantization_config")
     assert own_settings(config | dict.fromkeys(names, "some/code")) == config
 
@@ -226,7 +227,7 @@ def test_cancelling_stops_the_networks(base, monkeypatch):
 def test_the_forecast_goes_by_the_pace_of_the_last_run(run, base):
     [file] = base.glob("pace-*")
     file.write_text(str(480 / plan.work(1000, 200_000)))
-    assert plan.forecast(1000, 200_000) == "It will take about 10 minutes for this item."
+    assert RECIPES["deep"].forecast(1000, 200_000) == "It will take about 10 minutes for this item."
 
 
 def test_without_the_extra_a_model_opens_and_scoring_says_what_to_install(model, monkeypatch):
@@ -248,7 +249,7 @@ sys.exit(main())
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2
-    assert done.stderr.endswith(f"The deep recipe {plan.HOW_TO_INSTALL}\n")
+    assert done.stderr.endswith(f"The deep recipe {plan.NEEDS_EXTRA}\n")
 
 
 def test_the_command_says_how_long_it_will_take_before_it_starts(base, tmp_path, monkeypatch, capsys):

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from scoring.estimators.points import MAX_PATTERNS, learn_points
-from scoring.features.sheets import Lesson, Sheet
+from scoring.estimators.points import MAX_PATTERNS, fit_points
+from scoring.features.batches import Batch, TrainingSet
 from scoring.items import Item, Response, Scale
 from scoring.patterns.edits import AddIdea
 from scoring.patterns.reading import Reader
@@ -22,10 +22,10 @@ def learn(rows, edits=(), item=ITEM):
     suggester = Suggester(item, given, mined=True)
     reader = Reader(suggester.scheme(edits))
     readings = reader.read(suggester.corpus(reader.scheme))
-    learned = learn_points(
-        Lesson(Sheet(item, readings), np.array([s for _, s in rows], float)), readings.marks
+    learned = fit_points(
+        TrainingSet(Batch(item, readings), np.array([s for _, s in rows], float)), readings.marks
     )
-    return learned, lambda text: learned.raw(Sheet(item, reader.read(reader.corpus([text]))))[0], reader
+    return learned, lambda text: learned.predict(Batch(item, reader.read(reader.corpus([text]))))[0], reader
 
 
 def test_with_no_responses_the_points_are_the_rubrics():

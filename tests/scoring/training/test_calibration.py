@@ -5,7 +5,7 @@ from scoring.evaluation.agreement import qwk
 from scoring.items import Scale
 from scoring.training.calibration import calibrate
 from scoring.training.folds import assign_folds
-from scoring.training.judging import Finding, contradiction, judge
+from scoring.training.postprocessing import Prediction, contradiction, machine_scores
 
 SCALE = Scale(0, 3)
 
@@ -40,14 +40,14 @@ def test_other_items_on_the_scale_lend_their_confidence():
 
 
 @pytest.mark.parametrize(
-    ("marks", "contradicts"), [(3, False), (2, False), (1, True), (0, True), (None, False)]
+    ("rubric_score", "contradicts"), [(3, False), (2, False), (1, True), (0, True), (None, False)]
 )
-def test_ideas_that_contradict_the_score_are_named_and_lower_confidence(marks, contradicts):
+def test_ideas_that_contradict_the_score_are_named_and_lower_confidence(rubric_score, contradicts):
     calibration = calibrate(SCALE, [], [])
-    finding = Finding(raw=2.9, marks=marks, flags=(), ideas=(), rules=())
-    assert bool(contradiction(finding, 3, SCALE)) == contradicts
+    prediction = Prediction(raw=2.9, rubric_score=rubric_score, flags=(), ideas=(), rules=())
+    assert bool(contradiction(prediction, 3, SCALE)) == contradicts
     assert (
-        judge([finding], calibration)[0].confidence < calibration.confidence([2.9])[0] - 0.01
+        machine_scores([prediction], calibration)[0].confidence < calibration.confidence([2.9])[0] - 0.01
     ) == contradicts
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from scoring.features.trend import MARKS
+from scoring.features.rubric_features import RUBRIC_SCORE
 from scoring.patterns.edits import AddIdea, DecideAlternative, DeleteIdea, SetRule
 from scoring.patterns.preparing import prepare
 from scoring.patterns.scheme import Pattern, Rule
@@ -72,14 +72,16 @@ def test_a_misconception_that_no_scored_response_states_still_lowers_a_score(rec
 
 def test_no_idea_gets_a_negative_weight_even_when_the_scores_run_against_the_rubric():
     contrary = [replace(response, score=3 - response.score, score2=None) for response in LEARNED]
-    member = train([ITEM], contrary).items[ITEM.id].model.items[ITEM.id].members[0]
-    assert all(np.all(look.trend_weights[MARKS:] >= 0) for look in member.looks)
+    predictor = train([ITEM], contrary).items[ITEM.id].model.items[ITEM.id].predictors[0]
+    assert all(np.all(each.linear_weights[RUBRIC_SCORE:] >= 0) for each in predictor.regressions)
 
 
 def test_a_deleted_idea_has_no_columns():
     idea = trained().scheme.ideas[0].id
     result = trained("full", prepared(DeleteIdea(idea=idea)))
-    widths = [each.model.items[ITEM.id].members[0].trend.centre.size for each in (result, trained())]
+    widths = [
+        each.model.items[ITEM.id].predictors[0].rubric_features.means.size for each in (result, trained())
+    ]
     assert widths[0] < widths[1]
     assert idea not in result.model.score(ITEM.id, [GOOD])[0].ideas
 

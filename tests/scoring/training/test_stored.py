@@ -40,13 +40,13 @@ def test_models_stored_in_the_first_format_still_score_as_they_did(recipe):
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-2"])
-def test_stored_cues_of_each_format_say_what_they_did(name):
+def test_stored_networks_of_each_format_say_what_they_did(name):
     folder = Path(__file__).parent / name
     expected = json.loads((folder / "cue-shares.json").read_text())
     part = load_model((folder / "cues.model").read_bytes()).items["puddle"]
-    sheet, [member] = part.read(list(expected), encoder_or_skip())[0], part.members
-    shares = member.cues.shares(member.vocabulary.soft_classes.pieces(sheet.encodings))
-    assert shares.tolist() == pytest.approx(list(expected.values()), abs=0.04)
+    batch, [predictor] = part.read(list(expected), encoder_or_skip())[0], part.predictors
+    fractions = predictor.convnet.predict(predictor.vectorizer.codebook.pieces(batch.encodings))
+    assert fractions.tolist() == pytest.approx(list(expected.values()), abs=0.04)
 
 
 @pytest.mark.parametrize(

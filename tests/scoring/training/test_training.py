@@ -5,10 +5,10 @@ import pytest
 from msgspec.structs import replace
 
 from scoring.errors import InputError
-from scoring.estimators import full
+from scoring.estimators import kernel_regression
 from scoring.evaluation.agreement import qwk
 from scoring.items import Item, Response, Scale
-from scoring.training import pools
+from scoring.training import datasets
 from scoring.training.model import load_model
 from scoring.training.pipeline import train
 from tests.scoring.training.fixtures import (
@@ -142,34 +142,34 @@ def test_the_barest_data_still_gives_scores_on_the_scale(recipe, rows):
         assert np.isfinite(machine.raw_score)
 
 
-def test_with_enough_scores_cues_are_learned_and_stored(monkeypatch):
+def test_with_enough_scores_a_network_is_fitted_and_stored(monkeypatch):
     encoder_or_skip()
     # First, since the shared model is trained on first use and must not see the patches.
-    without_cues = raw_scores(trained().model, TEXTS)
-    monkeypatch.setattr(full, "_FEWEST_FOR_CUES", 0)
-    monkeypatch.setattr(full, "_CUE_SHARE", 1)
+    without_network = raw_scores(trained().model, TEXTS)
+    monkeypatch.setattr(kernel_regression, "_CONVNET_MIN_SCORES", 0)
+    monkeypatch.setattr(kernel_regression, "_CONVNET_WEIGHT", 1)
     model = load_model(model_of(LEARNED).to_bytes())
     assert np.corrcoef(HUMAN, raw_scores(model, TEXTS))[0, 1] > 0.7
-    assert raw_scores(model, TEXTS) != without_cues
+    assert raw_scores(model, TEXTS) != without_network
     assert model.score(ITEM.id, TEXTS[:5]) == [model.score(ITEM.id, [text])[0] for text in TEXTS[:5]]
 
 
 def test_beyond_the_landmarks_every_response_still_teaches(monkeypatch):
     exact = raw_scores(trained().model, TEXTS)
-    monkeypatch.setattr(full, "MAX_LANDMARKS", 40)
+    monkeypatch.setattr(kernel_regression, "MAX_LANDMARKS", 40)
     model = model_of(LEARNED)
-    assert len(model.items[ITEM.id].members[0].landmarks) == 40
+    assert len(model.items[ITEM.id].predictors[0].landmarks) == 40
     assert np.abs(np.subtract(raw_scores(model, TEXTS), exact)).mean() < 0.15
 
 
 def test_no_fold_suggests_from_the_responses_that_it_is_judged_on(monkeypatch):
-    seen, suggester = [], pools.Suggester
+    seen, suggester = [], datasets.Suggester
 
     def watched(item, responses, **options):
         seen.append({response.id for response in responses})
         return suggester(item, responses, **options)
 
-    monkeypatch.setattr(pools, "Suggester", watched)
+    monkeypatch.setattr(datasets, "Suggester", watched)
     held_out = train([ITEM], LEARNED[:20], recipe="patterns").items[ITEM.id].held_out
     assert seen[1:] == [{held.response for held in held_out if held.fold != fold} for fold in range(5)]
 

@@ -1,0 +1,73 @@
+"""The one interface of every learner: `Estimator.fit` gives a `Predictor`, which is stored and predicts.
+
+To add a learner, subclass both in a new file, and put the estimator in a recipe. Folds, cut points, flags,
+rules and storage then apply to it.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.arrays import Floats
+from scoring.features.batches import Batch, TrainingSet
+from scoring.items import Progress
+
+Units = Sequence[Sequence[TrainingSet]]
+"""The training sets of items that are trained together, grouped by the model that will serve them."""
+
+
+class Predictor(Struct, frozen=True):
+    """A fitted estimator. A subclass has a `tag`, and its fields, data and arrays, are its stored form."""
+
+    @abstractmethod
+    def predict(self, batch: Batch) -> Floats:
+        """The expected human score of each response, on the item's scale. No row may affect another."""
+
+    @property
+    def weight(self) -> float:
+        """Against the item's other predictors, in `ensemble_mean`."""
+        return 1.0
+
+
+class Estimator(Struct, frozen=True):
+    """A learner's settings. Only `fit` is required: the rest serves learners that are slow or optional."""
+
+    is_slow: ClassVar[bool] = False
+
+    @abstractmethod
+    def fit(self, units: Units, progress: Progress) -> Iterator[Predictor | None]:
+        """A predictor for each training set in turn, or None where this estimator has nothing to add."""
+
+    def folds(self, scored: int) -> Sequence[int]:
+        """If it is too slow to fit on every fold of an item with so many scores, the folds that it is."""
+        return ()
+
+    def combine(self, fold_predictors: Sequence[Predictor]) -> Predictor:
+        """Where it limits the folds, an item's final predictor is made of theirs, and is not fitted again."""
+        raise NotImplementedError
+
+    def unavailable(self) -> str:
+        """What it needs that this machine lacks, as a sentence without its subject."""
+        return ""
+
+    def seconds(self, scored: int, characters: int) -> float:
+        """How long fitting takes, given the count and total length of the scored responses. 0 if quick."""
+        return 0
+
+    def forecast(self, scored: int, characters: int) -> str:
+        """What to tell someone who is about to train such an item."""
+        return ""
+
+    def notice(self, scored: int, held_out: int) -> str:
+        """What the item's report must say at its top."""
+        return ""
+
+
+def ensemble_mean(predictors: Sequence[Predictor], batch: Batch) -> Floats:
+    """The raw scores: the weighted mean of an item's predictors."""
+    predictions = [predictor.predict(batch) for predictor in predictors]
+    mean: Floats = np.average(predictions, axis=0, weights=[predictor.weight for predictor in predictors])
+    return mean

@@ -1,0 +1,239 @@
+"""The `full` recipe's estimator: a linear model on the rubric's features, and a Gaussian process on the text.
+
+It averages two regressions. The first is ordinal, and weights the kernel's columns by their correlation with
+the score. The second is least squares, and weights them by their importance to the first. With hundreds of
+scores, a small convolutional network is blended in.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from scoring.arrays import Floats, check_shapes, sigmoid
+from scoring.estimators.convnet import ConvNet
+from scoring.estimators.gaussian_process import GaussianProcess, WeightPrior
+from scoring.estimators.hierarchical_prior import weight_priors
+from scoring.estimators.interface import Estimator, Predictor, Units
+from scoring.estimators.kernel import MAX_LANDMARKS, Landmarks
+from scoring.features.batches import Batch, TrainingSet
+from scoring.features.detector import Detector, shipped_detector
+from scoring.features.rubric_features import LENGTH, RubricFeatures
+from scoring.features.text_features import TextFeatures, TextVectorizer
+from scoring.items import Progress
+
+_MAX_THRESHOLDS = 4
+# Variances: of the ordinal regression in logits, and of least squares in fractions of the scale.
+_ORDINAL_SIGNAL, _ORDINAL_NOISE = 60, 5
+_SIGNAL, _NOISE = 0.2, 0.035
+_ORDINAL_ITERATIONS = 15
+_BASE_LOGITS, _LOGITS_A_THRESHOLD = 2.5, 1.4  # across the whole scale
+# The floor and power of `TextVectorizer.kernel_weights`.
+_ORDINAL_WEIGHTING, _WEIGHTING = (0.3, 1.5), (0.1, 2.3)
+# Relevance is multiplied by (floor + correlation with pseudo-labels) ** (power * the fraction unscored).
+_PSEUDO_LABEL_FLOOR, _PSEUDO_LABEL_POWER = 0.02, 0.7
+# The numbers of scores at which the kernel has half its signal, and its weighting half its power.
+_HALF_SIGNAL_AT, _HALF_POWER_AT = 4, 20
+# The network's weight grows from 0 at the fewest scores toward this. It is fitted on at most the most.
+_CONVNET_WEIGHT, _CONVNET_MIN_SCORES, _CONVNET_MAX_SCORES = 0.4, 250, 6_000
+
+
+class PosteriorMean(Struct, frozen=True):
+    """One fitted Gaussian process. An ordinal one has a column for each threshold of the scale."""
+
+    ordinal: bool
+    linear_weights: Floats = field(name="trend_weights")
+    kernel_weights: Floats
+    squared_norms: Floats = field(name="lengths")
+    """The landmarks', under the kernel's weights."""
+    coefficients: Floats
+
+    def __post_init__(self) -> None:
+        check_shapes((self.coefficients, (self.squared_norms.size, self.linear_weights.shape[1])))
+
+    def predict(self, design: Floats, kernel: Floats) -> Floats:
+        """As fractions of the scale."""
+        latent = design @ self.linear_weights + kernel @ self.coefficients.astype(kernel.dtype)
+        fractions: Floats = _exceedance(latent).mean(axis=1) if self.ordinal else latent[:, 0].clip(0, 1)
+        return fractions
+
+
+class KernelPredictor(Predictor, frozen=True, kw_only=True, tag="full"):
+    rubric_features: RubricFeatures = field(name="trend")
+    regressions: tuple[PosteriorMean, ...] = field(name="looks")
+    vectorizer: TextVectorizer | None = field(default=None, name="vocabulary")
+    landmarks: Landmarks | None = None
+    """None, with the vectorizer, where nothing was scored."""
+    convnet: ConvNet | None = field(default=None, name="cues")
+    convnet_weight: float = field(default=0.0, name="cue_share")
+
+    def __post_init__(self) -> None:
+        if self.landmarks and not (
+            self.vectorizer and self.vectorizer.term_count == self.landmarks.term_count
+        ):
+            raise ValueError("the landmarks are not in the vocabulary's terms")
+
+    def predict(self, batch: Batch) -> Floats:
+        text = self.vectorizer.transform(batch) if self.vectorizer else None
+        fractions = self.regress(self.rubric_features.transform(batch), text, np.float64)
+        if self.convnet and self.vectorizer and (codebook := self.vectorizer.codebook):
+            by_network = self.convnet.predict(codebook.pieces(batch.encodings))
+            fractions += self.convnet_weight * (by_network - fractions)
+        return batch.scale.from_fraction(fractions)
+
+    def regress(self, design: Floats, text: TextFeatures | None, dtype: type[np.floating[Any]]) -> Floats:
+        """The mean of the regressions, as fractions of the scale."""
+
+        def kernel(of: PosteriorMean) -> Floats:
+            if self.landmarks is None or text is None:
+                return np.zeros((len(design), 0))
+            return self.landmarks.kernel(text, of.kernel_weights, of.squared_norms, dtype)
+
+        mean: Floats = np.mean([each.predict(design, kernel(each)) for each in self.regressions], axis=0)
+        return mean
+
+
+class KernelRegression(Estimator, frozen=True):
+    detector: Detector = field(default_factory=shipped_detector)
+
+    def fit(self, units: Units, progress: Progress) -> Iterator[Predictor]:
+        training_sets = list(chain(*units))
+        trainers = [KernelTrainer(data.batch, self.detector) for data in training_sets]
+        priors = weight_priors(training_sets, [(each.rubric_features, each.design) for each in trainers])
+        for data, prior in zip(training_sets, priors, strict=True):
+            trainer = trainers.pop(0)  # It grows large once fitted, so it is let go.
+            yield trainer.with_convnet(trainer.fit(data, prior), data)
+
+
+class KernelTrainer:
+    """A batch's features, which need no scores. It can be fitted to any number of sets of scores."""
+
+    def __init__(self, batch: Batch, detector: Detector) -> None:
+        self._batch = batch
+        self.rubric_features, self.design = RubricFeatures.fit_transform(batch, detector)
+        self._vectorized: tuple[TextVectorizer, TextFeatures] | None = None
+
+    def fit_predict(self, target: Floats) -> Floats:
+        """Raw scores of the whole batch, from the rows whose `target` is not NaN. It takes milliseconds."""
+        data = TrainingSet(self._batch, target)
+        predictor = self.fit(data, weight_priors([data], [(self.rubric_features, self.design)])[0])
+        text = self._vectorize()[1] if predictor.landmarks else None
+        return self._batch.scale.from_fraction(predictor.regress(self.design, text, np.float32))
+
+    def fit(self, data: TrainingSet, prior: WeightPrior) -> KernelPredictor:
+        if not len(data.scored):
+            return KernelPredictor(rubric_features=self.rubric_features, regressions=(_prior_mean(prior),))
+        vectorizer, text = self._vectorize()
+        fit = _Regressions(data, prior, self.design, vectorizer, text)
+        ordinal, dual = fit.ordinal()
+        return KernelPredictor(
+            rubric_features=self.rubric_features,
+            regressions=(ordinal, fit.least_squares(ordinal, dual)),
+            vectorizer=vectorizer,
+            landmarks=fit.landmarks,
+        )
+
+    def with_convnet(self, predictor: KernelPredictor, data: TrainingSet) -> KernelPredictor:
+        count = len(data.scored)
+        if count <= _CONVNET_MIN_SCORES or not (codebook := self._vectorize()[0].codebook):
+            return predictor
+        pieces = codebook.pieces(self._batch.encodings[row] for row in data.scored[:_CONVNET_MAX_SCORES])
+        convnet = ConvNet.fit(pieces, _ordinal_targets(data)[:_CONVNET_MAX_SCORES])
+        weight = _CONVNET_WEIGHT * (1 - _CONVNET_MIN_SCORES / count)
+        return replace(predictor, convnet=convnet, convnet_weight=weight)
+
+    def _vectorize(self) -> tuple[TextVectorizer, TextFeatures]:
+        # Not a cached_property, which in Python 3.11 makes all instances wait for each other.
+        self._vectorized = self._vectorized or TextVectorizer.fit_transform(self._batch)
+        return self._vectorized
+
+
+class _Regressions:
+    """The two fits to one training set, which share their landmarks."""
+
+    def __init__(
+        self,
+        data: TrainingSet,
+        prior: WeightPrior,
+        design: Floats,
+        vectorizer: TextVectorizer,
+        text: TextFeatures,
+    ) -> None:
+        self._data, self._prior, self._design = data, prior, design
+        self._vectorizer, self._text = vectorizer, text
+        self._scored = text[data.scored]
+        self._variances = text.variances()
+        self.landmarks = Landmarks.of(self._scored[:MAX_LANDMARKS])
+
+    def ordinal(self) -> tuple[PosteriorMean, Floats]:
+        """A logistic regression for each threshold (Frank and Hall 2001), and their dual coefficients."""
+        design = self._design[self._data.scored]
+        relevance = np.abs(self._scored.correlations(_partial_out_length(self._data.fractions, design)))
+        weights = self._kernel_weights(relevance, *_ORDINAL_WEIGHTING)
+        targets = _ordinal_targets(self._data)
+        slope = _slope(targets.shape[1])
+        process, norms = self._process(weights, _ORDINAL_SIGNAL / slope**2, _ORDINAL_NOISE / slope**2)
+        latent = np.tile((design @ self._prior.mean)[:, None], targets.shape[1])
+        # Newton's method with a fixed curvature (Böhning and Lindsay 1988), so one factorisation serves.
+        for _ in range(_ORDINAL_ITERATIONS):
+            working = latent + _ORDINAL_NOISE * (targets - _exceedance(latent)) / slope
+            linear, dual = process.fit(working)
+            latent = working - process.noise * dual
+        return PosteriorMean(True, linear, weights, norms, process.landmark_coefficients(dual)), dual
+
+    def least_squares(self, first: PosteriorMean, dual: Floats) -> PosteriorMean:
+        # Pseudo-labels for the unscored responses show what other words go with good answers.
+        labels = self._data.batch.scale.to_fraction(self._data.target)
+        if len(rows := np.flatnonzero(np.isnan(labels))):
+            kernel = self.landmarks.kernel(
+                self._text[rows], first.kernel_weights, first.squared_norms, np.float32
+            )
+            labels[rows] = first.predict(self._design[rows], kernel)
+        correlations = np.abs(self._text.correlations(_partial_out_length(labels, self._design)))
+        boost = (correlations + _PSEUDO_LABEL_FLOOR) ** (_PSEUDO_LABEL_POWER * len(rows) / len(labels))
+        weights = self._kernel_weights(self._scored.importances(dual) * boost, *_WEIGHTING)
+        process, norms = self._process(weights, _SIGNAL, _NOISE)
+        linear, dual = process.fit(self._data.fractions[:, None])
+        return PosteriorMean(False, linear, weights, norms, process.landmark_coefficients(dual))
+
+    def _kernel_weights(self, relevance: Floats, floor: float, power: float) -> Floats:
+        power = power * len(self._scored) / (len(self._scored) + _HALF_POWER_AT)
+        return self._vectorizer.kernel_weights(relevance, self._variances, floor, power)
+
+    def _process(self, weights: Floats, signal: float, noise: float) -> tuple[GaussianProcess, Floats]:
+        norms, count = self.landmarks.squared_norms(weights), len(self._scored)
+        kernel = self.landmarks.kernel(self._scored, weights, norms, np.float32)
+        signal *= count**2 / (count**2 + _HALF_SIGNAL_AT**2)
+        design = self._design[self._data.scored]
+        return GaussianProcess(kernel, design, self._prior, signal=signal, noise=noise), norms
+
+
+def _prior_mean(prior: WeightPrior) -> PosteriorMean:
+    return PosteriorMean(False, prior.mode()[:, None], np.zeros(0), np.zeros(0), np.zeros((0, 1)))
+
+
+def _ordinal_targets(data: TrainingSet) -> Floats:
+    """Scored responses by thresholds: how far each passes each, from 0 to 1. A fine scale gets a few."""
+    count = min(len(data.batch.scale.points) - 1, _MAX_THRESHOLDS)
+    targets: Floats = np.clip(data.fractions[:, None] * count - np.arange(count), 0, 1)
+    return targets
+
+
+def _slope(thresholds: int) -> float:
+    return _BASE_LOGITS + _LOGITS_A_THRESHOLD * thresholds
+
+
+def _exceedance(latent: Floats) -> Floats:
+    """The probability of passing each threshold."""
+    count = latent.shape[1]
+    return sigmoid(_slope(count) * (latent - (np.arange(count) + 0.5) / count))
+
+
+def _partial_out_length(fractions: Floats, design: Floats) -> Floats:
+    """Long answers score well and hold more of every word, which would make all words look good."""
+    basis = design[:, : LENGTH + 1]
+    residuals: Floats = fractions - basis @ np.linalg.lstsq(basis, fractions)[0]
+    return residuals

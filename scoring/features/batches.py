@@ -1,0 +1,63 @@
+"""What estimators predict from, and what they are fitted to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scoring.arrays import Floats, Integers
+from scoring.items import Item, Scale
+from scoring.patterns.corpus import Corpus
+from scoring.patterns.reading import Readings
+from scoring.patterns.scheme import Scheme
+from scoring.pretrained.encoder import Encoder
+from scoring.pretrained.vectors import Encoding
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Responses to one item, without their padding: normalised, matched with the scheme, and encoded."""
+
+    item: Item
+    readings: Readings
+    encoder: Encoder | None = None
+    encodings: Sequence[Encoding] = ()
+
+    @property
+    def scale(self) -> Scale:
+        return self.item.scale
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.readings.scheme
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.readings.corpus
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """An item's responses outside one fold, or all of them."""
+
+    batch: Batch
+    target: Floats
+    """The mean of the raters' scores; NaN for an unscored response."""
+    fold: int | None = None
+    """The fold that is left out."""
+    held_out: int = 0
+    """How many of the item's scored responses that fold has."""
+
+    @cached_property
+    def scored(self) -> Integers:
+        """The rows that have a target."""
+        return np.flatnonzero(~np.isnan(self.target))
+
+    @cached_property
+    def fractions(self) -> Floats:
+        """The targets of those rows, as fractions of the scale."""
+        return self.batch.scale.to_fraction(self.target[self.scored])
