@@ -20,6 +20,7 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (byId("workbench").contains(detail.elt) && detail.elt.id !== "try-text") opener = detail.elt;
   // A preview that arrives after a refused save would hide the refusal.
   if (detail.elt.matches("#panel form")) detail.elt.dataset.saving = "";
+  if (detail.elt.matches("#panel form")) byId("panel").querySelector(".toast")?.remove();
 });
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -30,10 +31,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 document.addEventListener("input", (event) => delete event.target.form?.dataset.saving);
 
 document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
-  if (!detail.xhr || detail.xhr.status >= 400) {
-    if (target.id === "outcome") target.scrollIntoView({ block: "nearest" });
-    return;
-  }
+  if (!detail.xhr || detail.xhr.status >= 400) return;
   if (target.id !== "panel" || detail.requestConfig.verb !== "get") return;
   if (!target.open) target.showModal();
   const first = ".inputs :is(textarea, select, input:not([type=hidden]))";
@@ -52,15 +50,18 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// The page lies inert behind the panel, so a message is shown inside the panel while that is open.
-document.addEventListener("htmx:oobAfterSwap", () => {
+// The page lies inert behind the panel, so an error is shown above the panel's buttons while that is open.
+new MutationObserver(() => {
   const error = byId("panel").open && document.querySelector("#toasts .toast.error");
-  if (error) byId("panel").querySelector(".body").prepend(error);
-});
+  if (!error) return;
+  byId("panel").querySelector(".toast")?.remove();
+  byId("panel").querySelector(".body").after(error);
+}).observe(byId("toasts"), { childList: true });
 
 // After a save the page is drawn again, and keeps what was open, scrolled and focused.
 document.addEventListener("scheme:saved", async ({ detail }) => {
   byId("panel").close();
+  byId("toasts").append(...byId("panel").querySelectorAll(".toast"));
   byId("panel").replaceChildren();
   if (detail.page) history.replaceState(null, "", detail.page);
   const open = [...document.querySelectorAll("#workbench details[id][open]")].map(({ id }) => id);
@@ -74,10 +75,23 @@ document.addEventListener("scheme:saved", async ({ detail }) => {
     element?.focus({ preventScroll: true });
     if (element && element === document.activeElement) break;
   }
-  htmx.trigger(document.body, "scheme:drawn");
 });
 
 document.querySelector("[data-wanted]")?.scrollIntoView({ block: "center" });
+
+// The response being tried stays for as long as the tab does, and is tried again whenever the page is drawn.
+
+document.addEventListener("input", ({ target }) => {
+  if (target.id === "try-text") sessionStorage.setItem(target.getAttribute("hx-post"), target.value);
+});
+
+function tryAgain() {
+  const box = byId("try-text");
+  if (!box) return;
+  box.value ||= sessionStorage.getItem(box.getAttribute("hx-post")) ?? "";
+  if (box.value) htmx.trigger(box, "scheme:drawn");
+}
+document.addEventListener("htmx:load", ({ target }) => target.matches("body, #workbench") && tryAgain());
 
 // Graphs
 

@@ -311,3 +311,36 @@ def test_the_second_of_two_people_is_told_of_the_first_and_keeps_what_she_typed(
     expect(second.panel.get_by_role("alert")).to_contain_text("admin made this change")
     second.save("named “Warming”")
     expect(second.main.locator("#idea")).to_contain_text("2 points")
+
+
+def test_a_failed_save_says_so_in_sight_and_the_tried_response_stays(desk_as):
+    desk = desk_as("teacher")
+    desk.page.set_viewport_size({"width": 1280, "height": 500})
+    desk.open()
+    desk.tried("The sun warms it")
+    desk.press(desk.main.locator(".ideas a").nth(1))
+    expect(desk.main.locator("#idea h2").first).to_contain_text("evaporates")
+    expect(desk.page.locator("#tried")).to_contain_text("The sun warms it")
+
+    desk.press("Edit the idea")
+    desk.field("Points").fill("-2")
+    expect(desk.panel.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    desk.field("Points").fill("2")
+    expect(desk.panel).to_contain_text("If you save this")
+    desk.page.evaluate("htmx.trigger('#panel form', 'htmx:sendError')")
+    expect(desk.panel.locator(".toast.error")).to_be_in_viewport(ratio=1)
+    desk.save("worth 2 points")
+    expect(desk.page.get_by_label("Try a response")).to_have_value("The sun warms it")
+    expect(desk.page.locator("#tried")).to_contain_text("The sun warms it")
+
+
+def test_a_stale_undo_names_the_other_change_and_shows_it(desk_as):
+    first, second = desk_as("admin"), desk_as("teacher")
+    for desk, name in ((first, "Heating"), (second, "Warming")):
+        desk.open()
+        desk.press("Edit the idea")
+        desk.field("Short name").fill(name)
+        desk.save(f"named “{name}”")
+    first.press("Undo")
+    expect(first.page.locator("#toasts")).to_contain_text("teacher made this change")
+    first.shows("named “Warming”")
