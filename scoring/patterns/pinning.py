@@ -13,6 +13,8 @@ from scoring.text.tokens import tokenize
 
 # The Dice coefficient of content words at which a rubric's idea is taken for a rewording of an edited one.
 _MIN_DICE = 0.5
+# Fewer words than this, such as a number, may stand anywhere in a rubric by chance.
+_DISTINCTIVE_WORDS = 3
 _GONE = -1
 
 
@@ -31,7 +33,7 @@ def pin(suggested: Scheme, edits: Sequence[e.Edit], rubric: str) -> Scheme:
         now = replace(idea, id=renamed.get(idea.id, idea.id), requires=requires)
         ideas[now.id] = _pinned(now, bases[now.id].values(), rubric) if now.id in bases else now
     for base in (base for each in bases.values() for base in each.values()):
-        if base.id not in ideas and (base.source != "rubric" or states(rubric, base.text)):
+        if base.id not in ideas and (base.source != "rubric" or _is_still_asked(base, suggested, rubric)):
             ideas[base.id] = replace(base, origin=base)
     patterns = (replace(each, idea=renamed.get(each.idea, each.idea)) for each in suggested.patterns)
     return replace(suggested, ideas=tuple(ideas.values()), patterns=tuple(patterns))
@@ -43,6 +45,15 @@ def states(text: str, wording: str) -> bool:
         " ".join(t.text.lower() for t in tokenize(each) if t.kind != "stop") for each in (text, wording)
     )
     return f" {part} " in f" {whole} "
+
+
+def _is_still_asked(base: Idea, suggested: Scheme, rubric: str) -> bool:
+    """Whether the rubric has an idea's text as before, though it is no longer read as an idea of its own."""
+    if any(states(answer, base.text) for idea in suggested.ideas for answer in idea.rejected):
+        return False
+    if len(base.text.split()) < _DISTINCTIVE_WORDS:
+        return any(states(line, base.text) and states(base.text, line) for line in rubric.splitlines())
+    return states(rubric, base.text)
 
 
 def _pinned(idea: Idea, bases: Iterable[Idea], rubric: str) -> Idea:
@@ -65,10 +76,18 @@ def _rewordings(
 ) -> dict[str, str]:
     """Suggested ids that stand for an edited idea whose own id is no longer suggested."""
     lost = bases.keys() - {idea.id for idea in suggested}
-    known = [(old, base.graph) for old in lost for base in bases[old].values()]
-    known += [(c.idea, c.graph) for c in edits if isinstance(c, e.ChangeIdea) and c.graph and c.idea in lost]
+    known = [(old, _words(base.text, base.graph)) for old in lost for base in bases[old].values()]
+    known += [
+        (c.idea, _words(c.text, c.graph))
+        for c in edits
+        if isinstance(c, e.ChangeIdea) and c.text and c.idea in lost
+    ]
     unclaimed = [idea for idea in suggested if idea.id not in bases]
-    pairs = [(_dice(idea.graph, graph), idea.id, old) for old, graph in known for idea in unclaimed]
+    pairs = [
+        (_dice(_words(idea.text, idea.graph), words), idea.id, old)
+        for old, words in known
+        for idea in unclaimed
+    ]
     renamed: dict[str, str] = {}
     for dice, new, old in sorted(pairs, reverse=True):
         if dice >= _MIN_DICE and new not in renamed and old not in renamed.values():
@@ -76,9 +95,14 @@ def _rewordings(
     return renamed
 
 
-def _dice(one: Graph, other: Graph) -> float:
-    a, b = ({word.head for word in graph.words if not word.function} for graph in (one, other))
-    return 2 * len(a & b) / max(len(a) + len(b), 1)
+def _words(text: str, graph: Graph | None) -> set[str]:
+    """An idea's content words. A criterion has no graph to give them."""
+    heads = {word.head for word in graph.words if not word.function} if graph else set()
+    return heads or set(text.lower().split())
+
+
+def _dice(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / max(len(one) + len(other), 1)
 
 
 def with_graphs_seen(edits: Iterable[e.Edit]) -> Iterator[e.Edit]:

@@ -178,3 +178,10 @@ def test_an_edited_idea_stays_if_its_line_does_though_it_is_read_differently():
     bench.edit(e.ChangeIdea(idea=bench.ids[2], name="Fizz"))
     bench.suggester.suggested = replace(bench.suggester.suggested, ideas=())
     assert [idea.label for idea in bench.scheme.ideas] == ["Fizz"]
+
+
+def test_a_corrected_short_answer_stops_earning_though_the_rubric_still_has_its_word():
+    bench = Bench("- Basalt\n- Lava cools quickly.")
+    bench.edit(e.ChangeIdea(idea=bench.ids[0], feedback="Name the rock."))
+    scheme, lapsed = corrected(bench, "- Obsidian\n- Lava cools more quickly than for basalt.")
+    assert ("Basalt" in [idea.text for idea in scheme.ideas], lapsed) == (False, [0])
