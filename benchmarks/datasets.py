@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +15,9 @@ from msgspec.structs import replace
 from scoring.formats.items import read_items
 from scoring.formats.responses import read_responses
 from scoring.items import Item, Response
+
+# How these data sets write a line break.
+_LINE_BREAKS = {"asap": re.compile(r" *(?<!\w)\^[pP] *"), "mohler": re.compile(r" *(?:<br> *)+")}
 
 
 class Split(Struct, frozen=True):
@@ -31,8 +35,14 @@ def read_split(data: Path, name: str, file: str, only: Sequence[str] | None = No
     items = read_items(data / name / "items.csv")
     by_item = defaultdict(list)
     for response in read_responses(data / name / f"{file}.csv", items):
-        by_item[response.item].append(response)
+        by_item[response.item].append(_with_line_breaks(response, name))
     return Split([item for item in items if item.id in by_item and item.id in (only or by_item)], by_item)
+
+
+def _with_line_breaks(response: Response, data_set: str) -> Response:
+    if data_set not in _LINE_BREAKS:
+        return response
+    return replace(response, text=_LINE_BREAKS[data_set].sub("\n", response.text).strip())
 
 
 def unscored(responses: Iterable[Response]) -> list[Response]:

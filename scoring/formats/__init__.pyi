@@ -48,6 +48,7 @@ from .markup import PICTURE as PICTURE
 from .markup import is_about_markup as is_about_markup
 from .markup import plain_text as plain_text
 from .moodle import is_grades_report as is_grades_report
+from .pasted import pasted_roster as pasted_roster
 from .pasted import pasted_table as pasted_table
 from .pictures import Picture as Picture
 from .pictures import read_picture as read_picture

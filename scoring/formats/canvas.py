@@ -20,7 +20,8 @@ def classic_columns(table: Table) -> Columns | None:
     """Each question is two columns: '<id>: <question>', and its scores under its maximum."""
     if table.find("submitted", "n correct", "section_id") is None:
         return None
-    questions, wrong = [], table.find("n incorrect")
+    questions = []
+    wrong = table.find("n incorrect")
     for column, (heading, possible) in enumerate(pairwise(table.header)):
         numbered = re.fullmatch(r"(\d+): (.*)", heading, re.DOTALL)
         if numbered and re.fullmatch(r"\d{1,6}(?:[.,]\d+)?", possible):

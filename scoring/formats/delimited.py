@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from scoring.errors import InputError
-from scoring.formats.files import MAX_FILE_BYTES
+from scoring.formats.files import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_LINES
 from scoring.formats.headings import count_known, find_header
 
 _SEPARATORS = ",\t;|"
@@ -46,6 +46,7 @@ def read_delimited(text: str, name: str, separators: str = _SEPARATORS) -> Itera
     # A file's text may take four bytes a character, and so would `io.StringIO`.
     data = text.encode(errors="replace")
     del text
+    data = _within_limits(data, separator, name)
     bare = separator == "\t" and _is_unquoted(data)
     reader = csv.reader(
         _lines(data),
@@ -64,6 +65,19 @@ def read_delimited(text: str, name: str, separators: str = _SEPARATORS) -> Itera
             f"{name}, row {number + 1}: a quotation mark is not closed, so the rows cannot be told apart. "
             'Put the cell in quotation marks and double those inside it ("").'
         ) from error
+
+
+def _within_limits(data: bytes, separator: str, name: str) -> bytes:
+    """The text without the empty rows at its end. Too much is refused by counting, before parsing."""
+    filled = len(data.rstrip(f"\r\n{separator}".encode()))
+    line_end = data.find(b"\n", filled)
+    data = data[: line_end + 1] if filled and line_end >= 0 else data[: filled + MAX_COLUMNS]
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES or data.count(separator.encode()) > MAX_CELLS:
+        raise InputError(
+            f"{name} has more than {MAX_LINES:,} lines or {MAX_CELLS:,} cells, counting empty ones. "
+            "Delete the empty rows and columns, or split it into smaller files."
+        )
+    return data
 
 
 def _lines(data: bytes) -> Iterator[str]:

@@ -16,6 +16,7 @@ MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_PACKED_FILES = 2_000
 MAX_ROWS = 500_000
+MAX_LINES = 3_000_000  # Of a text file, where a response may have several and a row may be empty.
 MAX_COLUMNS = 2_000
 MAX_CELLS = 20_000_000
 

@@ -1,6 +1,7 @@
 """Recognise a table's layout and guess its columns."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from scoring.errors import InputError
@@ -149,7 +150,9 @@ def _owner(table: Table, column: int, found: list[list[int]]) -> list[int] | Non
     return next(named, found[-1] if beside else None)
 
 
-def named_questions(table: Table, columns: list[tuple[int, int | None, int | None]]) -> tuple[Question, ...]:
+def named_questions(
+    table: Table, columns: Sequence[tuple[int, int | None, int | None]]
+) -> tuple[Question, ...]:
     """Questions that are named by their headings, which may repeat."""
     questions: dict[str, Question] = {}
     for response, score, score2 in columns:

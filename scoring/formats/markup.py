@@ -14,7 +14,7 @@ _BLOCKS = _CONTAINERS | {"br", "hr", "li", "tr", "figcaption", "caption", *(f"h{
 _STRUCK = frozenset(("s", "strike", "del"))
 _UNSEEN = frozenset(("script", "style", "head"))
 _EMBEDDED = frozenset(("img", "svg", "math", "video", "audio", "iframe", "object", "embed", "canvas"))
-_VOID = frozenset(("br", "hr", "img", "embed", "col", "link", "meta", "wbr"))
+_VOID = frozenset(("br", "hr", "img", "embed", "col", "link", "meta", "source", "track", "wbr"))
 _SCRIPTS = frozenset(("sub", "sup"))
 _STYLES = frozenset(
     ("a", "b", "i", "u", "em", "strong", "span", "font", "code", "mark", "small", "big", "ins", "kbd", "tt",
@@ -27,7 +27,11 @@ _ATTRIBUTES = r"""(?:\s++(?:[\w:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++)|c
 _TAG = re.compile(rf"</?(?:{'|'.join(sorted(_KNOWN))}){_ATTRIBUTES}\s*+/?>", re.IGNORECASE)
 _TAG_OR_BRACKET = re.compile(rf"({_TAG.pattern}|<!--[^<]*?-->)|<", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
-_ENTITY_IN_A_WORD = re.compile(rf"(?<=\w){_ENTITY.pattern}|{_ENTITY.pattern}(?=\w)")
+# "Write &lt; for it" is about the entity, while "x &lt; 4" was escaped on its way here.
+_TALK_OF_ENTITIES = re.compile(
+    rf"(?i)(?:^|\b(?:the|an?|use|using|write|type|with|as|is) ){_ENTITY.pattern}\W*$"
+    rf"|\b(?:use|using|write|type) {_ENTITY.pattern}|{_ENTITY.pattern} (?:entity|for|means|instead)\b"
+)
 _NAMES_MARKUP = re.compile(r"\b(?:x?html5?|xml|markup)\b", re.IGNORECASE)
 # An editor writes nothing like these, and a person who explains a tag does.
 _TALK_OF_TAGS = re.compile(r"<(\w+)>(?:\s[^<>]*\s|\.{3}|…|)</\1>$")
@@ -48,7 +52,7 @@ def plain_text(cell: str, *, literal: bool = False) -> str:
     shown = _shown(text) if "<" in text and (not literal or "&lt;" in text) else None
     if shown is not None:
         text = shown
-    elif "&" in text and not literal and _ENTITY_IN_A_WORD.search(text):
+    elif "&" in text and not literal and not _TALK_OF_ENTITIES.search(text):
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return text.replace("\xa0", " ").strip()
 

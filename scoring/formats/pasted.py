@@ -1,4 +1,4 @@
-"""Responses pasted into a page."""
+"""Responses or a class list pasted into a page, as a table that gets the same preview as a file."""
 
 import re
 
@@ -6,71 +6,73 @@ from scoring.errors import InputError
 from scoring.formats.delimited import read_delimited
 from scoring.formats.files import check_size
 from scoring.formats.headings import count_known
+from scoring.formats.pasted_cells import guess_header
+from scoring.formats.pasted_lines import line_rows
 from scoring.formats.tables import Table, build_table
 
 NAME = "Pasted text"
 
-_TELLING = ("response", "student", "name", "first_name", "last_name", "id", "item", "timestamp")
-# The most, on average.
-_LINES_OF_A_RESPONSE = 4
-# An id, or up to four capitalised words: "Because it is hot: it melts" names nobody.
-_LABEL = r"[\w@.-]{0,40}[\d@][\w@.-]{0,40}|(?:[^\Wa-z][\w'’.,-]{0,30} ?){1,4}+"
-_LABELLED = re.compile(rf"({_LABEL})(?::| ?(?<= )[-–])(?:\s+|$)(.*)", re.DOTALL)
+_STUDENT = ("student", "name", "first_name", "last_name", "id")
+_TELLING = (*_STUDENT, "response", "item", "timestamp")
+_EMAIL = re.compile(r"(?<![^\s<(,;])[^\s<>(),;@]+@[^\s<>(),;@]+")
+_ID = re.compile(r"(?<![\w-])[A-Za-z-]{0,5}\d{3}[\w-]*")
+_LIST_MARK = re.compile(r"^\s*(?:\d{1,3}[.)\t]|[-*•])\s*")
 
 
 def pasted_table(text: str) -> Table:
     """A table with its header, cells copied from a spreadsheet, or a response to each line or paragraph."""
-    check_size(len(text), NAME)
-    text = text.replace("\0", "").replace("\r\n", "\n").strip("\n")
-    first = text.partition("\n")[0]
-    headings = re.split(r"[,;\t|]", first)
-    if count_known(headings) >= min(2, len(headings)) and _has_responses(headings):
+    text = _cleaned(text)
+    lines = [line for line in text.split("\n") if line.strip()]
+    headings = re.split(r"[,;\t|]", text.partition("\n")[0])
+    if (count_known(headings) >= min(2, len(headings)) and _names(headings, "response")) or (
+        len(headings) > 1 and _names(headings[:1], *_STUDENT)
+    ):
         rows = list(read_delimited(text, NAME))
-    elif "\t" in first.strip():
+    elif lines and ("\t" in lines[0].strip() or sum("\t" in line.strip() for line in lines) * 2 > len(lines)):
         rows = _with_header([row for row in read_delimited(text, NAME, "\t") if any(row)])
     else:
-        rows = _by_line_or_paragraph(text.strip())
+        rows = line_rows(text.strip())
+    return _table(rows, "Paste at least one response.")
+
+
+def pasted_roster(text: str) -> Table:
+    """A table with its header, or a student to each line: her name, her id or email address, or all three."""
+    text = _cleaned(text)
+    if _names(re.split(r"[,;\t|]", text.partition("\n")[0]), *_STUDENT):
+        rows = list(read_delimited(text, NAME))
+    else:
+        rows = [["name", "student id", "email"], *map(_student_row, text.split("\n"))]
+    return _table(rows, "Paste at least one student.")
+
+
+def _cleaned(text: str) -> str:
+    check_size(len(text), NAME)
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").strip("\n")
+
+
+def _table(rows: list[list[str]], if_empty: str) -> Table:
     table = build_table(rows, NAME)
     if table is None or not table.rows:
-        raise InputError("Paste at least one response.")
+        raise InputError(if_empty)
     return table
 
 
-def _by_line_or_paragraph(text: str) -> list[list[str]]:
-    """An empty line parts responses, unless it is a stray one in a list that has a response to each line."""
-    lines = [line for line in text.split("\n") if line.strip()]
-    paragraphs = re.split(r"\n(?:[^\S\n]*+\n)++", text)
-    parted = len(paragraphs) > 1 and len(lines) <= _LINES_OF_A_RESPONSE * len(paragraphs)
-    return (
-        _named(lines)
-        or _named(paragraphs)
-        or [["response"], *([part] for part in (paragraphs if parted else lines))]
-    )
-
-
-def _named(parts: list[str]) -> list[list[str]]:
-    """Where every part starts with a label of its own, as in "s1: It melts", the labels are the students."""
-    labelled = [match.groups() for part in parts if (match := _LABELLED.fullmatch(part.strip()))]
-    if len({label for label, _ in labelled}) == len(parts) > 1:
-        return [["student", "response"], *([label.strip(), rest] for label, rest in labelled)]
-    return []
-
-
-def _has_responses(headings: list[str]) -> bool:
-    return Table(NAME, headings, []).find("response") is not None
+def _names(headings: list[str], *columns: str) -> bool:
+    return Table(NAME, headings, []).find(*columns) is not None
 
 
 def _with_header(rows: list[list[str]]) -> list[list[str]]:
-    """Cells copied without their header get one: the longest column is the responses."""
     # "Mark" and "Max" are headings that Rubricate knows, and also names.
-    if not rows or count_known(rows[0]) > 1 or Table(NAME, rows[0], []).find(*_TELLING) is not None:
+    if not rows or any(_names(row, *_TELLING) and count_known(row) > 1 for row in rows[:3]):
         return rows
-    width = len(rows[0])
-    longest = max(range(width), key=lambda column: sum(len(row[column]) for row in rows if column < len(row)))
-    header = [f"column {column + 1}" for column in range(width)]
-    header[0] = "student"
-    header[longest] = "response"
-    after = [row[longest + 1] for row in rows if longest + 1 < len(row)]
-    if longest + 1 < width and all(re.fullmatch(r"[\d.,/ ]*", cell) for cell in after):
-        header[longest + 1] = "score"
-    return [header, *rows]
+    return rows if _names(rows[0], *_TELLING) else [guess_header(rows), *rows]
+
+
+def _student_row(line: str) -> list[str]:
+    rest, found = _LIST_MARK.sub("", line), []
+    for pattern in (_EMAIL, _ID):
+        match = pattern.search(rest)
+        found.append(match[0] if match else "")
+        rest = pattern.sub("", rest, count=1)
+    email, school_id = found
+    return [" ".join(re.sub(r'[<>"]|\(\)', "", rest).split()).strip(" ,;-"), school_id, email]

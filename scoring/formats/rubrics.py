@@ -37,6 +37,11 @@ _IN_HEADING = {
     "stimulus": re.compile(r"(?i)\b(?:passage|stimulus)\b"),
     "prompt": re.compile(r"(?i)\bprompt\b"),
 }
+# Whatever it starts with: "Reading for Information Scoring Rubric—Tides", "Question 3: Mark scheme".
+_RUBRIC_HEADING = re.compile(
+    r"(?i)(?:(?:reading|source|text|passage|article|question|task|prompt)\b[^.?!|]{0,60} )"
+    r"(?<!the )(?:rubric|mark(?:ing)? scheme|answer key|scoring guide)(?: ?[—–:(-][^.?!|]{0,60})?"
+)
 _RUBRIC_TITLE = re.compile(r"(?i)[^.?|]*\brubric\b[^.?|]*")
 _ASKS = re.compile(
     r"(?i)\?|(?:^|[.,] )(?:explain|describe|identify|list|name|state|compare|give|define|suggest|outline"
@@ -51,6 +56,9 @@ _READ = re.compile(
 _FACT = re.compile(r"[^:|.?]{1,40}(?::| \|) .{1,120}")
 _SHORT = 60
 _PASSAGE_WORDS = 120
+_STORY_WORDS = 250  # Above the longest account of an experiment in ASAP's prompts.
+_TASK_WORDS = 100
+_SPEECH = re.compile(r"[?!,.][”\"’] |[?!,][”\"’]$")
 
 
 class RubricDocument(Struct, frozen=True, kw_only=True):
@@ -80,6 +88,8 @@ def split_rubric(text: str) -> RubricDocument:
 
 def _cue(line: Line) -> tuple[str, str] | None:
     """The part that a line starts, and whatever follows its label."""
+    if _RUBRIC_HEADING.fullmatch(line.text) and not _ASKS.search(line.text):
+        return "rubric", ""
     for part, cue in _CUES.items():
         if match := cue.match(line.text):
             return part, match["rest"] or match["subject"] or ""
@@ -90,7 +100,7 @@ def _cue(line: Line) -> tuple[str, str] | None:
 
 
 def _split(lines: list[Line]) -> RubricDocument:
-    parts, title = _sections(lines)
+    parts, title = _sections(_without_cover(lines))
     top = parts.pop("")
     filled = [line for line in top if line]
     titled = next((line for line in lines if line.text), Line(""))
@@ -104,7 +114,7 @@ def _split(lines: list[Line]) -> RubricDocument:
         facts = []
     _place_unlabelled([line for line in top if line not in facts], parts)
     if "stimulus" not in parts:
-        parts["stimulus"] = _take_passage(parts["prompt"])
+        parts["stimulus"] = _take_passage(parts["prompt"]) or _take_story(parts["prompt"])
     prompt, stimulus, rubric = (_joined(parts.get(part, [])) for part in _LABELS)
     return RubricDocument(
         title=title,
@@ -114,6 +124,19 @@ def _split(lines: list[Line]) -> RubricDocument:
         scale=stated_scale(rubric, "\n".join(line.text for line in lines)),
         left_out="\n".join(facts),
     )
+
+
+def _without_cover(lines: list[Line]) -> list[Line]:
+    """A first line such as "Tides Scoring Rubric" names the document where a question and a rubric follow."""
+    first, *rest = [at for at, line in enumerate(lines) if line.text] or [0]
+    cues = [cue[0] if (cue := _cue(line)) else "" for line in lines]
+    if not rest or cues[first] != "rubric" or not re.search(r"(?i)\w rubric\b", lines[first].text):
+        return lines
+    start = next((at for at in rest if cues[at] == "rubric" or LEVEL.match(lines[at].text)), first)
+    asked = any(
+        _ASKS.search(line.text) and not line.text.startswith("- ") for line in lines[first + 1 : start]
+    )
+    return lines[first + 1 :] if asked else lines
 
 
 def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:
@@ -160,7 +183,7 @@ def _place_unlabelled(top: list[str], parts: dict[str, list[str]]) -> None:
         parts["rubric"] = source[start:]
         del source[start:]
     if "prompt" in parts:
-        long = sum(len(line.split()) for line in top) >= _PASSAGE_WORDS
+        long = _words(top) >= _PASSAGE_WORDS
         parts.setdefault("stimulus" if long else "prompt", [])[:0] = top
         return
     parts["prompt"] = top
@@ -182,6 +205,33 @@ def _take_passage(prompt: list[str]) -> list[str]:
     passage = prompt[start:end]
     del prompt[start:end]
     return passage
+
+
+def _take_story(prompt: list[str]) -> list[str]:
+    """Long prose before or after the lines that set the task, where nothing announces it as a passage."""
+    sets_task = [
+        bool(_ASKS.search(line)) and _words([line]) <= _TASK_WORDS and not _SPEECH.search(line)
+        for line in prompt
+    ]
+    end = len(prompt)
+    for at in reversed(range(len(prompt))):
+        if _words(prompt[at:]) > _TASK_WORDS or (end < len(prompt) and prompt[at] and not sets_task[at]):
+            break
+        end = at if sets_task[at] else end
+    start = 0
+    while start < end and (not prompt[start] or sets_task[start] or prompt[start].startswith("Read ")):
+        start += 1
+    story = prompt[start:end]
+    # An experiment's steps and data belong to its question.
+    prose = [line for line in story if not re.match(r"- |\(?\w[.)] |.* \| ", line)]
+    if _words(prose) < _STORY_WORDS or not any(prompt[:start] + prompt[end:]):
+        return []
+    del prompt[start:end]
+    return story
+
+
+def _words(lines: list[str]) -> int:
+    return sum(len(line.split()) for line in lines)
 
 
 def _rubric_start(lines: list[str], otherwise: int) -> int:

@@ -30,6 +30,7 @@ SHEET_HEADING = "Sheet"
 
 _HEADER_SEARCH_ROWS = 30
 _SAMPLE_ROWS = 200
+_WIDEST_SHEET = 16_384  # Excel's, so no row that it saves has more cells.
 _TOTALS = ("total", "totals", "grandtotal", "average", "mean", "overallaverage")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -232,18 +233,22 @@ def _not_a_table(name: str) -> InputError:
 
 def build_table(cells: Iterable[list[str]], name: str, room: int = MAX_ROWS) -> Table | None:
     """The table in some rows, without titles, totals, empty rows, empty margins and repeated headers."""
-    filled = ((number, row) for number, row in enumerate(cells, 1) if any(map(str.strip, row)))
+    filled = ((number, row) for number, row in enumerate(cells, 1) if "".join(row).strip())
     top = list(islice(filled, _HEADER_SEARCH_ROWS))
     if not top:
         return None
+    if any(len(row) > _WIDEST_SHEET for _, row in top):
+        raise _too_wide(name)
     start = find_header([row for _, row in top])
     header = top[start][1]
     width = len(header)
     if width > MAX_COLUMNS:
-        raise InputError(f"{name} has more than {MAX_COLUMNS:,} columns. Remove those that are not needed.")
+        raise _too_wide(name)
     numbers: list[int] = []
     rows: list[list[str]] = []
     for number, row in chain(top[start + 1 :], filled):
+        if len(row) > _WIDEST_SHEET:
+            raise _too_wide(name)
         if len(row) != width:
             while len(row) > width and not row[-1].strip():
                 row.pop()
@@ -262,6 +267,10 @@ def build_table(cells: Iterable[list[str]], name: str, room: int = MAX_ROWS) -> 
             for row in (header, *rows):
                 del row[column]
     return Table(name, [heading.strip() for heading in header], rows, numbers)
+
+
+def _too_wide(name: str) -> InputError:
+    return InputError(f"{name} has more than {MAX_COLUMNS:,} columns. Remove those that are not needed.")
 
 
 def _is_footer(rows: list[list[str]], header: list[str]) -> bool:

@@ -23,7 +23,8 @@ _RELATION = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 XLSX_TYPE = f"{_TYPE}.sheet"
 
-# openpyxl takes most of a minute over 200,000 rows, and one sheet of plain cells needs only these parts.
+# Written here because XlsxWriter takes four times as long (`python -m benchmarks.xlsx`), and one sheet of
+# plain cells needs only these parts.
 _PARTS = {
     "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
     '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'

@@ -47,7 +47,7 @@ _PIECE = re.compile(
           (?: \d{{1,3}}(?:,\d{{3}})+(?!\d) (?:\.\d+)? | \d+(?:[./]\d+)? | (?<![\w.])\.\d+ )
       )
     | (?P<word> {_LETTERS} (?: ['’‘`´"] (?i:s|t|re|ve|ll|d|m) (?!\w) )? | [%°º&] )
-    | (?P<stop> [.!?;\n•]+ | (?<!\w) \^[pP] )    # ^p is a word processor's paragraph mark
+    | (?P<stop> [.!?;\n•]+ )
     """,
     re.VERBOSE,
 )

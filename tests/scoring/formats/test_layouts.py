@@ -5,7 +5,6 @@ from scoring.errors import InputError
 from scoring.formats.answered_items import file_items, match_items
 from scoring.formats.entries import read_entries, student_of
 from scoring.formats.layouts import guess_columns
-from scoring.formats.pasted import pasted_table
 from scoring.formats.responses import read_response_file, read_responses, response_tables
 from scoring.formats.roles import roles_of, with_roles
 from scoring.formats.tables import read_tables
@@ -214,42 +213,6 @@ def test_a_command_scores_only_the_questions_that_are_its_items(tmp_path):
     assert [response.item for response in file.responses] == ["ice"] * 3
     assert again.table.header[14:] == [f"811: {ICE} machine_score"]
     assert again.results("machine_score") == [2, 1, 0]
-
-
-@pytest.mark.parametrize(
-    ("text", "header", "rows"),
-    [
-        ("It melts, slowly.\nNone\n", ["response"], [["It melts, slowly."], ["None"]]),
-        ("One.\nStill one.\n\nTwo.", ["response"], [["One.\nStill one."], ["Two."]]),
-        (
-            "s1\tIt is less dense\t2\ns2\tIt is cold\t",
-            ["student", "response", "score"],
-            [["s1", "It is less dense", "2"], ["s2", "It is cold", ""]],
-        ),
-        ("Name,Answer\ns1,It floats", ["Name", "Answer"], [["s1", "It floats"]]),
-        ("Sex, age, and class matter\nmass", ["response"], [["Sex, age, and class matter"], ["mass"]]),
-        (
-            "Pupil One: Heat.\ns2 - Sun: hot\nPupil 3:",
-            ["student", "response"],
-            [["Pupil One", "Heat."], ["s2", "Sun: hot"], ["Pupil 3", ""]],
-        ),
-        ("It is hot: it melts\nHeat: sun", ["response"], [["It is hot: it melts"], ["Heat: sun"]]),
-        (
-            "Mark\tIt melts\nMax\tIt is cold",
-            ["student", "response"],
-            [["Mark", "It melts"], ["Max", "It is cold"]],
-        ),
-        ("Name\tWhy?\ns1\tIt melts", ["Name", "Why?"], [["s1", "It melts"]]),
-        ("s1: a\ns2: b\n\ns3: c", ["student", "response"], [["s1", "a"], ["s2", "b"], ["s3", "c"]]),
-        ("s1: a\nand b\n\ns2: c", ["student", "response"], [["s1", "a\nand b"], ["s2", "c"]]),
-        ("a\nb\nc\nd\ne\nf\n\ng\nh\ni\nj", ["response"], [[letter] for letter in "abcdefghij"]),
-        ("group\nperiod", ["response"], [["group"], ["period"]]),
-        ("s1\tmetal\ns2\tgroup", ["student", "response"], [["s1", "metal"], ["s2", "group"]]),
-    ],
-)
-def test_pasted_text(text, header, rows):
-    table = pasted_table(text)
-    assert (table.header, table.rows) == (header, rows)
 
 
 def test_moodles_row_for_a_student_who_made_no_attempt_is_no_response_and_no_question(tmp_path):

@@ -22,6 +22,7 @@ from tests.scoring.formats.samples import as_csv
         ("<p>hi<script>alert(1)</script><!-- note --></p>", "hi"),
         ("<p><br></p>", ""),
         ("<p>&nbsp;</p>", ""),
+        ("x &lt; 4", "x < 4"),
         ("it&#39;s salt &amp; water", "it's salt & water"),
         ("<p>It <s>sinks</s> floats</p>", "It floats"),
         ("<del>mitosis</del> meiosis", "meiosis"),

@@ -167,3 +167,33 @@ def test_a_pdf_that_opens_in_a_viewer_is_read(change):
     pdf.write(file)
     read = read_rubric_document(file.getvalue(), "a.pdf")
     assert (read.prompt.startswith(ASK), read.rubric.replace("\n\n", "\n").endswith(IDEAS)) == (True, True)
+
+
+LONG_STORY = "\n".join([*[STORY] * 15, "“Where did it go?” she asked.", *[STORY] * 15])
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Reading for Detail Scoring Rubric",
+        "Reading for Detail Scoring and Rubric—Mud",
+        "Question 3: Mark scheme",
+    ],
+)
+def test_a_heading_that_names_a_rubric_starts_it_whatever_its_first_word(heading):
+    read = split_rubric(f"Prompt\n{ASK}\n{heading}\n{IDEAS}")
+    assert (read.prompt, read.stimulus, read.rubric) == (ASK, "", f"{heading}\n{IDEAS}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Prompt\n{LONG_STORY}\n{ASK}\nRubric\n{IDEAS}",
+        f"Prompt\n{ASK}\n{LONG_STORY}\nRubric\n{IDEAS}",
+        f"Reading for Detail Scoring Rubric\n{LONG_STORY}\n{ASK}\nRubric\n{IDEAS}",
+    ],
+    ids=["before", "after", "under a title"],
+)
+def test_a_long_story_is_the_passage(text):
+    read = split_rubric(text)
+    assert (read.prompt, read.stimulus, read.rubric) == (ASK, LONG_STORY, f"Rubric\n{IDEAS}")

@@ -274,3 +274,20 @@ def test_a_workbooks_number_keeps_the_zeros_and_the_percent_sign_that_it_shows(v
     sheet["AB4"].number_format = style
     book.save(file)
     assert read_tables(file.getvalue(), "x")[1].rows == [[cell, "1"]]
+
+
+@pytest.mark.parametrize(
+    ("filler", "count", "message"),
+    [
+        (b"\n", 3_000_001, "3,000,000 lines"),
+        (b",", 20_000_001, "20,000,000 cells"),
+        (b",", 20_000, "columns"),
+    ],
+)
+def test_a_file_of_little_but_empty_lines_or_cells_is_refused(filler, count, message):
+    with pytest.raises(InputError, match=message):
+        read_tables(b"id,response\n1,a" + filler * count + b"2,b\n", "in.csv")
+
+
+def test_empty_rows_at_the_end_count_against_no_limit():
+    assert read_tables(b"id,response\n1,\n" + b",\n" * 3_000_001, "in.csv")[0].rows == [["1", ""]]
