@@ -2,9 +2,12 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth
+from django.core.mail import get_connection, send_mail
+from django.db.models import Q
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
-from authoring.models import Role, User
+from authoring.models import Project, Role, User
 
 PASSWORD_ADVICE = "At least 8 characters, and not a common password or your username."
 
@@ -58,3 +61,46 @@ class InvitationForm(forms.Form):
 
 class MemberInvitationForm(InvitationForm):
     role = forms.ChoiceField(choices=Role, initial=Role.TEACHER)
+
+    def __init__(self, project: Project, data: Any = None) -> None:
+        super().__init__(data)
+        self.project = project
+
+    def clean_note(self) -> str:
+        note: str = self.cleaned_data["note"]
+        named = Q(user__username__iexact=note) | Q(user__email__iexact=note)
+        if note and (member := self.project.memberships.filter(named).first()):
+            raise forms.ValidationError(
+                f"{member.user.username} is already a member. Change their role in the list of members. "
+                "If this link is for somebody else, describe them another way."
+            )
+        return note
+
+
+class HeirsForm(forms.Form):
+    """A new admin for each project: one of its members or, where it has no other, anyone."""
+
+    def __init__(self, leaver: User, projects: list[Project], data: Any = None) -> None:
+        super().__init__(data)
+        others = User.objects.filter(is_active=True).exclude(pk=leaver.pk).order_by("username")
+        for project in projects:
+            members = others.filter(memberships__project=project)
+            self.fields[f"heir-{project.pk}"] = forms.ModelChoiceField(
+                members if members.exists() else others, label=project.name, empty_label="Choose someone"
+            )
+
+    def heirs(self) -> dict[int, User]:
+        return {int(name.removeprefix("heir-")): heir for name, heir in self.cleaned_data.items()}
+
+
+class ForgotPasswordForm(auth.PasswordResetForm):
+    """Django's own hides a failure to send. This raises it, as `OSError`."""
+
+    def save(self, *args: Any, **options: Any) -> None:
+        # Opened for any address, so that a mail server which is down tells nobody who has an account.
+        with get_connection() as self.connection:
+            super().save(*args, **options)
+
+    def send_mail(self, subject: str, body: str, context: Any, sender: Any, to: str, **_: Any) -> None:  # type: ignore[override]
+        title, text = (render_to_string(template, context) for template in (subject, body))
+        send_mail(title.strip(), text, sender, [to], connection=self.connection)

@@ -9,8 +9,19 @@ from authoring.models.projects import Project, Role
 class User(AbstractUser):
     """`is_superuser` marks a site admin, who looks after accounts and sees only her own projects."""
 
+    class Standing(models.TextChoices):
+        OFF = "off", "Switched off"
+        ON = "on", "Active"
+        ADMIN = "admin", "Site admin"
+
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_account_per_name")]
+
+    @property
+    def standing(self) -> Standing:
+        if not self.is_active:
+            return self.Standing.OFF
+        return self.Standing.ADMIN if self.is_superuser else self.Standing.ON
 
 
 class Invitation(Made):

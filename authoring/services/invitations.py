@@ -46,6 +46,13 @@ def find_invitation(token: str) -> Invitation | None:
     return open_invitations().select_related("project").filter(token_hash=digest(token)).first()
 
 
+def gives_nothing(invitation: Invitation, user: User) -> bool:
+    """She has the account, or the membership, already. A link never changes a member's role."""
+    if invitation.project:
+        return invitation.project.memberships.filter(user=user).exists()
+    return not invitation.site_admin
+
+
 @transaction.atomic
 def revoke_invitation(*, invitation: Invitation, actor: User) -> None:
     invitation.delete()

@@ -1,10 +1,12 @@
 """Projects and their members."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from authoring.models import Membership, Project, Role, User
 from authoring.services.audit import audit
 from authoring.services.locks import lock
+from authoring.services.tokens import revoke_tokens
 from authoring.services.versions import take_changes
 from scoring import InputError
 
@@ -24,20 +26,30 @@ def rename_project(*, project: Project, name: str, description: str, actor: User
     audit(actor=actor, project=project, action=action, detail=project.name)
 
 
+def run_only_by(user: User) -> QuerySet[Project]:
+    """The projects that would have no admin without her."""
+    admins = Membership.objects.filter(role=Role.ADMIN, user__is_active=True)
+    hers = Project.objects.filter(pk__in=admins.filter(user=user).values("project"))
+    return hers.exclude(pk__in=admins.exclude(user=user).values("project")).order_by("name", "pk")
+
+
 @transaction.atomic
-def set_role(*, membership: Membership, role: str | None, actor: User) -> None:
+def set_role(*, membership: Membership, role: str | None, actor: User, seen: str = "") -> None:
     """Change a member's role or, with None, remove her."""
     project, user = membership.project, membership.user
     # Two admins who remove each other at once must not leave the project with none.
     lock(Project.objects.filter(pk=project.pk))
+    if role is not None:
+        take_changes(membership, {"role": role}, seen)
     if role != Role.ADMIN:
-        if not project.memberships.filter(role=Role.ADMIN, user__is_active=True).exclude(user=user).exists():
+        if run_only_by(user).filter(pk=project.pk).exists():
             raise InputError("A project needs an admin. Make someone else an admin first.")
         # Otherwise she could come back by a link that she made earlier.
         project.invitations.filter(created_by=user).delete()
     if role is None:
         membership.delete()
         user.classes.remove(*project.classes.all())
+        revoke_tokens(tokens=project.tokens.filter(user=user), actor=actor)
         audit(actor=actor, project=project, action="Removed a member", detail=user.username)
     else:
         project.memberships.filter(user=user).update(role=role)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from hashlib import sha256
 
 from django.db import DatabaseError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from authoring.models import Project, User
@@ -30,9 +30,10 @@ def create_token(*, project: Project, name: str, role: str, actor: User) -> str:
 
 
 @transaction.atomic
-def revoke_token(*, token: ApiToken, actor: User) -> None:
-    if ApiToken.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        audit(actor=actor, project=token.project, action="Revoked an API token", detail=token.name)
+def revoke_tokens(*, tokens: QuerySet[ApiToken], actor: User) -> None:
+    for token in tokens.filter(revoked_at=None).select_related("project"):
+        if ApiToken.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+            audit(actor=actor, project=token.project, action="Revoked an API token", detail=token.name)
 
 
 def live_token(secret: str) -> ApiToken | None:

@@ -1,5 +1,6 @@
 """Signing in, joining by a link, and one's own account."""
 
+import logging
 from typing import Any
 
 from django.conf import settings
@@ -13,15 +14,17 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.http import require_http_methods
 
-from authoring.forms.accounts import PASSWORD_ADVICE, EmailForm, SignInForm, SignUpForm
+from authoring.forms.accounts import PASSWORD_ADVICE, EmailForm, ForgotPasswordForm, SignInForm, SignUpForm
 from authoring.models import User
 from authoring.permissions import Request
 from authoring.services.accounts import change_email, note_new_password
 from authoring.services.audit import audit
-from authoring.services.invitations import accept_invitation, find_invitation
+from authoring.services.invitations import accept_invitation, find_invitation, gives_nothing
 from authoring.views.errors import problem
 
 _SECONDS_BETWEEN_RESET_MAILS = 300
+
+logger = logging.getLogger(__name__)
 
 
 class SignIn(auth.LoginView):
@@ -62,6 +65,7 @@ class ResetPassword(_NewPassword, auth.PasswordResetConfirmView):
 
 class ForgotPassword(auth.PasswordResetView):
     template_name = "accounts/forgot.html"
+    form_class = ForgotPasswordForm
     email_template_name = "accounts/reset_mail.txt"
     subject_template_name = "accounts/reset_subject.txt"
     success_url = reverse_lazy("login")
@@ -72,9 +76,18 @@ class ForgotPassword(auth.PasswordResetView):
     def form_valid(self, form: Any) -> HttpResponse:
         if not settings.HAS_MAIL:
             return redirect("password_reset")
+        recent = f"reset-mail:{form.cleaned_data['email'].lower()}"
+        try:
+            if cache.add(recent, 1, _SECONDS_BETWEEN_RESET_MAILS):
+                super().form_valid(form)
+        except OSError as error:
+            cache.delete(recent)
+            logger.error("Mail could not be sent (%s). Check RUBRICATE_EMAIL_URL.", type(error).__name__)
+            form.add_error(
+                None, "The mail could not be sent. Try again later, or ask a site admin for a link."
+            )
+            return self.form_invalid(form)
         messages.success(self.request, "If an account has that address, a link is on its way to it.")
-        if cache.add(f"reset-mail:{form.cleaned_data['email'].lower()}", 1, _SECONDS_BETWEEN_RESET_MAILS):
-            return super().form_valid(form)
         return redirect("login")
 
 
@@ -85,6 +98,11 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if invitation is None:
         advice = "It has been used, has expired or was revoked. Ask for a new one, or sign in."
         return problem(request, 404, "This link no longer works", advice)
+    if request.user.is_authenticated and gives_nothing(invitation, request.user):
+        membership = request.user.memberships.filter(project=invitation.project).first()
+        return render(
+            request, "accounts/joined_already.html", {"invitation": invitation, "membership": membership}
+        )
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
         user = request.user if request.user.is_authenticated else form.save(commit=False)

@@ -14,14 +14,14 @@ from scoring import InputError
 @require_http_methods(["GET", "HEAD", "POST"])
 def members(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.MANAGE if request.method == "POST" else Action.VIEW)
-    form = MemberInvitationForm(request.POST or None)
+    form = MemberInvitationForm(project, request.POST or None)
     path = invite(actor=request.user, project=project, **form.cleaned_data) if form.is_valid() else ""
     context = {
         "project": project,
         "memberships": project.memberships.select_related("user").order_by("user__username"),
         "invitations": open_invitations().filter(project=project),
         "roles": Role.choices,
-        "form": MemberInvitationForm() if path else form,
+        "form": MemberInvitationForm(project) if path else form,
         "link": path and request.build_absolute_uri(path),
     }
     return render(request, "projects/members.html", context)
@@ -33,7 +33,7 @@ def change_role(request: Request, membership_id: int) -> HttpResponse:
     role = request.POST.get("role")
     if role not in Role.values:
         raise InputError("Choose a role.")
-    set_role(membership=membership, role=role, actor=request.user)
+    set_role(membership=membership, role=role, actor=request.user, seen=request.POST.get("seen", ""))
     messages.success(request, f"{membership.user.username} now has the role of {Role(role).label.lower()}.")
     return redirect("members", membership.project_id)
 

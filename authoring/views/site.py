@@ -8,14 +8,16 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from authoring.forms.accounts import InvitationForm
+from authoring.forms.accounts import HeirsForm, InvitationForm
 from authoring.jobs.broker import worker_is_alive
 from authoring.models import AuditEntry, User
 from authoring.models.jobs import Queue
 from authoring.permissions import Request, require_site_admin
 from authoring.services.accounts import change_account, password_reset_path
 from authoring.services.invitations import invite, open_invitations, revoke_invitation
+from authoring.services.projects import run_only_by
 from authoring.views.paging import paginate
+from scoring import InputError
 
 
 @login_not_required
@@ -50,8 +52,16 @@ def accounts(request: Request) -> HttpResponse:
 def change(request: Request, user_id: int) -> HttpResponse:
     require_site_admin(request.user)
     user = get_object_or_404(User, pk=user_id)
-    standing = request.POST.get("standing")
-    change_account(user=user, active=standing != "off", site_admin=standing == "admin", actor=request.user)
+    if request.POST.get("standing") not in User.Standing.values:
+        raise InputError("Choose whether the account is on, off or a site admin's.")
+    standing = User.Standing(request.POST["standing"])
+    leaving = standing == User.Standing.OFF and user != request.user
+    projects = list(run_only_by(user)) if leaving else []
+    if not (form := HeirsForm(user, projects, request.POST)).is_valid():
+        context = {"account": user, "form": HeirsForm(user, projects)}
+        return render(request, "accounts/heirs.html", context, status=409)
+    seen = request.POST.get("seen", "")
+    change_account(user=user, standing=standing, heirs=form.heirs(), actor=request.user, seen=seen)
     messages.success(request, f"The account {user.username} is changed.")
     return redirect("accounts")
 

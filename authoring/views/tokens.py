@@ -6,7 +6,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from authoring.forms.tokens import TokenForm
 from authoring.models.tokens import ApiToken
 from authoring.permissions import Action, Request, fetch, get_project
-from authoring.services.tokens import create_token, revoke_token
+from authoring.services.tokens import create_token, revoke_tokens
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -24,6 +24,6 @@ def tokens(request: Request, project_id: int) -> HttpResponse:
 @require_POST
 def revoke(request: Request, token_id: int) -> HttpResponse:
     token = fetch(request, ApiToken.objects.all(), token_id, Action.MANAGE)
-    revoke_token(token=token, actor=request.user)
+    revoke_tokens(tokens=ApiToken.objects.filter(pk=token.pk), actor=request.user)
     messages.success(request, "The token no longer works.")
     return redirect("tokens", token.project_id)

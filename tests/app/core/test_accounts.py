@@ -1,13 +1,18 @@
 import re
+import socket
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
 
 from authoring.models import AuditEntry, Invitation, User
 from authoring.services.demo import load_demo
 from authoring.services.invitations import invite, invite_first_admin
+from authoring.services.tokens import create_token
+from authoring.services.versions import row_version
+from tests.app.forms import form_of
 
 PASSWORD = "puddles dry slowly"
 
@@ -29,6 +34,7 @@ def set_password(link, password):
 
 @pytest.fixture
 def teacher(users):
+    cache.clear()
     user = users["teacher"]
     user.set_password(PASSWORD)
     user.email = "teacher@example.org"
@@ -149,5 +155,99 @@ def test_a_site_admin_sees_no_project_that_she_is_not_in(project, users, client_
 def test_a_site_admin_who_is_demoted_loses_her_links_to_the_site_only(project, users, client_as):
     User.objects.filter(username__in=["outsider", "admin"]).update(is_superuser=True)
     links = [invite(actor=users["admin"], project=each, role="teacher") for each in (None, project)]
-    client_as("outsider").post(f"/accounts/{users['admin'].pk}/", {"standing": "active"})
+    client_as("outsider").post(f"/accounts/{users['admin'].pk}/", {"standing": "on"})
     assert [Client().get(link).status_code for link in links] == [404, 200]
+
+
+@pytest.fixture
+def site_admin(users, client_as):
+    User.objects.filter(username="outsider").update(is_superuser=True)
+    return client_as("outsider")
+
+
+def test_a_token_stays_dead_when_its_maker_comes_back(project, users, client_as, site_admin):
+    def works(secret):
+        return Client().get("/api/v1/items", headers={"Authorization": f"Bearer {secret}"}).status_code == 200
+
+    maker = users["teacher"]
+    secret = create_token(project=project, name="Old", role="teacher", actor=maker)
+    assert works(secret)
+    client_as("admin").post(f"/members/{maker.memberships.get().pk}/remove/")
+    client_as("teacher").post(invite(actor=users["admin"], project=project, role="teacher"))
+    assert not works(secret)
+
+    secret = create_token(project=project, name="New", role="teacher", actor=maker)
+    for standing in ("off", "on"):
+        site_admin.post(f"/accounts/{maker.pk}/", {"standing": standing})
+    assert not works(secret)
+
+
+def test_a_browser_stays_signed_out_when_its_account_is_switched_on_again(users, client_as, site_admin):
+    hers = client_as("teacher")
+    for standing in ("off", "on"):
+        site_admin.post(f"/accounts/{users['teacher'].pk}/", {"standing": standing})
+    assert (hers.get("/").status_code, site_admin.get("/").status_code) == (302, 200)
+
+
+@pytest.mark.parametrize("to_project", [True, False])
+def test_a_link_that_would_give_her_nothing_says_so_and_stays_usable(project, users, client_as, to_project):
+    link = invite(actor=users["admin"], project=project if to_project else None, role="developer")
+    for page in (client_as("reviewer").get(link), client_as("reviewer").post(link)):
+        assert "already" in page.text
+    assert project.memberships.get(user=users["reviewer"]).role == "reviewer"
+    assert sign_up(link, "newcomer")[1].status_code == 302
+
+
+@pytest.mark.parametrize("note", ["Teacher", "TEACHER@example.org"])
+def test_inviting_a_member_by_name_points_to_her_role(project, teacher, client_as, note):
+    page = client_as("admin").post(f"/projects/{project.pk}/members/", {"note": note, "role": "admin"})
+    assert "teacher is already a member" in page.text
+    assert not Invitation.objects.exists()
+
+
+def test_switching_off_an_only_admin_takes_an_heir(project, users, site_admin):
+    path = f"/accounts/{users['admin'].pk}/"
+    question = site_admin.post(path, {"standing": "off"})
+    assert "only admin" in question.text
+    stranger = {"standing": "off", f"heir-{project.pk}": users["outsider"].pk}
+    assert "only admin" in site_admin.post(path, stranger).text
+    assert User.objects.get(username="admin").is_active
+
+    form_of(question, f"heir-{project.pk}")(**{f"heir-{project.pk}": users["teacher"].pk})
+    assert not User.objects.get(username="admin").is_active
+    assert project.memberships.get(user=users["teacher"]).role == "admin"
+    assert project.audit.filter(detail="teacher: admin").exists()
+
+
+def test_a_project_with_nobody_else_in_it_can_be_handed_to_any_account(project, users, site_admin):
+    project.memberships.exclude(user=users["admin"]).delete()
+    heir = {"standing": "off", f"heir-{project.pk}": users["teacher"].pk}
+    assert site_admin.post(f"/accounts/{users['admin'].pk}/", heir).status_code == 302
+    assert project.memberships.get(user=users["teacher"]).role == "admin"
+
+
+def test_a_stale_page_does_not_switch_an_account_on_or_undo_a_role(project, users, client_as, site_admin):
+    teacher = users["teacher"]
+    stale = {"standing": "admin", "seen": row_version(teacher, "standing")}
+    site_admin.post(f"/accounts/{teacher.pk}/", {"standing": "off"})
+    assert site_admin.post(f"/accounts/{teacher.pk}/", stale).status_code == 409
+
+    membership = teacher.memberships.get()
+    stale = {"role": "developer", "seen": row_version(membership, "role")}
+    client_as("admin").post(f"/members/{membership.pk}/role/", {"role": "reviewer"})
+    assert client_as("admin").post(f"/members/{membership.pk}/role/", stale).status_code == 409
+
+
+def test_a_mail_that_fails_is_not_called_sent_and_can_be_tried_again(teacher, settings, mailoutbox):
+    settings.HAS_MAIL, working = True, settings.EMAIL_BACKEND
+    with socket.create_server(("127.0.0.1", 0)) as closed:
+        settings.EMAIL_HOST, settings.EMAIL_PORT = closed.getsockname()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    # Whether an address has an account is not given away by the failure.
+    for address in (teacher.email, "nobody@example.org"):
+        page = Client().post("/reset/", {"email": address}, follow=True).text
+        assert "could not be sent" in page
+        assert "on its way" not in page
+    settings.EMAIL_BACKEND = working
+    Client().post("/reset/", {"email": teacher.email})
+    assert len(mailoutbox) == 1

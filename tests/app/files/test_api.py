@@ -5,7 +5,7 @@ from django.test import Client
 from authoring.api.root import api
 from authoring.models import Job, Membership, Project, Run
 from authoring.models.tokens import ApiToken
-from authoring.services.tokens import create_token, revoke_token
+from authoring.services.tokens import create_token, revoke_tokens
 from benchmarks.harness.uploads import import_file
 from tests.scoring.formats import samples
 
@@ -106,7 +106,7 @@ def test_a_token_is_stored_hashed_and_ends(end, project, users):
     assert secret not in str(ApiToken.objects.values())
     assert caller(secret)("get", "/items").status_code == 200
     if end == "revoked":
-        revoke_token(token=ApiToken.objects.get(), actor=users["admin"])
+        revoke_tokens(tokens=ApiToken.objects.all(), actor=users["admin"])
     elif end == "left the project":
         project.memberships.filter(user=users["admin"]).delete()
     else:
