@@ -15,8 +15,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from authoring.models import Membership, Project, Role, User
-from authoring.services.benches import bench_within
 from authoring.services.preloading import preload
+from authoring.services.workbenches import workbench_within
 from benchmarks.datasets import print_table
 from benchmarks.large_project import fill
 
@@ -135,7 +135,7 @@ def _pages(project: Project) -> Iterator[tuple[str, str]]:
     for item, note in ((by_people, "(people scored all)"), (by_model, "(a model scored most)")):
         yield from (page(name, item.pk, note=note) for name in _ITEM_PAGES)
         # Until the workbench has read the responses, its pages only say that it is reading.
-        bench_within(item, 600)
+        workbench_within(item, 600)
         yield from (page(name, item.pk, note=note) for name in _SCHEME_PAGES)
         yield from (page("responses", item.pk, query, note) for query in ("?page=999999", "?q=water"))
     yield page("referred", by_model.pk)

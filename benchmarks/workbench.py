@@ -16,8 +16,8 @@ from django.test import Client
 from django.urls import reverse
 
 from authoring.models import Item, Membership, Project, Response, Role, User
-from authoring.services.benches import bench_of, current_scheme
 from authoring.services.new_items import create_item
+from authoring.services.workbenches import current_scheme, workbench_of
 from benchmarks.datasets import data_parser, grown, percentile_95, print_table, read_split
 from scoring.patterns.scheme import Scheme
 from scoring.text.stopwords import STOP_WORDS
@@ -82,7 +82,7 @@ def _measure(client: Client, item: Item, rounds: int, clock: Callable[[], float]
             raise RuntimeError(f"{url} answered {reply.status_code}.")
         return reply.content.decode()
 
-    bench_of(item)
+    workbench_of(item)
     timed([], "scheme", {})
     for turn in range(rounds):
         scheme = current_scheme(item)

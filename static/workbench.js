@@ -140,7 +140,7 @@ function selectedWords() {
   const selection = getSelection();
   if (selection.isCollapsed) return null;
   const range = selection.getRangeAt(0);
-  const response = range.startContainer.parentElement?.closest(".lesson .response");
+  const response = range.startContainer.parentElement?.closest(".shown-response .response");
   if (!response) return null;
   const before = new Range();
   before.setStart(response, 0);
@@ -152,7 +152,7 @@ function selectedWords() {
   while (inWord(start)) start -= 1;
   while (inWord(end)) end += 1;
   const text = whole.slice(start, end).trim().slice(0, MAX_SELECTED_CHARACTERS);
-  return /[\p{L}\p{N}]/u.test(text) && { range, about: { text, ...response.closest(".lesson").dataset } };
+  return /[\p{L}\p{N}]/u.test(text) && { range, about: { text, ...response.closest(".shown-response").dataset } };
 }
 
 document.addEventListener("selectionchange", () => {

@@ -69,7 +69,7 @@ def actions(old: Log, new: Log) -> list[list[tuple[Edit, patterns.Edit]]]:
     return list(found.values())
 
 
-class Comparison:
+class ScoreChanges:
     def __init__(self, earlier: Run, run: Run) -> None:
         self._runs = earlier, run
         before, after = (dict(each.predictions.values_list("response_id", "score")) for each in self._runs)
@@ -77,14 +77,16 @@ class Comparison:
         self.held_out = len(self._scores)
         self.changed = sum(old != new for old, new in self._scores.values())
 
-    def effect(self, bench: "Workbench", log: Log, action: Sequence[tuple[Edit, patterns.Edit]]) -> Effect:
+    def effect(
+        self, workbench: "Workbench", log: Log, action: Sequence[tuple[Edit, patterns.Edit]]
+    ) -> Effect:
         """A change is put down to an action where the scheme reads the response differently without it."""
         from scoring.workbench import touched
 
         entry, first = action[0]
         otherwise = dict(zip(log.rows, log.edits, strict=True)).items() ^ set(action)
         without = tuple(edit for _, edit in sorted(otherwise, key=lambda pair: pair[0].pk))
-        responses = touched(bench.version(without), bench.version(log.edits))
+        responses = touched(workbench.version(without), workbench.version(log.edits))
         self._score([each for each in responses if each.id not in self._scores][:MAX_RESCORED])
         compared = [Moved(each, *self._scores[each.id]) for each in responses if each.id in self._scores]
         stands = entry in log.rows

@@ -54,7 +54,9 @@ def log_of(item: Item, through: int | None = None) -> Log:
     return Log(last, rows, patterns.edits_from_data(row.data for row in rows))
 
 
-def prepared(bench: "Workbench", log: Log, edits: Sequence[patterns.Edit]) -> list[tuple[patterns.Edit, str]]:
+def prepared(
+    workbench: "Workbench", log: Log, edits: Sequence[patterns.Edit]
+) -> list[tuple[patterns.Edit, str]]:
     """The edits to store, each with its description. Raises InputError with the reason for a refusal."""
     from scoring.patterns import prepare
     from scoring.workbench import describe_edit
@@ -65,14 +67,20 @@ def prepared(bench: "Workbench", log: Log, edits: Sequence[patterns.Edit]) -> li
         )
     done: list[tuple[patterns.Edit, str]] = []
     for edit in edits:
-        scheme = bench.scheme((*log.edits, *(each for each, _ in done)))
-        ready = prepare(edit, scheme, bench.item.scale)
+        scheme = workbench.scheme((*log.edits, *(each for each, _ in done)))
+        ready = prepare(edit, scheme, workbench.item.scale)
         done.append((ready, describe_edit(ready, scheme)))
     return done
 
 
 def save_edits(
-    *, item: Item, bench: "Workbench", edits: Sequence[patterns.Edit], actor: User, seen: int, known: int = 0
+    *,
+    item: Item,
+    workbench: "Workbench",
+    edits: Sequence[patterns.Edit],
+    actor: User,
+    seen: int,
+    known: int = 0,
 ) -> Edit | None:
     """Store one action, and return its entry, or None if it changes nothing.
 
@@ -83,9 +91,9 @@ def save_edits(
         if _added_ideas(edits) & _added_ideas(log.edits):
             return None  # The same form, sent again.
         _check_redrawn(item, edits, log, seen)
-        described = prepared(bench, log, edits)
-        after = bench.version((*log.edits, *(edit for edit, _ in described)))
-        if after.scheme == bench.scheme(log.edits):
+        described = prepared(workbench, log, edits)
+        after = workbench.version((*log.edits, *(edit for edit, _ in described)))
+        if after.scheme == workbench.scheme(log.edits):
             return None
         _check_clashes(item, [edit for edit, _ in described], log, max(seen, known))
         after.try_regexes()
@@ -98,24 +106,25 @@ def save_edits(
 
 def store_action(item: Item, described: Sequence[tuple[patterns.Edit, str]], actor: User) -> Edit:
     summary = ". ".join(text for _, text in described)
-    rows: list[Edit] = []
-    for edit, _ in described:
-        quoted = edit.mark.response if isinstance(edit, patterns.AddMark) else ""
-        rows.append(
-            Edit.objects.create(
-                item=item,
-                data=patterns.edit_to_data(edit),
-                summary=summary,
-                part_of=rows[0] if rows else None,
-                response_id=int(quoted) if quoted else None,
-                created_by=actor,
-            )
-        )
+    rows = [Edit(data=patterns.edit_to_data(edit), response_id=_quoted(edit)) for edit, _ in described]
+    return _store(item, rows, summary, actor)
+
+
+def _quoted(edit: patterns.Edit) -> int | None:
+    return int(edit.mark.response) if isinstance(edit, patterns.AddMark) and edit.mark.response else None
+
+
+def _store(item: Item, rows: list[Edit], summary: str, actor: User) -> Edit:
+    """Write one action's rows. The first is its entry in the history."""
+    for row in rows:
+        row.item, row.summary, row.created_by = item, summary, actor
+        row.part_of = None if row is rows[0] else rows[0]
+        row.save()
     return rows[0]
 
 
 @transaction.atomic
-def undo(*, item: Item, bench: "Workbench", entry: Edit, actor: User, seen: int) -> Edit:
+def undo(*, item: Item, workbench: "Workbench", entry: Edit, actor: User, seen: int) -> Edit:
     """Add an entry that undoes another, unless a later edit rests on it. Undoing an undo brings it back."""
     lock(Item.objects.filter(pk=item.pk))
     if item.edits.filter(undoes=entry).exists():
@@ -132,29 +141,19 @@ def undo(*, item: Item, bench: "Workbench", entry: Edit, actor: User, seen: int)
                     f"A later edit changed the graph that this one affects. Undo it first: {row.summary}."
                 )
     verb = "Undid" if originals[0] in log.rows else "Restored"
-    rows: list[Edit] = []
-    for part in parts:
-        rows.append(
-            Edit.objects.create(
-                item=item,
-                undoes=part,
-                summary=f"{verb}: {originals[0].summary}",
-                part_of=rows[0] if rows else None,
-                created_by=actor,
-            )
-        )
-    before = lapsed(bench, log)
-    for row, reason in lapsed(bench, log_of(item)).items():
+    stored = _store(item, [Edit(undoes=part) for part in parts], f"{verb}: {originals[0].summary}", actor)
+    before = lapsed(workbench, log)
+    for row, reason in lapsed(workbench, log_of(item)).items():
         if row in originals:
             raise InputError(f"That edit cannot be brought back. {reason}")
         if row not in before:
             raise InputError(f"Another edit depends on this one. Undo it first: {row.summary}.")
-    return rows[0]
+    return stored
 
 
-def lapsed(bench: "Workbench", log: Log) -> dict[Edit, str]:
+def lapsed(workbench: "Workbench", log: Log) -> dict[Edit, str]:
     """The edits that stand but no longer apply, each with the reason."""
-    return {log.rows[at]: reason for at, reason in bench.lapsed(log.edits).items()}
+    return {log.rows[at]: reason for at, reason in workbench.lapsed(log.edits).items()}
 
 
 def _original(entry: Edit) -> Edit:

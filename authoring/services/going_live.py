@@ -12,7 +12,7 @@ from authoring.services.edits import Log, last_entry, log_of
 
 
 @dataclass(frozen=True)
-class Waiting:
+class UnpublishedEdits:
     count: int
     """The edits that the published model lacks, and those in it that have been undone."""
     recipe: str
@@ -23,15 +23,15 @@ class Waiting:
     request: RetrainRequest | None
 
 
-def waiting(item: Item, log: Log | None = None) -> Waiting:
+def waiting(item: Item, log: Log | None = None) -> UnpublishedEdits:
     log = log or log_of(item)
     runs = item.runs.defer("scheme", "report").order_by("-pk")
     live, recipe = item.published().values_list("last_edit_id", "recipe").first() or (0, "")
     changed = log.differences(log_of(item, live)) if live != log.last else []
     if not changed:
-        return Waiting(0, recipe, None, None, None)
+        return UnpublishedEdits(0, recipe, None, None, None)
     finished = runs.filter(finished_at__isnull=False)
-    return Waiting(
+    return UnpublishedEdits(
         count=sum(row.part_of_id is None for row, _ in changed),
         recipe=recipe or finished.values_list("recipe", flat=True).first() or "",
         trained=finished.filter(last_edit_id__gte=log.last).first(),

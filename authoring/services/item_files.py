@@ -5,11 +5,11 @@ from msgspec.structs import replace
 
 from authoring.models import Item, Project, User
 from authoring.services.audit import audit
-from authoring.services.benches import bench_of
 from authoring.services.blobs import read_blob
 from authoring.services.edits import MAX_EDITS, store_action
 from authoring.services.new_items import create_item, free_name
 from authoring.services.values import edit_values, item_value
+from authoring.services.workbenches import workbench_of
 from scoring import InputError
 from scoring.formats import ItemFile, item_to_bytes, read_picture
 from scoring.patterns import AddMark
@@ -19,7 +19,7 @@ def export_item(*, item: Item, actor: User) -> bytes:
     hidden = item.hidden_quotes
     edits = tuple(e for e in edit_values(item) if not (isinstance(e, AddMark) and e.mark.response in hidden))
     # The vocabulary is the students' words, and is learned again from whichever responses the item has.
-    scheme = replace(bench_of(item).scheme(edits), vocabulary=())
+    scheme = replace(workbench_of(item).scheme(edits), vocabulary=())
     pictures = filter(None, (read_picture(read_blob(picture.blob_id)) for picture in item.pictures.all()))
     data = item_to_bytes(
         ItemFile(item=item_value(item), scheme=scheme, edits=edits, pictures=tuple(pictures))
@@ -30,11 +30,11 @@ def export_item(*, item: Item, actor: User) -> bytes:
 
 def import_item(*, project: Project, file: ItemFile, actor: User) -> Item:
     """If the project has an item of that name, the new one is called "name (2)"."""
-    from scoring.workbench import carried
+    from scoring.workbench import imported_edits
 
     if len(file.edits) > MAX_EDITS:
         raise InputError(f"An item may have at most {MAX_EDITS:,} edits.")
-    described = carried(file.item, file.scheme, file.edits)
+    described = imported_edits(file.item, file.scheme, file.edits)
     name = free_name(file.item.id, project.items.values_list("name", flat=True))
     with transaction.atomic():
         item = create_item(

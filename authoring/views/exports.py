@@ -12,10 +12,10 @@ from authoring.forms.exports import DownloadForm, standing_imports
 from authoring.forms.numbers import number
 from authoring.models import Run
 from authoring.permissions import Action, Request, get_item, get_project, get_run
-from authoring.services.benches import current_scheme
 from authoring.services.exports.regexes import regex_lines
 from authoring.services.imports.values import outcome_of
 from authoring.services.referrals import tallies
+from authoring.services.workbenches import current_scheme
 from authoring.views.downloads import attachment, download_model, download_table
 from scoring import InputError
 

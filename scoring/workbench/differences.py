@@ -15,7 +15,7 @@ _Facts = dict[tuple[str, str], tuple[str, dict[str, str]]]
 """For each part, by its kind and id: its name, and what is true of it by aspect."""
 
 
-class Difference(Struct, frozen=True):
+class SchemeDifference(Struct, frozen=True):
     part: str
     name: str
     change: Literal["added", "removed", "changed"]
@@ -23,7 +23,7 @@ class Difference(Struct, frozen=True):
     """Each aspect that differs, with what it was and what it is."""
 
 
-def difference(old: Scheme, new: Scheme) -> list[Difference]:
+def difference(old: Scheme, new: Scheme) -> list[SchemeDifference]:
     """Marks are left out, because a model keeps none, and so are patterns that were mined and never kept."""
     was, now = _facts(old), _facts(new)
     found = []
@@ -35,11 +35,11 @@ def difference(old: Scheme, new: Scheme) -> list[Difference]:
             if before.get(aspect, "") != after.get(aspect, "")
         )
         if key in was and key in now:
-            found += [Difference(key[0], new_name, "changed", aspects)] if aspects else []
+            found += [SchemeDifference(key[0], new_name, "changed", aspects)] if aspects else []
         # A word class comes and goes with its idea, which says enough unless someone has ruled on it.
         elif key[0] != "Word class" or any(aspect != "Suggested" for aspect, _, _ in aspects):
             found.append(
-                Difference(key[0], new_name or old_name, "added" if key in now else "removed", aspects)
+                SchemeDifference(key[0], new_name or old_name, "added" if key in now else "removed", aspects)
             )
     return found
 

@@ -9,7 +9,7 @@ from scoring.items import Response
 from scoring.patterns.printing import describe
 from scoring.patterns.scheme import Idea, Rule
 from scoring.workbench.levels import Hits, Rows
-from scoring.workbench.version import Case, Example, Target, Version, word_pattern
+from scoring.workbench.version import Excerpt, MarkResult, Target, Version, word_pattern
 
 EXAMPLES = 2
 """For each score level, unless more are asked for."""
@@ -20,10 +20,10 @@ _DETAILED = 3
 class LevelChange(Struct, frozen=True):
     label: str
     count: int
-    examples: tuple[Example, ...]
+    examples: tuple[Excerpt, ...]
 
 
-class Change(Struct, frozen=True, kw_only=True):
+class MatchChange(Struct, frozen=True, kw_only=True):
     """The responses that one idea, pattern, rule or word class starts and stops matching."""
 
     kind: str
@@ -37,7 +37,7 @@ class Change(Struct, frozen=True, kw_only=True):
 
 
 class Preview(Struct, frozen=True, kw_only=True):
-    changes: tuple[Change, ...]
+    changes: tuple[MatchChange, ...]
     before: float | None
     after: float | None
     """The estimates of agreement."""
@@ -46,8 +46,8 @@ class Preview(Struct, frozen=True, kw_only=True):
     nearer: int
     further: int
     """Of those, how many move toward their human score, and away from it."""
-    broken: tuple[Case, ...]
-    mended: tuple[Case, ...]
+    broken: tuple[MarkResult, ...]
+    mended: tuple[MarkResult, ...]
 
     @property
     def gain(self) -> float | None:
@@ -135,9 +135,9 @@ def _targets(version: Version) -> dict[tuple[type, str], Target]:
     return {(type(each), each.id): each for each in targets}
 
 
-def _change(pair: _Pair, before: Version, after: Version, old: Rows, new: Rows, examples: int) -> Change:
+def _change(pair: _Pair, before: Version, after: Version, old: Rows, new: Rows, examples: int) -> MatchChange:
     started, stopped = new & ~old, old & ~new
-    return Change(
+    return MatchChange(
         kind=pair.kind,
         label=pair.label,
         before=after.responses.levels.hits(old),

@@ -57,7 +57,7 @@ class StudentWords:
             self._found[key] = sorted(found, key=lambda pair: -pair[0])
         return self._found[key]
 
-    def likeness(self, head: str, words: Sequence[str], tag: Tag | None) -> list[float]:
+    def similarities(self, head: str, words: Sequence[str], tag: Tag | None) -> list[float]:
         """How well each word or phrase could stand for the head, for choosing among a few."""
         meant = self._vectors(words) @ self._vectors([head])[0]
         return [

@@ -18,7 +18,7 @@ from scoring.text.normal import NEGATED
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.workbench.levels import Hits, Rows
 from scoring.workbench.student_words import PARTICLES, StudentWords
-from scoring.workbench.version import Case, Example, Responses, Version, word_pattern
+from scoring.workbench.version import Excerpt, MarkResult, Responses, Version, word_pattern
 
 MAX_OFFERS = 3
 """For one word, beside those that come from marks."""
@@ -42,7 +42,7 @@ class Suggestion(Struct, frozen=True, kw_only=True):
     top_uses: int
     decides: int
     """The responses in which it makes the difference to finding an idea."""
-    help: float
+    usefulness: float
     advice: Advice
 
     @property
@@ -54,7 +54,7 @@ class Suggestion(Struct, frozen=True, kw_only=True):
         return self.status in ("offered", "suggested")
 
 
-class Usage:
+class WordUsage:
     """Where words occur as the students wrote them, before any is read as its head word."""
 
     def __init__(self, sample: Sample, responses: Responses) -> None:
@@ -65,7 +65,7 @@ class Usage:
     def _rows(self, alternative: Alternative) -> Rows:
         return self._matcher(alternative).step_rows(Step(alternative.text))
 
-    def examples(self, alternative: Alternative, count: int) -> list[Example]:
+    def examples(self, alternative: Alternative, count: int) -> list[Excerpt]:
         """Spread evenly from the highest score to the lowest."""
         rows = np.flatnonzero(self.rows(alternative))
         rows = rows[np.argsort(-self._responses.scores[rows], kind="stable")]
@@ -78,7 +78,7 @@ class Usage:
 
 
 class Suggestions:
-    def __init__(self, version: Version, usage: Usage, words: StudentWords) -> None:
+    def __init__(self, version: Version, usage: WordUsage, words: StudentWords) -> None:
         self._version = version
         self._usage = usage
         self._words = words
@@ -102,7 +102,7 @@ class Suggestions:
 
         def rank(each: Suggestion) -> tuple[bool, bool, bool, float]:
             is_marked = each.advice in ("mends", "breaks")
-            return not is_marked, not each.decides, not self._requiring(each.head), -each.help
+            return not is_marked, not each.decides, not self._requiring(each.head), -each.usefulness
 
         undecided = (each for head in self.tags for each in self.of(head) if each.undecided)
         return sorted(undecided, key=rank)
@@ -118,7 +118,9 @@ class Suggestions:
         """The word that a phrase most likely stands for."""
         heads = [head for head in self.tags if not is_exact(head) and head != phrase]
         own = [head for head in heads if idea in self._ideas[head]] or heads
-        return max(own, key=lambda head: self._words.likeness(head, [phrase], self.tags[head])[0], default="")
+        return max(
+            own, key=lambda head: self._words.similarities(head, [phrase], self.tags[head])[0], default=""
+        )
 
     def _of(self, head: str) -> list[Suggestion]:
         """Accepted first, then the undecided by how much they would help, then the rejected."""
@@ -133,9 +135,9 @@ class Suggestions:
             if alternative.text not in taken:
                 taken.update(alternative.forms)
                 offers.append(self._weigh(head, alternative, True))
-        offers = sorted(filter(_is_worth_offering, offers), key=lambda each: -each.help)
+        offers = sorted(filter(_is_worth_offering, offers), key=lambda each: -each.usefulness)
         found += offers[: MAX_OFFERS + len(self._marked.get(head, ()))]
-        return sorted(found, key=lambda s: (s.status != "accepted", s.status == "rejected", -s.help))
+        return sorted(found, key=lambda s: (s.status != "accepted", s.status == "rejected", -s.usefulness))
 
     @cached_property
     def _offers(self) -> dict[str, list[Alternative]]:
@@ -164,7 +166,7 @@ class Suggestions:
                     offers.setdefault(head, []).append(alternative)
         return offers
 
-    def _stand_ins(self, case: Case) -> Iterator[tuple[str, str]]:
+    def _stand_ins(self, case: MarkResult) -> Iterator[tuple[str, str]]:
         """Pairs each required word that a marked text lacks with the likest word that it has to spare."""
         reader = self._version.reader
         words = [word.removesuffix(NEGATED) for word in reader.normalise(case.mark.text).words]
@@ -180,8 +182,8 @@ class Suggestions:
         ]
         for step, required in steps.items():
             if required and spare and known[step].isdisjoint(words) and not is_exact(step.head):
-                likeness = self._words.likeness(step.head, spare, self.tags.get(step.head))
-                yield step.head, spare.pop(likeness.index(max(likeness)))
+                similarity = self._words.similarities(step.head, spare, self.tags.get(step.head))
+                yield step.head, spare.pop(similarity.index(max(similarity)))
 
     def _weigh(self, head: str, alternative: Alternative, offered: bool) -> Suggestion:
         version = self._version
@@ -215,14 +217,14 @@ class Suggestions:
             uses=version.responses.levels.hits(rows),
             top_uses=int(np.count_nonzero(rows & self._usage.sample.top)),
             decides=int(np.count_nonzero(decides)),
-            help=worth,
+            usefulness=worth,
             advice=advice,
         )
 
     def _deciding(self, head: str, counts: bool) -> Iterator[tuple[Idea, Rows]]:
         """Each idea that requires the word, and where it is found, or would be with just that word."""
         for idea in self._requiring(head):
-            yield idea, self._version.rows(idea) if counts else self._version.wanting(idea, head)
+            yield idea, self._version.rows(idea) if counts else self._version.lacking_only(idea, head)
 
     def _requiring(self, head: str) -> list[Idea]:
         return [
@@ -244,7 +246,7 @@ class Suggestions:
 
 def _is_worth_offering(offer: Suggestion) -> bool:
     """It must do no harm, and must be the head itself misspelt or make a difference."""
-    if offer.help <= 0 or offer.advice == "reject":
+    if offer.usefulness <= 0 or offer.advice == "reject":
         return False
     common = offer.uses.count > offer.uses.total / (10 if offer.alternative.reason == "context" else 30)
     return offer.decides > 0 or offer.advice != "" or common or offer.alternative.reason == "misspelling"

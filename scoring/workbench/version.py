@@ -21,13 +21,13 @@ Target = Idea | Pattern | Rule
 _SHORT_RESPONSE = 240
 
 
-class Example(Struct, frozen=True):
+class Excerpt(Struct, frozen=True):
     response: str
     score: float | None
     text: str
     spans: tuple[Span, ...]
 
-    def excerpt(self) -> "Example":
+    def excerpt(self) -> "Excerpt":
         """A long response cut down to the sentences that hold the spans."""
         if len(self.text) <= _SHORT_RESPONSE:
             return self
@@ -37,10 +37,10 @@ class Example(Struct, frozen=True):
         end = max([last, *(each.end for each in around)])
         before, after = "… " * bool(self.text[:start].strip()), " …" * bool(self.text[end:].strip(" .\n"))
         moved = tuple(Span(s.start - start + len(before), s.end - start + len(before)) for s in self.spans)
-        return Example(self.response, self.score, before + self.text[start:end] + after, moved)
+        return Excerpt(self.response, self.score, before + self.text[start:end] + after, moved)
 
 
-class Case(Struct, frozen=True):
+class MarkResult(Struct, frozen=True):
     """A mark, run as a test of its idea."""
 
     mark: Mark
@@ -72,9 +72,9 @@ class Responses:
     def __getitem__(self, row: int) -> Response:
         return self._responses[row]
 
-    def example(self, row: int, spans: Iterable[Span]) -> Example:
+    def example(self, row: int, spans: Iterable[Span]) -> Excerpt:
         response = self[row]
-        return Example(response.id, response.score, response.text, tuple(sorted(set(spans))))
+        return Excerpt(response.id, response.score, response.text, tuple(sorted(set(spans))))
 
 
 def word_pattern(head: str) -> Pattern:
@@ -104,7 +104,7 @@ class Version:
     def hits(self, target: Target) -> Hits:
         return self.responses.levels.hits(self.rows(target))
 
-    def wanting(self, idea: Idea, head: str) -> Rows:
+    def lacking_only(self, idea: Idea, head: str) -> Rows:
         """The responses that miss an idea for want of this required word alone."""
         rows = np.zeros(len(self.readings.corpus), bool)
         for steps in self.reader.wordings[idea.id]:
@@ -151,12 +151,12 @@ class Version:
         return qwk(self.responses.scores[scored], self.table_scores[scored])
 
     @cached_property
-    def cases(self) -> tuple[Case, ...]:
+    def cases(self) -> tuple[MarkResult, ...]:
         marks = self.scheme.marks
         readings = self.reader.read(self.reader.corpus(mark.text for mark in marks))
         columns = list(self.ideas)
         return tuple(
-            Case(
+            MarkResult(
                 mark,
                 bool(readings.found[row, columns.index(mark.idea)]),
                 readings.idea_spans(row, self.ideas[mark.idea]),

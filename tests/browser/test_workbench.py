@@ -21,7 +21,7 @@ editors = pytest.mark.parametrize(
 )
 
 
-class Desk:
+class Editor:
     def __init__(self, page, item, keyboard=False):
         self.page, self.item, self.keyboard = page, item, keyboard
         self.panel = page.locator("#panel")
@@ -62,119 +62,119 @@ class Desk:
 
 
 @pytest.fixture
-def desk_as(page_as, item):
+def editor_as(page_as, item):
     Response.objects.bulk_create(
         Response(item=item, text=text, human_score=score) for text, score in RESPONSES
     )
-    return lambda role, keyboard=False: Desk(page_as(role), item, keyboard)
+    return lambda role, keyboard=False: Editor(page_as(role), item, keyboard)
 
 
 @editors
-def test_key_ideas(desk_as, role, keyboard):
-    desk = desk_as(role, keyboard)
-    desk.open()
-    desk.press("+ Add a key idea")
-    desk.field("What a response says").fill("A dog drank it")
-    desk.field("It is").select_option("misconception")
-    expect(desk.panel).to_contain_text("2 start matching")
-    desk.save("Added the misconception “A dog drank it”")
-    expect(desk.main.locator("#idea")).to_contain_text("Misconception: loses 1 point")
+def test_key_ideas(editor_as, role, keyboard):
+    editor = editor_as(role, keyboard)
+    editor.open()
+    editor.press("+ Add a key idea")
+    editor.field("What a response says").fill("A dog drank it")
+    editor.field("It is").select_option("misconception")
+    expect(editor.panel).to_contain_text("2 start matching")
+    editor.save("Added the misconception “A dog drank it”")
+    expect(editor.main.locator("#idea")).to_contain_text("Misconception: loses 1 point")
 
-    desk.press("Edit the idea")
-    desk.field("Wording").fill("It sank into the ground")
-    desk.field("Short name").fill("Sinking")
-    desk.field("Points").fill("2")
-    desk.field("Feedback for students").fill("Think about the sun.")
-    desk.panel.get_by_label("A misconception").uncheck()
-    desk.field("The sun heats the water.").check()
-    desk.save("named “Sinking”; reworded as “It sank into the ground”; worth 2 points")
-    expect(desk.main.locator("#idea")).to_contain_text("Counts only with “The sun heats the water”")
-    expect(desk.main.locator("#idea")).to_contain_text("Think about the sun.")
+    editor.press("Edit the idea")
+    editor.field("Wording").fill("It sank into the ground")
+    editor.field("Short name").fill("Sinking")
+    editor.field("Points").fill("2")
+    editor.field("Feedback for students").fill("Think about the sun.")
+    editor.panel.get_by_label("A misconception").uncheck()
+    editor.field("The sun heats the water.").check()
+    editor.save("named “Sinking”; reworded as “It sank into the ground”; worth 2 points")
+    expect(editor.main.locator("#idea")).to_contain_text("Counts only with “The sun heats the water”")
+    expect(editor.main.locator("#idea")).to_contain_text("Think about the sun.")
 
-    desk.more("Merge with another")
-    desk.save("Merged “The sun heats the water” into “Sinking”")
-    expect(desk.main.locator("svg.graph")).to_have_count(2)
+    editor.more("Merge with another")
+    editor.save("Merged “The sun heats the water” into “Sinking”")
+    expect(editor.main.locator("svg.graph")).to_have_count(2)
 
-    desk.more("Delete the idea")
-    desk.save("Deleted “Sinking”")
-    expect(desk.main.locator(".ideas li")).to_have_count(1)
-    desk.press("Undo")
-    desk.shows("Undid: Deleted")
-    expect(desk.main.locator(".ideas li")).to_have_count(2)
+    editor.more("Delete the idea")
+    editor.save("Deleted “Sinking”")
+    expect(editor.main.locator(".ideas li")).to_have_count(1)
+    editor.press("Undo")
+    editor.shows("Undid: Deleted")
+    expect(editor.main.locator(".ideas li")).to_have_count(2)
 
 
 @editors
-def test_word_classes_and_the_queue(desk_as, role, keyboard):
-    desk = desk_as(role, keyboard)
-    desk.open()
-    desk.press("Add an alternative for “heat”")
-    desk.field("Word or phrase").fill("zaps")
-    desk.save("Accepted “zaps” for “heat”")
-    expect(desk.tried("The sun zapps the water")).to_contain_text("zapps → heat")
+def test_word_classes_and_the_queue(editor_as, role, keyboard):
+    editor = editor_as(role, keyboard)
+    editor.open()
+    editor.press("Add an alternative for “heat”")
+    editor.field("Word or phrase").fill("zaps")
+    editor.save("Accepted “zaps” for “heat”")
+    expect(editor.tried("The sun zapps the water")).to_contain_text("zapps → heat")
 
-    desk.press(desk.main.locator(".chip.accepted .word"))
-    desk.press(desk.panel.get_by_role("button", name="Reject"))
-    desk.shows("Rejected “zaps” for “heat”")
-    expect(desk.page.locator("#tried")).not_to_contain_text("→ heat")
+    editor.press(editor.main.locator(".chip.accepted .word"))
+    editor.press(editor.panel.get_by_role("button", name="Reject"))
+    editor.shows("Rejected “zaps” for “heat”")
+    expect(editor.page.locator("#tried")).not_to_contain_text("→ heat")
 
-    desk.open("suggestions/")
-    first = desk.main.locator(".question").inner_text()
+    editor.open("suggestions/")
+    first = editor.main.locator(".question").inner_text()
     for key, summary in (("a", "Accepted"), ("u", "Undid: Accepted"), ("r", "Rejected")):
-        desk.page.keyboard.press(key) if keyboard else desk.main.locator(f"[data-key={key}]").click()
-        desk.shows(f"{role}: {summary}")
+        editor.page.keyboard.press(key) if keyboard else editor.main.locator(f"[data-key={key}]").click()
+        editor.shows(f"{role}: {summary}")
         if key == "u":
-            expect(desk.main.locator(".question")).to_have_text(first)
+            expect(editor.main.locator(".question")).to_have_text(first)
         else:
-            expect(desk.main).not_to_contain_text(first)
+            expect(editor.main).not_to_contain_text(first)
 
 
 @editors
-def test_graphs(desk_as, role, keyboard):
-    desk = desk_as(role, keyboard)
-    desk.open()
-    desk.press(desk.main.locator(".ideas a").nth(1))
-    expect(desk.main.locator("#idea h2").first).to_contain_text("evaporates")
-    edge = desk.main.get_by_role("button", name="Edge from")
+def test_graphs(editor_as, role, keyboard):
+    editor = editor_as(role, keyboard)
+    editor.open()
+    editor.press(editor.main.locator(".ideas a").nth(1))
+    expect(editor.main.locator("#idea h2").first).to_contain_text("evaporates")
+    edge = editor.main.get_by_role("button", name="Edge from")
 
     def part(name):
         # The middle of a vertex, or of an edge, is one of its words or empty space.
-        found = desk.main.locator("svg.graph").get_by_role("button", name=name)
-        desk.press(found if keyboard else found.locator("text"))
+        found = editor.main.locator("svg.graph").get_by_role("button", name=name)
+        editor.press(found if keyboard else found.locator("text"))
 
     for done in range(2):
-        before = desk.main.get_by_role("button", name="into, ").get_attribute("aria-label")
+        before = editor.main.get_by_role("button", name="into, ").get_attribute("aria-label")
         part("into, ")
-        desk.save(f"Made “into” {'optional' if 'required' in before else 'required'}")
-        assert len(live_edits(desk.item)) == done + 1
+        editor.save(f"Made “into” {'optional' if 'required' in before else 'required'}")
+        assert len(live_edits(editor.item)) == done + 1
     if keyboard:
-        expect(desk.main.get_by_role("button", name="into, ")).to_be_focused()
-        desk.page.keyboard.press("ArrowRight")
-        expect(desk.main.get_by_role("button", name="air, ").first).to_be_focused()
+        expect(editor.main.get_by_role("button", name="into, ")).to_be_focused()
+        editor.page.keyboard.press("ArrowRight")
+        expect(editor.main.get_by_role("button", name="air, ").first).to_be_focused()
 
     part("Edge from water to evaporates")
-    desk.field("Most other words between them").fill("9")
-    desk.save("Put “water” up to 9 words before “evaporates”")
+    editor.field("Most other words between them").fill("9")
+    editor.save("Put “water” up to 9 words before “evaporates”")
     part("Edge from water to evaporates, gap 9")
-    desk.switch("Reverse")
-    desk.save("to put “evaporates” before “water”")
-    expect(desk.main.locator("figcaption")).to_contain_text("in the order of the arrows")
+    editor.switch("Reverse")
+    editor.save("to put “evaporates” before “water”")
+    expect(editor.main.locator("figcaption")).to_contain_text("in the order of the arrows")
     part("Edge from evaporates to water")
-    desk.switch("Remove")
-    desk.save("Removed the edge")
+    editor.switch("Remove")
+    editor.save("Removed the edge")
     expect(edge).to_have_count(1)
 
     if keyboard:
         part("noun: water")
-        desk.field("Must come before").select_option(label="into air")
+        editor.field("Must come before").select_option(label="into air")
     else:
-        source, target = (desk.main.locator(".vertex .tag text").nth(at) for at in (0, 2))
+        source, target = (editor.main.locator(".vertex .tag text").nth(at) for at in (0, 2))
         source.drag_to(target)
-    desk.save("before “into air”")
+    editor.save("before “into air”")
     expect(edge).to_have_count(2)
 
-    desk.press("Word order")
-    desk.panel.get_by_label("order of the arrows").uncheck()
-    desk.save("Turned word order off")
+    editor.press("Word order")
+    editor.panel.get_by_label("order of the arrows").uncheck()
+    editor.save("Turned word order off")
 
     for vertex, action, summary, left in (
         ("noun: into air", "Split", "Started a new vertex at “air”", 4),
@@ -183,26 +183,26 @@ def test_graphs(desk_as, role, keyboard):
         ("verb: water", "Drop", "Dropped “water”", 2),
     ):
         part(vertex)
-        desk.switch(action)
+        editor.switch(action)
         if action == "Retag":
-            desk.field("verb").check()
-        desk.save(summary)
-        expect(desk.main.locator(".vertex")).to_have_count(left)
+            editor.field("verb").check()
+        editor.save(summary)
+        expect(editor.main.locator(".vertex")).to_have_count(left)
 
 
 @editors
-def test_teaching_from_a_response(desk_as, role, keyboard):
-    desk = desk_as(role, keyboard)
-    desk.open("responses/", "?show=all&search=soaks")
+def test_teaching_from_a_response(editor_as, role, keyboard):
+    editor = editor_as(role, keyboard)
+    editor.open("responses/", "?show=all&search=soaks")
 
     def teach(words, action):
         if keyboard:
-            desk.press(desk.main.get_by_role("button", name="Teach from this").first)
-            desk.switch(action)
-            desk.panel.locator("[name=text]").fill(words)
+            editor.press(editor.main.get_by_role("button", name="Teach from this").first)
+            editor.switch(action)
+            editor.panel.locator("[name=text]").fill(words)
             return
         # From the second letter to the last but one, since a selection grows to whole words.
-        start, end = desk.main.locator(".lesson .typed").first.evaluate(
+        start, end = editor.main.locator(".shown-response .typed").first.evaluate(
             """(typed, words) => {
                 const node = [...typed.childNodes].find((node) => node.data?.includes(words));
                 return [1, words.length - 1].map((offset) => {
@@ -214,96 +214,96 @@ def test_teaching_from_a_response(desk_as, role, keyboard):
             }""",
             words,
         )
-        desk.page.mouse.move(*start)
-        desk.page.mouse.down()
-        desk.page.mouse.move(*end)
-        desk.page.mouse.up()
-        desk.press(action)
-        expect(desk.panel.locator("[name=text]")).to_have_value(words)
+        editor.page.mouse.move(*start)
+        editor.page.mouse.down()
+        editor.page.mouse.move(*end)
+        editor.page.mouse.up()
+        editor.press(action)
+        expect(editor.panel.locator("[name=text]")).to_have_value(words)
 
     teach("the air soaks up the", "Mark as a test case")
-    desk.field("The key idea").select_option(label="The water evaporates into the air.")
-    expect(desk.panel).to_contain_text("A test case fails")
-    desk.save("Marked some words as expressing")
+    editor.field("The key idea").select_option(label="The water evaporates into the air.")
+    expect(editor.panel).to_contain_text("A test case fails")
+    editor.save("Marked some words as expressing")
     teach("air soaks", "Make an idea")
-    desk.save("Added the key idea “air soaks”")
-    desk.press("Undo")
-    desk.shows("Undid")
+    editor.save("Added the key idea “air soaks”")
+    editor.press("Undo")
+    editor.shows("Undid")
     teach("soaks up", "Add to a word")
-    desk.field("Stands for").select_option("evaporate")
-    desk.save("Accepted “soaks up” for “evaporate”")
+    editor.field("Stands for").select_option("evaporate")
+    editor.save("Accepted “soaks up” for “evaporate”")
 
-    desk.open()
-    desk.press(desk.main.locator(".ideas a").nth(1))
-    expect(desk.main.locator(".chip.accepted .word")).to_contain_text("soaks up")
-    desk.press(desk.main.get_by_role("button", name="Remove the test case"))
-    desk.shows("Removed a test case")
+    editor.open()
+    editor.press(editor.main.locator(".ideas a").nth(1))
+    expect(editor.main.locator(".chip.accepted .word")).to_contain_text("soaks up")
+    editor.press(editor.main.get_by_role("button", name="Remove the test case"))
+    editor.shows("Removed a test case")
 
 
 @editors
-def test_marking_rules_and_regexes(desk_as, role, keyboard):
-    desk = desk_as(role, keyboard)
+def test_marking_rules_and_regexes(editor_as, role, keyboard):
+    editor = editor_as(role, keyboard)
     both = RESPONSES[0][0]
-    desk.open("marking/")
-    desk.press("Add a group")
-    desk.field("Name").fill("Causes")
-    for box in desk.panel.get_by_role("checkbox").all():
+    editor.open("marking/")
+    editor.press("Add a group")
+    editor.field("Name").fill("Causes")
+    for box in editor.panel.get_by_role("checkbox").all():
         box.check()
-    desk.save("Set the group “Causes” to at most 1 point")
-    expect(desk.tried(both)).to_contain_text("scheme gives 1")
+    editor.save("Set the group “Causes” to at most 1 point")
+    expect(editor.tried(both)).to_contain_text("scheme gives 1")
 
-    desk.press("Edit the table")
-    desk.field("Points for a score of 2").fill("1")
-    desk.field("Points for a score of 1").fill("")
-    desk.save("0 points → 0, 1 point → 2")
-    expect(desk.page.locator("#tried")).to_contain_text("scheme gives 2")
-    desk.press("Delete the group Causes")
-    desk.save("Deleted the group")
+    editor.press("Edit the table")
+    editor.field("Points for a score of 2").fill("1")
+    editor.field("Points for a score of 1").fill("")
+    editor.save("0 points → 0, 1 point → 2")
+    expect(editor.page.locator("#tried")).to_contain_text("scheme gives 2")
+    editor.press("Delete the group Causes")
+    editor.save("Deleted the group")
 
-    desk.press("Add a rule")
-    desk.field("This").select_option("words")
-    desk.field("The word or phrase").fill("air")
-    desk.field("Name").fill("No air")
-    desk.save("Added the rule “No air”")
-    expect(desk.page.locator("#tried")).to_contain_text("A rule applies: No air")
-    expect(desk.page.locator("#tried")).to_contain_text("scheme gives 1")
-    desk.press("Delete the rule No air")
-    desk.save("Deleted the rule")
+    editor.press("Add a rule")
+    editor.field("This").select_option("words")
+    editor.field("The word or phrase").fill("air")
+    editor.field("Name").fill("No air")
+    editor.save("Added the rule “No air”")
+    expect(editor.page.locator("#tried")).to_contain_text("A rule applies: No air")
+    expect(editor.page.locator("#tried")).to_contain_text("scheme gives 1")
+    editor.press("Delete the rule No air")
+    editor.save("Deleted the rule")
 
-    desk.open("patterns/")
-    desk.press("Write a regex")
-    desk.field("Regex").fill("dog (drank|lapped")
-    expect(desk.panel.get_by_role("alert")).to_contain_text("Column 5")
-    expect(desk.panel.locator("mark.wrong")).to_have_text("(")
-    desk.field("Regex").fill("dog (drank|lapped)")
-    desk.save("Added the regex")
+    editor.open("patterns/")
+    editor.press("Write a regex")
+    editor.field("Regex").fill("dog (drank|lapped")
+    expect(editor.panel.get_by_role("alert")).to_contain_text("Column 5")
+    expect(editor.panel.locator("mark.wrong")).to_have_text("(")
+    editor.field("Regex").fill("dog (drank|lapped)")
+    editor.save("Added the regex")
     for kind, button, summary in (
         ("Typed", "Delete", "Deleted the regex"),
         ("Mined", "Keep or change", "Kept the pattern"),
     ):
-        desk.press(desk.main.locator(".patterns summary", has_text=kind).first)
-        desk.press(button)
-        desk.save(summary)
+        editor.press(editor.main.locator(".patterns summary", has_text=kind).first)
+        editor.press(button)
+        editor.save(summary)
 
 
-def test_a_reviewer_sees_the_evidence_and_can_change_nothing(desk_as):
-    desk = desk_as("reviewer")
+def test_a_reviewer_sees_the_evidence_and_can_change_nothing(editor_as):
+    editor = editor_as("reviewer")
     for section in ("marking/", "patterns/", "responses/", "suggestions/", ""):
-        desk.open(section)
-        expect(desk.main.locator("[hx-get*='/edit/'], [hx-post*='/edit/'], [data-teach]")).to_have_count(0)
-    expect(desk.main.locator("svg.graph")).to_be_visible()
-    desk.press(desk.main.locator(".chip .word").first)
-    expect(desk.panel).to_contain_text("If it is")
-    expect(desk.panel.locator("footer")).to_have_count(0)
+        editor.open(section)
+        expect(editor.main.locator("[hx-get*='/edit/'], [hx-post*='/edit/'], [data-teach]")).to_have_count(0)
+    expect(editor.main.locator("svg.graph")).to_be_visible()
+    editor.press(editor.main.locator(".chip .word").first)
+    expect(editor.panel).to_contain_text("If it is")
+    expect(editor.panel.locator("footer")).to_have_count(0)
 
 
-def test_the_second_of_two_people_is_told_of_the_first_and_keeps_what_she_typed(desk_as):
-    first, second = desk_as("admin"), desk_as("teacher")
-    for desk, name in ((first, "Heating"), (second, "Warming")):
-        desk.open()
-        desk.press("Edit the idea")
-        desk.field("Short name").fill(name)
-        expect(desk.panel).to_contain_text("If you save this")
+def test_the_second_of_two_people_is_told_of_the_first_and_keeps_what_she_typed(editor_as):
+    first, second = editor_as("admin"), editor_as("teacher")
+    for editor, name in ((first, "Heating"), (second, "Warming")):
+        editor.open()
+        editor.press("Edit the idea")
+        editor.field("Short name").fill(name)
+        expect(editor.panel).to_contain_text("If you save this")
     first.field("Points").fill("2")
     first.save("named “Heating”")
 
@@ -313,34 +313,34 @@ def test_the_second_of_two_people_is_told_of_the_first_and_keeps_what_she_typed(
     expect(second.main.locator("#idea")).to_contain_text("2 points")
 
 
-def test_a_failed_save_says_so_in_sight_and_the_tried_response_stays(desk_as):
-    desk = desk_as("teacher")
-    desk.page.set_viewport_size({"width": 1280, "height": 500})
-    desk.open()
-    desk.tried("The sun warms it")
-    desk.press(desk.main.locator(".ideas a").nth(1))
-    expect(desk.main.locator("#idea h2").first).to_contain_text("evaporates")
-    expect(desk.page.locator("#tried")).to_contain_text("The sun warms it")
+def test_a_failed_save_says_so_in_sight_and_the_tried_response_stays(editor_as):
+    editor = editor_as("teacher")
+    editor.page.set_viewport_size({"width": 1280, "height": 500})
+    editor.open()
+    editor.tried("The sun warms it")
+    editor.press(editor.main.locator(".ideas a").nth(1))
+    expect(editor.main.locator("#idea h2").first).to_contain_text("evaporates")
+    expect(editor.page.locator("#tried")).to_contain_text("The sun warms it")
 
-    desk.press("Edit the idea")
-    desk.field("Points").fill("-2")
-    expect(desk.panel.get_by_role("alert")).to_be_in_viewport(ratio=1)
-    desk.field("Points").fill("2")
-    expect(desk.panel).to_contain_text("If you save this")
-    desk.page.evaluate("htmx.trigger('#panel form', 'htmx:sendError')")
-    expect(desk.panel.locator(".toast.error")).to_be_in_viewport(ratio=1)
-    desk.save("worth 2 points")
-    expect(desk.page.get_by_label("Try a response")).to_have_value("The sun warms it")
-    expect(desk.page.locator("#tried")).to_contain_text("The sun warms it")
+    editor.press("Edit the idea")
+    editor.field("Points").fill("-2")
+    expect(editor.panel.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    editor.field("Points").fill("2")
+    expect(editor.panel).to_contain_text("If you save this")
+    editor.page.evaluate("htmx.trigger('#panel form', 'htmx:sendError')")
+    expect(editor.panel.locator(".toast.error")).to_be_in_viewport(ratio=1)
+    editor.save("worth 2 points")
+    expect(editor.page.get_by_label("Try a response")).to_have_value("The sun warms it")
+    expect(editor.page.locator("#tried")).to_contain_text("The sun warms it")
 
 
-def test_a_stale_undo_names_the_other_change_and_shows_it(desk_as):
-    first, second = desk_as("admin"), desk_as("teacher")
-    for desk, name in ((first, "Heating"), (second, "Warming")):
-        desk.open()
-        desk.press("Edit the idea")
-        desk.field("Short name").fill(name)
-        desk.save(f"named “{name}”")
+def test_a_stale_undo_names_the_other_change_and_shows_it(editor_as):
+    first, second = editor_as("admin"), editor_as("teacher")
+    for editor, name in ((first, "Heating"), (second, "Warming")):
+        editor.open()
+        editor.press("Edit the idea")
+        editor.field("Short name").fill(name)
+        editor.save(f"named “{name}”")
     first.press("Undo")
     expect(first.page.locator("#toasts")).to_contain_text("teacher made this change")
     first.shows("named “Warming”")

@@ -1,7 +1,7 @@
 """What the edit forms share."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from django import forms
@@ -45,12 +45,12 @@ class EditForm(forms.Form):
             KINDS[cls.kind] = cls
 
     def __init__(
-        self, item: Item, bench: "Workbench", seen: tuple[Edit, ...], about: QueryDict, data: Any = None
+        self, item: Item, workbench: "Workbench", seen: tuple[Edit, ...], about: QueryDict, data: Any = None
     ) -> None:
         """`seen` holds the edits behind the page that the person is looking at."""
         super().__init__(data, auto_id="edit-%s", label_suffix="")
-        self.item, self.bench, self.seen, self.about = item, bench, seen, about
-        self.scheme = bench.scheme(seen)
+        self.item, self.workbench, self.seen, self.about = item, workbench, seen, about
+        self.scheme = workbench.scheme(seen)
         self.initial = {"new_id": f"t{secrets.token_hex(6)}"}
         self.prepare()
         self.initial = {**self.initial, **{name: about[name] for name in about if name in self.fields}}
@@ -92,6 +92,19 @@ class EditForm(forms.Form):
     @property
     def idea(self) -> Idea:
         return self.part("idea", {idea.id: idea for idea in self.scheme.ideas})
+
+
+class DeleteForm(EditForm):
+    """Deletes the part that `about` names under `noun`. The scheme lists those under its plural."""
+
+    button = "Delete it"
+    removes = True
+    noun: ClassVar[str]
+    edit_type: ClassVar[Callable[..., Edit]]
+
+    def edits(self) -> list[Edit]:
+        ids = {part.id: part.id for part in getattr(self.scheme, f"{self.noun}s")}
+        return [type(self).edit_type(**{self.noun: self.part(self.noun, ids)})]
 
 
 class Words(forms.CharField):

@@ -3,7 +3,7 @@
 from django import forms
 
 from authoring.forms.numbers import number
-from authoring.forms.workbench.base import TEACHING, EditForm, Words, idea_choices, lines
+from authoring.forms.workbench.base import TEACHING, DeleteForm, EditForm, Words, idea_choices, lines
 from scoring import InputError
 from scoring.patterns import AddIdea, AddMark, ChangeIdea, DeleteIdea, Edit, Mark, MergeIdeas, RemoveMark
 
@@ -89,17 +89,14 @@ class MergeIdeasForm(EditForm):
         return [MergeIdeas(idea=self.idea.id, other=self.cleaned_data["other"])]
 
 
-class DeleteIdeaForm(EditForm):
+class DeleteIdeaForm(DeleteForm):
     kind = "delete-idea"
     title = "Delete the key idea"
-    button = "Delete it"
-    removes = True
+    noun = "idea"
+    edit_type = DeleteIdea
 
     def prepare(self) -> None:
         self.intro = f"“{self.idea.label}” goes, with its patterns, rules and test cases. You can undo this."
-
-    def edits(self) -> list[Edit]:
-        return [DeleteIdea(idea=self.idea.id)]
 
 
 class MarkForm(EditForm):
@@ -130,9 +127,8 @@ class MarkForm(EditForm):
         return [AddMark(idea=mark.idea, mark=mark)]
 
 
-class RemoveMarkForm(EditForm):
+class RemoveMarkForm(DeleteForm):
     kind = "remove-mark"
     title = "Remove the test case"
-
-    def edits(self) -> list[Edit]:
-        return [RemoveMark(mark=self.part("mark", {mark.id: mark.id for mark in self.scheme.marks}))]
+    noun = "mark"
+    edit_type = RemoveMark

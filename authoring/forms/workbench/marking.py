@@ -3,7 +3,7 @@
 from django import forms
 from msgspec.structs import replace
 
-from authoring.forms.workbench.base import EditForm, Words, idea_choices
+from authoring.forms.workbench.base import DeleteForm, EditForm, Words, idea_choices
 from authoring.forms.workbench.patterns import RegexField
 from scoring.patterns import (
     Band,
@@ -69,15 +69,12 @@ class GroupForm(EditForm):
         return None if edit == unchanged else edit
 
 
-class DeleteGroupForm(EditForm):
+class DeleteGroupForm(DeleteForm):
     kind = "delete-group"
     title = "Delete the group"
     intro = "Its ideas stay, and each earns its own points."
-    button = "Delete it"
-    removes = True
-
-    def edits(self) -> list[Edit]:
-        return [DeleteGroup(group=self.part("group", {group.id: group.id for group in self.scheme.groups}))]
+    noun = "group"
+    edit_type = DeleteGroup
 
 
 class MarkingForm(EditForm):
@@ -134,7 +131,7 @@ class RuleForm(EditForm):
         self.rule = rule = self.part("rule", rules) if self.about.get("rule") else None
         self.pattern = rule.pattern if rule else None
         if self.about.get("pattern"):
-            self.pattern = self.part("pattern", self.bench.version(self.seen).patterns)
+            self.pattern = self.part("pattern", self.workbench.version(self.seen).patterns)
         self.start(score=f"{self.item.scale.points[-2]:g}")
         if rule:
             self.title = "Change the rule"
@@ -188,11 +185,8 @@ class RuleForm(EditForm):
         return replace(self.pattern, idea="") if self.pattern and data["subject"] == "pattern" else None
 
 
-class DeleteRuleForm(EditForm):
+class DeleteRuleForm(DeleteForm):
     kind = "delete-rule"
     title = "Delete the rule"
-    button = "Delete it"
-    removes = True
-
-    def edits(self) -> list[Edit]:
-        return [DeleteRule(rule=self.part("rule", {rule.id: rule.id for rule in self.scheme.rules}))]
+    noun = "rule"
+    edit_type = DeleteRule

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from msgspec.structs import replace
 
-from authoring.forms.workbench.base import EditForm, idea_choices
+from authoring.forms.workbench.base import DeleteForm, EditForm, idea_choices
 from scoring.patterns import MAX_GAP, DeletePattern, Edit, Pattern, SetPattern
 
 
@@ -56,7 +56,7 @@ class RegexForm(PatternForm):
         if self.about.get("pattern"):
             self.start(regex=self.pattern.regex, idea_of=self.pattern.idea, lowers=self.pattern.lowers)
         elif self.about.get("like"):
-            like = self.part("like", self.bench.version(self.seen).patterns)
+            like = self.part("like", self.workbench.version(self.seen).patterns)
             self.start(regex=to_regex(like, self.scheme.classes), idea_of=like.idea, lowers=like.lowers)
 
     def edits(self) -> list[Edit]:
@@ -93,14 +93,9 @@ class MinedForm(PatternForm):
         return [SetPattern(pattern=pattern)]
 
 
-class DeletePatternForm(EditForm):
+class DeletePatternForm(DeleteForm):
     kind = "delete-pattern"
     title = "Delete the pattern"
     intro = "A mined pattern that you delete is not mined again."
-    button = "Delete it"
-    removes = True
-
-    def edits(self) -> list[Edit]:
-        return [
-            DeletePattern(pattern=self.part("pattern", {each.id: each.id for each in self.scheme.patterns}))
-        ]
+    noun = "pattern"
+    edit_type = DeletePattern

@@ -17,7 +17,7 @@ class AlternativeForm(EditForm):
     decision = forms.ChoiceField(label="Decision", widget=forms.RadioSelect)
 
     def prepare(self) -> None:
-        suggestions = self.bench.suggestions(self.seen)
+        suggestions = self.workbench.suggestions(self.seen)
         idea = self.idea if self.about.get("idea") else None
         if not self.about.get("word") and (text := self.about.get("text", "")[:200].lower()):
             self.start(word=suggestions.best_head(text, idea))

@@ -15,7 +15,7 @@ from authoring.forms.workbench import graphs, ideas, marking, patterns, words  #
 from authoring.forms.workbench.base import KINDS, TEACHING, EditForm
 from authoring.permissions import Action, Request, get_item
 from authoring.services.edits import ClashError, prepared, save_edits
-from authoring.views.workbench.desk import Desk, desk_for
+from authoring.views.workbench.opening import OpenScheme, open_scheme
 from scoring import InputError
 from scoring.patterns import Edit
 
@@ -24,30 +24,30 @@ MORE_EXAMPLES = 100
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: Request, item_id: int) -> HttpResponse:
-    desk = desk_for(get_item(request, item_id, Action.EDIT_SCHEME))
-    about = _about(request, desk)
+    opened = open_scheme(get_item(request, item_id, Action.EDIT_SCHEME))
+    about = _about(request, opened)
     if request.method == "POST":
-        return _save(request, desk, about)
-    form = _form(desk, about)
+        return _save(request, opened, about)
+    form = _form(opened, about)
     # The form opens with a preview of what it would do as it stands.
-    filled = _form(desk, about, {name: form[name].value() for name in form.fields})
+    filled = _form(opened, about, {name: form[name].value() for name in form.fields})
     context = {
-        "item": desk.item,
+        "item": opened.item,
         "form": form,
         "about": about,
         "others": form.others if form.others != TEACHING or "text" in about else (),
-        **(_previewed(desk, filled) if filled.is_valid() else {}),
+        **(_previewed(opened, filled) if filled.is_valid() else {}),
     }
     return render(request, "workbench/panel.html", context)
 
 
 @require_POST
 def preview(request: Request, item_id: int) -> HttpResponse:
-    desk = desk_for(get_item(request, item_id, Action.EDIT_SCHEME))
-    about = _about(request, desk)
-    form = _form(desk, about, _values(request, about))
-    context = _previewed(desk, form, more="more" in request.POST)
-    return render(request, "workbench/outcome.html", {"item": desk.item, "about": about, **context})
+    opened = open_scheme(get_item(request, item_id, Action.EDIT_SCHEME))
+    about = _about(request, opened)
+    form = _form(opened, about, _values(request, about))
+    context = _previewed(opened, form, more="more" in request.POST)
+    return render(request, "workbench/outcome.html", {"item": opened.item, "about": about, **context})
 
 
 def saved(page: str = "") -> HttpResponse:
@@ -63,10 +63,10 @@ def refused(request: Request, error: InputError) -> HttpResponse:
     return response
 
 
-def _about(request: Request, desk: Desk) -> QueryDict:
+def _about(request: Request, opened: OpenScheme) -> QueryDict:
     about = request.GET.copy()
-    about["seen"] = str(number(about.get("seen") or request.POST.get("seen"), desk.log.last))
-    about["rubric"] = about.get("rubric") or request.POST.get("rubric") or desk.rubric_version
+    about["seen"] = str(number(about.get("seen") or request.POST.get("seen"), opened.log.last))
+    about["rubric"] = about.get("rubric") or request.POST.get("rubric") or opened.rubric_version
     return about
 
 
@@ -75,13 +75,13 @@ def _values(request: Request, about: QueryDict) -> QueryDict:
     return about if "now" in about else request.POST
 
 
-def _form(desk: Desk, about: QueryDict, data: Any = None) -> EditForm:
+def _form(opened: OpenScheme, about: QueryDict, data: Any = None) -> EditForm:
     if about.get("do") not in KINDS:
         raise InputError("That is not something that the workbench can do.")
-    if about["rubric"] != desk.rubric_version:
+    if about["rubric"] != opened.rubric_version:
         raise InputError("The rubric was changed since your page was drawn. Reload the page to see it.")
-    seen = desk.at(int(str(about["seen"])))
-    return KINDS[str(about["do"])](desk.item, desk.bench, seen.edits, about, data)
+    seen = opened.at(int(str(about["seen"])))
+    return KINDS[str(about["do"])](opened.item, opened.workbench, seen.edits, about, data)
 
 
 def _edits(form: EditForm) -> list[Edit]:
@@ -89,16 +89,16 @@ def _edits(form: EditForm) -> list[Edit]:
     return form.edits()
 
 
-def _previewed(desk: Desk, form: EditForm, *, more: bool = False) -> dict[str, Any]:
+def _previewed(opened: OpenScheme, form: EditForm, *, more: bool = False) -> dict[str, Any]:
     from scoring.workbench import EXAMPLES, preview
 
     try:
-        edits = [edit for edit, _ in prepared(desk.bench, desk.log, _edits(form))]
-        after = desk.bench.version((*desk.log.edits, *edits))
-        if after.scheme == desk.version.scheme:
+        edits = [edit for edit, _ in prepared(opened.workbench, opened.log, _edits(form))]
+        after = opened.workbench.version((*opened.log.edits, *edits))
+        if after.scheme == opened.version.scheme:
             return {}
         return {
-            "preview": preview(desk.version, after, MORE_EXAMPLES if more else EXAMPLES),
+            "preview": preview(opened.version, after, MORE_EXAMPLES if more else EXAMPLES),
             "expandable": not more,
         }
     except InputError as error:
@@ -116,13 +116,13 @@ def _refusal(error: InputError, form: EditForm | None) -> dict[str, Any]:
     return refusal
 
 
-def _save(request: Request, desk: Desk, about: QueryDict) -> HttpResponse:
+def _save(request: Request, opened: OpenScheme, about: QueryDict) -> HttpResponse:
     form = None
     try:
-        form = _form(desk, about, _values(request, about))
+        form = _form(opened, about, _values(request, about))
         entry = save_edits(
-            item=desk.item,
-            bench=desk.bench,
+            item=opened.item,
+            workbench=opened.workbench,
             edits=_edits(form),
             actor=request.user,
             seen=int(str(about["seen"])),
@@ -132,13 +132,13 @@ def _save(request: Request, desk: Desk, about: QueryDict) -> HttpResponse:
         if request.htmx.target != "outcome":
             return refused(request, error)
         return render(
-            request, "workbench/outcome.html", {"item": desk.item, **_refusal(error, form)}, status=400
+            request, "workbench/outcome.html", {"item": opened.item, **_refusal(error, form)}, status=400
         )
     if entry is None:
         messages.info(request, "Nothing was changed.")
         return saved()
-    after = desk_for(desk.item).version
-    passed = {case.mark.id for case in desk.version.cases if case.passes}
+    after = open_scheme(opened.item).version
+    passed = {case.mark.id for case in opened.version.cases if case.passes}
     if broken := sum(not case.passes and case.mark.id in passed for case in after.cases):
         messages.warning(
             request, f"Saved, but {broken} test case{'s now fail' if broken > 1 else ' now fails'}."
@@ -146,5 +146,5 @@ def _save(request: Request, desk: Desk, about: QueryDict) -> HttpResponse:
     else:
         messages.success(request, f"{entry.summary}.")
     if form.fresh_id in after.ideas and "text" not in about:
-        return saved(f"{reverse('scheme', args=[desk.item.pk])}?idea={form.fresh_id}")
+        return saved(f"{reverse('scheme', args=[opened.item.pk])}?idea={form.fresh_id}")
     return saved()

@@ -13,12 +13,12 @@ from django.views.decorators.http import require_POST, require_safe
 from authoring.forms.numbers import number
 from authoring.permissions import Action, Request, get_item
 from authoring.services import edits
-from authoring.services.edit_effects import Comparison, actions, earlier_run
+from authoring.services.edit_effects import ScoreChanges, actions, earlier_run
 from authoring.services.going_live import ask_to_retrain
 from authoring.services.item_files import export_item
 from authoring.views.paging import paginate
-from authoring.views.workbench.desk import Desk, desk_for, workbench_page
 from authoring.views.workbench.editing import refused, saved
+from authoring.views.workbench.opening import OpenScheme, open_scheme, workbench_page
 from scoring import InputError
 from scoring.formats import SUFFIX
 from scoring.patterns import Scheme
@@ -27,21 +27,23 @@ EFFECTS_PER_PAGE = 8
 
 
 @workbench_page("workbench/history.html", runs_regexes=False)
-def history(request: Request, desk: Desk) -> dict[str, Any]:
+def history(request: Request, opened: OpenScheme) -> dict[str, Any]:
     """It reads no response, so that a regex which has become too slow can be undone."""
-    entries = desk.item.edits.filter(part_of=None).select_related("created_by", "undone_by")
+    entries = opened.item.edits.filter(part_of=None).select_related("created_by", "undone_by")
     page = paginate(request, entries.defer("data", "undone_by__data").order_by("-pk"))
-    live = desk.item.published().values_list("last_edit_id", flat=True).first()
-    return {"page": page, "entries": [(each, desk.lapsed.get(each.pk)) for each in page], "live": live or 0}
+    live = opened.item.published().values_list("last_edit_id", flat=True).first()
+    return {"page": page, "entries": [(each, opened.lapsed.get(each.pk)) for each in page], "live": live or 0}
 
 
 @require_POST
 def undo(request: Request, item_id: int) -> HttpResponse:
-    desk = desk_for(get_item(request, item_id, Action.EDIT_SCHEME))
-    entry = get_object_or_404(desk.item.edits, pk=number(request.POST.get("entry"), 0), part_of=None)
-    seen = number(request.POST.get("seen"), desk.log.last)
+    opened = open_scheme(get_item(request, item_id, Action.EDIT_SCHEME))
+    entry = get_object_or_404(opened.item.edits, pk=number(request.POST.get("entry"), 0), part_of=None)
+    seen = number(request.POST.get("seen"), opened.log.last)
     try:
-        undone = edits.undo(item=desk.item, bench=desk.bench, entry=entry, actor=request.user, seen=seen)
+        undone = edits.undo(
+            item=opened.item, workbench=opened.workbench, entry=entry, actor=request.user, seen=seen
+        )
     except InputError as error:
         return refused(request, error)
     messages.success(request, f"{undone.summary}.")
@@ -49,28 +51,28 @@ def undo(request: Request, item_id: int) -> HttpResponse:
 
 
 @workbench_page("workbench/difference.html")
-def difference(request: Request, desk: Desk) -> dict[str, Any]:
+def difference(request: Request, opened: OpenScheme) -> dict[str, Any]:
     from scoring.workbench import difference
 
-    run = desk.item.published().first()
-    old = msgspec.convert(run.scheme, Scheme) if run else desk.bench.suggested.scheme
-    return {"run": run, "differences": difference(old, desk.version.scheme)}
+    run = opened.item.published().first()
+    old = msgspec.convert(run.scheme, Scheme) if run else opened.workbench.suggested.scheme
+    return {"run": run, "differences": difference(old, opened.version.scheme)}
 
 
 @workbench_page("workbench/changes.html")
-def changes(request: Request, desk: Desk) -> dict[str, Any]:
-    runs = desk.item.runs.filter(finished_at__isnull=False, last_edit_id__gt=0).defer("scheme", "report")
+def changes(request: Request, opened: OpenScheme) -> dict[str, Any]:
+    runs = opened.item.runs.filter(finished_at__isnull=False, last_edit_id__gt=0).defer("scheme", "report")
     run = runs.filter(pk=number(request.GET.get("run"), 0)).first() or runs.order_by("pk").last()
     if run is None or (earlier := earlier_run(run)) is None:
         return {"run": run}
-    log, comparison = desk.at(run.last_edit_id), Comparison(earlier, run)
-    page = paginate(request, actions(desk.at(earlier.last_edit_id), log), EFFECTS_PER_PAGE)
+    log, comparison = opened.at(run.last_edit_id), ScoreChanges(earlier, run)
+    page = paginate(request, actions(opened.at(earlier.last_edit_id), log), EFFECTS_PER_PAGE)
     return {
         "run": run,
         "earlier": earlier,
         "comparison": comparison,
         "page": page,
-        "effects": [comparison.effect(desk.bench, log, action) for action in page],
+        "effects": [comparison.effect(opened.workbench, log, action) for action in page],
     }
 
 

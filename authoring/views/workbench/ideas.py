@@ -7,20 +7,20 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from authoring.permissions import Request
-from authoring.views.workbench.desk import Desk, workbench_page
+from authoring.views.workbench.opening import OpenScheme, workbench_page
 from authoring.views.workbench.patterns import pattern_rows
-from authoring.views.workbench.responses import lesson
+from authoring.views.workbench.responses import shown_response
 from scoring.patterns import Graph, Idea
 
 NEAR_MISSES = 3
 
 
 @workbench_page("workbench/ideas.html")
-def ideas(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
-    version, scheme = desk.version, desk.version.scheme
+def ideas(request: Request, opened: OpenScheme) -> dict[str, Any] | HttpResponse:
+    version, scheme = opened.version, opened.version.scheme
     pattern = version.patterns.get(request.GET.get("pattern", ""))
     if pattern and not pattern.idea:
-        return redirect(reverse("scheme_patterns", args=[desk.item.pk], query={"pattern": pattern.id}))
+        return redirect(reverse("scheme_patterns", args=[opened.item.pk], query={"pattern": pattern.id}))
     failing = [case.mark.idea for case in version.cases if not case.passes]
     groups = {group.id: group for group in scheme.groups}
     sections: dict[str, list[dict[str, Any]]] = {key: [] for key in (*groups, "", "misconceptions")}
@@ -33,17 +33,17 @@ def ideas(request: Request, desk: Desk) -> dict[str, Any] | HttpResponse:
     return {
         "sections": [(groups.get(key), key, rows) for key, rows in sections.items() if rows],
         "wanted": pattern,
-        **(_idea(desk, idea) if idea else {}),
+        **(_idea(opened, idea) if idea else {}),
     }
 
 
-def _idea(desk: Desk, idea: Idea) -> dict[str, Any]:
+def _idea(opened: OpenScheme, idea: Idea) -> dict[str, Any]:
     from scoring.patterns import describe_rule, name_of
-    from scoring.workbench import lessons
+    from scoring.workbench import rank_responses
 
-    version, scheme = desk.version, desk.version.scheme
-    words = _words(desk, idea)
-    missed = lessons(version, idea, "missed")
+    version, scheme = opened.version, opened.version.scheme
+    words = _words(opened, idea)
+    missed = rank_responses(version, idea, "missed")
     return {
         "idea": idea,
         "hits": version.hits(idea),
@@ -52,10 +52,10 @@ def _idea(desk: Desk, idea: Idea) -> dict[str, Any]:
         "graphs": [_graph(graph) for graph in idea.graphs],
         "words": [word for word in words if word["required"] or word["suggestions"]],
         "other_words": [word for word in words if not (word["required"] or word["suggestions"])],
-        "missed": [lesson(version, row, idea) for row in missed[:NEAR_MISSES]],
+        "missed": [shown_response(version, row, idea) for row in missed[:NEAR_MISSES]],
         "cases": [case for case in version.cases if case.mark.idea == idea.id],
         "rules": [(rule, describe_rule(rule, scheme)) for rule in scheme.rules if rule.idea == idea.id],
-        "patterns": pattern_rows(desk, (each for each in version.reader.patterns if each.idea == idea.id)),
+        "patterns": pattern_rows(opened, (each for each in version.reader.patterns if each.idea == idea.id)),
     }
 
 
@@ -70,10 +70,10 @@ def _graph(graph: Graph) -> dict[str, Any]:
     return {"graph": graph, "drawing": draw(graph), "needed": needed}
 
 
-def _words(desk: Desk, idea: Idea) -> list[dict[str, Any]]:
+def _words(opened: OpenScheme, idea: Idea) -> list[dict[str, Any]]:
     from scoring.patterns import class_regex
 
-    version = desk.version
+    version = opened.version
     words = [word for graph in idea.graphs for word in graph.words if word.required or not word.function]
     required = {word.head for word in words if word.required}
     return [
@@ -82,8 +82,8 @@ def _words(desk: Desk, idea: Idea) -> list[dict[str, Any]]:
             "required": head in required,
             "forms": [form for form in version.classes[head].forms if form != head],
             "regex": class_regex(version.classes[head]),
-            "wanting": int(version.wanting(idea, head).sum()) if len(required) > 1 else 0,
-            "suggestions": desk.suggestions.of(head),
+            "lacking_only": int(version.lacking_only(idea, head).sum()) if len(required) > 1 else 0,
+            "suggestions": opened.suggestions.of(head),
         }
         for head in sorted(dict.fromkeys(word.head for word in words), key=lambda head: head not in required)
         if head in version.classes

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from authoring.permissions import Request
 from authoring.services.loaded import model_of
-from authoring.views.workbench.desk import Desk, workbench_page
+from authoring.views.workbench.opening import OpenScheme, workbench_page
 from scoring.patterns import Pattern
 
 if TYPE_CHECKING:
@@ -21,24 +21,24 @@ _KINDS = {
 
 
 @workbench_page("workbench/patterns.html")
-def patterns(request: Request, desk: Desk) -> dict[str, Any]:
-    scheme = desk.version.scheme
-    rows = pattern_rows(desk, scheme.patterns)
+def patterns(request: Request, opened: OpenScheme) -> dict[str, Any]:
+    scheme = opened.version.scheme
+    rows = pattern_rows(opened, scheme.patterns)
     sections = (
         (idea, [row for row in rows if row["pattern"].idea == (idea.id if idea else "")])
         for idea in (*scheme.ideas, None)
     )
     return {
         "sections": [(idea, own) for idea, own in sections if own],
-        "wanted": desk.version.patterns.get(request.GET.get("pattern", "")),
+        "wanted": opened.version.patterns.get(request.GET.get("pattern", "")),
     }
 
 
 @workbench_page("workbench/marking.html")
-def marking(request: Request, desk: Desk) -> dict[str, Any]:
+def marking(request: Request, opened: OpenScheme) -> dict[str, Any]:
     from scoring.patterns import describe_rule, most_points, name_of, to_regex
 
-    version, scheme = desk.version, desk.version.scheme
+    version, scheme = opened.version, opened.version.scheme
     members = [(idea, [name_of(part, scheme) for part in idea.requires]) for idea in scheme.ideas]
     return {
         "bands": [
@@ -61,18 +61,18 @@ def marking(request: Request, desk: Desk) -> dict[str, Any]:
     }
 
 
-def pattern_rows(desk: Desk, shown: Iterable[Pattern]) -> list[dict[str, Any]]:
+def pattern_rows(opened: OpenScheme, shown: Iterable[Pattern]) -> list[dict[str, Any]]:
     """A person's own patterns come first, then those that find an idea, then the ones worth most points."""
     from scoring.patterns import describe, to_regex
 
-    points = _points(desk)
+    points = _points(opened)
     return [
         {
             "pattern": pattern,
             "kind": _KINDS[pattern.kind],
             "description": describe(pattern),
-            "regex": to_regex(pattern, desk.version.scheme.classes),
-            "hits": desk.version.hits(pattern),
+            "regex": to_regex(pattern, opened.version.scheme.classes),
+            "hits": opened.version.hits(pattern),
             "points": points.get(pattern.id),
         }
         for pattern in sorted(
@@ -82,7 +82,7 @@ def pattern_rows(desk: Desk, shown: Iterable[Pattern]) -> list[dict[str, Any]]:
     ]
 
 
-def _points(desk: Desk) -> dict[str, float]:
+def _points(opened: OpenScheme) -> dict[str, float]:
     """What each pattern is worth in the published model, if it is one whose points add up."""
-    run = desk.item.published().filter(recipe="patterns").first()
+    run = opened.item.published().filter(recipe="patterns").first()
     return cast("Model", model_of(run)).pattern_points(run.item_key) if run else {}

@@ -10,36 +10,41 @@ from authoring.permissions import Request, get_item
 from authoring.services.loaded import model_of
 from authoring.templatetags.pages import Highlight
 from authoring.views.paging import paginate
-from authoring.views.workbench.desk import Desk, desk_for, workbench_page
+from authoring.views.workbench.opening import OpenScheme, open_scheme, workbench_page
 from scoring import InputError
 from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.patterns import Idea
 
 if TYPE_CHECKING:
-    from scoring.workbench import Reading, Show, Version
+    from scoring.workbench import Show, TriedResponse, Version
 
 PER_PAGE = 15
 _SHOWS: "dict[str, Show]" = {"missed": "missed", "doubtful": "doubtful", "all": "all"}
 
 
 @workbench_page("workbench/responses.html")
-def responses(request: Request, desk: Desk) -> dict[str, Any]:
-    from scoring.workbench import lessons
+def responses(request: Request, opened: OpenScheme) -> dict[str, Any]:
+    from scoring.workbench import rank_responses
 
-    version = desk.version
+    version = opened.version
     idea = version.ideas.get(request.GET.get("idea", ""))
     show = _SHOWS.get(request.GET.get("show", ""), "missed")
     if wanted := request.GET.get("response"):
         rows = [row for row, each in enumerate(version.responses) if each.id == wanted]
     else:
-        rows = lessons(version, idea, show, request.GET.get("search", "").strip())
+        rows = rank_responses(version, idea, show, request.GET.get("search", "").strip())
     page = paginate(request, rows, PER_PAGE)
-    return {"idea": idea, "show": show, "page": page, "lessons": [lesson(version, row, idea) for row in page]}
+    return {
+        "idea": idea,
+        "show": show,
+        "page": page,
+        "shown_responses": [shown_response(version, row, idea) for row in page],
+    }
 
 
-def lesson(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
+def shown_response(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
     """A response, marked with the idea or its nearest words, or else with every idea found."""
-    from scoring.workbench import nearly, read
+    from scoring.workbench import partial_match, read
 
     shown = {"response": version.responses[row], "marked": float(version.table_scores[row])}
     if idea is None:
@@ -49,7 +54,7 @@ def lesson(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
         kind = "wrong" if idea.misconception else "found"
         spans = version.spans(row, idea)
         return {**shown, "highlights": [Highlight(s.start, s.end, kind) for s in spans], "found": [idea]}
-    example, lacking = nearly(version, row, idea)
+    example, lacking = partial_match(version, row, idea)
     highlights = [Highlight(span.start, span.end, "note") for span in example.spans]
     return {**shown, "highlights": highlights, "missed": True, "lacking": lacking}
 
@@ -64,7 +69,7 @@ def try_response(request: Request, item_id: int) -> HttpResponse:
         raise InputError(f"A response may have at most {MAX_RESPONSE_CHARACTERS:,} characters.")
     if not text.strip():
         return HttpResponse()
-    reading = read(desk_for(item).version, text)
+    reading = read(open_scheme(item).version, text)
     run = item.published().first()
     context = {"item": item, "reading": reading, "highlights": _highlights(reading)}
     try:
@@ -74,7 +79,7 @@ def try_response(request: Request, item_id: int) -> HttpResponse:
     return render(request, "workbench/tried.html", context)
 
 
-def _highlights(reading: "Reading") -> list[Highlight]:
+def _highlights(reading: "TriedResponse") -> list[Highlight]:
     marks = [
         Highlight(span.start, span.end, "wrong" if idea.misconception else "found", idea.label)
         for idea, spans, _ in reading.ideas

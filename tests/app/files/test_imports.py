@@ -5,11 +5,11 @@ from django.urls import reverse
 from authoring.models import Blob, HumanScore, Import, Item, Response, Student
 from authoring.models.imports import ImportRow
 from authoring.models.practice import PracticeAttempt
-from authoring.services.benches import bench_of
 from authoring.services.deletion import delete_student
 from authoring.services.imports import responses as writing
 from authoring.services.imports import running, undo
 from authoring.services.scores import give_score
+from authoring.services.workbenches import workbench_of
 from tests.scoring.formats import samples
 
 FIRST = (
@@ -229,7 +229,7 @@ def test_deleting_a_student_deletes_her_row_of_a_file_that_did_not_name_her(brin
 
 def test_the_workbench_reads_a_corrected_text(bring, item, client_as):
     def texts():
-        return [response.text for response in bench_of(item).responses]
+        return [response.text for response in workbench_of(item).responses]
 
     bring(b"id,response\n1,It sinks.\n2,It dries.\n", item=item)
     assert texts()[0] == "It sinks."

@@ -4,8 +4,8 @@ from urllib.parse import urlencode
 import pytest
 from django.urls import reverse
 
-from authoring.services.benches import bench_of, current_scheme
 from authoring.services.edits import last_entry
+from authoring.services.workbenches import current_scheme, workbench_of
 
 
 class Editor:
@@ -15,7 +15,7 @@ class Editor:
         self.client, self.item = client, item
 
     def send(self, route, kind, about=(), **fields):
-        bench_of(self.item)
+        workbench_of(self.item)
         query = urlencode({"do": kind, "seen": last_entry(self.item), **dict(about)})
         headers = {"HX-Request": "true", "HX-Target": "outcome"}
         return self.client.post(f"{reverse(route, args=[self.item.pk])}?{query}", fields, headers=headers)
@@ -46,7 +46,7 @@ class Editor:
         return self.client.post(url, {"entry": entry.pk, **fields}, headers={"HX-Request": "true"})
 
     def page(self, route="scheme", **query):
-        bench_of(self.item)
+        workbench_of(self.item)
         reply = self.client.get(reverse(route, args=[self.item.pk]), query, follow=True)
         assert reply.status_code == 200
         return " ".join(unescape(reply.text).split())

@@ -5,9 +5,9 @@ from django.urls import reverse
 
 from authoring.forms.workbench.base import KINDS
 from authoring.models import Edit, Response
-from authoring.services import benches, edits
+from authoring.services import edits, workbenches
 from authoring.services.values import live_edits
-from authoring.views.workbench import desk, editing  # noqa: F401 (editing fills KINDS)
+from authoring.views.workbench import editing, opening  # noqa: F401 (editing fills KINDS)
 from scoring.patterns.edits import DecideAlternative
 
 PAGES = [
@@ -164,7 +164,9 @@ def test_an_edit_that_lands_while_another_is_being_checked_is_kept_too(editor, i
 
     monkeypatch.setattr(edits, "prepared", interrupted)
     mine = DecideAlternative(word="air", alternative="sky", decision="accept")
-    edits.save_edits(item=item, bench=benches.bench_of(item), edits=[mine], actor=users["teacher"], seen=0)
+    edits.save_edits(
+        item=item, workbench=workbenches.workbench_of(item), edits=[mine], actor=users["teacher"], seen=0
+    )
     assert accepted(other.scheme) == {("sun", "star"), ("air", "sky")}
 
 
@@ -205,9 +207,9 @@ def test_a_mark_cannot_quote_another_items_response(editor, item, demo_item):
 
 
 def test_a_page_does_not_wait_for_the_responses_to_be_read(editor, demo_item, monkeypatch):
-    teacher, may_go, build = editor(demo_item), threading.Event(), benches._build
-    monkeypatch.setattr(benches, "_build", lambda *given: may_go.wait() and build(*given))
-    monkeypatch.setattr(desk, "PAGE_SECONDS", 0)
+    teacher, may_go, build = editor(demo_item), threading.Event(), workbenches._build
+    monkeypatch.setattr(workbenches, "_build", lambda *given: may_go.wait() and build(*given))
+    monkeypatch.setattr(opening, "PAGE_SECONDS", 0)
     url = reverse("scheme", args=[demo_item.pk])
     assert "Reading the rubric and 150 responses" in teacher.client.get(url).text
     may_go.set()
@@ -222,7 +224,7 @@ def test_a_page_does_not_wait_for_the_responses_to_be_read(editor, demo_item, mo
 
 def test_the_queue_keeps_its_order_while_she_works(editor, demo_item):
     teacher = editor(demo_item)
-    for each in benches.bench_of(demo_item).suggestions(()).queue[:3]:
+    for each in workbenches.workbench_of(demo_item).suggestions(()).queue[:3]:
         page = teacher.page("scheme_queue", since=0)
         assert f'<mark class="note">{each.text}</mark> mean <strong>{each.head}</strong>' in page
         teacher.decide(each.head, each.text, "reject")

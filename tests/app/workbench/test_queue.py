@@ -1,9 +1,9 @@
-from authoring.services import benches
+from authoring.services import workbenches
 
 
 def test_a_word_accepted_for_one_head_is_not_asked_about_for_another(editor, demo_item):
     teacher = editor(demo_item)
-    first = benches.bench_of(demo_item).suggestions(()).queue[0]
+    first = workbenches.workbench_of(demo_item).suggestions(()).queue[0]
     question = f'<mark class="note">{first.text}</mark> mean <strong>{first.head}</strong>'
     assert question in teacher.page("scheme_queue", since=0)
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from authoring.services.benches import bench_of
 from authoring.services.values import edit_values
-from scoring.workbench.teaching import read
+from authoring.services.workbenches import workbench_of
+from scoring.workbench.responses import read
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def table(teacher, *points):
 
 
 def scores(teacher, texts):
-    version = bench_of(teacher.item).version(edit_values(teacher.item))
+    version = workbench_of(teacher.item).version(edit_values(teacher.item))
     return {text: read(version, text).score for text in texts}
 
 

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_safe
 
 from authoring.models import Edit, Item
 from authoring.permissions import Request, get_item
-from authoring.services.benches import bench_within
 from authoring.services.edits import Log, lapsed, log_of
-from authoring.services.going_live import Waiting, waiting
+from authoring.services.going_live import UnpublishedEdits, waiting
+from authoring.services.workbenches import workbench_within
 from scoring import InputError
 
 if TYPE_CHECKING:
@@ -27,29 +27,31 @@ ACTION_SECONDS = 30.0
 
 
 @dataclass
-class Desk:
+class OpenScheme:
+    """An item's scheme as one request sees it."""
+
     item: Item
-    bench: "Workbench"
+    workbench: "Workbench"
     log: Log
     current: bool
     """Whether the workbench has the latest responses and scores."""
 
     @cached_property
     def version(self) -> "Version":
-        return self.bench.version(self.log.edits)
+        return self.workbench.version(self.log.edits)
 
     @cached_property
     def suggestions(self) -> "Suggestions":
-        return self.bench.suggestions(self.log.edits)
+        return self.workbench.suggestions(self.log.edits)
 
     @cached_property
     def gain(self) -> float | None:
         """What the edits have added to the estimate of agreement."""
-        now, first = self.version.estimate.agreement, self.bench.suggested.estimate.agreement
+        now, first = self.version.estimate.agreement, self.workbench.suggested.estimate.agreement
         return None if now is None or first is None or not self.log.edits else now - first
 
     @cached_property
-    def waiting(self) -> Waiting:
+    def waiting(self) -> UnpublishedEdits:
         return waiting(self.item, self.log)
 
     @cached_property
@@ -59,7 +61,7 @@ class Desk:
     @cached_property
     def lapsed(self) -> dict[int, str]:
         """Why an entry that stands no longer applies, by its id."""
-        return {row.part_of_id or row.pk: reason for row, reason in lapsed(self.bench, self.log).items()}
+        return {row.part_of_id or row.pk: reason for row, reason in lapsed(self.workbench, self.log).items()}
 
     @property
     def rubric_version(self) -> str:
@@ -69,44 +71,44 @@ class Desk:
         return self.log if entry >= self.log.last else log_of(self.item, entry)
 
 
-def desk_for(item: Item) -> Desk:
+def open_scheme(item: Item) -> OpenScheme:
     """For what a person does on a page that is already open."""
-    bench, current = bench_within(item, ACTION_SECONDS)
-    if bench is None:
+    workbench, current = workbench_within(item, ACTION_SECONDS)
+    if workbench is None:
         raise InputError("The responses are still being read. Nothing was changed, so try again in a moment.")
-    return Desk(item, bench, log_of(item), current)
+    return OpenScheme(item, workbench, log_of(item), current)
 
 
 def workbench_page(
     template: str, *, runs_regexes: bool = True
-) -> Callable[[Callable[[Request, Desk], dict[str, Any] | HttpResponse]], Callable[..., HttpResponse]]:
+) -> Callable[[Callable[[Request, OpenScheme], dict[str, Any] | HttpResponse]], Callable[..., HttpResponse]]:
     """Makes a page, for any member of the project, of a function that gives the template's context."""
 
     def decorate(
-        context_of: Callable[[Request, Desk], dict[str, Any] | HttpResponse],
+        context_of: Callable[[Request, OpenScheme], dict[str, Any] | HttpResponse],
     ) -> Callable[..., HttpResponse]:
         @require_safe
         @wraps(context_of)
         def view(request: Request, item_id: int) -> HttpResponse:
             item = get_item(request, item_id)
-            bench, current = bench_within(item, PAGE_SECONDS)
-            if bench is None:
+            workbench, current = workbench_within(item, PAGE_SECONDS)
+            if workbench is None:
                 return render(
                     request, "workbench/reading.html", {"item": item, "count": item.responses.count()}
                 )
             from scoring.patterns import RegexError
 
-            desk = Desk(item, bench, log_of(item), current)
+            opened = OpenScheme(item, workbench, log_of(item), current)
             try:
                 if runs_regexes:
-                    desk.version.try_regexes()
+                    opened.version.try_regexes()
             except RegexError as error:
                 messages.error(request, f"{error} Undo its edit here.")
                 return redirect("scheme_history", item.pk)
-            context = context_of(request, desk)
+            context = context_of(request, opened)
             if isinstance(context, HttpResponse):
                 return context
-            return render(request, template, {"item": item, "desk": desk, **context})
+            return render(request, template, {"item": item, "opened": opened, **context})
 
         return view
 

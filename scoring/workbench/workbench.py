@@ -13,7 +13,7 @@ from scoring.patterns.suggest import Suggester
 from scoring.patterns.typed import RegexError
 from scoring.pretrained.encoder import Encoder
 from scoring.workbench.student_words import StudentWords
-from scoring.workbench.suggestions import Suggestions, Usage
+from scoring.workbench.suggestions import Suggestions, WordUsage
 from scoring.workbench.version import Responses, Version
 
 _KEPT_VERSIONS = 6
@@ -37,7 +37,7 @@ class Workbench:
             self._suggester.suggested = _with_mined(self._suggester.suggested, trained)
         sample = self._suggester.sample
         self.responses = Responses(responses, sample.scores, item.scale)
-        self.usage = Usage(sample, self.responses)
+        self.usage = WordUsage(sample, self.responses)
         self._words = StudentWords(sample, item.prompt, encoder)
         self.version = lru_cache(maxsize=_KEPT_VERSIONS)(self._version)
         self.lapsed = lru_cache(maxsize=2)(self._lapsed)

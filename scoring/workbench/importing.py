@@ -20,7 +20,7 @@ from scoring.workbench.drawing import draw
 _MAX_WORDS = 500
 
 
-def carried(item: Item, scheme: Scheme, edits: Sequence[e.Edit]) -> list[tuple[e.Edit, str]]:
+def imported_edits(item: Item, scheme: Scheme, edits: Sequence[e.Edit]) -> list[tuple[e.Edit, str]]:
     """The edits that rebuild an exported scheme from the rubric alone, each with its description.
 
     First come ones that keep the ideas and the marking table wherever the responses had shaped them.

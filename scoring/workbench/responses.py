@@ -8,12 +8,12 @@ from msgspec import Struct
 from scoring.patterns.scheme import Idea, Pattern, Rule
 from scoring.text.normal import Repair
 from scoring.text.tokens import Span
-from scoring.workbench.version import Example, Version
+from scoring.workbench.version import Excerpt, Version
 
 Show = Literal["missed", "doubtful", "all"]
 
 
-class Reading(Struct, frozen=True):
+class TriedResponse(Struct, frozen=True):
     """What the scheme alone, with no model, makes of a text."""
 
     text: str
@@ -28,12 +28,12 @@ class Reading(Struct, frozen=True):
     rules: tuple[Rule, ...]
 
 
-def read(version: Version, text: str) -> Reading:
+def read(version: Version, text: str) -> TriedResponse:
     readings = version.reader.read(version.reader.corpus([text]))
     normal = readings.corpus.texts[0]
     found = list(zip(version.scheme.ideas, readings.found[0], readings.counted[0], strict=True))
     score, rules = readings.bind(0, float(readings.marks[0]))
-    return Reading(
+    return TriedResponse(
         text,
         normal.text,
         tuple((idea, readings.idea_spans(0, idea), bool(counts)) for idea, hit, counts in found if hit),
@@ -46,7 +46,7 @@ def read(version: Version, text: str) -> Reading:
     )
 
 
-def lessons(version: Version, idea: Idea | None, show: Show, search: str = "") -> list[int]:
+def rank_responses(version: Version, idea: Idea | None, show: Show, search: str = "") -> list[int]:
     """Rows, the most instructive first.
 
     "missed": people scored it above the scheme and, given an idea, it has many of its words but lacks it.
@@ -71,9 +71,9 @@ def lessons(version: Version, idea: Idea | None, show: Show, search: str = "") -
     return [row for row in rows if search in responses[row].text.casefold()] if search else rows
 
 
-def nearly(version: Version, row: int, idea: Idea) -> tuple[Example, list[str]]:
+def partial_match(version: Version, row: int, idea: Idea) -> tuple[Excerpt, list[str]]:
     """A response with whichever of an idea's words it has, and the required ones that it lacks."""
-    best: tuple[Example, list[str]] | None = None
+    best: tuple[Excerpt, list[str]] | None = None
     for steps in version.reader.wordings[idea.id]:
         had = [step for step in steps if version.readings.rows(step)[row]]
         spans = version.spans(row, Pattern(id="", kind="token", chains=tuple((step,) for step in had)))

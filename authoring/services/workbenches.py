@@ -3,13 +3,13 @@
 import gc
 import logging
 import threading
-from collections import OrderedDict
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import msgspec
+from cachetools import LRUCache
 from django.db.models import Count, F, FloatField, Max, Sum
 from threadpoolctl import threadpool_limits
 
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from scoring.pretrained import Encoder
     from scoring.workbench import Workbench
 
-MAX_BENCHES = 24
+MAX_WORKBENCHES = 24
 MAX_KEPT_RESPONSES = 40_000
-_LARGE = 1_000
+_RESPONSES_WORTH_FREEZING = 1_000
 # How long a page waits for new responses or scores to be read before it shows the earlier reading.
 _SECONDS_FOR_NEWS = 0.3
 # The encoder may have to be fetched. Suggestions do without it meanwhile.
@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Stamp:
+class _Sources:
     """What a workbench was built from."""
 
     item: items.Item
@@ -50,68 +50,68 @@ class _Stamp:
 
 @dataclass(frozen=True)
 class _Kept:
-    stamp: _Stamp
-    bench: "Future[Workbench]"
+    sources: _Sources
+    workbench: "Future[Workbench]"
     earlier: "_Kept | None" = None
     """A finished one that may stand in while this is being built."""
 
 
-_kept: OrderedDict[object, _Kept] = OrderedDict()
+def _size(kept: _Kept) -> int:
+    """In responses. A small workbench still takes its share of the room, and the largest fits alone."""
+    return min(max(kept.sources.count, MAX_KEPT_RESPONSES // MAX_WORKBENCHES), MAX_KEPT_RESPONSES)
+
+
+_kept: LRUCache[object, _Kept] = LRUCache(MAX_KEPT_RESPONSES, _size)
 _lock = threading.Lock()
 _builders = threading.Semaphore(2)
 
 
-def bench_of(item: Item) -> "Workbench":
+def workbench_of(item: Item) -> "Workbench":
     """The workbench for the item as it is now, however long that takes."""
-    kept, stamp = _keep(item)
-    if kept.stamp != stamp:
-        wait([kept.bench])
+    kept, sources = _keep(item)
+    if kept.sources != sources:
+        wait([kept.workbench])
         kept, _ = _keep(item)
-    return kept.bench.result()
+    return kept.workbench.result()
 
 
-def bench_within(item: Item, seconds: float) -> "tuple[Workbench | None, bool]":
+def workbench_within(item: Item, seconds: float) -> "tuple[Workbench | None, bool]":
     """A workbench, unless none is ready in time, and whether it has the latest responses and scores."""
-    kept, stamp = _keep(item)
-    wait([kept.bench], _SECONDS_FOR_NEWS if kept.earlier else seconds)
-    if kept.bench.done():
-        return kept.bench.result(), kept.stamp == stamp
-    return (kept.earlier.bench.result() if kept.earlier else None), False
+    kept, sources = _keep(item)
+    wait([kept.workbench], _SECONDS_FOR_NEWS if kept.earlier else seconds)
+    if kept.workbench.done():
+        return kept.workbench.result(), kept.sources == sources
+    return (kept.earlier.workbench.result() if kept.earlier else None), False
 
 
 def current_scheme(item: Item) -> Scheme:
     """Today's suggestions with every edit that stands."""
-    return bench_of(item).scheme(edit_values(item))
+    return workbench_of(item).scheme(edit_values(item))
 
 
-def _keep(item: Item) -> tuple[_Kept, _Stamp]:
-    key, stamp = (item.pk, item.created_at, item.hidden_assignments), _stamp(item)
+def _keep(item: Item) -> tuple[_Kept, _Sources]:
+    key, sources = (item.pk, item.created_at, item.hidden_assignments), _sources(item)
     with _lock:
         kept = _kept.get(key)
-    if kept and kept.bench.done():
-        kept = None if kept.bench.exception() else _Kept(kept.stamp, kept.bench)
-    if kept and kept.stamp != stamp and not _only_adds(kept.stamp, stamp, item):
+    if kept and kept.workbench.done():
+        kept = None if kept.workbench.exception() else _Kept(kept.sources, kept.workbench)
+    if kept and kept.sources != sources and not _only_adds(kept.sources, sources, item):
         kept = None
     build = None
-    if kept is None or (kept.stamp != stamp and kept.bench.done()):
+    if kept is None or (kept.sources != sources and kept.workbench.done()):
         responses = response_values(item, item.readable_responses.order_by("pk"))
-        build = partial(_build, stamp.item, responses, _trained(stamp), edit_values(item))
+        build = partial(_build, sources.item, responses, _trained(sources), edit_values(item))
     with _lock:
         if build:
             started = _kept.get(key)
-            raced = started and started.stamp == stamp and not started.bench.done()
-            kept = started if raced else _Kept(stamp, in_thread(build), kept)
+            raced = started and started.sources == sources and not started.workbench.done()
+            kept = started if raced else _Kept(sources, in_thread(build), kept)
         assert kept
         _kept[key] = kept
-        _kept.move_to_end(key)
-        while len(_kept) > 1 and (
-            len(_kept) > MAX_BENCHES or sum(each.stamp.count for each in _kept.values()) > MAX_KEPT_RESPONSES
-        ):
-            _kept.popitem(last=False)
-    return kept, stamp
+    return kept, sources
 
 
-def _stamp(item: Item) -> _Stamp:
+def _sources(item: Item) -> _Sources:
     found = item.readable_responses.aggregate(
         count=Count("pk"),
         last=Max("pk", default=0),
@@ -125,17 +125,17 @@ def _stamp(item: Item) -> _Stamp:
     reworded = ImportChange.objects.filter(item=item, field="text").aggregate(last=Max("pk", default=0))[
         "last"
     ]
-    return _Stamp(item_value(item), trained.first(), found["count"], found["last"], scores, reworded)
+    return _Sources(item_value(item), trained.first(), found["count"], found["last"], scores, reworded)
 
 
-def _only_adds(old: _Stamp, new: _Stamp, item: Item) -> bool:
+def _only_adds(old: _Sources, new: _Sources, item: Item) -> bool:
     """An earlier reading is no use once the rubric has changed, and must not show a deleted response."""
     same = (old.item, old.trained) == (new.item, new.trained) and 0 < new.count <= 2 * old.count
     return same and item.readable_responses.filter(pk__lte=old.last).count() == old.count
 
 
-def _trained(stamp: _Stamp) -> Scheme | None:
-    stored = Run.objects.filter(pk=stamp.trained or 0).values_list("scheme", flat=True).first()
+def _trained(sources: _Sources) -> Scheme | None:
+    stored = Run.objects.filter(pk=sources.trained or 0).values_list("scheme", flat=True).first()
     return msgspec.convert(stored, Scheme) if stored else None
 
 
@@ -147,18 +147,18 @@ def _build(
     loading = _encoder()
     wait([loading], _SECONDS_FOR_THE_ENCODER)
     with _builders:
-        bench = Workbench(
+        workbench = Workbench(
             item, responses, encoder=loading.result() if loading.done() else None, trained=trained
         )
         # Requests have threads of their own, and on small arrays more of them only wait for each other.
         threadpool_limits(1, "blas")
-        bench.warm(edits)
-        if len(responses) >= _LARGE:
+        workbench.warm(edits)
+        if len(responses) >= _RESPONSES_WORTH_FREEZING:
             # Each full collection would walk every word of every response, and stall a page meanwhile.
             gc.unfreeze()
             gc.collect()
             gc.freeze()
-    return bench
+    return workbench
 
 
 @cache

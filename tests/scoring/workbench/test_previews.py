@@ -5,11 +5,11 @@ from scoring.items import Item, Response, Scale
 from scoring.patterns import edits as e
 from scoring.patterns.preparing import prepare
 from scoring.patterns.scheme import Mark, Pattern, Rule
-from scoring.workbench.bench import Workbench
 from scoring.workbench.levels import Levels
 from scoring.workbench.previews import preview, touched
-from scoring.workbench.teaching import lessons, nearly, read
-from scoring.workbench.version import Example, Span
+from scoring.workbench.responses import partial_match, rank_responses, read
+from scoring.workbench.version import Excerpt, Span
+from scoring.workbench.workbench import Workbench
 
 ITEM = Item(
     id="spill", scale=Scale(0, 2), prompt="Why does the spill shrink?", rubric="- The floor is level."
@@ -33,33 +33,33 @@ def bench_for(texts, item=ITEM):
 
 
 @pytest.fixture(scope="module")
-def bench():
+def workbench():
     return bench_for(TEXTS)
 
 
 @pytest.fixture(scope="module")
-def start(bench):
+def start(workbench):
     """Two ideas of our own in place of whatever is suggested, and no alternatives for them."""
-    drawn = [e.DeleteIdea(idea=idea.id) for idea in bench.suggested.scheme.ideas]
+    drawn = [e.DeleteIdea(idea=idea.id) for idea in workbench.suggested.scheme.ideas]
     edits = (*drawn, *IDEAS, e.SetMarking(marking=tuple(e.Band(n, n) for n in range(3))))
-    suggested = bench.version(edits).classes["absorb"].alternatives
+    suggested = workbench.version(edits).classes["absorb"].alternatives
     return (
         *edits,
         *(e.DecideAlternative(word="absorb", alternative=a.text, decision="reject") for a in suggested),
     )
 
 
-def previewed(bench, edits, edit):
-    ready = prepare(edit, bench.scheme(edits), ITEM.scale)
-    return preview(bench.version(edits), bench.version((*edits, ready)))
+def previewed(workbench, edits, edit):
+    ready = prepare(edit, workbench.scheme(edits), ITEM.scale)
+    return preview(workbench.version(edits), workbench.version((*edits, ready)))
 
 
 def marked(example):
     return [example.text[span.start : span.end] for span in example.spans]
 
 
-def test_a_preview_gives_the_responses_that_start_matching_by_score_with_their_words(bench, start):
-    found = previewed(bench, start, SOAKS)
+def test_a_preview_gives_the_responses_that_start_matching_by_score_with_their_words(workbench, start):
+    found = previewed(workbench, start, SOAKS)
     change = found.changes[0]
     assert (change.label, change.started, change.stopped) == ("sponge absorbs", 9, 0)
     assert [(level.label, level.count) for level in change.starting] == [
@@ -74,8 +74,8 @@ def test_a_preview_gives_the_responses_that_start_matching_by_score_with_their_w
     assert found.gain > 0.05
 
 
-def test_a_harmful_edit_lowers_the_estimate(bench, start):
-    found = previewed(bench, (*start, SOAKS), e.DeleteIdea(idea="b"))
+def test_a_harmful_edit_lowers_the_estimate(workbench, start):
+    found = previewed(workbench, (*start, SOAKS), e.DeleteIdea(idea="b"))
     assert (found.changes[0].stopped, found.further) == (11, 11)
     assert marked(found.changes[0].stopping[0].examples[0]) == ["heat", "dries"]
     assert found.gain < -0.05
@@ -89,57 +89,59 @@ def test_a_harmful_edit_lowers_the_estimate(bench, start):
         (e.SetRule(rule=Rule(id="r", name="r", action="review", idea="b", when_missing=True)), "rule", 20, 0),
     ],
 )
-def test_regexes_and_rules_are_previewed(bench, start, edit, kind, started, rescored):
-    found = previewed(bench, start, edit)
+def test_regexes_and_rules_are_previewed(workbench, start, edit, kind, started, rescored):
+    found = previewed(workbench, start, edit)
     assert [(change.kind, change.started) for change in found.changes] == [(kind, started)]
     assert found.rescored == rescored
 
 
-def test_an_idea_that_goes_with_high_scores_earns_nothing_as_a_misconception(bench, start):
-    assert previewed(bench, (*start, SOAKS), e.ChangeIdea(idea="b", misconception=True)).gain < -0.05
+def test_an_idea_that_goes_with_high_scores_earns_nothing_as_a_misconception(workbench, start):
+    assert previewed(workbench, (*start, SOAKS), e.ChangeIdea(idea="b", misconception=True)).gain < -0.05
 
 
 def test_the_estimate_finds_nothing_in_shuffled_scores():
     draw = np.random.default_rng(0)
     words = "sponge heat juice towel cloth table floor window breeze paper".split()
     texts = [(" ".join(draw.choice(words, 4)), float(draw.integers(3))) for _ in range(300)]
-    bench = bench_for(texts)
-    drawn = [e.DeleteIdea(idea=idea.id) for idea in bench.suggested.scheme.ideas]
+    workbench = bench_for(texts)
+    drawn = [e.DeleteIdea(idea=idea.id) for idea in workbench.suggested.scheme.ideas]
     ideas = [e.AddIdea(idea=word, text=word) for word in words]
-    assert bench.version((*drawn, *ideas)).estimate.agreement < 0.1
+    assert workbench.version((*drawn, *ideas)).estimate.agreement < 0.1
 
 
 @pytest.mark.parametrize("texts", [[], [("", None)], [("A sponge.", 1)] * 12, TEXTS[8:15]])
 def test_with_too_few_scores_there_is_no_estimate_and_the_rest_works(texts):
-    bench = bench_for(texts)
-    found = previewed(bench, IDEAS, SOAKS)
+    workbench = bench_for(texts)
+    found = previewed(workbench, IDEAS, SOAKS)
     assert found.gain is None
-    assert all(each.undecided for each in bench.suggestions(IDEAS).queue)
-    assert len(lessons(bench.version(IDEAS), None, "all")) == len(texts)
+    assert all(each.undecided for each in workbench.suggestions(IDEAS).queue)
+    assert len(rank_responses(workbench.version(IDEAS), None, "all")) == len(texts)
 
 
-def test_a_mark_is_a_test_case_that_feeds_the_suggestions(bench, start):
+def test_a_mark_is_a_test_case_that_feeds_the_suggestions(workbench, start):
     mark = Mark(id="m", idea="a", text="the sponge slurps up the juice", expresses=True)
-    assert [case.mark for case in previewed(bench, start, e.AddMark(idea="a", mark=mark)).broken] == [mark]
+    assert [case.mark for case in previewed(workbench, start, e.AddMark(idea="a", mark=mark)).broken] == [
+        mark
+    ]
     edits = (*start, e.AddMark(idea="a", mark=mark))
-    first = bench.suggestions(edits).queue[0]
+    first = workbench.suggestions(edits).queue[0]
     assert (first.head, first.text, first.status, first.advice) == ("absorb", "slurp up", "offered", "mends")
     accept = e.DecideAlternative(word="absorb", alternative=first.text, decision="accept")
-    assert [case.mark for case in previewed(bench, edits, accept).mended] == [mark]
-    assert previewed(bench, (*edits, accept), e.ChangeIdea(idea="a", text="towel wipes")).broken
+    assert [case.mark for case in previewed(workbench, edits, accept).mended] == [mark]
+    assert previewed(workbench, (*edits, accept), e.ChangeIdea(idea="a", text="towel wipes")).broken
 
 
-def test_a_mark_against_an_idea_points_at_the_alternative_to_blame(bench):
+def test_a_mark_against_an_idea_points_at_the_alternative_to_blame(workbench):
     mark = Mark(id="m", idea="a", text="the sponge is big", expresses=False)
     edits = (e.AddIdea(idea="a", text="large sponge"), e.AddMark(idea="a", mark=mark))
-    first = bench.suggestions(edits).queue[0]
+    first = workbench.suggestions(edits).queue[0]
     assert (first.head, first.text, first.advice) == ("large", "big", "breaks")
 
 
-def test_an_alternative_has_its_uses_mean_score_and_examples(bench, start):
-    found = bench.suggestions((*start, SOAKS)).find("absorb", "soaks up")
+def test_an_alternative_has_its_uses_mean_score_and_examples(workbench, start):
+    found = workbench.suggestions((*start, SOAKS)).find("absorb", "soaks up")
     assert (found.status, found.uses.count, found.uses.mean, found.top_uses) == ("accepted", 9, 13 / 8, 5)
-    examples = bench.usage.examples(found.alternative, 3)
+    examples = workbench.usage.examples(found.alternative, 3)
     assert [(each.score, marked(each)) for each in examples] == [
         (score, ["soaks up"]) for score in (2, 2, None)
     ]
@@ -152,35 +154,39 @@ def test_students_slips_are_offered_until_they_are_rejected():
         ("It was fun.", 0),
         ("Do a tribal dance.", 0),
     ]
-    bench, edits = bench_for(texts * 5), (e.AddIdea(idea="a", text="trial"),)
+    workbench, edits = bench_for(texts * 5), (e.AddIdea(idea="a", text="trial"),)
     offered = [
-        (s.text, s.alternative.reason) for s in bench.suggestions(edits).of("trial") if s.status == "offered"
+        (s.text, s.alternative.reason)
+        for s in workbench.suggestions(edits).of("trial")
+        if s.status == "offered"
     ]
     assert offered == [("trail", "misspelling")]
-    assert "a" in [idea.id for idea in read(bench.version(edits), "one trail").missed]
+    assert "a" in [idea.id for idea in read(workbench.version(edits), "one trail").missed]
     edits += (e.DecideAlternative(word="trial", alternative="trail", decision="reject"),)
-    assert "trail" not in [each.text for each in bench.suggestions(edits).queue if each.head == "trial"]
+    assert "trail" not in [each.text for each in workbench.suggestions(edits).queue if each.head == "trial"]
 
 
 @pytest.mark.parametrize(("head", "other"), [("warm", "cold"), ("increase", "decrease"), ("large", "small")])
 def test_an_opposite_is_not_offered_though_it_keeps_the_same_company(head, other):
-    bench = bench_for(
+    workbench = bench_for(
         [(f"The box stays {word} at night.", 1) for word in (head, other)] * 15 + [("No.", 0)] * 9
     )
-    assert other not in [each.text for each in bench.suggestions((e.AddIdea(idea="a", text=head),)).of(head)]
+    assert other not in [
+        each.text for each in workbench.suggestions((e.AddIdea(idea="a", text=head),)).of(head)
+    ]
 
 
-def test_near_misses_come_first_and_say_what_they_lack(bench, start):
-    version = bench.version(start)
-    rows = lessons(version, version.ideas["a"], "missed")
+def test_near_misses_come_first_and_say_what_they_lack(workbench, start):
+    version = workbench.version(start)
+    rows = rank_responses(version, version.ideas["a"], "missed")
     assert [TEXTS[row][1] for row in rows[:8]] == [2] * 5 + [1] * 3
-    example, lacking = nearly(version, rows[0], version.ideas["a"])
+    example, lacking = partial_match(version, rows[0], version.ideas["a"])
     assert (marked(example), lacking) == (["sponge"], ["absorb"])
-    assert len(lessons(version, None, "all", "YELLOW")) == 5
+    assert len(rank_responses(version, None, "all", "YELLOW")) == 5
 
 
-def test_an_edit_touches_only_the_responses_that_it_reads_differently(bench, start):
-    found = touched(bench.version(start), bench.version((*start, SOAKS)))
+def test_an_edit_touches_only_the_responses_that_it_reads_differently(workbench, start):
+    found = touched(workbench.version(start), workbench.version((*start, SOAKS)))
     assert [each.text for each in found] == [text for text, _ in TEXTS if "soaks" in text]
 
 
@@ -196,7 +202,7 @@ def test_a_long_scale_is_shown_in_bands():
 def test_an_excerpt_keeps_its_highlights():
     text = "We began early. " * 12 + "The sponge drank it. " + "We went home. " * 12
     at = text.index("sponge")
-    excerpt = Example("1", None, text, (Span(at, at + 6),)).excerpt()
+    excerpt = Excerpt("1", None, text, (Span(at, at + 6),)).excerpt()
     assert excerpt.text.startswith("… The sponge drank it")
     assert len(excerpt.text) < 30
     assert marked(excerpt) == ["sponge"]
@@ -204,12 +210,12 @@ def test_an_excerpt_keeps_its_highlights():
 
 def test_the_queue_opens_with_a_word_that_decides_whether_an_idea_is_found():
     texts = [("A big sponge shuts.", 2)] * 2 + [("A big sponge.", 2)] * 20 + [("A sponge closes.", 0)] * 20
-    bench = bench_for(texts)
-    drawn = [e.DeleteIdea(idea=idea.id) for idea in bench.suggested.scheme.ideas]
+    workbench = bench_for(texts)
+    drawn = [e.DeleteIdea(idea=idea.id) for idea in workbench.suggested.scheme.ideas]
     edits = (*drawn, e.AddIdea(idea="a", text="The large sponge closes."))
-    for word in bench.version(edits).ideas["a"].graph.words:
+    for word in workbench.version(edits).ideas["a"].graph.words:
         edit = e.RequireWord(idea="a", word=word.id, required=word.head != "large")
-        edits += (prepare(edit, bench.scheme(edits), ITEM.scale),)
-    queue = bench.suggestions(edits).queue
-    assert max(queue, key=lambda each: each.help).text == "big"
+        edits += (prepare(edit, workbench.scheme(edits), ITEM.scale),)
+    queue = workbench.suggestions(edits).queue
+    assert max(queue, key=lambda each: each.usefulness).text == "big"
     assert (queue[0].text, queue[0].decides) == ("shut", 2)
