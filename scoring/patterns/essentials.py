@@ -70,6 +70,8 @@ def choose_essentials(
     spread = Counter(step.head for own in steps for step in own)
 
     def choose(graph: Graph, lowers: bool) -> Graph:
+        if not graph.words:
+            return graph
         others = [other for other in steps if not other.issuperset(content_steps(graph))]
         choices = _choices(graph, _weights(graph, spread, given), others, given)
         heads = {step.head for step in _best(choices, graph, lowers, given, sample, matcher)}

@@ -12,7 +12,7 @@ from scoring.patterns.classes import heads_in
 from scoring.patterns.printing import describe
 from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.relatedness import Level, meaning, relate
-from scoring.patterns.rubric import stable_id
+from scoring.patterns.rubric_ideas import stable_id
 from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Chain, Pattern, Scheme, Step
 from scoring.patterns.smoothing import Floats, smooth

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from scoring.items import Scale
-from scoring.patterns.descriptors import subject_stems
 from scoring.patterns.essentials import require
 from scoring.patterns.graphs import build_graph
-from scoring.patterns.rubric import stable_id
+from scoring.patterns.rubric_ideas import stable_id
 from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Band, Idea
+from scoring.rubrics.vocabulary import subject_stems
 from scoring.text.lexicon import frequencies, lemma
 from scoring.text.normal import NormalText
 from scoring.text.stopwords import LIGHT_WORDS, NEGATORS, STOP_WORDS

@@ -161,6 +161,8 @@ class Idea(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     """The rubric's notes to markers that bear on it, such as "Units required" or "± 0.2"."""
     value: ValueSetting = ValueSetting()
+    ignored: tuple[str, ...] = ()
+    """Answers that neither earn it nor count against it, as text."""
     criterion: bool = False
     """Whether it describes quality and names no content, so that it is learned from scores and not found."""
     points: float = 1.0

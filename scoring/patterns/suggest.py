@@ -17,7 +17,7 @@ from scoring.patterns.mining import mine
 from scoring.patterns.reading import Reader
 from scoring.patterns.rereading import Rereader
 from scoring.patterns.response_ideas import fitted_table, ideas_from_responses
-from scoring.patterns.rubric import read_rubric
+from scoring.patterns.rubric_ideas import rubric_scheme
 from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Idea, Scheme, Tag, WordClass
 from scoring.text.normal import Normaliser
@@ -46,9 +46,13 @@ class Suggester:
         self._rereader = Rereader(corpus, tokens, normaliser)
         self.sample = Sample(corpus, [response.score for response in responses], item.scale)
 
-        stated = replace(read_rubric(item), vocabulary=speller.vocabulary, terms=tuple(sorted(speller.terms)))
+        stated = replace(
+            rubric_scheme(item), vocabulary=speller.vocabulary, terms=tuple(sorted(speller.terms))
+        )
         given = {token.text for token in tokenize(item.prompt)}
-        names_content = item.kind == "paraphrase" or any(not idea.misconception for idea in stated.ideas)
+        names_content = item.kind == "paraphrase" or any(
+            not (idea.misconception or idea.criterion) for idea in stated.ideas
+        )
         drawn = [] if names_content else ideas_from_responses(self.sample, given)
         self.make_class = ClassSuggester(item, (*drawn, *stated.ideas), self.sample)
         scheme = self._complete(stated, drawn, given)

@@ -36,7 +36,9 @@ def imported_edits(item: Item, scheme: Scheme, edits: Sequence[e.Edit]) -> list[
         for base in shaped
         if (base.id, base.text) not in pinned and base not in bare.suggested.ideas
     ]
-    would_draw = bool(scheme.ideas) and all(idea.misconception for idea in bare.suggested.ideas)
+    would_draw = bool(scheme.ideas) and all(
+        idea.misconception or idea.criterion for idea in bare.suggested.ideas
+    )
     if would_draw and e.KeepIdeas() not in edits:
         kept.append(e.KeepIdeas())
     has_table = any(isinstance(edit, e.SetMarking) for edit in edits)
@@ -80,9 +82,10 @@ def _replayed(log: list[e.Edit], bare: Suggester) -> list[tuple[e.Edit, str]]:
 def _try_out(scheme: Scheme) -> None:
     """Do what the pages do, so that a damaged file fails now and not on each of them."""
     for graph in (graph for idea in scheme.ideas for graph in idea.graphs):
-        if not 0 < len(graph.words) <= _MAX_WORDS or len(graph.edges) > _MAX_WORDS:
+        if len(graph.words) > _MAX_WORDS or len(graph.edges) > _MAX_WORDS:
             raise ValueError(graph)
-        draw(graph)
+        if graph.words:
+            draw(graph)
     reader = Reader(scheme)
     reader.read(reader.corpus([" ".join(idea.text for idea in scheme.ideas)])).bind(0, 0)
     difference(Scheme(), scheme)

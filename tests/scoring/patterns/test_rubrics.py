@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.items import Scale
-from scoring.patterns.rubric import read_rubric
+from scoring.patterns.rubric_ideas import rubric_scheme
 from scoring.patterns.suggest import suggest
 from tests.scoring.patterns.schemes import finds, item, read, responses
 
@@ -98,7 +98,7 @@ No credit is given for a blank or irrelevant response."""
     ],
 )
 def test_ideas_are_what_a_response_should_say(rubric, ideas):
-    assert [idea.text for idea in read_rubric(item(rubric)).ideas] == ideas
+    assert [idea.text for idea in rubric_scheme(item(rubric)).ideas if not idea.criterion] == ideas
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_ideas_are_what_a_response_should_say(rubric, ideas):
     ],
 )
 def test_the_marking_table_is_read_from_the_rubric(rubric, scale, table):
-    assert {band.points: band.score for band in read_rubric(item(rubric, scale=scale)).marking} == table
+    assert {band.points: band.score for band in rubric_scheme(item(rubric, scale=scale)).marking} == table
 
 
 def test_lists_become_groups_capped_as_the_top_score_asks():
@@ -143,7 +143,7 @@ def test_in_a_table_of_answers_each_part_needs_its_rows_choice():
 
 
 @pytest.mark.parametrize(
-    "warning", ["Common misconceptions:\n- Cold leaks inward.", "Do not accept cold leaks inward."]
+    "warning", ["Common misconceptions:\n- Cold leaks inward.", "Misconception: cold leaks inward."]
 )
 def test_a_stated_misconception_takes_its_point_away(warning):
     scheme = suggest(item(f"- Heat escapes.\n- Wool insulates.\n{warning}", scale=Scale(0, 2)))
@@ -160,7 +160,7 @@ def test_a_mark_schemes_slash_gives_either_wording():
 
 def test_an_ideas_id_survives_a_change_elsewhere_in_the_rubric():
     before, after = (
-        read_rubric(item(rubric)).ideas for rubric in ("- Ice melts.", "- Rain falls\n- The ice melts")
+        rubric_scheme(item(rubric)).ideas for rubric in ("- Ice melts.", "- Rain falls\n- The ice melts")
     )
     assert before[0].id == after[1].id
 
@@ -173,7 +173,7 @@ def test_with_no_content_in_the_rubric_ideas_come_from_the_best_responses():
     good = [("The fox is cunning.", 1), ("I think the fox is very cunning", 1)] * 6
     poor = [("The fox is orange.", 0), ("The fox has a tail.", 0)] * 10
     scheme = suggest(item(QUALITY, "Describe the fox.", Scale(0, 2)), responses(*best, *good, *poor))
-    assert {idea.source for idea in scheme.ideas} == {"responses"}
+    assert {idea.source for idea in scheme.ideas if not idea.criterion} == {"responses"}
     assert scheme.ideas[0].text == "The fox is cunning"
     assert not any("orange" in idea.text for idea in scheme.ideas)
     assert read(

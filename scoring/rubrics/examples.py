@@ -1,0 +1,79 @@
+"""Lists of correct and incorrect examples, and the description of a correct answer that comes with them."""
+
+import re
+
+from msgspec.structs import replace
+
+from scoring.rubrics.alternatives import is_term, listed_answers
+from scoring.rubrics.draft import Draft
+from scoring.rubrics.lists import are_terms
+from scoring.rubrics.outline import Line
+from scoring.rubrics.parsed import MarkingPoint
+from scoring.rubrics.splitting import masked, quotations, sentences, unquoted, without_stop
+from scoring.rubrics.vocabulary import overlap
+
+_INSTANCES = re.compile(r"(?i)\b(?:e\.g\.|i\.e\.|for example|for instance)[,:]?\s+")
+# An entry that describes a kind of answer, and is not one.
+_DESCRIBES = re.compile(
+    r"""(?ix) \b(?:answers|responses|students)\b
+    | ^(?:any(?:thing)?|synonyms?|antonyms?|combinations?|variations?|words\ (?:that|in|from)|blank
+        |off.topic)\b"""
+)
+
+
+def instances(line: Line, prompt: str, *, described: bool) -> list[str]:
+    """The answers that an entry in a list of examples gives. `described` says that it describes a kind."""
+    text = line.text
+    describes = described or _DESCRIBES.search(masked(text))
+    if given := _INSTANCES.search(text):
+        rest = text[given.end() :]
+        rest = rest.rstrip(".").removesuffix(")") if rest.count(")") > rest.count("(") else rest
+        if describes or are_terms(rest) or not _is_sentence(text[: given.start()]):
+            return quotations(rest) or listed_answers(rest, prompt)
+    if describes:
+        listed = text.partition(": ")[2]
+        return listed_answers(listed, prompt) if are_terms(listed) else []
+    return [] if text.endswith(":") else [unquoted(text)]
+
+
+def add_correct(draft: Draft, examples: list[tuple[Line, str]]) -> None:
+    """Whole answers that earn the top score, or else the members of which the question asks for several."""
+    scale, needed = draft.item.scale, draft.count_asked or 1
+    if 1 < needed < len(examples) and all(is_term(text) and "," not in text for _, text in examples):
+        _demote(draft)
+        for line, text in examples:
+            draft.add(line, MarkingPoint(text=text, group=f"Any {needed} of these"))
+        draft.listed = True
+        return
+    for line, text in examples:
+        draft.add_example(line, text, scale.maximum)
+        claim = re.sub(r"(?<=[a-z]) \([a-z][a-z ]+\)$|^that ", "", text)
+        if not draft.earning:
+            _demote(draft)
+            draft.points.append(MarkingPoint(text=claim, written=claim))
+        elif len(draft.earning) == 1:
+            draft.extend(draft.earning[0], "accepted", [without_stop(claim)])
+        elif len(scale.points) == 2 and not draft.listed:
+            for at in draft.earning:
+                nearest = max(sentences(claim), key=lambda each: overlap(draft.points[at].text, each))
+                draft.extend(at, "accepted", [nearest])
+
+
+def add_incorrect(draft: Draft, examples: list[tuple[Line, str]]) -> None:
+    kind = "rejected" if len(draft.item.scale.points) == 2 else "ignored"
+    for line, text in examples:
+        draft.add_example(line, text, draft.item.scale.minimum)
+        for at in draft.earning:
+            draft.extend(at, kind, [without_stop(text)])
+
+
+def _demote(draft: Draft) -> None:
+    """Where examples are the only content, what came before cannot be checked."""
+    for line, pieces in draft.pieces.items():
+        if any(piece.part == "criterion" for piece in pieces):
+            draft.record(line, "unread")
+    draft.points = [p if p.misconception else replace(p, criterion=True, points=0) for p in draft.points]
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text.split()) > 5 and not text.rstrip().endswith((",", "("))

@@ -1,0 +1,178 @@
+"""The layout of a rubric: its headed lists, its tables and its descriptions of scores."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from scoring.items import Scale
+from scoring.rubrics.marks import NUMBER, POINTS, SCORE, number_of
+from scoring.rubrics.parsed import ChosenPart
+from scoring.rubrics.vocabulary import subject_stems
+
+_RATINGS = (
+    "excellent|exemplary|advanced|proficient|good|complete|correct|partial|developing|basic|fair|poor"
+    "|incorrect|satisfactory|emerging|beginning|meets|exceeds"
+)
+_BULLET = re.compile(
+    r"^(?:[-*•·▪◦‣●○■➢→✓✔–—+]\s+(?!\d+$)|[•▪◦‣●○■➢]|-(?=[A-Za-z]{3})|\(?(?:\d{1,2}|[a-z]|i{2,3}|iv)[.)]\s+"
+    r"|(?i:MP|part |point |idea )\w[.):]?\s+(?=\S))"
+)
+_RULE = re.compile(r"(?i)[-=_*|:+~#\s]{3,}|[-*•]|\W+and\W*|(?-i:AND)")
+_LEVEL = re.compile(
+    rf"""^(?:
+        (?:score|level|band)(?:\s+(?:point|of))?\s*:?\s*({SCORE})(?:\s*{POINTS})?\b
+            (?:\s*\((?:\d+\s*[-–]\s*)?(?P<top>\d+)\s*{POINTS}\))?
+      | (?:(?:award|give|for)\s+)? (?:\d+\s*[-–]\s*)? ({SCORE})[\s-]*{POINTS}\b\.?(?!\s+(?:for|each|per)\b)
+            (?:\s+(?:answer|response)s?)? (?=\s*(?:$|[-–—:=|(]|if\b|(?-i:[A-Z])))
+      | (?:(?:full|partial|half|no)\s+(?:credit|marks?)|{_RATINGS})\s*[(\[:–—=-]\s*
+        ({SCORE})(?:\s*{POINTS})?[)\]]?
+        (?=\s*(?:$|[-–—:|.]))
+      | ({NUMBER})(?:/\d+(?=\s*[:=-]\s+[A-Za-z]))?\s*(?:$|[:=|](?!\d)|[-–—]\s|(?=if\b)|\((?:{_RATINGS})\))
+    )[\s:=|–—-]*(?:if\s+)?(?P<rest>.*)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NAMED_LEVEL = re.compile(
+    rf"""(?ix)^(?:(?:award|give|for)\s+)?
+    (?: (?P<share>full|partial|part|half|no|zero)\s+(?:credit|{POINTS})
+    | (?P<partly>partial|partially\ correct) )
+    (?:\s*\([^()]*\))? (?:\s*$|\s*[:=|,–—-]\s*(?:if\s+)?|\s+(?:for|if|requires|needs)\s+) (?P<rest>.*)"""
+)
+_LEVEL_FOR = re.compile(rf"(?i)^(?:(?:award|give)\s+)?({SCORE})\s*{POINTS}\s+(?:for|if)\s+(?P<rest>.*)")
+_TITLE = re.compile(r"(?i)\b(rubric|mark(ing)? scheme|scoring)\b")
+
+
+@dataclass(eq=False)
+class Line:
+    written: str
+    """As the page shows it, and as a correction names it."""
+    text: str
+    """Without its bullet or its score."""
+    bulleted: bool = False
+    indent: int = 0
+    chosen: ChosenPart | None = None
+
+
+@dataclass
+class Section:
+    """What stands under one heading, or under one score if `level` is set."""
+
+    heading: str = ""
+    level: float | None = None
+    opening: Line | None = None
+    lines: list[Line] = field(default_factory=list)
+    table: list[Line] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+
+def lines_of(rubric: str, chosen: Mapping[str, ChosenPart]) -> list[Line]:
+    typed = [raw for raw in rubric.splitlines() if raw.strip()]
+    tabbed = sum(bool(re.search(r"\w\S*\t+\S", _BULLET.sub("", raw.strip()))) for raw in typed) > 1
+    lines = []
+    for raw in typed:
+        written = _plain(re.sub(r"(?<=\S)\t+(?=\S)", " | ", raw) if tabbed else raw)
+        if written and not (len(typed) > 1 and _RULE.fullmatch(written)):
+            bullet = _BULLET.match(written)
+            text = written[bullet.end() :] if bullet else written
+            indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+            lines.append(Line(written, text, bool(bullet), indent, chosen.get(written)))
+    return lines
+
+
+def outline(lines: list[Line], scale: Scale) -> list[Section]:
+    levels = _levels(lines, scale)
+    sections = [Section()]
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        current = sections[-1]
+        if line.chosen:
+            current.lines.append(line)
+        elif line in levels:
+            score, line.text = levels[line]
+            line.bulleted = False
+            sections.append(Section(level=score, opening=line, lines=[line] if line.text else []))
+        elif " | " in line.text and len(lines) > 1:
+            current.table.append(line)
+        elif following and _is_heading(line, following, following in levels, current):
+            # Examples under a score belong to that score.
+            inherits = (
+                line.text.lower().startswith(("example", "sample", "e.g")) and " | " not in following.text
+            )
+            level = current.level if inherits and not re.search("(?i)correct|wrong", line.text) else None
+            sections.append(Section(heading=line.text.strip("#: "), level=level, opening=line))
+        else:
+            current.lines.append(line)
+    return sections
+
+
+def _plain(line: str) -> str:
+    """Without Markdown's emphasis or a table's outer bars."""
+    line = re.sub(r"(?<![\w)])\*\*(\S(?:.*?\S)??)\*\*(?!\w)|__(\w+ [\w ]+)__", r"\1\2", line.strip())
+    return " ".join((line.strip("|") if re.fullmatch(r"\|.+\|.+\|", line) else line).split())
+
+
+def _levels(lines: list[Line], scale: Scale) -> dict[Line, tuple[float, str]]:
+    """The lines that open the description of a score, with that score and the rest of the line."""
+    found: dict[Line, tuple[float, str]] = {}
+    shares = {"full": scale.maximum, "no": scale.minimum, "zero": scale.minimum}
+    half = scale.nearest((scale.minimum + scale.maximum) / 2 - 1e-6)
+    for line in lines:
+        if (level := _LEVEL.match(line.text)) and len(lines) > 1:
+            found[line] = number_of(level["top"] or next(filter(None, level.groups()))), level["rest"]
+        elif (named := _NAMED_LEVEL.match(line.text)) and (named["rest"] or line.text.endswith(":")):
+            found[line] = shares.get((named["share"] or "").lower(), half), named["rest"]
+    if not any(rest for _, rest in found.values()) and not _descend_to_text(found, lines):
+        return {}
+    awards = {line: (number_of(m[1]), m["rest"]) for line in lines if (m := _LEVEL_FOR.match(line.text))}
+    scores = [score for score, _ in (found | awards).values()]
+    if scale.maximum in scores and len(set(scores)) == len(scores) > 1:
+        found |= awards
+    # Lines that each begin "1 point:", or whose points add up to the top score, are ideas with their points.
+    counts = Counter(score for score, rest in found.values() if rest and score > scale.minimum)
+    adds_up = scale.maximum not in counts and sum(counts.elements()) == scale.maximum
+    if adds_up or max(counts.values(), default=0) > 1:
+        worded = [line for line, (score, rest) in found.items() if rest and score > scale.minimum]
+        return {
+            line: level
+            for line, level in found.items()
+            if line not in worded or not (adds_up or counts[level[0]] > 1)
+        }
+    return found
+
+
+def _descend_to_text(levels: Mapping[Line, object], lines: list[Line]) -> bool:
+    """Whether bare numbers head descriptions. Otherwise they are answers."""
+    return any(not re.fullmatch(NUMBER, line.text) for line in levels) or (
+        len(levels) > 1
+        and all(
+            following is not None and following not in levels
+            for line, following in zip(lines, [*lines[1:], None], strict=False)
+            if line in levels
+        )
+    )
+
+
+def _is_heading(line: Line, following: Line, opens_level: bool, current: Section) -> bool:
+    text = line.text
+    if line.bulleted:
+        return False
+    if re.match(r"#+ ", text) or (
+        _TITLE.search(text) and len(text) < 90 and not re.search(r"\.$|: \S", text)
+    ):
+        return True
+    if current.level is not None and (not current.lines or len(text.split()) > 8):
+        return False
+    if text.endswith(":"):
+        return True
+    if len(text.split()) > 8 or text[-1] in ".!?;" or re.search(r": \S|\(\d\)|\[\d\]", text):
+        return False
+    if following.bulleted or " | " in following.text or (opens_level and current.level is None):
+        return not re.match(r"(?i)(also )?(accept|allow|reject|ignore|do not|not)\b", following.text)
+    return bool(
+        re.fullmatch(
+            r"(?i)[a-z ]*\b(answers?|responses?|examples?|criteria|notes?|guidance|key|points)", text
+        )
+        and not subject_stems(text)
+    )

@@ -1,0 +1,65 @@
+"""What a rubric says, as plain texts and numbers."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+ChosenPart = Literal["idea", "accepted", "rejected", "ignored", "criterion", "note"]
+"""What a person may say that a line is."""
+Part = ChosenPart | Literal["misconception", "example", "heading", "level", "unread"]
+CHOSEN_PARTS: tuple[ChosenPart, ...] = get_args(ChosenPart)
+
+
+class MarkingPoint(Struct, frozen=True, kw_only=True):
+    """One thing that earns points, loses them or is asked for. It becomes a key idea."""
+
+    text: str
+    """One claim or one short key, without lead-in, marks, notes or optional words."""
+    written: str = ""
+    """The same with its optional words and any sentences that explain it."""
+    label: str = ""
+    """The whole of its bullet."""
+    points: float = 1.0
+    accepted: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    misconception: bool = False
+    criterion: bool = False
+    group: str = ""
+    """The heading of its list."""
+    requires: str = ""
+    """The text of the marking point without which it does not count."""
+
+
+class Piece(Struct, frozen=True):
+    """Some of a line, and the part that it plays."""
+
+    part: Part
+    text: str = ""
+    number: float | None = None
+    """The points of an idea, or the score of an example or a level."""
+
+
+class ParsedLine(Struct, frozen=True):
+    text: str
+    pieces: tuple[Piece, ...]
+
+
+class ParsedRubric(Struct, frozen=True, kw_only=True):
+    marking_points: tuple[MarkingPoint, ...] = ()
+    caps: tuple[tuple[str, float], ...] = ()
+    """The most points that a list can earn, by its heading."""
+    bands: tuple[tuple[float, float], ...] = ()
+    """The least points for each score, where the rubric states them."""
+    full_marks: float | None = None
+    """Otherwise the points that earn the top score. None means all that can be earned."""
+    exacting: bool = False
+    """Whether the top score needs every one of those points, with no rounding up."""
+    examples: tuple[tuple[str, float], ...] = ()
+    """Whole answers, with their scores."""
+    lines: tuple[ParsedLine, ...] = ()
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        return tuple(line.text for line in self.lines if any(p.part == "unread" for p in line.pieces))

@@ -1,0 +1,47 @@
+"""Splitting a text at separators that stand outside brackets and quotation marks."""
+
+import re
+
+_ENCLOSED = re.compile(
+    r"""\((?:[^()]|\([^()]*\))*\) | \[[^\[\]]*\] | \{[^{}]*\} | `[^`]*` | “[^“”]*” | "[^"]*" """, re.VERBOSE
+)
+_QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|(?<!\w)['‘]((?:[^'‘’]|['’](?=\w))+)['’](?!\w)|`([^`]+)`""")
+_ABBREVIATIONS = (
+    "e.g i.e eg ie etc vs approx fig no mr mrs ms dr st mt s.f d.p sig dec max min pt pts".split()
+)
+_SENTENCE_END = re.compile(
+    "".join(rf"(?<!\b(?i:{re.escape(word)}))" for word in _ABBREVIATIONS if word not in ("no", "pt", "pts"))
+    + r"(?<!\.[A-Za-z])(?<!\b[A-Z](?=\. [A-Z]\.))(?<![A-Z]\. [A-Z])(?<![a-z] [A-Z](?=\. [A-Z][a-z]+\.?$))"
+    + r"(?<!\.)(?:\.|(?<=\w)[!?])\s+(?![=<>])"
+)
+
+
+def masked(text: str) -> str:
+    """The text with all that is inside brackets and quotation marks replaced, at the same length."""
+    return _ENCLOSED.sub(lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], text)
+
+
+def split(text: str, separator: str | re.Pattern[str]) -> list[str]:
+    parts, start = [], 0
+    for found in re.finditer(separator, masked(text)):
+        parts.append(text[start : found.start()])
+        start = found.end()
+    return [part.strip() for part in (*parts, text[start:]) if part.strip()]
+
+
+def sentences(text: str) -> list[str]:
+    """Without their full stops."""
+    return [without_stop(sentence) for sentence in split(text, _SENTENCE_END)]
+
+
+def without_stop(text: str) -> str:
+    return re.sub(r"(?<=[^.\s])(?<!\.[A-Z])\s*\.$", "", text.strip())
+
+
+def quotations(text: str) -> list[str]:
+    return [next(filter(None, found.groups())).strip(" ,") for found in _QUOTED.finditer(text)]
+
+
+def unquoted(text: str) -> str:
+    """The text inside the quotation marks, if they enclose all of it."""
+    return quotations(text)[0] if _QUOTED.fullmatch(without_stop(text)) else text
