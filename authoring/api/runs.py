@@ -1,5 +1,6 @@
 from typing import Annotated, Any
 
+import msgspec
 from django.db.models import QuerySet
 from django.http import FileResponse
 from ninja import Router, Schema, Status
@@ -11,6 +12,7 @@ from authoring.jobs.status import cancel, status_of
 from authoring.models import Job, Run
 from authoring.permissions import Action
 from authoring.services.publishing import publish
+from authoring.services.samples import standing_report
 from authoring.services.scorings import start_scoring
 from authoring.services.training import start_training
 from authoring.views.downloads import download_model
@@ -58,6 +60,10 @@ class RunState(Schema):
 
 class RunReport(RunState):
     report: dict[str, Any] | None = Field(description="As an item's entry in `report.json`.")
+
+    @staticmethod
+    def resolve_report(run: Run) -> Any:
+        return run.report and msgspec.to_builtins(standing_report(run))
 
 
 class NewRun(Schema):

@@ -8,6 +8,7 @@ class BudgetForm(forms.Form):
     percent = forms.TypedChoiceField(
         label="Share for people to review", coerce=int, choices=[(n, f"{n}%") for n in REVIEW_PERCENTS]
     )
+    seen = forms.CharField(required=False)
     rescore = forms.BooleanField(required=False)
 
 

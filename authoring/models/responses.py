@@ -26,7 +26,7 @@ class Response(models.Model):
     batch = models.ForeignKey("Import", models.CASCADE, null=True, blank=True, related_name="responses")
     row_number = models.PositiveIntegerField(null=True, blank=True)
 
-    # Copies of the latest score rows, so that lists can filter and count by index.
+    # Copies of the latest visible score rows, so that lists can filter and count by index.
     human_score = models.FloatField(null=True, blank=True)
     second_score = models.FloatField(null=True, blank=True)
     machine_score = models.FloatField(null=True, blank=True)
@@ -86,6 +86,15 @@ class HumanScore(Made):
         return f"Human score {self.pk}"
 
 
+class VisibleMachineScores(models.Manager["MachineScore"]):
+    """Without those of an unfinished blind sample, so that no page, export or call can give one away."""
+
+    def get_queryset(self) -> "models.QuerySet[MachineScore]":
+        from authoring.models.runs import unfinished_samples
+
+        return super().get_queryset().exclude(response__in=unfinished_samples())
+
+
 class MachineScore(Made):
     """Its evidence is not stored: the run's model gives the same explanation whenever it is asked."""
 
@@ -101,6 +110,9 @@ class MachineScore(Made):
     review = models.BooleanField(default=False)
     scoring = models.ForeignKey("Scoring", models.CASCADE, null=True, related_name="scores")
     feedback = models.TextField(blank=True)
+
+    objects = VisibleMachineScores()
+    every = models.Manager["MachineScore"]()
 
     class Meta:
         constraints = [

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -33,6 +35,7 @@ class Run(Made):
 
     # `scoring.evaluation.curve.Curve`, once its own job has drawn it.
     curve = models.JSONField(null=True)
+    sample_given_up = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Run {self.pk}"
@@ -66,6 +69,19 @@ class Prediction(models.Model):
     def __str__(self) -> str:
         return f"Prediction {self.pk}"
 
+    @property
+    def gap_now(self) -> float:
+        """The gap from the human score that stands today. `services.review.queue` has the same in SQL."""
+        now = self.response.human_score
+        return self.gap if now == self.human_score else 0 if now is None else abs(self.score - now)
+
+
+class _StillAsked(models.Manager["BlindScore"]):
+    """A response that was replaced before anybody scored it has left the sample, as a deleted one has."""
+
+    def get_queryset(self) -> models.QuerySet["BlindScore"]:
+        return super().get_queryset().exclude(human_score=None, response__replaced=True)
+
 
 class BlindScore(models.Model):
     """A response of a run's blind random sample. A person scores it without seeing the model's score."""
@@ -78,9 +94,19 @@ class BlindScore(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False
     )
     scored_at = models.DateTimeField(null=True)
+    # Whether it was corrected once the whole sample was scored, and so with the model's score in view.
+    corrected_late = models.BooleanField(default=False)
+
+    objects = _StillAsked()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "response"], name="one_blind_score_per_run")]
 
     def __str__(self) -> str:
         return f"Blind score {self.pk}"
+
+
+def unfinished_samples() -> "models.QuerySet[BlindScore, Any]":
+    """The responses whose machine scores nobody may see yet, for use as a subquery."""
+    pending = BlindScore.objects.filter(human_score=None).values("run")
+    return BlindScore.objects.filter(run__in=pending).values("response")

@@ -65,6 +65,6 @@ def compare(older: Run, newer: Run) -> Comparison:
     return Comparison(
         before=evaluate(scale, human, before),
         after=evaluate(scale, human, after),
-        interval=change_interval(human, before, after),
+        interval=change_interval(list(map(scale.nearest, human)), before, after),
         changes=sorted(changes, key=lambda change: (change.gain, change.response)),
     )

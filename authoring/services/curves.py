@@ -30,7 +30,11 @@ def draw_curve(claim: Claim) -> None:
     edits = {item.id: edit_values(run.item, through=run.last_edit_id)}
     picked = picked_by_a_model(run.item)
     given = response_values(run.item, run.item.responses.exclude(human_score=None).order_by("pk"))
-    scored = [response for response in given if int(response.id) not in picked]
+    scored = [
+        msgspec.structs.replace(response, score=item.scale.nearest(response.score))
+        for response in given
+        if response.score is not None and int(response.id) not in picked
+    ]
     # Fine-tuning at every size would take hours, so `deep` is drawn with the recipe that it builds on.
     recipe = "full" if run.recipe == "deep" else run.recipe
 

@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 
 from authoring.models import HumanScore, Item, Prediction, Run
 from authoring.services.values import live_edits
+from scoring import InputError
 from scoring.evaluation import Report
 from scoring.items import Response
 
@@ -26,6 +27,16 @@ def finished_runs(item: Item) -> QuerySet[Run]:
 
 def report_of(run: Run) -> Report:
     return msgspec.convert(run.report, Report)
+
+
+def require_current_scale(run: Run, item: Item) -> None:
+    if report_of(run).scale != item.scale:
+        raise InputError(f"The scale of '{item}' has changed since run {run.pk} was trained. Train it again.")
+
+
+def is_usable(run: Run, item: Item) -> bool:
+    """Whether a finished run still has its model, and that gives scores on the item's present scale."""
+    return run.model_id is not None and report_of(run).scale == item.scale
 
 
 def predictions_of(run: Run, trained: "TrainedItem", responses: Sequence[Response]) -> list[Prediction]:

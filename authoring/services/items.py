@@ -4,6 +4,8 @@ from django.db.models import Q
 from authoring.models import Item, User
 from authoring.services.audit import audit
 from authoring.services.new_items import unique_name
+from authoring.services.samples import give_up_samples
+from authoring.services.scores import lock_scales
 from authoring.services.versions import take_changes
 from scoring import InputError
 
@@ -13,7 +15,13 @@ FIELDS = ["name", "unit", "prompt", "stimulus", "rubric", "min_score", "max_scor
 @transaction.atomic
 def update_item(*, item: Item, actor: User, seen: str = "") -> None:
     """Save an item's changed wording or scale. Its edits, scores and models stay."""
-    changed = take_changes(item, {name: getattr(item, name) for name in FIELDS}, seen)
+    typed = {name: getattr(item, name) for name in FIELDS}
+    before = lock_scales([item.pk]).get(item.pk)
+    changed = take_changes(item, typed, seen)
+    if item.scale != before:
+        # Its model would go on giving scores on the old scale, and no sample of it could be finished.
+        Item.objects.filter(pk=item.pk).update(published_run=None)
+        give_up_samples(item=item, actor=actor)
     low, high = item.min_score, item.max_score
     outside = Q()
     for column in ("human_score", "second_score", "machine_score"):
@@ -22,9 +30,6 @@ def update_item(*, item: Item, actor: User, seen: str = "") -> None:
         raise InputError(
             f"The scale {item.scale} leaves out the scores of {count:,} of the item's responses."
         )
-    if Item.objects.get(pk=item.pk).scale != item.scale:
-        # Its model would go on giving scores on the old scale.
-        Item.objects.filter(pk=item.pk).update(published_run=None)
     with unique_name(item.name):
         item.save(update_fields=[*changed, "name_key", "updated_at"])
     audit(actor=actor, project=item.project, action="Changed an item", detail=item.name)

@@ -6,9 +6,10 @@ from django.db.models import QuerySet
 from authoring.models import Item, Run, User
 from authoring.models.publications import Publication
 from authoring.services.audit import audit
-from authoring.services.held_out import report_of
+from authoring.services.held_out import is_usable, require_current_scale
 from authoring.services.loaded import model_of
-from authoring.services.samples import sample_of
+from authoring.services.samples import standing_report
+from authoring.services.versions import Difference, require_seen
 from scoring import InputError
 
 MAX_REASON_CHARACTERS = 2000
@@ -20,25 +21,29 @@ def publications(item: Item) -> QuerySet[Publication]:
 
 
 def needs_reason(run: Run) -> bool:
-    """Whether the run falls short of "ready". A finished blind sample can overrule its report either way."""
-    sample = sample_of(run)
-    if sample and sample.report and (sample.report.verdict == "ready" or not sample.confirms):
-        return sample.report.verdict != "ready"
-    return report_of(run).verdict != "ready"
+    return standing_report(run).verdict != "ready"
 
 
-def require_current_scale(run: Run, item: Item) -> None:
-    if report_of(run).scale != item.scale:
-        raise InputError(f"The scale of '{item}' has changed since run {run.pk} was trained. Train it again.")
+def rollback_target(item: Item) -> Publication | None:
+    """The last publication before the present one whose model can still be used."""
+    history = {each.pk: each for each in publications(item).select_related("run").defer("run__scheme")}
+    step = next(iter(history.values()), None)
+    while step and (step := history.get(step.before_id or 0)):
+        if step.run_id != item.published_run_id and is_usable(step.run, item):
+            return step
+    return None
 
 
 @transaction.atomic
-def publish(*, run: Run, actor: User, reason: str = "") -> None:
+def publish(*, run: Run, actor: User, reason: str = "", seen: str = "") -> None:
     item, reason = _locked(run.item), reason.strip()
     if run.finished_at is None:
         raise InputError("This run did not finish, so it has no model to publish.")
     if item.published_run_id == run.pk:
         return
+    theirs = f"Run {item.published_run_id}" if item.published_run_id else "None"
+    difference = Difference("published_run", "The published model", theirs, f"Run {run.pk}")
+    require_seen(seen, item.published_run_id, difference)
     if not reason and needs_reason(run):
         raise InputError(
             f"The model of '{item}' is not shown to be ready. Record your reason for publishing it."
@@ -52,11 +57,10 @@ def publish(*, run: Run, actor: User, reason: str = "") -> None:
 def roll_back(*, run: Run, actor: User) -> Run:
     """Put back the run that was published before this one. Naming the run makes a second click harmless."""
     item = _locked(run.item)
-    current = publications(item).first()
     if item.published_run_id != run.pk:
         raise InputError(f"Run {run.pk} is no longer the published one.")
-    if current is None or (earlier := current.before) is None:
-        raise InputError("No model was published before this one.")
+    if (earlier := rollback_target(item)) is None:
+        raise InputError("No model was published before this one, or none that can still be used.")
     _move(item, Publication(run=earlier.run, is_rollback=True, before=earlier.before, created_by=actor))
     return earlier.run
 

@@ -6,22 +6,25 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
-from authoring.models import HumanScore, Item, MachineScore, Response, User
+from authoring.models import Item, MachineScore, Response, User
+from authoring.models.runs import unfinished_samples
 from authoring.models.scorings import Referral
 from authoring.services.holds import require_hold
-from authoring.services.scores import give_score
-from scoring import InputError
+from authoring.services.score_versions import change_score
+from authoring.services.scores import lock_scales
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Every response is in exactly one of the last four."""
+    """Every response is in exactly one of the last five."""
 
     total: int = 0
     by_people: int = 0
     by_model: int = 0
     waiting: int = 0
     unscored: int = 0
+    in_sample: int = 0
+    """Waiting for a person in a blind sample, with any machine score hidden."""
 
 
 def tallies(items: Sequence[Item]) -> dict[int, Tally]:
@@ -33,8 +36,17 @@ def tallies(items: Sequence[Item]) -> dict[int, Tally]:
         )
     )
     referred = dict(waiting(items).order_by().values_list("item").annotate(Count("pk")))
+    hidden = Response.objects.filter(item__in=items, human_score=None, pk__in=unfinished_samples())
+    sampled = dict(hidden.values_list("item").annotate(Count("pk")))
     return {item.pk: Tally() for item in items} | {
-        pk: Tally(total, people, machine - referred.get(pk, 0), referred.get(pk, 0), total - people - machine)
+        pk: Tally(
+            total=total,
+            by_people=people,
+            by_model=machine - referred.get(pk, 0),
+            waiting=referred.get(pk, 0),
+            unscored=total - people - machine - sampled.get(pk, 0),
+            in_sample=sampled.get(pk, 0),
+        )
         for pk, total, people, machine in counts
     }
 
@@ -71,7 +83,7 @@ def refer_within_budget(item: Item, percent: int) -> None:
         for pk, flags, review, confidence in scores.values_list("response", "flags", "review", "confidence")
     }
     budget = -(-(len(latest) + answered) * percent // 100) - answered
-    item.referrals.filter(response__human_score=None).delete()
+    item.referrals.filter(response__human_score=None).exclude(response__in=unfinished_samples()).delete()
     chosen = (
         Referral(response_id=pk, item=item, flagged=not ordinary, confidence=confidence)
         for rank, (ordinary, confidence, pk) in enumerate(sorted(latest.values()))
@@ -81,11 +93,10 @@ def refer_within_budget(item: Item, percent: int) -> None:
 
 
 @transaction.atomic
-def score_referred(*, response: Response, score: float, actor: User) -> None:
+def score_referred(*, response: Response, score: float, actor: User, seen: str = "") -> None:
+    lock_scales([response.item_id])
     require_hold(response.pk, actor)
-    if not Response.objects.filter(pk=response.pk, human_score=None).exists():
-        raise InputError("A person has scored this response already. Open the response to change its score.")
-    give_score(responses=[response], score=score, source=HumanScore.Source.REVIEW, actor=actor)
+    change_score(response=response, score=score, comment="", seen=seen, actor=actor)
 
 
 def _needs_a_person(flags: Sequence[object], by_rule: bool) -> bool:

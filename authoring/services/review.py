@@ -6,15 +6,22 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.db.models.functions import Abs, Coalesce
 
 from authoring.models import HumanScore, Prediction, Response, Run, User
 from authoring.models.review import Verdict
+from authoring.models.runs import unfinished_samples
 from authoring.services.holds import hand_out, require_hold
-from authoring.services.scores import give_score
+from authoring.services.scores import give_score, lock_scales
+from authoring.services.versions import Difference, require_seen, version_of
 from scoring import InputError
 
+_RATER = F("response__human_score")
 # Where two raters agree, the model is surely the one that is wrong.
-_DOUBT = Case(When(second_score=F("human_score"), then=0), When(second_score=None, then=1), default=2)
+_DOUBT = Case(
+    When(response__second_score=_RATER, then=0), When(response__second_score=None, then=1), default=2
+)
+_GAP_NOW = Case(When(human_score=_RATER, then="gap"), default=Coalesce(Abs(F("score") - _RATER), 0.0))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,21 +42,21 @@ def verdicts_on(prediction: Prediction) -> QuerySet[Verdict]:
 
 
 def queue(runs: Sequence[Run], filters: Filters) -> QuerySet[Prediction]:
-    """Held-out predictions, largest gap first."""
+    """Held-out predictions, largest gap first. Those to review are held against today's human scores."""
     judged = Exists(Verdict.objects.filter(response=OuterRef("response"), machine_score=OuterRef("score")))
-    rows = Prediction.objects.filter(run__in=runs)
+    gap, rater = (F("gap"), F("human_score")) if filters.cell or filters.reviewed else (_GAP_NOW, _RATER)
+    rows = Prediction.objects.filter(run__in=runs).exclude(response__in=unfinished_samples()).alias(size=gap)
     if filters.cell:
         low, high, machine = filters.cell
         rows = rows.filter(human_score__gte=low, human_score__lt=high, score=machine, estimates=True)
     elif filters.reviewed:
-        rows = rows.filter(judged, gap__gt=0)
+        rows = rows.filter(judged)
     else:
-        # A score that was corrected or withdrawn since the run is no longer a disagreement to settle.
-        rows = rows.filter(~judged, gap__gt=0, response__human_score=F("human_score"))
+        rows = rows.filter(~judged, size__gt=0)
 
     if filters.direction:
         side = "gt" if filters.direction == "high" else "lt"
-        rows = rows.filter(gap__gt=0, **{f"score__{side}": F("human_score")})
+        rows = rows.filter(size__gt=0, **{f"score__{side}": rater})
     if filters.idea:
         state, _, idea = filters.idea.partition(":")
         found = Q(ideas__icontains=json.dumps(idea))
@@ -58,15 +65,17 @@ def queue(runs: Sequence[Run], filters: Filters) -> QuerySet[Prediction]:
         rows = rows.filter(flags__icontains='"kind"' if filters.flag == "any" else json.dumps(filters.flag))
     for word in filters.search.split():
         rows = rows.filter(Q(response__text__icontains=word) | Q(response__key=word))
-    return rows.alias(doubt=_DOUBT).order_by("-gap", "doubt", "pk")
+    return rows.alias(doubt=_DOUBT).order_by("-size", "doubt", "pk")
 
 
 def next_case(rows: QuerySet[Prediction], user: User, after: Prediction | None = None) -> Prediction | None:
     """Hold the next in the queue's order. After the last, start again on those that were skipped."""
     if after is None:
         return hand_out([rows], user)
-    doubt = Prediction.objects.annotate(doubt=_DOUBT).values_list("doubt", flat=True).get(pk=after.pk)
-    later = Q(gap__lt=after.gap) | Q(gap=after.gap) & (Q(doubt__gt=doubt) | Q(doubt=doubt, pk__gt=after.pk))
+    # Her place is where the case stood when it was read, before any verdict changed its score.
+    second, gap = after.response.second_score, after.gap_now
+    doubt = 1 if second is None else 0 if second == after.response.human_score else 2
+    later = Q(size__lt=gap) | Q(size=gap) & (Q(doubt__gt=doubt) | Q(doubt=doubt, pk__gt=after.pk))
     return hand_out([rows.filter(later), rows.exclude(pk=after.pk)], user)
 
 
@@ -79,19 +88,29 @@ def give_verdict(
     new_score: float | None = None,
     idea: tuple[str, str] = ("", ""),
     note: str = "",
+    seen: str = "",
 ) -> Verdict:
     """`idea` is an id and a label. "Rater wrong" gives the new score, and the history keeps the old."""
+    lock_scales([prediction.run.item_id])
     require_hold(prediction.response_id, actor)
-    response = Response.objects.select_for_update(no_key=True).get(pk=prediction.response_id)
-    if verdicts_on(prediction).exists():
-        raise InputError("This response has been reviewed already.")
-    if response.human_score != prediction.human_score:
-        raise InputError(
-            "This response's human score has changed since the run, so there is nothing to settle."
-        )
+    response = Response.objects.get(pk=prediction.response_id)
+    earlier = verdicts_on(prediction).select_related("created_by").first()
+    mine = _told(kind, new_score, note)
+    theirs = _told(earlier.kind, earlier.new_score, earlier.note) if earlier else _rated(response)
+    if earlier and mine == theirs:
+        return earlier
+    difference = Difference("case", f"Response {response}", theirs, mine)
+    require_seen(
+        seen or case_version(prediction.human_score), _case(response.human_score, earlier), difference
+    )
+    if earlier:
+        take_back(verdict=earlier, actor=actor)
+        response.refresh_from_db()
+    if (rater := response.human_score) is None:
+        raise InputError("This response's human score has been withdrawn, so there is nothing to settle.")
     if kind != Verdict.Kind.RATER_WRONG:
         new_score = None
-    elif new_score in (None, response.human_score):
+    elif new_score in (None, rater):
         raise InputError("Choose the score that the rater should have given.")
     else:
         _rescore(response, new_score, actor, note)
@@ -99,7 +118,7 @@ def give_verdict(
         response=response,
         run_id=prediction.run_id,
         kind=kind,
-        human_score=prediction.human_score,
+        human_score=rater,
         machine_score=prediction.score,
         new_score=new_score,
         idea=idea[0],
@@ -112,14 +131,35 @@ def give_verdict(
 @transaction.atomic
 def take_back(*, verdict: Verdict, actor: User) -> None:
     """Undo a verdict. The rater's score comes back, unless somebody has changed the score again."""
-    response = Response.objects.select_for_update(no_key=True).get(pk=verdict.response_id)
-    if verdict.new_score is not None and response.human_score == verdict.new_score:
+    lock_scales([verdict.response.item_id])
+    response = Response.objects.get(pk=verdict.response_id)
+    stood = Verdict.objects.filter(pk=verdict.pk).delete()[0]
+    if stood and verdict.new_score is not None and response.human_score == verdict.new_score:
         _rescore(response, verdict.human_score, actor, "")
-    Verdict.objects.filter(pk=verdict.pk).delete()
 
 
 def tick_off(*, verdict: Verdict, done: bool) -> None:
     Verdict.objects.filter(pk=verdict.pk).update(done=done)
+
+
+def case_version(rater: float | None) -> str:
+    """That of a case with this human score and no verdict."""
+    return version_of({"case": _case(rater, None)})
+
+
+def _case(rater: float | None, verdict: Verdict | None) -> str:
+    return f"{rater} {verdict and verdict.pk}"
+
+
+def _told(kind: str, new_score: float | None, note: str) -> str:
+    rescored = kind == Verdict.Kind.RATER_WRONG and new_score is not None
+    score = f", it should get {new_score:g}" if rescored else ""
+    return f"{Verdict.Kind(kind).label}{score}. {note}".strip()
+
+
+def _rated(response: Response) -> str:
+    now = response.human_score
+    return "Its human score is withdrawn." if now is None else f"Its human score is changed to {now:g}."
 
 
 def _rescore(response: Response, score: float | None, actor: User, comment: str) -> None:

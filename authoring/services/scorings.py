@@ -13,13 +13,15 @@ from authoring.jobs.claim import Claim
 from authoring.jobs.kinds import job_kind
 from authoring.models import Item, Job, MachineScore, Response, User
 from authoring.models.jobs import Queue
+from authoring.models.runs import unfinished_samples
 from authoring.models.scorings import Scoring
 from authoring.permissions import Action
 from authoring.services.audit import audit
+from authoring.services.held_out import require_current_scale
 from authoring.services.loaded import model_of
-from authoring.services.publishing import require_current_scale
 from authoring.services.referrals import refer_flagged, refer_within_budget
-from authoring.services.scores import add_machine_scores
+from authoring.services.scores import add_machine_scores, lock_scales
+from authoring.services.versions import Difference, require_seen
 from scoring import InputError
 
 CHUNK = 1000
@@ -37,7 +39,7 @@ def scorings(item: Item) -> QuerySet[Scoring]:
 
 @transaction.atomic
 def start_scoring(
-    *, item: Item, actor: User, percent: int = DEFAULT_PERCENT, rescore: bool = False
+    *, item: Item, actor: User, percent: int = DEFAULT_PERCENT, rescore: bool = False, seen: str = ""
 ) -> Scoring:
     """Score the responses that have no score, and send `percent` of the model's scores to people.
 
@@ -47,8 +49,13 @@ def start_scoring(
     if (run := item.published_run) is None:
         raise InputError(f"'{item}' has no published model yet. An admin publishes one from its report.")
     require_current_scale(run, item)
-    if item.jobs.filter(kind__in=(score_chunk.name, conclude.name), state__in=Job.ACTIVE).exists():
-        return scorings(item)[0]
+    if last := scorings(item).first():
+        difference = Difference("percent", "The review budget", f"{last.percent}%", f"{percent}%")
+        require_seen(seen, last.percent, difference)
+        if item.jobs.filter(kind__in=(score_chunk.name, conclude.name), state__in=Job.ACTIVE).exists():
+            if seen and (percent != last.percent or rescore > last.rescores):
+                raise InputError("This item is being scored already. Try again once that has finished.")
+            return last
 
     scoring = Scoring(run=run, percent=percent, rescores=rescore, created_by=actor)
     ids = list(_due(scoring).order_by("pk").values_list("pk", flat=True))
@@ -84,6 +91,7 @@ def score_chunk(claim: Claim) -> None:
         for pk, machine in zip(texts, scores, strict=True)
     ]
     with claim.finishing():
+        lock_scales([scoring.run.item_id])
         # The lock lets exactly one chunk find that it is the last.
         tally = Scoring.objects.select_for_update(no_key=True).get(pk=scoring.pk)
         require_current_scale(scoring.run, Item.objects.get(pk=scoring.run.item_id))
@@ -118,12 +126,15 @@ def conclude(claim: Claim) -> None:
     scoring = _scoring_of(claim)
     findings = drift(sample(scoring.run.predictions.all()), sample(scoring.scores.all()))
     with claim.finishing():
+        lock_scales([scoring.run.item_id])
         refer_within_budget(scoring.run.item, scoring.percent)
         Scoring.objects.filter(pk=scoring.pk).update(drift=findings)
 
 
 def _due(scoring: Scoring) -> QuerySet[Response]:
     unscored = Response.objects.filter(item=scoring.run.item_id, human_score=None)
+    # A person scores those of a blind sample.
+    unscored = unscored.exclude(pk__in=unfinished_samples())
     if not scoring.rescores:
         return unscored.filter(machine_score=None)
     latest = MachineScore.objects.filter(response=OuterRef("pk")).order_by("-pk").values("run")[:1]

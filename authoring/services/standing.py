@@ -9,8 +9,10 @@ from django.db.models import Case, Count, Max, QuerySet, When
 from authoring.models import Edit, HumanScore, Item, Run
 from authoring.models.publications import Publication
 from authoring.models.scorings import Scoring
-from authoring.services.held_out import counted, report_of
+from authoring.services.held_out import counted, is_usable
 from authoring.services.referrals import Tally, tallies
+from authoring.services.samples import reports_of
+from scoring.evaluation import Verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,6 +23,8 @@ class Standing:
     published: Run | None
     attempt: Run | None
     """A newer run that is under way, or that failed."""
+    latest_verdict: Verdict | None
+    published_verdict: Verdict | None
     tally: Tally
     changes: tuple[str, ...]
     was_published: bool
@@ -38,9 +42,9 @@ class Standing:
 
     @property
     def is_ready_to_publish(self) -> bool:
-        return (
-            self.latest is not None and not self.was_published and report_of(self.latest).verdict == "ready"
-        )
+        if self.latest is None or self.was_published:
+            return False
+        return self.latest_verdict == "ready" and is_usable(self.latest, self.item)
 
     @property
     def recipe(self) -> str:
@@ -68,6 +72,7 @@ def standings(items: Sequence[Item]) -> list[Standing]:
     scorings = Scoring.objects.filter(run__item__in=items, scored__gt=0).order_by("pk")
     drift = dict(scorings.values_list("run__item", "drift"))
     counts = tallies(items)
+    verdicts = {pk: each.verdict for pk, each in reports_of({*latest.values(), *published.values()}).items()}
     edits = _since(Edit.objects.all(), "item", "last_edit_id", latest)
     scores = _since(HumanScore.objects.all(), "response__item", "last_score_id", latest)
 
@@ -88,6 +93,8 @@ def standings(items: Sequence[Item]) -> list[Standing]:
             latest=latest.get(item.pk),
             published=published.get(item.published_run_id),
             attempt=attempts.get(item.pk),
+            latest_verdict=verdicts[latest[item.pk].pk] if item.pk in latest else None,
+            published_verdict=verdicts.get(item.published_run_id or 0),
             tally=counts[item.pk],
             changes=changes(item),
             was_published=item.pk in tried,

@@ -58,6 +58,12 @@ def conflict(seen: str, stored: Mapping[str, object], differences: Sequence[Diff
     return Conflict(differences, " ".join(f"{name}:{mark}" for name, mark in now.items()))
 
 
+def require_seen(seen: str, stored: object, difference: Difference) -> None:
+    """For a write that replaces one value, which the version calls `difference.name`."""
+    if changed_since(seen, {difference.name: stored}) and difference.theirs != difference.yours:
+        raise conflict(seen, {difference.name: stored}, [difference])
+
+
 def take_changes(row: Model, typed: Mapping[str, Any], seen: str) -> list[str]:
     """Lock and reload a row, then set the fields that she changed, and name them for `save(update_fields=)`.
 

@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from authoring.jobs.status import status_of
+from authoring.jobs.status import Status, status_of
 from authoring.models import Job
 from authoring.services.recipes import training_note
 from authoring.services.versions import row_version
@@ -94,10 +94,13 @@ def tab(context: Context, label: str, url_name: str, key: int, *, also: str = ""
 
 
 @register.inclusion_tag("jobs/progress.html", takes_context=True)
-def job_progress(context: Context, job: Job) -> dict[str, Any]:
+def job_progress(context: Context, job: Job, status: Status | None = None) -> dict[str, Any]:
     """A job's live progress. The page reloads when the job ends."""
+    status = status or status_of(job)
     return {
         "job": job,
-        "status": status_of(job),
+        "status": status,
+        # A job that has ended since the view read it has left the rest of the page out of date.
+        "polls": status.is_active or job.is_active,
         "can_cancel": job.action in context["can"],
     }

@@ -34,6 +34,7 @@ urlpatterns = [
     path("runs/<int:run_id>/curve/", report.curve, name="curve"),
     path("runs/<int:run_id>/sample/", report.sample, name="sample"),
     path("runs/<int:run_id>/sample/score/", hand_scoring.blind, name="blind"),
+    path("runs/<int:run_id>/sample/give-up/", report.give_up_sample, name="sample_give_up"),
     path("runs/<int:run_id>/compare/", publishing.comparison, name="compare"),
     path("runs/<int:run_id>/publish/", publishing.publish, name="publish"),
     path("runs/<int:run_id>/roll-back/", publishing.roll_back, name="roll_back"),

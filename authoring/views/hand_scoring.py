@@ -3,18 +3,20 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
+from authoring.forms.numbers import number
 from authoring.forms.review import QueuedScoreForm, valid
 from authoring.models import HumanScore, Item, Response
 from authoring.permissions import ALLOWED, Action, Request, get_item, get_run, readable, require
 from authoring.services.held_out import counted
 from authoring.services.holds import hand_out
 from authoring.services.referrals import score_referred, waiting
-from authoring.services.samples import score_blind
+from authoring.services.samples import blind_version, score_blind
 from authoring.views.refusals import refusal_as_message
 
 
@@ -30,11 +32,10 @@ def referred(request: Request, item_id: int) -> HttpResponse:
     require_rater(request)
     if request.method == "POST":
         given = valid(QueuedScoreForm(request.POST, item.scale))
-        answered = get_object_or_404(
-            item.referrals, readable(request, "response"), response=given["response"]
-        )
+        # Not among the referrals: a change of budget may have taken it out while she was reading it.
+        answered = get_object_or_404(item.responses, readable(request), pk=given["response"])
         with refusal_as_message(request):
-            score_referred(response=answered.response, score=given["score"], actor=request.user)
+            score_referred(response=answered, score=given["score"], actor=request.user, seen=given["seen"])
         return redirect("referred", item.pk)
 
     queue = waiting([item]).filter(readable(request, "response"))
@@ -59,13 +60,23 @@ def blind(request: Request, run_id: int) -> HttpResponse:
             run.blind_scores, readable(request, "response"), response=given["response"]
         )
         with refusal_as_message(request):
-            score_blind(entry=answered, score=given["score"], actor=request.user)
+            score_blind(entry=answered, score=given["score"], actor=request.user, seen=given["seen"])
         return redirect("blind", run.pk)
 
-    queue = run.blind_scores.filter(readable(request, "response"), human_score=None).order_by("pk")
+    entries = run.blind_scores.filter(readable(request, "response"))
+    queue = entries.filter(human_score=None).order_by("pk")
+    scored = entries.exclude(human_score=None).order_by(F("scored_at").desc(nulls_last=True))
+    if request.GET.get("correct") == "":
+        context = {"item": run.item, "back": back, "entries": scored.select_related("response", "scored_by")}
+        return render(request, "reports/blind_scores.html", context)
+    if "correct" in request.GET:
+        slip = get_object_or_404(scored, response=number(request.GET["correct"], 0))
+        extra = {"slip": slip, "seen": blind_version(slip)}
+        return _page(request, run.item, slip.response, queue.count(), back, extra)
     if (entry := hand_out([queue], request.user)) is None:
         return _leave(request, queue.count(), back)
-    return _page(request, run.item, entry.response, queue.count(), back, {})
+    last = scored.filter(scored_by=request.user).first()
+    return _page(request, run.item, entry.response, queue.count(), back, {"last_blind": last})
 
 
 def _leave(request: Request, left: int, back: str) -> HttpResponse:

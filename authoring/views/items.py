@@ -6,6 +6,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from authoring.forms.items import ItemForm
 from authoring.models import Item, Picture
+from authoring.models.runs import unfinished_samples
 from authoring.permissions import Action, Request, fetch, get_item
 from authoring.services.blobs import read_blob
 from authoring.services.items import update_item
@@ -29,11 +30,11 @@ def item(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id)
     preload(item.kind)
     runs = item.runs.select_related("job").defer("scheme", "report").order_by("pk")
-    last_finished = runs.filter(finished_at__isnull=False).last()
+    last_run, last_finished = runs.last(), runs.filter(finished_at__isnull=False).last()
     context = {
         "item": item,
         "tally": tallies([item])[item.pk],
-        "last_run": runs.last(),
+        "last_run": last_run,
         "last_finished": last_finished,
         "recipes": recipe_choices(item),
         "recipe_in_use": last_finished.recipe if last_finished else DEFAULT_RECIPE,
@@ -65,6 +66,7 @@ def responses(request: Request, item_id: int) -> HttpResponse:
         for point in item.scale.points
     }
     rows = item.readable_responses.select_related("student").order_by("pk")
+    rows = rows.annotate(in_sample=Q(pk__in=unfinished_samples()))
     if (chosen := request.GET.get("show", "")) in filters:
         rows = rows.filter(filters[chosen][1])
     if words := request.GET.get("q", "").strip():

@@ -1,5 +1,6 @@
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef, Q, Subquery
+from django.db.models import Case, Count, Exists, IntegerField, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
@@ -33,7 +34,10 @@ def project(request: Request, project_id: int) -> HttpResponse:
     latest = runs.filter(finished_at__isnull=False).order_by("-pk")
     items = project.items.defer("stimulus", "rubric").annotate(
         latest_run=Subquery(latest.values("pk")[:1]),
-        qwk=Subquery(latest.values("qwk")[:1]),
+        shown_run=Coalesce("published_run", "latest_run", output_field=IntegerField()),
+        qwk=Case(
+            When(published_run=None, then=Subquery(latest.values("qwk")[:1])), default="published_run__qwk"
+        ),
         training=Exists(runs.filter(job__state__in=Job.ACTIVE)),
     )
     page = paginate(request, items.order_by("pk"))

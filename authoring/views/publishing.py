@@ -13,11 +13,13 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from authoring.jobs.broker import worker_is_alive
 from authoring.models import Job, Project, Response
+from authoring.models.runs import unfinished_samples
 from authoring.permissions import Action, Request, get_item, get_project, get_run, readable
 from authoring.services import publishing
 from authoring.services.comparing import compare
 from authoring.services.held_out import counted, finished_runs, report_of
 from authoring.services.recipes import time_to_retrain
+from authoring.services.samples import reports_of
 from authoring.services.standing import standings
 from authoring.services.training import start_training
 from authoring.views.charts import Reading, qwk_chart
@@ -39,15 +41,19 @@ def runs(request: Request, item_id: int) -> HttpResponse:
         for run, report in reversed(recent)
         if report.qwk is not None
     ]
+    page = paginate(
+        request, item.runs.select_related("job", "created_by").defer("scheme").order_by("-pk"), 20
+    )
+    reports = reports_of([run for run in page if run.finished_at])
     context = {
         "item": item,
         "standing": standings([item])[0],
-        "page": paginate(
-            request, item.runs.select_related("job", "created_by").defer("scheme").order_by("-pk"), 20
-        ),
+        "page": page,
+        "rows": [(run, reports.get(run.pk)) for run in page],
+        "rollback": publishing.rollback_target(item),
         "chart": qwk_chart("QWK of each run, with its 95% interval", "Run", readings),
         "recent": [run for run, _ in recent],
-        "publications": list(publishing.publications(item).select_related("created_by", "before")[:20]),
+        "publications": list(publishing.publications(item).select_related("created_by")[:20]),
     }
     return render(request, "reports/runs.html", context)
 
@@ -62,7 +68,8 @@ def comparison(request: Request, run_id: int) -> HttpResponse:
     other = others.get(request.GET.get("with", "")) or next(earlier, None) or [*others.values()][-1]
     older, newer = sorted((run, other), key=lambda each: each.pk)
     result = compare(older, newer)
-    page = paginate(request, result.changes)
+    hidden = set(unfinished_samples().filter(run__item=run.item).values_list("response", flat=True))
+    page = paginate(request, [change for change in result.changes if change.response not in hidden])
     responses = Response.objects.filter(readable(request)).only("key", "text")
     shown = responses.in_bulk([change.response for change in page])
     context = {
@@ -85,7 +92,8 @@ def comparison(request: Request, run_id: int) -> HttpResponse:
 @require_POST
 def publish(request: Request, run_id: int) -> HttpResponse:
     run = get_run(request, run_id, Action.PUBLISH)
-    publishing.publish(run=run, actor=request.user, reason=request.POST.get("reason", "").replace("\0", ""))
+    reason = request.POST.get("reason", "").replace("\0", "")
+    publishing.publish(run=run, actor=request.user, reason=reason, seen=request.POST.get("seen", ""))
     messages.success(request, f"Run {run.pk} now scores this item. Scores already given stay as they are.")
     return redirect("scoring", run.item_id)
 
@@ -100,12 +108,14 @@ def roll_back(request: Request, run_id: int) -> HttpResponse:
 @require_safe
 def project_models(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id)
+    # Jobs first, so that one which ends while the rest is read still has the page load again.
+    jobs = _jobs(project)
     rows = standings(list(project.items.order_by("name")))
     context = {
         "project": project,
         "rows": rows,
         "page": paginate(request, rows),
-        **_jobs(project),
+        **jobs,
         "due": sum(row.is_due for row in rows),
         "ready": sum(row.is_ready_to_publish for row in rows),
         "unscored": sum(row.tally.unscored for row in rows if row.published),

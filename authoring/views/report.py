@@ -18,9 +18,17 @@ from authoring.forms.scorings import SampleForm
 from authoring.models import Run
 from authoring.permissions import Action, Request, get_project, get_run
 from authoring.services.curves import draw_curve, start_curve
-from authoring.services.held_out import finished_runs, report_of
+from authoring.services.held_out import finished_runs, is_usable, report_of
 from authoring.services.publishing import needs_reason, publications
-from authoring.services.samples import FEWEST_TO_SAMPLE, can_sample, draw_sample, sample_of, start_sample
+from authoring.services.samples import (
+    FEWEST_TO_SAMPLE,
+    can_sample,
+    draw_sample,
+    give_up_samples,
+    sample_of,
+    standing_report,
+    start_sample,
+)
 from authoring.services.standing import standings
 from authoring.views.charts import Reading, qwk_chart
 from scoring import InputError
@@ -42,8 +50,9 @@ def report(request: Request, run_id: int) -> HttpResponse:
     jobs = run.item.jobs.filter(key__in=[f"{kind.name}:{run.pk}" for kind in (draw_curve, draw_sample)])
     context = {
         "item": run.item,
-        "part": _part(run),
         "jobs": {job.kind: job for job in jobs.order_by("pk")},
+        "part": _part(run),
+        "is_usable": is_usable(run, run.item),
         "previous": finished_runs(run.item).filter(pk__lt=run.pk).only("item").first(),
         "newer": finished_runs(run.item).filter(pk__gt=run.pk).only("item").first(),
         "needs_reason": needs_reason(run),
@@ -71,7 +80,7 @@ def project_report_file(request: Request, project_id: int) -> HttpResponse:
 @require_safe
 def report_data(request: Request, run_id: int) -> HttpResponse:
     run = get_finished_run(request, run_id)
-    file = HttpResponse(report_json({run.item.name: report_of(run)}), content_type="application/json")
+    file = HttpResponse(report_json({run.item.name: standing_report(run)}), content_type="application/json")
     return _attached(file, "report.json")
 
 
@@ -88,9 +97,16 @@ def sample(request: Request, run_id: int) -> HttpResponse:
     return redirect(reverse("report", args=[run_id], fragment="sample"))
 
 
+@require_POST
+def give_up_sample(request: Request, run_id: int) -> HttpResponse:
+    run = get_finished_run(request, run_id, Action.TRAIN)
+    give_up_samples(item=run.item, run=run, actor=request.user)
+    return redirect(reverse("report", args=[run_id], fragment="sample"))
+
+
 def _part(run: Run) -> dict[str, Any]:
     """What the page and the printable file both show of a run."""
-    report = report_of(run)
+    report = standing_report(run)
     learned = msgspec.convert(run.curve, Curve | None)
     readings = [Reading(f"{point.size:,}", point.qwk) for point in learned.points] if learned else []
     used = [(at, report.scores[at]) for at in report.used_scores]
@@ -114,6 +130,7 @@ def _part(run: Run) -> dict[str, Any]:
             for h, row in used
         ],
         "curve": learned,
+        "advice": learned and learned.advice(report),
         "chart": qwk_chart(
             "QWK by the number of scored responses", "Scored responses learned from", readings
         ),

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from authoring.forms.review import ScoreForm, valid
 from authoring.models import HumanScore, MachineScore
+from authoring.models.runs import unfinished_samples
 from authoring.permissions import Request, get_response
 from authoring.services.loaded import model_of
 from authoring.services.score_versions import change_score, scores_version, standing_scores
@@ -40,7 +41,9 @@ def response_scores(request: Request, response_id: int) -> HttpResponse:
         "response": response,
         "scores": sorted(scores, key=lambda row: row.created_at, reverse=True),
         "shown": shown,
-        "prediction": response.predictions.order_by("run").last(),
+        "prediction": response.predictions.exclude(response__in=unfinished_samples()).order_by("run").last(),
+        "blind": response.blind_scores.order_by("run").last(),
+        "is_hidden": unfinished_samples().filter(response=response).exists(),
         "seen": scores_version(standing_scores([response.pk])),
         "form": ScoreForm(None, item.scale),
     }

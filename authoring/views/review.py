@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from authoring.forms.review import QueueForm, VerdictForm, idea_labels, valid
 from authoring.models import Item, Prediction, Project
 from authoring.models.review import Verdict
+from authoring.models.runs import unfinished_samples
 from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project, readable
 from authoring.services import review
 from authoring.services.holds import hold
@@ -56,7 +57,7 @@ def case(request: Request, prediction_id: int) -> HttpResponse:
         return redirect(request.get_full_path())
 
     verdict = review.verdicts_on(prediction).select_related("created_by").first()
-    is_open = not verdict and prediction.gap > 0 and prediction.response.human_score == prediction.human_score
+    is_open = not verdict and prediction.gap_now > 0
     wants = is_open and Action.REVIEW in ALLOWED[request.role]
     mine = wants and hold(prediction.response_id, request.user)
     context = {
@@ -64,6 +65,7 @@ def case(request: Request, prediction_id: int) -> HttpResponse:
         "prediction": prediction,
         "verdict": verdict,
         "mine": mine,
+        "seen": review.case_version(prediction.response.human_score),
         "taken": wants and not mine,
         "form": VerdictForm(None, item.scale, ideas),
         "has_ideas": bool(ideas),
@@ -92,7 +94,9 @@ def case_evidence(request: Request, prediction_id: int) -> HttpResponse:
 @require_safe
 def case_similar(request: Request, prediction_id: int) -> HttpResponse:
     prediction = _prediction(request, prediction_id, Action.VIEW)
-    similar = similar_responses(prediction, readable(request, "response"))
+    similar = similar_responses(
+        prediction, readable(request, "response") & ~Q(response__in=unfinished_samples())
+    )
     return render(request, "reports/case.html#similar", {"similar": similar})
 
 
@@ -111,7 +115,13 @@ def _prediction(request: Request, prediction_id: int, action: Action) -> Predict
     rows = Prediction.objects.select_related("response", "run__item__project").defer(
         "run__scheme", "run__report"
     )
-    return fetch(request, rows, prediction_id, action, via="run__item__project")
+    return fetch(
+        request,
+        rows.exclude(response__in=unfinished_samples()),
+        prediction_id,
+        action,
+        via="run__item__project",
+    )
 
 
 def _queue(request: Request, project: Project, item: Item | None) -> HttpResponse:
@@ -157,6 +167,7 @@ def _settle(request: Request, prediction: Prediction, given: dict[str, Any], ide
         new_score=None if given["score"] == "" else given["score"],
         idea=(given["idea"], ideas.get(given["idea"], "")),
         note=given["comment"],
+        seen=given["seen"],
         actor=request.user,
     )
     messages.success(request, f"{prediction.response}: {verdict.get_kind_display().lower()}.")

@@ -12,6 +12,7 @@ from authoring.permissions import Action, Request, get_item, get_project, requir
 from authoring.services.held_out import report_of
 from authoring.services.scorings import DEFAULT_PERCENT, scorings, start_scoring
 from authoring.services.standing import standings
+from authoring.services.versions import version_of
 from authoring.views.refusals import refusal_as_message
 from scoring.evaluation import REVIEW_PERCENTS
 
@@ -26,10 +27,11 @@ def scoring(request: Request, item_id: int) -> HttpResponse:
         start_scoring(item=item, actor=request.user, **given)
         return redirect("scoring", item.pk)
 
-    standing = standings([item])[0]
     history = list(scorings(item).select_related("job", "created_by")[:10])
     last = history[0] if history else None
+    # Before the counts: if it ends while they are read, the page must still load again.
     status = status_of(last.job) if last and last.job else None
+    standing = standings([item])[0]
     percent = last.percent if last else DEFAULT_PERCENT
     others = MachineScore.objects.filter(run__in=item.runs.exclude(pk=item.published_run_id or 0))
     rescored = scorings(item).filter(rescores=True, chunks_left=0, run=item.published_run_id).first()
@@ -50,6 +52,10 @@ def scoring(request: Request, item_id: int) -> HttpResponse:
         "status": status,
         "drifted": next((each for each in history if each.scored), None),
         "percent": percent,
+        "seen": version_of({"percent": last.percent if last else None}),
+        "sampled_run": item.runs.filter(blind_scores__isnull=False, blind_scores__human_score=None)
+        .values_list("pk", flat=True)
+        .first(),
         "budgets": [(share, reviewable * share // 100, steps.get(share)) for share in REVIEW_PERCENTS],
         "has_older_scores": others.exists(),
     }

@@ -1,8 +1,10 @@
 """`rubricate evaluate`: a report for each item of a file that has human and machine scores."""
 
 import argparse
+import math
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +19,9 @@ from scoring.formats.responses import ResponseFile, read_response_file
 from scoring.items import Scale
 
 T = TypeVar("T")
+
+# Halves, thirds and quarters are scores that somebody meant. Finer ones are estimates that nobody rounded.
+_MOST_PARTS_OF_A_STEP = 4.5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -82,6 +87,14 @@ def evaluate_file(file: ResponseFile, scales: dict[str, Scale]) -> dict[str, Rep
                 f"Response '{file.responses[outside[0]].id}' has the machine score {machine[outside[0]]:g}, "
                 f"but item '{item}' is scored {scale}."
             )
+        elif between := sum(not math.isclose(score, scale.nearest(score), abs_tol=1e-6) for score in model):
+            scale, how = _finer(scale, model)
+            notices.append(f"{between:,} of the machine scores lie between the item's points, so {how}.")
+        if between := sum(not math.isclose(score, scale.nearest(score), abs_tol=1e-6) for score in people):
+            notices.append(
+                f"{between:,} of the human scores lie between two points, as a mean of raters does. "
+                "QWK and the counts take each at its nearest point, and halfway rounds up."
+            )
         reports[item] = evaluate(
             scale,
             people,
@@ -107,3 +120,12 @@ def _scale(item: str, human: list[float], machine: list[float]) -> Scale:
         return infer_scale(set(human), set(machine)) if human else Scale(0, 1)
     except InputError as error:
         raise InputError(f"The scores of item '{item}' fit no scale. Give its scale with --items.") from error
+
+
+def _finer(scale: Scale, machine: list[float]) -> tuple[Scale, str]:
+    """A scale on which no machine score need be rounded, if there is one, and what to tell the reader."""
+    with suppress(InputError):
+        finer = infer_scale(scale.points, {*machine, *scale.points})
+        if scale.step / finer.step <= _MOST_PARTS_OF_A_STEP:
+            return finer, f"they are compared in steps of {finer.step:g}, and none is rounded"
+    return scale, "QWK and the counts take each at its nearest point"

@@ -31,11 +31,15 @@ def positions(scores: Scores, scale: Scale) -> NDArray[np.intp]:
     return np.array([scale.index(score) for score in distinct], dtype=np.intp)[inverse]
 
 
+def nearest(scores: Scores, scale: Scale) -> Floats:
+    return floats(scale.points)[positions(scores, scale)]
+
+
 def qwk(human: Scores, machine: Scores) -> float | None:
     """Quadratic weighted kappa.
 
-    This form, from moments, equals the one from a table of counts. It needs no scale, so half points,
-    unused points and means of raters are all weighted by their true distance.
+    This form, from moments, equals the one from a table of counts. It needs no scale, so half points and
+    unused points are weighted by their true distance.
     """
     first, second = floats(human), floats(machine)
     if len(first) < 2 or not varies(np.concatenate([first, second])):

@@ -9,6 +9,8 @@ from msgspec import Struct
 
 from scoring.errors import InputError
 from scoring.evaluation.agreement import qwk
+from scoring.evaluation.results import Report
+from scoring.evaluation.verdict import EXAMPLES_OF_EACH_SCORE
 from scoring.items import Progress, Response, no_progress
 
 FEWEST_FOR_CURVE = 40
@@ -32,13 +34,19 @@ class Curve(Struct, frozen=True):
     gain: float
     """The rise in QWK to expect from twice as many scored responses."""
 
-    @property
-    def advice(self) -> str:
-        if self.gain >= WORTHWHILE_GAIN:
-            return (
-                "More scoring would help. Twice as many scored responses should raise QWK "
-                f"by about {self.gain:.2f}."
-            )
+    def advice(self, report: Report) -> str:
+        """Whether to score more, in words that agree with the report's verdict."""
+        rise = f"Twice as many scored responses should raise QWK by about {self.gain:.2f}."
+        helps = self.gain >= WORTHWHILE_GAIN
+        if report.verdict == "ready":
+            then = rise if helps else "More scoring would change little."
+            return f"The model is ready as it is. {then}"
+        if helps:
+            return f"More scoring would help. {rise}"
+        if report.verdict == "too_few":
+            return "More scoring would settle the verdict, though agreement itself may rise little."
+        if report.verdict == "review" and any(row.human < EXAMPLES_OF_EACH_SCORE for row in report.scores):
+            return "More scoring would give the rare scores their examples, though agreement may rise little."
         return (
             "More scoring would change little. Improving the scheme or the rubric is the better use of time."
         )

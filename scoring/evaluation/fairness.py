@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from scoring.evaluation.agreement import Floats, qwk, varies
+from scoring.evaluation.agreement import Floats, nearest, qwk, varies
 from scoring.evaluation.results import Subgroup
+from scoring.items import Scale
 
 MOST_SUBGROUP_DIFFERENCE = 0.10
 SMALLEST_JUDGED_GROUP = 30
 
 
-def subgroups(human: Floats, machine: Floats, groups: Mapping[str, Sequence[str]]) -> tuple[Subgroup, ...]:
+def subgroups(
+    scale: Scale, human: Floats, machine: Floats, groups: Mapping[str, Sequence[str]]
+) -> tuple[Subgroup, ...]:
     """A row for each value of each column. A response with a blank value belongs to no group."""
     gaps = _standardised(machine) - _standardised(human) if varies(human) and varies(machine) else None
 
@@ -21,7 +24,7 @@ def subgroups(human: Floats, machine: Floats, groups: Mapping[str, Sequence[str]
             column=column,
             name=name,
             n=len(rows),
-            qwk=qwk(human[rows], machine[rows]),
+            qwk=qwk(nearest(human[rows], scale), nearest(machine[rows], scale)),
             difference=difference,
             passed=abs(difference or 0) <= MOST_SUBGROUP_DIFFERENCE if judged else None,
         )

@@ -43,8 +43,10 @@ def evaluate(
     seconds = np.full(len(people), np.nan) if second is None else floats(second)
 
     counts = measure.confusion(people, model, scale)
-    qwk = measure.qwk(people, model)
-    low, high = qwk_interval(people, model) or (None, None)
+    # The report's QWK is that of its own confusion matrix, so it too takes a mean of raters at a point.
+    points = measure.nearest(people, scale), measure.nearest(model, scale)
+    qwk = measure.qwk(*points)
+    low, high = qwk_interval(*points) or (None, None)
     raters = _raters(scale, people, seconds)
     report = Report(
         notices=tuple(notices),
@@ -76,8 +78,8 @@ def evaluate(
             )
         ),
         confusion=tuple(map(tuple, counts.tolist())),
-        subgroups=subgroups(people, model, groups or {}),
-        review=() if confidence is None else review_steps(scale, people, model, confidence, flagged),
+        subgroups=subgroups(scale, people, model, groups or {}),
+        review=() if confidence is None else review_steps(scale, *points, confidence, flagged),
     )
     return judge(replace(report, undefined=_reasons(report, people, has_raw=raw is not None)))
 
@@ -99,7 +101,7 @@ def _raters(scale: Scale, human: Floats, second: Floats) -> Raters | None:
     human, second = human[both], second[both]
     return Raters(
         n=len(human),
-        qwk=measure.qwk(human, second),
+        qwk=measure.qwk(measure.nearest(human, scale), measure.nearest(second, scale)),
         kappa=measure.kappa(human, second, scale),
         exact=measure.agreement(human, second, scale),
         adjacent=measure.agreement(human, second, scale, within=1),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from authoring.models import HumanScore, MachineScore, Response, Run
+from authoring.models.runs import BlindScore
 from authoring.services.coaching import earns_feedback
 from authoring.services.imports.bulk import chunks
 from scoring.patterns import Idea
@@ -55,7 +56,11 @@ class Results:
                 top,
                 referred=referral is not None,
             )
-        return results
+        # Their machine scores are hidden, and the file says why they have none.
+        sampled = BlindScore.objects.filter(response__in=ids, response__human_score=None, human_score=None)
+        return results | dict.fromkeys(
+            sampled.values_list("response", flat=True), Result(flags="blind_sample")
+        )
 
     def _result(
         self,

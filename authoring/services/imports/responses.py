@@ -96,7 +96,7 @@ def set_fields(values: Sequence[tuple[int, str, object]]) -> None:
         rows = [Response(pk=pk, **{name: value}) for pk, each, value in values if each == field]
         Response.objects.bulk_update(rows, [field], batch_size=200)
     for some in chunks([pk for pk, field, _ in values if field == "text"]):
-        MachineScore.objects.filter(response__in=some).delete()
+        MachineScore.every.filter(response__in=some).delete()
         Referral.objects.filter(response__in=some).delete()
         Response.objects.filter(pk__in=some).update(machine_score=None)
 

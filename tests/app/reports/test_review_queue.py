@@ -115,7 +115,7 @@ def test_rater_wrong_gives_the_new_score_keeps_the_old_and_can_be_undone(cases, 
     case, client = cases[0], client_as("reviewer")
     assert "Choose the score" in client.post(url(case), {"score": "3"}, follow=True).text
     client.post(url(case), {"score": "0"})
-    assert "reviewed already" in client.post(url(case), {"score": "1"}, follow=True).text
+    assert client.post(url(case), {"score": "1"}).status_code == 409
     history = case.response.human_scores.filter(rater=1).order_by("pk").values_list("score", flat=True)
     assert list(history.all()) == [3, 0]
     assert (listed(), listed(show="reviewed")) == (cases[1:], [case])

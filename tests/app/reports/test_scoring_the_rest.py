@@ -106,7 +106,7 @@ def test_a_human_score_always_wins(published, score, run_jobs, client_as, users)
     assert mine != hers
     other = (mine.machine_score + 2) % 4
     reviewer.post(url, {"response": mine.pk, "score": f"{other:g}"})
-    assert "already" in reviewer.post(url, {"response": mine.pk, "score": "1"}, follow=True).text
+    assert reviewer.post(url, {"response": mine.pk, "score": "3"}).status_code == 409
     mine.refresh_from_db()
     assert (mine.score, mine.scored_by) == (other, "person")
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from scoring.errors import InputError
-from scoring.evaluation.curve import learning_curve
+from scoring.evaluation.curve import WORTHWHILE_GAIN, learning_curve
 from scoring.evaluation.data_check import check_data
 from scoring.evaluation.distribution_shift import Seen, drift
 from scoring.formats.responses import read_responses
@@ -45,7 +45,7 @@ def test_the_curve_says_whether_more_scoring_would_help(texts, helps):
 
     curve = learning_curve(responses(*[(f"text {n % texts}", n % 2) for n in range(300)]), memorise)
     assert [point.size for point in curve.points] == [30, 60, 120, 240]
-    assert curve.advice.startswith("More scoring would help") == helps
+    assert (curve.gain >= WORTHWHILE_GAIN) == helps
 
 
 def test_a_curve_needs_enough_responses():

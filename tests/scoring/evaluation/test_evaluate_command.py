@@ -63,3 +63,17 @@ def test_a_file_that_cannot_be_evaluated_says_why(run, capsys, text, message):
 def test_the_students_words_are_not_needed(run):
     (ice,) = json.loads(run("item,score,machine_score\nice,0,0\nice,1,1\nice,2,1\n", "--json"))["items"]
     assert ice["qwk"] == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    ("machine", "step", "matched", "notice"),
+    [("0.5", 0.5, 2, "none is rounded"), ("0.87", 1, 3, "nearest point")],
+)
+def test_machine_scores_between_an_items_points_are_never_rounded_silently(
+    run, tmp_path, machine, step, matched, notice
+):
+    (tmp_path / "items.csv").write_text("item,prompt,max_score\nice,Why?,2\n")
+    scored = f"item,score,machine_score\nice,0,0\nice,1,{machine}\nice,2,2\n"
+    (ice,) = json.loads(run(scored, "--json", "--items", str(tmp_path / "items.csv")))["items"]
+    assert (ice["scale"]["step"], ice["matched"]) == (step, matched)
+    assert notice in ice["notices"][0]
