@@ -58,6 +58,17 @@ class SignInMiddleware(MiddlewareMixin):
         return redirect_to_login(request.get_full_path())
 
 
+class LineBreaksMiddleware(MiddlewareMixin):
+    """A browser counts a line break as one character, but sends it as two. This gives back what was typed."""
+
+    def process_view(self, request: Any, view: Any, *arguments: Any) -> None:
+        # The others are for programs, and may read the body for themselves.
+        if request.method == "POST" and not getattr(view, "csrf_exempt", False):
+            request.POST = request.POST.copy()
+            for name, values in request.POST.lists():
+                request.POST.setlist(name, [value.replace("\r\n", "\n") for value in values])
+
+
 class MessagesMiddleware(MiddlewareMixin):
     """Shows a `Conflict` or `InputError` that no view caught, and carries messages with an htmx fragment."""
 

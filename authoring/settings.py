@@ -32,9 +32,7 @@ CACHES = {
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "rubricate-worker",
         "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
-    }
-    if REDIS_URL
-    else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": HOME / "workers"},
+    },
 }
 
 INSTALLED_APPS = [
@@ -65,6 +63,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "authoring.middleware.SignInMiddleware",
+    "authoring.middleware.LineBreaksMiddleware",
     "authoring.repeats.OnceMiddleware",
     "authoring.middleware.MessagesMiddleware",
     "axes.middleware.AxesMiddleware",

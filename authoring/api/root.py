@@ -1,8 +1,11 @@
 """The API put together: its routes, its errors, and the limit on its rate."""
 
+from functools import wraps
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied, SuspiciousOperation
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.urls import re_path
 from django.views.decorators.csrf import csrf_exempt
@@ -60,8 +63,24 @@ def _unknown(request: HttpRequest) -> HttpResponse:
     return api.create_response(request, {"detail": "There is no such route. /api/ lists them."}, status=404)
 
 
+def _explaining_405(view: Any) -> Any:
+    """Ninja refuses a wrong method in plain text, before any handler of errors can."""
+
+    @wraps(view)
+    def explained(request: HttpRequest, **arguments: Any) -> Any:
+        response = view(request, **arguments)
+        if response.status_code == 405:
+            allowed = response["Allow"]
+            return JsonResponse(
+                {"detail": f"This route takes {allowed}."}, status=405, headers={"Allow": allowed}
+            )
+        return response
+
+    return explained
+
+
 urls = api.urls
 urls[0].append(re_path("", _unknown, name="unknown"))
 for _pattern in urls[0]:
     # A token stands in for signing in.
-    login_not_required(_pattern.callback)  # type: ignore[type-var]
+    _pattern.callback = login_not_required(_explaining_405(_pattern.callback))  # type: ignore[misc]

@@ -43,9 +43,8 @@ class QuickStartForm(forms.Form):
     @property
     def item(self) -> Item:
         given = self.cleaned_data
-        prompt, rubric = (given[name].replace("\r\n", "\n") for name in ("prompt", "rubric"))
         scale = Scale(0, given["top"], 0.5 if given["halves"] else 1)
-        return Item(id=gist(prompt, 60), scale=scale, prompt=prompt, rubric=rubric)
+        return Item(id=gist(given["prompt"], 60), scale=scale, prompt=given["prompt"], rubric=given["rubric"])
 
 
 class IdsField(forms.Field):

@@ -39,9 +39,6 @@ class ItemForm(VersionedForm, forms.ModelForm):  # type: ignore[type-arg]
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        for name in ("prompt", "stimulus", "rubric"):
-            # Browsers send a line break as CRLF.
-            data[name] = data.get(name, "").replace("\r\n", "\n")
         if {"min_score", "max_score", "step"} <= data.keys():
             try:
                 Scale(data["min_score"], data["max_score"], data["step"])

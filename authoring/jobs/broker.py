@@ -4,6 +4,7 @@ import logging
 import socket
 import sqlite3
 import ssl
+import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cache
@@ -16,7 +17,7 @@ from redis import RedisError
 
 TASK = "rubricate.run_job"
 # A worker reports under this name as well as its queues', for a container's health check.
-THIS_HOST = f"host:{socket.gethostname()}"
+THIS_HOST = f"host-{socket.gethostname()}"
 
 # Workers report every two seconds and pages ask every second, so a page notices within ten.
 _SECONDS_OF_SILENCE = 7
@@ -75,14 +76,26 @@ def send(job_id: int, queue: str) -> None:
 def report_alive(queues: Sequence[str]) -> None:
     """Signs of life are kept beside the broker, since on SQLite one long write would hold them all up."""
     with suppress(OSError, RedisError):
-        caches["workers"].set_many(dict.fromkeys([*queues, THIS_HOST], 1), _SECONDS_OF_SILENCE)
+        if settings.REDIS_URL:
+            caches["workers"].set_many(dict.fromkeys([*queues, THIS_HOST], 1), _SECONDS_OF_SILENCE)
+        else:
+            for name in (*queues, THIS_HOST):
+                _sign_of_life(name).parent.mkdir(exist_ok=True)
+                _sign_of_life(name).touch()
 
 
 def worker_is_alive(queue: str) -> bool:
     try:
-        return queue in caches["workers"]
+        if settings.REDIS_URL:
+            return queue in caches["workers"]
+        return time.time() - _sign_of_life(queue).stat().st_mtime < _SECONDS_OF_SILENCE
     except (OSError, RedisError):
         return False
+
+
+def _sign_of_life(name: str) -> Path:
+    """An empty file, whose time can be set even on a full disk."""
+    return Path(settings.HOME) / "workers" / name
 
 
 def prepare() -> None:

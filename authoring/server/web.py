@@ -46,6 +46,8 @@ class Server:
             connection_limit=500,
             asyncore_use_poll=True,
             max_request_body_size=MAX_REQUEST_BYTES,
+            # A larger reply would go through a file, and the disk may be full.
+            outbuf_overflow=32 * 2**20,
             # Django reads the proxy's X-Forwarded-Proto, and only where RUBRICATE_URL is https.
             clear_untrusted_proxy_headers=False,
             ident="Rubricate",

@@ -4,7 +4,7 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from authoring.models import Item, Project, User
-from authoring.services.audit import audit
+from authoring.services.audit import audit_export
 from authoring.services.blobs import read_blob
 from authoring.services.edits import MAX_EDITS, store_action
 from authoring.services.new_items import create_item, free_name
@@ -24,7 +24,7 @@ def export_item(*, item: Item, actor: User) -> bytes:
     data = item_to_bytes(
         ItemFile(item=item_value(item), scheme=scheme, edits=edits, pictures=tuple(pictures))
     )
-    audit(actor=actor, project=item.project, action="Exported an item", detail=item.name)
+    audit_export(actor=actor, project=item.project, action="Exported an item", detail=item.name)
     return data
 
 

@@ -10,7 +10,7 @@ from typing import IO, Any
 from django.http import FileResponse
 
 from authoring.models import Project, Response, Run, User
-from authoring.services.audit import audit
+from authoring.services.audit import audit_export
 from authoring.services.blobs import read_blob
 from authoring.services.exports.rows import item_rows, own_file_rows, response_rows
 from authoring.services.exports.totals import feedback, identities, is_part_of_a_quiz, student_totals
@@ -28,7 +28,8 @@ from scoring.formats import (
     write_xlsx,
 )
 
-_IN_MEMORY = 10_000_000
+# A larger file is put together on the disk, which may be full.
+_IN_MEMORY = 50_000_000
 
 
 def download_table(project: Project, asked: dict[str, Any], actor: User) -> FileResponse:
@@ -42,7 +43,7 @@ def download_table(project: Project, asked: dict[str, Any], actor: User) -> File
     else:
         write_csv(file, rows, for_excel=not gradebook)
         name, content_type = f"{name}.csv", "text/csv; charset=utf-8"
-    audit(actor=actor, project=project, action="Exported a table", detail=asked["table"])
+    audit_export(actor=actor, project=project, action="Exported a table", detail=asked["table"])
     file.seek(0)
     return attachment(file, name, content_type)
 
@@ -71,7 +72,7 @@ def _table(project: Project, asked: dict[str, Any]) -> tuple[str, Iterable[Seque
 
 def download_model(run: Run, actor: User) -> FileResponse:
     data = read_blob(model_blob_id(run))
-    audit(actor=actor, project=run.item.project, action="Exported a model", detail=f"Run {run.pk}")
+    audit_export(actor=actor, project=run.item.project, action="Exported a model", detail=f"Run {run.pk}")
     return attachment(BytesIO(data), run.item.name + MODEL_SUFFIX, "application/octet-stream")
 
 

@@ -1,8 +1,8 @@
-"""Error pages. For an htmx request the message appears over the page, which stays as it was."""
+"""Error pages. The API gets JSON, and for an htmx request the message appears over the page."""
 
 import sys
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -10,8 +10,12 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from authoring.services.versions import Conflict
 from authoring.storage.disk import DISK_FULL, is_disk_full
 
+API_PATH = "/api/v1/"
+
 
 def problem(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
+    if request.path.startswith(API_PATH):
+        return JsonResponse({"detail": advice}, status=status)
     if request.headers.get("HX-Request"):
         toasts = {"messages": [{"level_tag": "error", "message": advice}], "swap": True}
         return HttpResponse(

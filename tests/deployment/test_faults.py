@@ -2,12 +2,14 @@
 
 import json
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import psutil
 import pytest
 from django.db import connection
+from django.urls import reverse
 
 from authoring.jobs import broker
 from authoring.models import Blob, Edit, HumanScore, Item, Job, MachineScore
@@ -204,7 +206,7 @@ def full_disk(site):
         refuse = "BEGIN RAISE disk_full USING MESSAGE = 'no space for ' || NEW::text; END"
         cursor = connection.cursor()
         cursor.execute(f"CREATE FUNCTION refuse() RETURNS trigger AS $${refuse}$$ LANGUAGE plpgsql")
-        for table in ("authoring_blob", "authoring_project", "authoring_response"):
+        for table in ("authoring_blob", "authoring_project", "authoring_response", "authoring_auditentry"):
             cursor.execute(
                 f"CREATE TRIGGER refuse BEFORE INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION refuse()"
             )
@@ -244,6 +246,22 @@ def test_filling_the_disk(site, gate, admin, published, assert_serving):
     # On SQLite not even the failure could be written, so the job is tried again once there is room.
     assert outcome(run.job)[0] == "done"
     assert run.predictions.count() == SCORED
+
+
+def test_data_comes_out_of_a_full_disk(site, users, admin, project, published):
+    token = create_token(project=project, name="Test", role="admin", actor=users["admin"])
+    table = f"/projects/{project.pk}/exports/table/?table=responses&item={published.pk}&format="
+    files = [table + "csv", table + "xlsx", reverse("export_model", args=[published.published_run_id])]
+    with full_disk(site):
+        filled = time.monotonic()
+        assert [admin.get(path).status for path in files] == [200] * len(files)
+        body = json.dumps({"responses": [{"text": "It dried."}]}).encode()
+        path = f"/api/v1/items/{published.pk}/responses"
+        refusal = Visitor(site.url).send(path, body, "application/json", Authorization=f"Bearer {token}")
+        assert (refusal.status, "disk is full" in json.loads(refusal.text)["detail"]) == (500, True)
+        if not isinstance(site, District):
+            time.sleep(max(0, filled + 7.5 - time.monotonic()))  # Until the last sign of life is too old.
+            assert json.loads(admin.get("/healthz").text)["workers"] == {"long": True, "short": True}
 
 
 def test_a_damaged_model(users, admin, published, assert_serving):

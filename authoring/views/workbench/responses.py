@@ -64,7 +64,7 @@ def try_response(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id)
     from scoring.workbench import read
 
-    text = request.POST.get("text", "").replace("\r\n", "\n")
+    text = request.POST.get("text", "")
     if len(text) > MAX_RESPONSE_CHARACTERS:
         raise InputError(f"A response may have at most {MAX_RESPONSE_CHARACTERS:,} characters.")
     if not text.strip():

@@ -3,7 +3,6 @@ import logging
 from uuid import uuid4
 
 import pytest
-from django.core.cache import caches
 
 from authoring.jobs import broker, recovery
 from authoring.jobs.claim import Claim, ClaimLost
@@ -110,7 +109,9 @@ def test_a_failure_gives_a_reason_and_logs_no_students_text(enqueue, run_jobs, c
     assert isinstance(error, InputError) or "in fail" in log
 
 
-def test_the_page_shows_a_groups_progress_and_says_when_no_worker_is_alive(enqueue, client_as, run_jobs):
+def test_the_page_shows_a_groups_progress_and_says_when_no_worker_is_alive(
+    enqueue, client_as, run_jobs, settings, tmp_path
+):
     job = enqueue()
     run_job(Claim.take(enqueue(group=job.group).pk, "a"))
     Claim.take(job.pk, "a").progress(0.5, "counting heads")
@@ -118,10 +119,10 @@ def test_the_page_shows_a_groups_progress_and_says_when_no_worker_is_alive(enque
     def poll():
         return client_as("reviewer").get(f"/jobs/{job.pk}/", headers={"HX-Request": "true"})
 
-    caches["workers"].clear()
+    settings.HOME = tmp_path
     broker.report_alive(["long"])
     assert "No worker is running" in poll().text
-    caches["workers"].set("short", 1)
+    broker.report_alive(["short"])
     assert "75%" in poll().text
     assert "Counting heads" in poll().text
     cancel(job)

@@ -120,6 +120,14 @@ def test_an_unknown_route_answers_in_json(call):
     assert (reply.status_code, "no such route" in reply.json()["detail"]) == (404, True)
 
 
+@pytest.mark.parametrize(
+    ("method", "path", "status"), [("delete", "/items", 405), ("get", "/items?q=%00", 400)]
+)
+def test_a_refusal_from_outside_the_routes_is_json_too(call, method, path, status):
+    reply = call(method, path)
+    assert (reply.status_code, list(reply.json())) == (status, ["detail"])
+
+
 def test_a_browsers_session_is_no_token(client_as):
     assert client_as("admin").get("/api/v1/items").status_code == 401
 

@@ -10,6 +10,7 @@ from authoring.services import coaching, practice
 from authoring.services.publishing import publish
 from authoring.services.training import start_training
 from authoring.services.values import item_value
+from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.patterns.edits import AddIdea, ChangeIdea, DecideAlternative, edit_to_data
 from scoring.patterns.suggest import suggest
 
@@ -194,3 +195,10 @@ def test_the_teacher_is_told_when_checks_are_weaker(client_as, paraphrase, users
 def test_an_item_with_nothing_to_check_against_passes_no_judgement(item, link):
     Item.objects.filter(pk=item.pk).update(rubric="")
     assert "Sent to your teacher" in attempt(link, FULL).text
+
+
+def test_a_line_break_counts_as_one_character(item, link):
+    typed = ("It dries.\n" * MAX_RESPONSE_CHARACTERS)[: MAX_RESPONSE_CHARACTERS - 1] + "!"
+    for text in (typed, typed + "!"):
+        Client().post(link, {"text": text.replace("\n", "\r\n")})
+    assert PracticeAttempt.objects.get().text == typed
