@@ -1,4 +1,4 @@
-"""Suggesting a head word's alternatives (steps 2 to 5 of the paper's algorithms).
+"""Suggesting a head word's alternatives (Ramachandran, Cheng and Foltz, 2015, steps 2 to 5).
 
 A suggestion counts in patterns before anyone has seen it, so the weaker the relation in WordNet, the more
 it needs the support of the students' own usage.
@@ -6,7 +6,7 @@ it needs the support of the students' own usage.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -15,8 +15,8 @@ from scoring.items import Item
 from scoring.patterns.classes import phrase_forms, plain_class
 from scoring.patterns.graphs import is_name
 from scoring.patterns.relatedness import Level, Meaning, are_rival_changes, gloss_words, meaning, relate
-from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Alternative, Idea, Reason, Tag, WordClass
+from scoring.patterns.scored_corpus import ScoredCorpus
 from scoring.text.forms import is_exact
 from scoring.text.lexicon import frequencies, lemma, lemmas
 from scoring.text.stopwords import LIGHT_WORDS, NEGATORS, STOP_WORDS
@@ -26,12 +26,18 @@ from scoring.text.wordnet import Sense, sense_share, senses
 MAX_SUGGESTIONS = 6
 _FREQUENT_WORDS = 400
 _UNUSED_SYNONYMS = 3
-_EVERYDAY_WORD = 700_000
-_ENOUGH_USES, _ESTABLISHED = 3, 8
-# The agreement in meaning at which a synonym needs no support from the responses.
-_SURE = 0.35
-# How alike two words' company must be for a relation of each level.
-_COMPANY = {
+_MIN_SYNONYM_FREQUENCY = 700_000  # in the word list's counts
+_ENOUGH_USES, _ESTABLISHED = 3, 8  # responses
+# A head's senses are weighed by frequency and by their gloss's overlap with the item's commonest words.
+_TOPIC_WORDS, _SENSES_WEIGHED, _SENSES_KEPT = 100, 12, 3
+_FREQUENCY_POWER, _OVERLAP_POWER = 0.6, 1.5
+_MAX_ODDS_AGAINST_SENSE = 3
+# The least share of a candidate's uses that its commonest senses in this part of speech must have.
+_MIN_SENSE_SHARE = 0.2
+# The probability of the same sense at which a synonym needs no support from the responses.
+_SURE_SYNONYM = 0.35
+# The cosine similarity of context vectors that a relation of each level needs.
+_MIN_CONTEXT_COSINE = {
     Level.SYNONYM: 0.12,
     Level.BROADER_OR_NARROWER: 0.2,
     Level.PART_OR_WHOLE: 0.5,
@@ -80,7 +86,9 @@ def _listed(words: Iterable[str], reason: Reason, tag: Tag) -> list[Alternative]
 
 
 class ClassSuggester:
-    def __init__(self, item: Item, ideas: Iterable[Idea], sample: Sample) -> None:
+    """Called with a head word and its part of speech, it gives the word class."""
+
+    def __init__(self, item: Item, ideas: Iterable[Idea], sample: ScoredCorpus) -> None:
         self._sample = sample
         text = f"{item.prompt}\n{item.stimulus}"
         tokens = tokenize(text)
@@ -98,15 +106,16 @@ class ClassSuggester:
         self._rubric.update(word for head in self._measured for word in _MEASURES.get(head, ()))
         self._incidental = incidental - self._rubric
         """The words that merely stand around the key ones in a student's clause."""
-        self._topic = self._rubric | {lemma(word) for word in (*self._given, *self._frequent[:100])}
-        self._made: dict[tuple[str, Tag | None], WordClass] = {}
-        self._candidates: dict[Tag, dict[str, list[str]]] = {}
+        self._topic = self._rubric | {lemma(word) for word in (*self._given, *self._frequent[:_TOPIC_WORDS])}
+        self._made = cache(self._word_class)
+        self._lemmas = cache(self._frequent_lemmas)
 
     def __call__(self, head: str, tag: Tag | None) -> WordClass:
-        if (head, tag) not in self._made:
-            plain = plain_class(head, tag)
-            self._made[head, tag] = replace(plain, alternatives=self._alternatives(plain, tag))
-        return self._made[head, tag]
+        return self._made(head, tag)
+
+    def _word_class(self, head: str, tag: Tag | None) -> WordClass:
+        plain = plain_class(head, tag)
+        return replace(plain, alternatives=self._alternatives(plain, tag))
 
     @cached_property
     def _frequent(self) -> list[str]:
@@ -153,13 +162,15 @@ class ClassSuggester:
         return int(corpus.rows(corpus.positions(frozenset(words)))[self._sample.top].sum())
 
     def _senses(self, head: str, tag: Tag) -> dict[Sense, float]:
-        """The likely senses, with their chances: from how common each is and how its gloss fits the item."""
+        """The likely senses and their probabilities, by frequency and gloss overlap (after Lesk, 1986)."""
         fits = {
-            each: sense_share(head, each) ** 0.6 * (1 + len(gloss_words(each) & self._topic - {head})) ** 1.5
-            for each in senses(head, tag)[:12]
+            each: sense_share(head, each) ** _FREQUENCY_POWER
+            * (1 + len(gloss_words(each) & self._topic - {head})) ** _OVERLAP_POWER
+            for each in senses(head, tag)[:_SENSES_WEIGHED]
         }
-        best = sorted(fits, key=fits.__getitem__, reverse=True)[:3]
-        return {each: fits[each] / sum(fits.values()) for each in best if fits[each] >= fits[best[0]] / 3}
+        best = sorted(fits, key=fits.__getitem__, reverse=True)[:_SENSES_KEPT]
+        least = max(fits.values(), default=0) / _MAX_ODDS_AGAINST_SENSE
+        return {each: fits[each] / sum(fits.values()) for each in best if fits[each] >= least}
 
     def _from_usage(self, plain: WordClass, tag: Tag, chosen: dict[Sense, float]) -> list[Alternative]:
         """Step 3: the frequent words that are related to the head, closest first."""
@@ -167,26 +178,28 @@ class ClassSuggester:
         concrete = any(each.topic in _CONCRETE for each in chosen)
         found = []
         for word, seen in self._lemmas(tag).items():
-            level, reason = relate(head, meaning(word, tag, 3))
+            level, reason = relate(head, meaning(word, tag, _SENSES_KEPT))
             if (
                 not reason
                 or self._is_rival(word, tag, level, concrete)
                 or are_rival_changes(plain.head, word)
             ):
                 continue
-            usual = sum(sense_share(word, each) for each in senses(word, tag)[:3]) >= 0.2
-            if _agreement(word, chosen) >= _SURE or (usual and self._is_supported(plain, seen, level)):
+            usual = (
+                sum(sense_share(word, each) for each in senses(word, tag)[:_SENSES_KEPT]) >= _MIN_SENSE_SHARE
+            )
+            if _same_sense_probability(word, chosen) >= _SURE_SYNONYM or (
+                usual and self._is_supported(plain, seen, level)
+            ):
                 found.append((level, Alternative(text=word, forms=phrase_forms(word, tag), reason=reason)))
         return [alternative for _, alternative in sorted(found, key=lambda pair: -pair[0])]
 
-    def _lemmas(self, tag: Tag) -> dict[str, list[str]]:
-        if tag not in self._candidates:
-            found = defaultdict(list)
-            for word in self._frequent:
-                if (bases := lemmas(word, tag)) and not is_exact(word) and bases[0] not in _NO_MEANING:
-                    found[bases[0]].append(word)
-            self._candidates[tag] = found
-        return self._candidates[tag]
+    def _frequent_lemmas(self, tag: Tag) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for word in self._frequent:
+            if (bases := lemmas(word, tag)) and not is_exact(word) and bases[0] not in _NO_MEANING:
+                found[bases[0]].append(word)
+        return found
 
     def _is_rival(self, word: str, tag: Tag, level: Level, concrete: bool) -> bool:
         """A rubric that uses two related nouns or adjectives means two things by them."""
@@ -201,7 +214,7 @@ class ClassSuggester:
         sample, corpus = self._sample, self._sample.corpus
         if self._uses(plain) < _ENOUGH_USES:
             return level >= Level.BROADER_OR_NARROWER and self._top_uses(seen) >= _ENOUGH_USES
-        if sample.company(plain.forms) @ sample.company(seen) < _COMPANY[level]:
+        if sample.context_vector(plain.forms) @ sample.context_vector(seen) < _MIN_CONTEXT_COSINE[level]:
             return False
         using, with_head = (corpus.rows(corpus.positions(frozenset(words))) for words in (seen, plain.forms))
         instead, neither = using & ~with_head & sample.scored, ~using & ~with_head & sample.scored
@@ -215,17 +228,17 @@ class ClassSuggester:
         found = [
             word
             for word in dict.fromkeys(word for each in chosen for word in each.words)
-            if all(frequencies().get(part, 0) >= _EVERYDAY_WORD for part in word.split())
+            if all(frequencies().get(part, 0) >= _MIN_SYNONYM_FREQUENCY for part in word.split())
             and len(word) > 2
             and head not in word.split()
             and word not in _NO_MEANING
             and not is_exact(word)
             and not self._is_rival(word, tag, Level.SYNONYM, False)
-            and _agreement(word, chosen) >= _SURE
+            and _same_sense_probability(word, chosen) >= _SURE_SYNONYM
         ]
         return _listed(found[:_UNUSED_SYNONYMS], "synonym", tag)
 
 
-def _agreement(word: str, chosen: dict[Sense, float]) -> float:
+def _same_sense_probability(word: str, chosen: dict[Sense, float]) -> float:
     """The chance that a word, as commonly used, means what the head means here."""
     return sum(chance * sense_share(word, each) for each, chance in chosen.items() if word in each.words)

@@ -24,11 +24,16 @@ _ARTICLES = frozenset({"a", "an", "the"})
 class Shape(NamedTuple):
     gap: int | None
     """The words allowed between two classes, or None for a class alone."""
-    trust: float
-    """How much one such pattern is expected to say, against a class alone."""
+    prior_scale: float
+    """The prior standard deviation of its weight, relative to that of a class alone."""
 
 
 SHAPES = (Shape(None, 1.0), Shape(0, 0.5), Shape(4, 0.3), Shape(12, 0.2))
+
+
+def _min_support(responses: int) -> int:
+    """How many responses a candidate must occur in: 2 in a class of 30, and 8 in 2,000."""
+    return 2 + min(responses // 300, 4) + responses // 1000
 
 
 def is_content(step: Step) -> bool:
@@ -41,8 +46,7 @@ class Candidates:
     def __init__(self, corpus: Corpus, classes: Iterable[WordClass]) -> None:
         self.classes = {word_class.head: word_class for word_class in classes}
         self._size = len(corpus)
-        self._least = 2 + min(len(corpus) // 300, 4) + len(corpus) // 1000
-        """How many responses a candidate must occur in."""
+        self._least = _min_support(len(corpus))
         self.steps, units = self._number(corpus)
         self.content = np.array([is_content(step) for step in self.steps] + [False])
         telling = np.array([step.head in _TELLING for step in self.steps] + [False])

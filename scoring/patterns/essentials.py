@@ -18,15 +18,34 @@ from scoring.patterns.graph_edits import with_words
 from scoring.patterns.graphs import build_graph, directions
 from scoring.patterns.matching import Matcher
 from scoring.patterns.relatedness import Level, relatedness
-from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Graph, Idea, Step
+from scoring.patterns.scored_corpus import ScoredCorpus
 from scoring.text.forms import is_exact
 from scoring.text.lexicon import frequencies, inflections
 from scoring.text.stopwords import LIGHT_WORDS
 from scoring.text.tokens import kind_of
 
 _TAG_WEIGHTS = {"noun": 1.0, "adjective": 0.9, "verb": 0.8, "adverb": 0.5}
+# A word's weight is its rarity, 10 less the base-10 logarithm of its count, within these bounds.
+_COMMONEST_LOG_COUNT, _MIN_RARITY, _MAX_RARITY = 10, 1.0, 5.5
+_LIGHT_WEIGHT, _EXACT_WEIGHT = 0.3, 3.0
 _WEIGHT_IF_GIVEN = 0.4
+# A choice of words is as faithful as its share of the weight, to this power, less these penalties.
+_FAITHFULNESS_POWER = 0.45
+_IF_IN_ANOTHER_IDEA, _IF_ALL_IN_PROMPT, _IF_WEAK_ALONE = 0.001, 0.15, 0.6
+# A stricter scope must keep these shares of at least so many matches, and of their correlation with scores.
+_KEPT_BY = {"same_sentence": 0.7, "ordered": 0.9}
+_MIN_MATCHES, _CORRELATION_KEPT = 10, 0.97
+# Before any response is seen, a word is taken to be in half of them, and in fewer from the fourth word on:
+# students give a sentence's subject and main point more often than its details.
+_WORD_RATE, _RATE_DECAY, _LEADING_WORDS = 0.5, 0.8, 3
+_PRIOR_MATCHES, _PRIOR_TOTAL = 4, 10
+# The expected correlation grows with the match rate up to this rate, by a power for short and for long ideas.
+_FULL_RATE, _SHORT_POWER, _LONG_POWER = 0.4, 0.3, 0.45
+# A match in one or two responses is an accident, however high they scored.
+_ACCIDENTAL_MATCHES = 3
+# Where no choice goes with the scores, these leave it to faithfulness and use.
+_PRIOR_BONUS, _MERIT_FLOOR = 0.15, 0.01
 _MOST_REQUIRED = 3
 _WEIGHT_TO_STAND_ALONE = 1.5
 _SHORT_IDEA = 4
@@ -63,7 +82,7 @@ def require(graph: Graph, heads: Collection[str]) -> Graph:
 
 
 def choose_essentials(
-    ideas: Sequence[Idea], given: Collection[str], sample: Sample, matcher: Matcher
+    ideas: Sequence[Idea], given: Collection[str], sample: ScoredCorpus, matcher: Matcher
 ) -> list[Idea]:
     """`given` holds the prompt's words, which a student can repeat without knowing anything."""
     steps = [{step for graph in idea.graphs for step in content_steps(graph)} for idea in ideas]
@@ -84,25 +103,21 @@ def choose_essentials(
     ]
 
 
-def settle_scope(graph: Graph, sample: Sample, matcher: Matcher) -> Graph:
+def settle_scope(graph: Graph, sample: ScoredCorpus, matcher: Matcher) -> Graph:
     """Ask for one sentence, and then for the order, where the responses show that little is lost by it."""
     if sum(word.required and word.instead_of is None for word in graph.words) < 2:
         return graph
-    for stricter in ({"same_sentence": True}, {"ordered": True}):
-        candidate = replace(graph, **stricter)
+    for stricter, kept in _KEPT_BY.items():
+        candidate = replace(graph, **{stricter: True})
         hits = np.array([matcher.rows(finding_pattern(each)) for each in (graph, candidate)])
         (loose, strict), (before, after) = hits.sum(axis=1), np.abs(sample.correlations(hits))
-        if (
-            loose >= 10
-            and strict >= (0.7 if "same_sentence" in stricter else 0.9) * loose
-            and after >= 0.97 * before
-        ):
+        if loose >= _MIN_MATCHES and strict >= kept * loose and after >= _CORRELATION_KEPT * before:
             graph = candidate
     return graph
 
 
 def _weights(graph: Graph, spread: Counter[str], given: Collection[str]) -> dict[Step, float]:
-    """Rare words say more than common ones, and words of one idea more than those of many."""
+    """Like inverse document frequency: rare words weigh more, and so do words that few ideas have."""
     tags = {word.head: vertex.tag for vertex in graph.vertices for word in vertex.words}
     pairs = list(pairwise(graph.words))
     measures = {b.head for a, b in pairs if a.text == "how"}
@@ -110,12 +125,13 @@ def _weights(graph: Graph, spread: Counter[str], given: Collection[str]) -> dict
     weights = {}
     for step in content_steps(graph):
         if step.head in LIGHT_WORDS or step.head == "=" or (step.head in units and is_exact(step.head)):
-            weight = 0.3
+            weight = _LIGHT_WEIGHT
         elif step.head in measures | _TRENDS or is_exact(step.head):
-            weight = 3.0
+            weight = _EXACT_WEIGHT
         else:
             count = max(frequencies().get(form, 0) for form in inflections(step.head))
-            weight = min(max(10 - math.log10(count + 1), 1.0), 5.5) * _TAG_WEIGHTS[tags[step.head]]
+            rarity = _COMMONEST_LOG_COUNT - math.log10(count + 1)
+            weight = min(max(rarity, _MIN_RARITY), _MAX_RARITY) * _TAG_WEIGHTS[tags[step.head]]
         weights[step] = (
             weight
             * (_WEIGHT_IF_GIVEN if _is_given(step, given) else 1)
@@ -166,13 +182,13 @@ def _choices(
     for size in range(fewest, _MOST_REQUIRED + 1):
         for picked in combinations(rest[:_CANDIDATES], size):
             choice = (*needed, *picked)
-            faithful = min(sum(weights[step] for step in choice) / full, 1.0) ** 0.45
+            faithful = min(sum(weights[step] for step in choice) / full, 1.0) ** _FAITHFULNESS_POWER
             if any(all(step in other for step in choice) for other in others):
-                faithful *= 0.001  # it could as well be another idea
+                faithful *= _IF_IN_ANOTHER_IDEA
             if all(_is_given(step, given) for step in choice):
-                faithful *= 0.15  # repeating the question would earn it
+                faithful *= _IF_ALL_IN_PROMPT
             if len(choice) == 1 < len(rest) and weights[choice[0]] < _WEIGHT_TO_STAND_ALONE:
-                faithful *= 0.6
+                faithful *= _IF_WEAK_ALONE
             choices[choice] = faithful
     return choices
 
@@ -182,26 +198,24 @@ def _best(
     graph: Graph,
     lowers: bool,
     given: Collection[str],
-    sample: Sample,
+    sample: ScoredCorpus,
     matcher: Matcher,
 ) -> Choice:
     """The choice that is faithful, that students do write, and that goes with their scores."""
     rows = {step: matcher.step_rows(step) for step in content_steps(graph)}
     hits = np.array([np.logical_and.reduce([rows[step] for step in choice]) for choice in choices])
-    # Before any response is seen, a word is taken to be in half of them, and less the later it comes:
-    # students give a sentence's subject and main point more often than its details.
     new = [step for step in rows if not _is_given(step, given)]
-    chances = dict.fromkeys(rows, 0.5) | {step: 0.5 * 0.8 ** max(at - 2, 0) for at, step in enumerate(new)}
-    unseen = np.array([math.prod(chances[step] for step in choice) for choice in choices])
-    share = (hits.sum(axis=1) + 4 * unseen) / (len(sample.corpus) + 10)
-    expected = _PRIOR_CORRELATION * np.minimum(share / 0.4, 1) ** (0.3 if len(rows) <= _SHORT_IDEA else 0.45)
+    decays = {step: _RATE_DECAY ** max(at + 1 - _LEADING_WORDS, 0) for at, step in enumerate(new)}
+    unseen = np.array([math.prod(_WORD_RATE * decays.get(step, 1) for step in choice) for choice in choices])
+    matches = hits.sum(axis=1)
+    rate = (matches + _PRIOR_MATCHES * unseen) / (len(sample.corpus) + _PRIOR_TOTAL)
+    power = _SHORT_POWER if len(rows) <= _SHORT_IDEA else _LONG_POWER
+    expected = _PRIOR_CORRELATION * np.minimum(rate / _FULL_RATE, 1) ** power
     observed = sample.correlations(hits, beyond_length=True) * (-1 if lowers else 1)
-    # A match in one or two responses is an accident, however high they scored.
-    observed *= hits.sum(axis=1) / (hits.sum(axis=1) + 3)
+    observed *= matches / (matches + _ACCIDENTAL_MATCHES)
     scored = sample.scored.sum()
     blend = (scored * observed + _PRIOR_RESPONSES * expected) / (scored + _PRIOR_RESPONSES)
-    # Where no choice goes with the scores, the floor leaves it to faithfulness and use.
-    merit = np.maximum(blend + 0.15 * expected, 0) + 0.01
+    merit = np.maximum(blend + _PRIOR_BONUS * expected, 0) + _MERIT_FLOOR
     return list(choices)[int(np.argmax(merit * np.array(list(choices.values()))))]
 
 

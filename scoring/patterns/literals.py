@@ -1,6 +1,7 @@
 """The strings of the normal form that a step accepts. The matcher and the printed regex both start here."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from scoring.patterns.scheme import Step, WordClass
 from scoring.text.normal import NEGATED
@@ -10,24 +11,18 @@ from scoring.text.stopwords import STOP_WORDS
 class Literals:
     def __init__(self, classes: Iterable[WordClass]) -> None:
         self._classes = {word_class.head: word_class for word_class in classes}
-        self._strings: dict[tuple[str, bool, tuple[str, ...]], frozenset[str]] = {}
-        self._split: dict[frozenset[str], tuple[frozenset[str], list[list[str]]]] = {}
+        self.of = cache(self._of)
+        self.words_and_phrases = cache(self._words_and_phrases)
 
-    def of(self, step: Step) -> frozenset[str]:
-        key = step.head, step.negated, step.others
-        if key not in self._strings:
-            plain = frozenset().union(*map(self._forms, (step.head, *step.others)))
-            if step.head in self._classes:
-                plain -= self._classes[step.head].rejected_forms
-            self._strings[key] = frozenset(map(_negate, plain)) if step.negated else plain
-        return self._strings[key]
+    def _of(self, step: Step) -> frozenset[str]:
+        plain = frozenset().union(*map(self._forms, (step.head, *step.others)))
+        if step.head in self._classes:
+            plain -= self._classes[step.head].rejected_forms
+        return frozenset(map(_negate, plain)) if step.negated else plain
 
-    def words_and_phrases(self, step: Step) -> tuple[frozenset[str], list[list[str]]]:
-        strings = self.of(step)
-        if strings not in self._split:
-            phrases = {string for string in strings if " " in string}
-            self._split[strings] = strings - phrases, [phrase.split() for phrase in sorted(phrases)]
-        return self._split[strings]
+    def _words_and_phrases(self, step: Step) -> tuple[frozenset[str], list[list[str]]]:
+        phrases = {string for string in self.of(step) if " " in string}
+        return self.of(step) - phrases, [phrase.split() for phrase in sorted(phrases)]
 
     def _forms(self, head: str) -> frozenset[str]:
         return self._classes[head].matching_forms if head in self._classes else frozenset({head})

@@ -1,4 +1,4 @@
-"""The one matcher. It moves sets of positions, so its time is linear in the text whatever the pattern."""
+"""The one matcher: bit-parallel, as in shift-and (Baeza-Yates and Gonnet, 1992), so linear in the text."""
 
 from collections.abc import Iterable
 
@@ -18,6 +18,7 @@ class Matcher:
         self.literals = classes if isinstance(classes, Literals) else Literals(classes)
         self.undecided: set[int] = set()
         """The rows on which a typed regex ran out of time."""
+        # Not `functools.cache`, whose reference cycle would keep each batch's corpus until a collection.
         self._found: dict[frozenset[str], dict[int, int]] = {}
 
     def rows(self, pattern: Pattern) -> NDArray[np.bool_]:

@@ -11,10 +11,10 @@ from scoring.patterns.candidates import SHAPES, Candidates, Ids, is_content
 from scoring.patterns.classes import heads_in
 from scoring.patterns.printing import describe
 from scoring.patterns.reading import Reader, Readings
-from scoring.patterns.relatedness import Level, meaning, relate
+from scoring.patterns.relatedness import COMMON_SENSES, Level, meaning, relate
 from scoring.patterns.rubric_ideas import stable_id
-from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Chain, Pattern, Scheme, Step
+from scoring.patterns.scored_corpus import ScoredCorpus
 from scoring.patterns.smoothing import Floats, smooth
 from scoring.text.forms import is_exact
 from scoring.text.lexicon import parts_of_speech
@@ -22,17 +22,21 @@ from scoring.text.lexicon import parts_of_speech
 MAX_MINED = 80
 _FEWEST_SCORES = 8
 _SHRINKAGE = 8.0
-_TRUST_IN_RUBRIC = 0.5
+_RUBRIC_PRIOR_SCALE = 0.5
+_PRIOR_POWER = 0.1  # how far selection favours patterns with a larger prior scale
 # The least that a pattern, and another class in one of its steps, must explain, in variances of the scores.
 _WORTH_A_PATTERN = 0.2
 _WORTH_AN_ALTERNATIVE = 0.1
-_NEAR_DUPLICATE = 0.8
-_MAX_OTHERS = 4
-_GOES_WITH_IDEA = 0.45
+_NEAR_DUPLICATE = 0.8  # the Jaccard index of two patterns' responses
+_MAX_OTHERS, _OTHERS_TRIED = 4, 12
+# The correlation at which a pattern is listed under an idea: with none of its words, and with some.
+_GOES_WITH_IDEA, _GOES_WITH_ITS_WORDS = 0.45, 0.15
+# The cosine similarity of context vectors that two classes in a step need, by their level in WordNet.
+_CLOSE_COSINE, _RELATED_COSINE, _DISTINCT_COSINE = 0.03, 0.15, 0.25
 
 
-def mine(scheme: Scheme, sample: Sample) -> Scheme:
-    """The scheme with mined patterns, the most telling first, and the word classes that they need."""
+def mine(scheme: Scheme, sample: ScoredCorpus) -> Scheme:
+    """The scheme with mined patterns, in the order chosen, and the word classes that they need."""
     scores = sample.scores[sample.scored]
     if len(scores) < _FEWEST_SCORES or scores.min() == scores.max():
         return scheme
@@ -41,12 +45,16 @@ def mine(scheme: Scheme, sample: Sample) -> Scheme:
         return scheme
     readings = Reader(scheme).read(sample.corpus)
     hits = sparse.hstack([candidates.hits, sparse.csc_array(readings.hits, dtype=np.float32)], format="csc")
-    by_shape = np.array([shape.trust for shape in SHAPES])[candidates.shape]
-    trust = np.append(by_shape, np.full(readings.hits.shape[1], _TRUST_IN_RUBRIC))
-    target = smooth(hits, trust, candidates.hits[:, candidates.shape == 0].sum(axis=1), sample.scores)
+    by_shape = np.array([shape.prior_scale for shape in SHAPES])[candidates.shape]
+    prior_scales = np.append(by_shape, np.full(readings.hits.shape[1], _RUBRIC_PRIOR_SCALE))
+    target = smooth(hits, prior_scales, candidates.hits[:, candidates.shape == 0].sum(axis=1), sample.scores)
     # Unscored responses steady the choice, but they are no further evidence.
     columns = _choose(
-        hits, target, trust**0.1, candidates.heads, _WORTH_A_PATTERN * len(target) / len(scores)
+        hits,
+        target,
+        prior_scales**_PRIOR_POWER,
+        candidates.heads,
+        _WORTH_A_PATTERN * len(target) / len(scores),
     )
     chosen = hits[:, columns].toarray()
     weights, residual = _fit(chosen, target)
@@ -110,18 +118,18 @@ def _fit(chosen: Floats, target: Floats) -> tuple[Floats, Floats]:
 
 
 def _widen(
-    candidates: Candidates, column: int, rows: Floats, weight: float, residual: Floats, sample: Sample
+    candidates: Candidates, column: int, rows: Floats, weight: float, residual: Floats, sample: ScoredCorpus
 ) -> Chain:
     """The candidate, with classes of like meaning allowed at one step. `rows` and `residual` follow suit."""
     chain = list(candidates.chain(column))
     options = sorted(_options(candidates, column, rows, weight, residual), reverse=True)
     widened = None
-    for _, at, other in options[:12]:
+    for _, at, other in options[:_OTHERS_TRIED]:
         step, head = chain[at], candidates.chain(other)[at].head
         if (
             widened in (None, at)
             and len(step.others) < _MAX_OTHERS
-            and _alike(step.head, head, candidates, sample)
+            and _are_interchangeable(step.head, head, candidates, sample)
         ):
             widened, chain[at] = at, replace(step, others=(*step.others, head))
             new = candidates.hits[:, [other]].toarray().ravel() * (1 - rows)
@@ -151,19 +159,17 @@ def _options(
                 yield gain, at, other
 
 
-def _alike(head: str, other: str, candidates: Candidates, sample: Sample) -> bool:
+def _are_interchangeable(head: str, other: str, candidates: Candidates, sample: ScoredCorpus) -> bool:
     """Whether students use two words alike. The closer they are in WordNet, the less that has to show."""
-    one, two = meaning(head, None, 4), meaning(other, None, 4)
+    one, two = meaning(head, None, COMMON_SENSES), meaning(other, None, COMMON_SENSES)
     if is_exact(head) or is_exact(other) or two.word in one.opposites:
         return False
     level, _ = relate(one, two)
     if level == Level.DISTINCT and set(parts_of_speech(head)).isdisjoint(parts_of_speech(other)):
         return False
-    needed = 0.03 if level >= Level.BROADER_OR_NARROWER else 0.15 if level > Level.DISTINCT else 0.25
-    return bool(
-        sample.company(candidates.classes[head].forms) @ sample.company(candidates.classes[other].forms)
-        >= needed
-    )
+    first, second = (sample.context_vector(candidates.classes[each].forms) for each in (head, other))
+    needed = _RELATED_COSINE if level > Level.DISTINCT else _DISTINCT_COSINE
+    return bool(first @ second >= (_CLOSE_COSINE if level >= Level.BROADER_OR_NARROWER else needed))
 
 
 def _idea(chain: Chain, rows: NDArray[np.bool_], lowers: bool, readings: Readings) -> str:
@@ -182,5 +188,8 @@ def _idea(chain: Chain, rows: NDArray[np.bool_], lowers: bool, readings: Reading
         own = {(word.head, word.negated) for graph in idea.graphs for word in graph.words}
         if idea.misconception == lowers:
             shared = len(words & own) / max(len(words), 1)
-            fits[idea.id] = (shared if shared == 1 or correlation > 0.15 else 0.0, correlation)
+            fits[idea.id] = (
+                shared if shared == 1 or correlation > _GOES_WITH_ITS_WORDS else 0.0,
+                correlation,
+            )
     return max(fits, key=fits.__getitem__)

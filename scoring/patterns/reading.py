@@ -134,12 +134,14 @@ class Readings:
     @cached_property
     def coverage(self) -> NDArray[np.float64]:
         """The share of each idea's words that occur, in its best wording. Required words count twice."""
-        shares = np.zeros(self.found.shape)
+        covered = np.zeros(self.found.shape)
         for index, wordings in enumerate(self.reader.wordings.values()):
             for steps in filter(None, wordings):
                 weights = np.array([1.0 + required for required in steps.values()])
-                shares[:, index] = np.maximum(shares[:, index], self.columns(steps) @ weights / weights.sum())
-        return shares
+                covered[:, index] = np.maximum(
+                    covered[:, index], self.columns(steps) @ weights / weights.sum()
+                )
+        return covered
 
     @cached_property
     def points(self) -> NDArray[np.float64]:

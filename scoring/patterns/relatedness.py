@@ -1,4 +1,4 @@
-"""How closely two words are related in WordNet: the seven levels of the pattern paper, section 3.1.1."""
+"""How closely two words are related in WordNet: the seven levels of Ramachandran et al. (2015, 3.1.1)."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -22,7 +22,8 @@ _GENERIC_WORDS = frozenset(
 # A gloss word commoner than this says nothing of the meaning.
 _COMMON_IN_GLOSSES = 100_000_000
 _KINDS_OF_CHANGE = frozenset({"change state", "change integrity"})
-_COMMON_SENSES = 4
+_SHARED_GLOSS_WORDS = 3
+COMMON_SENSES = 4
 
 
 class Level(IntEnum):
@@ -90,7 +91,11 @@ def relate(head: Meaning, other: Meaning) -> tuple[Level, Reason | None]:
         return Level.PART_OR_WHOLE, "whole"
     if head.parents & other.parents:
         return Level.COMMON_PARENT, "sibling"
-    if other.word in head.gloss or head.word in other.gloss or len(head.gloss & other.gloss) > 2:
+    if (
+        other.word in head.gloss
+        or head.word in other.gloss
+        or len(head.gloss & other.gloss) >= _SHARED_GLOSS_WORDS
+    ):
         return Level.OVERLAP, "definition"
     return Level.DISTINCT, None
 
@@ -110,7 +115,7 @@ def _changes_of_state(word: str) -> set[SenseId]:
     return {
         each.id
         for verb in verbs
-        for each in senses(verb, "verb")[:_COMMON_SENSES]
+        for each in senses(verb, "verb")[:COMMON_SENSES]
         for parent in each.parents
         if any(sense(above).words[0] in _KINDS_OF_CHANGE for above in (parent, *sense(parent).parents))
     }

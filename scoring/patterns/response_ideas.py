@@ -13,8 +13,8 @@ from scoring.items import Scale
 from scoring.patterns.essentials import require
 from scoring.patterns.graphs import build_graph
 from scoring.patterns.rubric_ideas import stable_id
-from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Band, Idea
+from scoring.patterns.scored_corpus import ScoredCorpus
 from scoring.rubrics.vocabulary import subject_stems
 from scoring.text.lexicon import frequencies, lemma
 from scoring.text.normal import NormalText
@@ -24,7 +24,13 @@ from scoring.text.tokens import STOP, Token
 MOST_IDEAS = 10
 _CANDIDATES = 600
 _PAIR_REACH = 4
-_LONGEST_QUOTE = 14
+_ONE_IN_TOP = 50  # a candidate is in at least one top response in so many
+_FEWEST_IDEAS, _SCORES_PER_IDEA = 2, 8
+_SINGLE_WORD_PREFERENCE, _LEARNING_RATE, _MAX_OVERLAP = 0.8, 0.7, 0.5
+_RESPONSES_QUOTED, _CLAUSES_TRIED = 60, 5
+_LONGEST_QUOTE, _BEST_QUOTE = 14, 5  # words
+# What a clause loses for a word about the task itself, and for each word more or fewer than the best length.
+_TASK_WORD_COST, _LENGTH_COST = 0.5, 0.12
 # A word this common ("make", "time") is no idea by itself.
 _TOO_COMMON_ALONE = 120_000_000
 _CLAUSE_STARTS = frozenset("because but so if when while which whereas that and".split()) | {STOP}
@@ -32,7 +38,7 @@ _CLAUSE_STARTS = frozenset("because but so if when while which whereas that and"
 Key = tuple[str, ...]
 
 
-def ideas_from_responses(sample: Sample, given: Collection[str]) -> list[Idea]:
+def ideas_from_responses(sample: ScoredCorpus, given: Collection[str]) -> list[Idea]:
     """Words and nearby pairs that top responses share and others lack, each shown by a student's clause."""
     top = np.flatnonzero(sample.top).tolist()
     heads = {w: lemma(w) for w in sample.uses if w.isalpha() and w not in STOP_WORDS and w not in NEGATORS}
@@ -50,7 +56,7 @@ def ideas_from_responses(sample: Sample, given: Collection[str]) -> list[Idea]:
     keys = [
         key
         for key in sorted(shared, key=lambda key: (-shared[key], key))
-        if shared[key] >= max(min(2, len(top)), len(top) / 50)
+        if shared[key] >= max(min(2, len(top)), len(top) / _ONE_IN_TOP)
         and not asked.issuperset(key)
         and (len(key) > 1 or frequencies().get(key[0], 0) < _TOO_COMMON_ALONE)
     ][:_CANDIDATES]
@@ -64,8 +70,8 @@ def ideas_from_responses(sample: Sample, given: Collection[str]) -> list[Idea]:
     return list({idea.text: idea for idea in ideas if idea}.values())
 
 
-def fitted_table(points: NDArray[np.float64], sample: Sample, scale: Scale) -> tuple[Band, ...]:
-    """Thresholds at which about as many responses reach each score as people gave it."""
+def fitted_table(points: NDArray[np.float64], sample: ScoredCorpus, scale: Scale) -> tuple[Band, ...]:
+    """Equipercentile thresholds: about as many responses reach each score as people gave it."""
     points, scores = points[sample.scored], sample.scores[sample.scored]
     thresholds = np.arange(1, max(points.max(initial=0), 1) + 1)
     reaching = (points >= thresholds[:, None]).sum(axis=1)
@@ -90,44 +96,46 @@ def _keys(text: NormalText, heads: dict[str, str]) -> set[Key]:
     return keys
 
 
-def _select(keys: list[Key], hits: NDArray[np.bool_], sample: Sample) -> list[int]:
-    """One at a time, the key that best explains the scores that those before it leave unexplained."""
+def _select(keys: list[Key], hits: NDArray[np.bool_], sample: ScoredCorpus) -> list[int]:
+    """Forward stagewise regression: each time, the key that correlates best with the residuals."""
     if not keys:
         return []
     table = hits[:, sample.scored].astype(np.float32)
-    left = sample.scores[sample.scored] - sample.scores[sample.scored].mean()
+    residuals = sample.scores[sample.scored] - sample.scores[sample.scored].mean()
     # Where every score is the same, what most responses say is all there is to go by.
     counts = table.sum(axis=1)
-    spread = np.sqrt(counts * (1 - counts / (len(left) + 1)))
-    preference = np.array([1.0 if len(key) > 1 else 0.8 for key in keys])
+    spread = np.sqrt(counts * (1 - counts / (len(residuals) + 1)))
+    preference = np.array([1.0 if len(key) > 1 else _SINGLE_WORD_PREFERENCE for key in keys])
     chosen: list[int] = []
-    while len(chosen) < min(MOST_IDEAS, 2 + len(left) // 8):
-        gains = (table @ left / spread if sample.scores[sample.scored].std() else counts) * preference
+    while len(chosen) < min(MOST_IDEAS, _FEWEST_IDEAS + len(residuals) // _SCORES_PER_IDEA):
+        gains = (table @ residuals / spread if sample.scores[sample.scored].std() else counts) * preference
         if gains[best := int(gains.argmax())] <= 0:
             break
         chosen.append(best)
         centred = table[best] - table[best].mean()
-        left = left - 0.7 * centred * (centred @ left) / max(centred @ centred, 1e-9)
+        residuals = residuals - _LEARNING_RATE * centred * (centred @ residuals) / max(
+            centred @ centred, 1e-9
+        )
         overlap = table @ table[best] / np.maximum(counts, counts[best])
         preference[
-            [overlap[at] > 0.5 or not set(key).isdisjoint(keys[best]) for at, key in enumerate(keys)]
+            [overlap[at] > _MAX_OVERLAP or not set(key).isdisjoint(keys[best]) for at, key in enumerate(keys)]
         ] = 0
     return chosen
 
 
 def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | None:
     """The most typical short clause that has the key's words."""
-    found = [(text, clause) for text in texts[:60] for clause in _clauses(text, key, heads)]
+    found = [(text, clause) for text in texts[:_RESPONSES_QUOTED] for clause in _clauses(text, key, heads)]
     clauses = [clause for _, clause in found]
     contents = [{heads[token.text] for token in clause if token.text in heads} for clause in clauses]
-    company = Counter(head for content in contents for head in content)
+    uses = Counter(head for content in contents for head in content)
 
     def typical(at: int) -> float:
-        support = sum(company[head] - 1 for head in contents[at] - set(key)) / len(clauses)
+        support = sum(uses[head] - 1 for head in contents[at] - set(key)) / len(clauses)
         about_the_task = sum(not subject_stems(t.text) and t.text not in STOP_WORDS for t in clauses[at])
-        return support - 0.5 * about_the_task - 0.12 * abs(len(clauses[at]) - 5)
+        return support - _TASK_WORD_COST * about_the_task - _LENGTH_COST * abs(len(clauses[at]) - _BEST_QUOTE)
 
-    for at in sorted(range(len(clauses)), key=typical, reverse=True)[:5]:
+    for at in sorted(range(len(clauses)), key=typical, reverse=True)[:_CLAUSES_TRIED]:
         text = _quote(*found[at])
         graph = build_graph(text)
         required = {

@@ -18,8 +18,8 @@ from scoring.patterns.reading import Reader
 from scoring.patterns.rereading import Rereader
 from scoring.patterns.response_ideas import fitted_table, ideas_from_responses
 from scoring.patterns.rubric_ideas import rubric_scheme
-from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Idea, Scheme, Tag, WordClass
+from scoring.patterns.scored_corpus import ScoredCorpus
 from scoring.text.normal import Normaliser
 from scoring.text.spelling import Speller
 from scoring.text.tokens import tokenize
@@ -44,7 +44,7 @@ class Suggester:
         normaliser = Normaliser(speller)
         corpus = Corpus(list(map(normaliser.normalise, texts, tokens)))
         self._rereader = Rereader(corpus, tokens, normaliser)
-        self.sample = Sample(corpus, [response.score for response in responses], item.scale)
+        self.sample = ScoredCorpus(corpus, [response.score for response in responses], item.scale)
 
         stated = replace(
             rubric_scheme(item), vocabulary=speller.vocabulary, terms=tuple(sorted(speller.terms))

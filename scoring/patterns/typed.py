@@ -47,7 +47,10 @@ def check_regex(source: str) -> None:
         raise RegexError("Type a regex.")
     compiled = _compile(source)
     try:
-        if _search(compiled, "") or sum(bool(_search(compiled, text)) for text in _UNRELATED) >= 4:
+        if (
+            _search(compiled, "")
+            or sum(bool(_search(compiled, text)) for text in _UNRELATED) >= len(_UNRELATED) - 1
+        ):
             raise RegexError("This regex matches almost any response, so it cannot tell them apart.")
         for text in _hard_texts(source):
             _search(compiled, text)

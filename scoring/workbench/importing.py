@@ -1,4 +1,4 @@
-"""Carrying a scheme to another project, where the responses that shaped it are not."""
+"""Rebuilding an exported scheme in another project, which lacks the responses that shaped it."""
 
 from collections.abc import Sequence
 

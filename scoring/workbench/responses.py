@@ -1,4 +1,4 @@
-"""The responses that a scheme has most to learn from, and what it makes of any one text."""
+"""What a scheme finds in one text, and the responses on which it disagrees most with people."""
 
 from typing import Literal
 
@@ -11,6 +11,9 @@ from scoring.text.tokens import Span
 from scoring.workbench.version import Excerpt, Version
 
 Show = Literal["missed", "doubtful", "all"]
+
+# Having all of an idea's words counts as much as being scored two whole scales too low.
+_COVERAGE_WEIGHT = 2
 
 
 class TriedResponse(Struct, frozen=True):
@@ -54,18 +57,20 @@ def rank_responses(version: Version, idea: Idea | None, show: Show, search: str 
     """
     responses = version.responses
     span = responses.scale.maximum - responses.scale.minimum
-    surprise = np.nan_to_num(responses.scores - version.table_scores) / span
-    wanted = np.ones(len(surprise), bool)
+    residuals = np.nan_to_num(responses.scores - version.table_scores) / span
+    wanted = np.ones(len(residuals), bool)
     if idea:
-        surprise *= -1 if idea.misconception else 1
+        residuals *= -1 if idea.misconception else 1
         coverage = version.readings.coverage[:, list(version.ideas).index(idea.id)]
         if show == "missed":
-            wanted, surprise = ~version.rows(idea) & (coverage > 0), surprise + 2 * coverage
+            wanted, residuals = ~version.rows(idea) & (coverage > 0), residuals + _COVERAGE_WEIGHT * coverage
         elif show == "doubtful":
             wanted = version.rows(idea)
     elif show != "all":
-        wanted = (surprise > 0 if show == "missed" else surprise < 0) | ~responses.scored
-    order = np.argsort({"missed": -surprise, "doubtful": surprise, "all": 0 * surprise}[show], kind="stable")
+        wanted = (residuals > 0 if show == "missed" else residuals < 0) | ~responses.scored
+    order = np.argsort(
+        {"missed": -residuals, "doubtful": residuals, "all": 0 * residuals}[show], kind="stable"
+    )
     rows: list[int] = order[wanted[order]].tolist()
     search = search.casefold()
     return [row for row in rows if search in responses[row].text.casefold()] if search else rows

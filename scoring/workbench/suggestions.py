@@ -10,8 +10,8 @@ from msgspec import Struct
 from scoring.patterns.classes import phrase_forms
 from scoring.patterns.deriving import content_steps
 from scoring.patterns.matching import Matcher
-from scoring.patterns.sample import Sample
 from scoring.patterns.scheme import Alternative, Idea, Step, Tag, WordClass
+from scoring.patterns.scored_corpus import ScoredCorpus
 from scoring.text.forms import is_exact
 from scoring.text.lexicon import lemma
 from scoring.text.normal import NEGATED
@@ -24,10 +24,13 @@ MAX_OFFERS = 3
 """For one word, beside those that come from marks."""
 # A response counts this much where the alternative adds a word to an idea but does not decide it.
 _PARTLY = 0.3
+# To accept an alternative that counts already only confirms it.
 _CONFIRMING = 0.2
-_SHRINKAGE = 5.0
-_TELLING = 1.5
-"""Standard errors."""
+_SHRINKAGE = 5.0  # responses
+_MIN_Z_TO_ADVISE = 1.5
+_USEFULNESS_OF_A_MARK = 1e6
+# An offer that decides no idea must be in one response in so many.
+_ONE_IN, _ONE_IN_FOR_CONTEXT = 30, 10
 
 Advice = Literal["", "accept", "reject", "mends", "breaks"]
 """What the human scores suggest, or what a mark shows: it mends a test case, or it breaks one."""
@@ -57,7 +60,7 @@ class Suggestion(Struct, frozen=True, kw_only=True):
 class WordUsage:
     """Where words occur as the students wrote them, before any is read as its head word."""
 
-    def __init__(self, sample: Sample, responses: Responses) -> None:
+    def __init__(self, sample: ScoredCorpus, responses: Responses) -> None:
         self.sample = sample
         self._responses = responses
         self.rows = lru_cache(maxsize=4_096)(self._rows)
@@ -145,7 +148,11 @@ class Suggestions:
         classes = [self._version.classes[head] for head in self.tags]
         used = {form for each in classes for form in each.forms}.union(self._version.reader.replacements)
         likely = sorted(
-            ((*pair, each.head) for each in classes for pair in self._words.like(each, self.tags[each.head])),
+            (
+                (*pair, each.head)
+                for each in classes
+                for pair in self._words.similar_to(each, self.tags[each.head])
+            ),
             key=lambda each: -each[0],
         )
         offers: dict[str, list[Alternative]] = {}
@@ -167,7 +174,7 @@ class Suggestions:
         return offers
 
     def _stand_ins(self, case: MarkResult) -> Iterator[tuple[str, str]]:
-        """Pairs each required word that a marked text lacks with the likest word that it has to spare."""
+        """Pairs each required word that a marked text lacks with its most similar spare word."""
         reader = self._version.reader
         words = [word.removesuffix(NEGATED) for word in reader.normalise(case.mark.text).words]
         steps = content_steps(self._version.ideas[case.mark.idea].graph)
@@ -186,30 +193,30 @@ class Suggestions:
                 yield step.head, spare.pop(similarity.index(max(similarity)))
 
     def _weigh(self, head: str, alternative: Alternative, offered: bool) -> Suggestion:
+        """The advice comes from a z-score of the estimate's residuals where it is used for the head."""
         version = self._version
         rows = self._usage.rows(alternative)
         plain = Alternative(text=head, forms=version.classes[head].forms, reason="typed")
         counts = not offered and alternative.status != "rejected"
         instead = rows & ~(self._usage.rows(plain) if counts else version.readings.rows(Step(head)))
-        decides, lean = np.zeros(len(rows), bool), 0.0
+        decides, z = np.zeros(len(rows), bool), 0.0
         for idea, deciding in self._deciding(head, counts):
             decides |= (own := instead & deciding)
             # Counting it is right where the human scores give at least half of the idea's credit.
             credit = version.estimate.credit.get(idea.id, 0) * own[version.responses.scored].sum()
-            lean += credit / 2 if counts else -credit / 2
+            z += credit / 2 if counts else -credit / 2
         weights = np.where(decides, 1.0, _PARTLY * instead)
         ideas = self._ideas.get(head, ())
         sign = -1 if ideas and all(idea.misconception for idea in ideas) else 1
-        lean += sign * float(weights @ version.estimate.residuals)
-        lean /= np.sqrt((weights @ weights + _SHRINKAGE) * version.estimate.variance)
-        advice: Advice = "accept" if lean > _TELLING else "reject" if lean < -_TELLING else ""
-        # To accept one that counts already only confirms it.
-        gain = lean * abs(lean) if offered else lean**2 * (_CONFIRMING if lean > 0 else 1)
-        worth = float(gain + np.log1p(weights.sum()))
+        z += sign * float(weights @ version.estimate.residuals)
+        z /= np.sqrt((weights @ weights + _SHRINKAGE) * version.estimate.variance)
+        advice: Advice = "accept" if z > _MIN_Z_TO_ADVISE else "reject" if z < -_MIN_Z_TO_ADVISE else ""
+        gain = z * abs(z) if offered else z**2 * (_CONFIRMING if z > 0 else 1)
+        usefulness = float(gain + np.log1p(weights.sum()))
         if alternative.reason == "marked":
-            advice, worth = "mends", 1e6
+            advice, usefulness = "mends", _USEFULNESS_OF_A_MARK
         elif self._breaks(head, alternative):
-            advice, worth = "breaks", 1e6
+            advice, usefulness = "breaks", _USEFULNESS_OF_A_MARK
         return Suggestion(
             head=head,
             alternative=alternative,
@@ -217,7 +224,7 @@ class Suggestions:
             uses=version.responses.levels.hits(rows),
             top_uses=int(np.count_nonzero(rows & self._usage.sample.top)),
             decides=int(np.count_nonzero(decides)),
-            usefulness=worth,
+            usefulness=usefulness,
             advice=advice,
         )
 
@@ -248,5 +255,7 @@ def _is_worth_offering(offer: Suggestion) -> bool:
     """It must do no harm, and must be the head itself misspelt or make a difference."""
     if offer.usefulness <= 0 or offer.advice == "reject":
         return False
-    common = offer.uses.count > offer.uses.total / (10 if offer.alternative.reason == "context" else 30)
+    common = offer.uses.count > offer.uses.total / (
+        _ONE_IN_FOR_CONTEXT if offer.alternative.reason == "context" else _ONE_IN
+    )
     return offer.decides > 0 or offer.advice != "" or common or offer.alternative.reason == "misspelling"

@@ -105,7 +105,7 @@ class Version:
         return self.responses.levels.hits(self.rows(target))
 
     def lacking_only(self, idea: Idea, head: str) -> Rows:
-        """The responses that miss an idea for want of this required word alone."""
+        """The responses that miss an idea only because they lack this required word."""
         rows = np.zeros(len(self.readings.corpus), bool)
         for steps in self.reader.wordings[idea.id]:
             required = [step for step, needed in steps.items() if needed]
