@@ -60,6 +60,15 @@ class Scale(Struct, frozen=True):
     def from_fraction(self, fractions: _Numbers) -> _Numbers:
         return self.minimum + fractions * (self.maximum - self.minimum)
 
+    def is_point(self, score: float) -> bool:
+        return score in self and math.isclose(self.nearest(score), score, abs_tol=1e-6)
+
+    def check(self, score: float) -> None:
+        if not self.is_point(score):
+            raise InputError(
+                f"{score:g} is not a score of this item, which runs {self} in steps of {self.step:g}."
+            )
+
     def _point(self, index: int) -> float:
         return round(float(self.minimum + index * self.step), 6)
 

@@ -1,13 +1,11 @@
 from django.db import transaction
-from django.db.models import Q
 
 from authoring.models import Item, User
 from authoring.services.audit import audit
 from authoring.services.new_items import unique_name
 from authoring.services.samples import give_up_samples
-from authoring.services.scores import lock_scales
+from authoring.services.scores import lock_scales, require_scores_on_scale
 from authoring.services.versions import take_changes
-from scoring import InputError
 
 FIELDS = ["name", "unit", "prompt", "stimulus", "rubric", "min_score", "max_score", "step"]
 
@@ -22,14 +20,7 @@ def update_item(*, item: Item, actor: User, seen: str = "") -> None:
         # Its model would go on giving scores on the old scale, and no sample of it could be finished.
         Item.objects.filter(pk=item.pk).update(published_run=None)
         give_up_samples(item=item, actor=actor)
-    low, high = item.min_score, item.max_score
-    outside = Q()
-    for column in ("human_score", "second_score", "machine_score"):
-        outside |= Q(**{f"{column}__lt": low}) | Q(**{f"{column}__gt": high})
-    if count := item.responses.filter(outside).count():
-        raise InputError(
-            f"The scale {item.scale} leaves out the scores of {count:,} of the item's responses."
-        )
+    require_scores_on_scale(item)
     with unique_name(item.name):
         item.save(update_fields=[*changed, "name_key", "updated_at"])
     audit(actor=actor, project=item.project, action="Changed an item", detail=item.name)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from authoring.models import HumanScore, Item, MachineScore, Response, User
 from authoring.services.locks import lock
@@ -28,6 +28,17 @@ def hold_scales(checked: Mapping[int, Scale]) -> None:
     if lock_scales(checked.keys()) != checked:
         raise InputError(
             "An item was deleted or its scale was changed just now, so nothing was saved. Try again."
+        )
+
+
+def require_scores_on_scale(item: Item) -> None:
+    """Call this with the item locked, after changing its scale or bringing old scores back."""
+    outside = Q()
+    for column in ("human_score", "second_score", "machine_score"):
+        outside |= Q(**{f"{column}__lt": item.min_score}) | Q(**{f"{column}__gt": item.max_score})
+    if count := item.responses.filter(outside).count():
+        raise InputError(
+            f"The scale {item.scale} leaves out the scores of {count:,} of the item's responses."
         )
 
 

@@ -1,7 +1,6 @@
 """`rubricate evaluate`: a report for each item of a file that has human and machine scores."""
 
 import argparse
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -87,10 +86,10 @@ def evaluate_file(file: ResponseFile, scales: dict[str, Scale]) -> dict[str, Rep
                 f"Response '{file.responses[outside[0]].id}' has the machine score {machine[outside[0]]:g}, "
                 f"but item '{item}' is scored {scale}."
             )
-        elif between := sum(not math.isclose(score, scale.nearest(score), abs_tol=1e-6) for score in model):
+        elif between := sum(not scale.is_point(score) for score in model):
             scale, how = _finer(scale, model)
             notices.append(f"{between:,} of the machine scores lie between the item's points, so {how}.")
-        if between := sum(not math.isclose(score, scale.nearest(score), abs_tol=1e-6) for score in people):
+        if between := sum(not scale.is_point(score) for score in people):
             notices.append(
                 f"{between:,} of the human scores lie between two points, as a mean of raters does. "
                 "QWK and the counts take each at its nearest point, and halfway rounds up."

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from scoring.errors import InputError
+from scoring.items import Scale
 from scoring.patterns import edits as e
 from scoring.patterns.classes import decide, head_for, heads_in, normal_phrase, plain_class
 from scoring.patterns.essentials import draw_idea
@@ -17,7 +18,9 @@ from scoring.patterns.scheme import Idea, Scheme, Tag, WordClass
 ClassMaker = Callable[[str, Tag | None], WordClass]
 
 
-def replay(edits: Iterable[e.Edit], suggested: Scheme, make_class: ClassMaker, rubric: str) -> "Draft":
+def replay(
+    edits: Iterable[e.Edit], suggested: Scheme, make_class: ClassMaker, rubric: str, scale: Scale
+) -> "Draft":
     """Apply the edits to the suggestions that were made from the text `rubric`.
 
     An edit that no longer fits, as when the rubric has dropped its idea, is noted in `Draft.lapsed`.
@@ -27,10 +30,20 @@ def replay(edits: Iterable[e.Edit], suggested: Scheme, make_class: ClassMaker, r
     # Decisions come last, so that one names the same class whenever its idea was added.
     for at, edit in sorted(enumerate(edits), key=lambda pair: isinstance(pair[1], e.DecideAlternative)):
         try:
-            draft.edit(edit)
+            draft.edit(_on_scale(edit, scale))
         except InputError as error:
             draft.lapsed[at] = str(error)
     return draft
+
+
+def _on_scale(edit: e.Edit, scale: Scale) -> e.Edit:
+    """The scale may have changed since. A rule goes on binding at the nearest score, and a table lapses."""
+    if isinstance(edit, e.SetRule) and edit.rule.action != "review":
+        return replace(edit, rule=replace(edit.rule, score=scale.nearest(edit.rule.score)))
+    if isinstance(edit, e.SetMarking):
+        for band in edit.marking:
+            scale.check(band.score)
+    return edit
 
 
 class Draft:

@@ -1,7 +1,5 @@
 """Checking a person's edit, and completing it so that it stands whatever is suggested later."""
 
-import math
-
 from msgspec.structs import replace
 
 from scoring.errors import InputError
@@ -128,17 +126,10 @@ def _check_pattern(pattern: Pattern) -> None:
         raise InputError(f"A gap is between 0 and {MAX_GAP} words.")
 
 
-def _check_score(score: float, scale: Scale) -> None:
-    if not (score in scale and math.isclose(scale.nearest(score), score, abs_tol=1e-6)):
-        raise InputError(
-            f"{score:g} is not a score of this item, which runs {scale} in steps of {scale.step:g}."
-        )
-
-
 def _check_marking(marking: tuple[Band, ...], scale: Scale) -> None:
     for band in marking:
         _check_points(band.points)
-        _check_score(band.score, scale)
+        scale.check(band.score)
     bands = sorted(marking, key=lambda band: band.points)
     if not bands or bands[0].points != 0:
         raise InputError("The marking table needs a row for 0 points.")
@@ -155,4 +146,4 @@ def _check_rule(rule: Rule, scale: Scale) -> None:
     elif not rule.idea:
         raise InputError("A rule needs a key idea or a pattern.")
     if rule.action != "review":
-        _check_score(rule.score, scale)
+        scale.check(rule.score)

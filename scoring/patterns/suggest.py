@@ -64,7 +64,7 @@ class Suggester:
 
     def replay(self, edits: Iterable[Edit]) -> Draft:
         stated = self.item.stimulus if self.item.kind == "paraphrase" else self.item.rubric
-        return replay(edits, self.suggested, self.make_class, stated)
+        return replay(edits, self.suggested, self.make_class, stated, self.item.scale)
 
     def corpus(self, scheme: Scheme) -> Corpus:
         """The responses as a scheme reads them. Only those that a decision touches are normalised again."""

@@ -54,7 +54,7 @@ ROUTES = [
     (None, ADMIN, "project_delete item_delete student_delete models_delete models_retrain models_replace"),
     (None, ADMIN, "retrain publish publish_ready roll_back"),
     (DEVELOPERS, DEVELOPERS, "item_new item_confirm item_edit"),
-    (None, DEVELOPERS, "import_take_back train job_cancel curve sample"),
+    (None, DEVELOPERS, "import_take_back train job_cancel curve sample sample_give_up"),
     (CLASSROOM, None, "imports exports download export_regexes export_model"),
     (CLASSROOM, CLASSROOM, "import_new item_upload import scheme_edit"),
     (None, CLASSROOM, "score_project verdict_done"),
