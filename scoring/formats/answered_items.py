@@ -15,6 +15,9 @@ from scoring.formats.tables import Table
 from scoring.items import MAX_SCORE_POINTS, Item, Scale
 
 _UNKNOWN_MAXIMUM = 2.0
+_HIGHEST_MAXIMUM = 100
+_FINEST_STEP = 0.25
+_EXAMPLE_LENGTH = 140
 _PARAPHRASE_SCALE = Scale(1.0, 6.0)
 
 
@@ -26,7 +29,7 @@ class FileItem(Struct, frozen=True):
 
     @property
     def example(self) -> str:
-        return next((one_line(entry.text, 140) for entry in self.entries if entry.text), "")
+        return next((one_line(entry.text, _EXAMPLE_LENGTH) for entry in self.entries if entry.text), "")
 
 
 def file_items(table: Table, columns: Columns, entries: list[Entry]) -> list[FileItem]:
@@ -61,12 +64,14 @@ def _describe(table: Table, columns: Columns, entries: list[Entry], scores: set[
 
 
 def _scale(scores: set[float], stated: float | None) -> Scale:
-    """The coarsest scale for these scores. A wild one is left outside it, to be listed as a problem."""
-    usual = {score for score in scores if abs(score) <= 100}
+    """The coarsest scale for these scores. An outlier is left outside it, to be listed as a problem."""
+    usual = {score for score in scores if abs(score) <= _HIGHEST_MAXIMUM}
     minimum = min(math.floor(min(usual, default=0)), 0)
-    maximum = stated if stated and 0.25 <= stated <= 100 else math.ceil(max(usual, default=0))
-    maximum = round(max(maximum, 0) * 4) / 4 or _UNKNOWN_MAXIMUM
-    step = 0.25 if maximum % 0.5 else 0.5 if any(score % 1 for score in (maximum, *usual)) else 1.0
+    maximum = (
+        stated if stated and _FINEST_STEP <= stated <= _HIGHEST_MAXIMUM else math.ceil(max(usual, default=0))
+    )
+    maximum = round(max(maximum, 0) / _FINEST_STEP) * _FINEST_STEP or _UNKNOWN_MAXIMUM
+    step = _FINEST_STEP if maximum % 0.5 else 0.5 if any(score % 1 for score in (maximum, *usual)) else 1.0
     if (maximum - minimum) / step >= MAX_SCORE_POINTS:
         return Scale(float(minimum), float(math.ceil(maximum)))
     return Scale(float(minimum), float(maximum), step)

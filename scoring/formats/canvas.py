@@ -43,7 +43,7 @@ def new_quizzes_columns(table: Table) -> Columns | None:
     """Each question is five columns: ItemID, ItemType, the question, EarnedPoints and Status."""
     # Data tools number the headings that repeat.
     folded = [fold(heading).rstrip("0123456789") for heading in table.header]
-    questions = []
+    questions: list[Question] = []
     for column in range(2, len(folded) - 1):
         if (folded[column - 2], folded[column - 1], folded[column + 1]) == (
             "itemid",

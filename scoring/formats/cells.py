@@ -5,6 +5,7 @@ import unicodedata
 
 from scoring.errors import InputError
 
+_QUOTED_LENGTH = 50
 _NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?"
 _SCORE = re.compile(
     rf"(?P<score>{_NUMBER}|-+)(?: ?(?:/|out of|of) ?(?P<maximum>{_NUMBER}))?(?: ?(?:points?|pts?\.?|marks?))?"
@@ -51,4 +52,4 @@ def one_line(cell: str, length: int | None = None) -> str:
 
 def quoted(cell: str) -> str:
     """A user's text for a message."""
-    return f"'{one_line(cell, 50)}'"
+    return f"'{one_line(cell, _QUOTED_LENGTH)}'"

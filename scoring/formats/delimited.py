@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from scoring.errors import InputError
-from scoring.formats.files import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_LINES
+from scoring.formats.files import MAX_CELLS, MAX_FILE_BYTES, MAX_LINES
 from scoring.formats.headings import count_known, find_header
 
 _SEPARATORS = ",\t;|"
@@ -39,14 +39,14 @@ def read_delimited(text: str, name: str, separators: str = _SEPARATORS) -> Itera
     if declared := re.match(r'"?sep=([,;|\t])"?\r?\n', text):
         separators, text = declared[1], text[declared.end() :]
     sample = text[:_SAMPLE_CHARACTERS]
-    separator = max(separators, key=lambda candidate: _fit(sample, candidate))
+    separator = max(separators, key=lambda candidate: _separator_rank(sample, candidate))
     # "id, item, response" was typed with a space after each comma.
     first = next((line for line in sample.splitlines() if separator in line), "")
     spaced = first.count(separator) == first.count(separator + " ") > 0
     # A file's text may take four bytes a character, and so would `io.StringIO`.
     data = text.encode(errors="replace")
     del text
-    data = _within_limits(data, separator, name)
+    data = _within_limits(data, separators, name)
     bare = separator == "\t" and _is_unquoted(data)
     reader = csv.reader(
         _lines(data),
@@ -67,12 +67,14 @@ def read_delimited(text: str, name: str, separators: str = _SEPARATORS) -> Itera
         ) from error
 
 
-def _within_limits(data: bytes, separator: str, name: str) -> bytes:
+def _within_limits(data: bytes, separators: str, name: str) -> bytes:
     """The text without the empty rows at its end. Too much is refused by counting, before parsing."""
-    filled = len(data.rstrip(f"\r\n{separator}".encode()))
+    filled = len(data.rstrip(f"\r\n{separators}".encode()))
     line_end = data.find(b"\n", filled)
-    data = data[: line_end + 1] if filled and line_end >= 0 else data[: filled + MAX_COLUMNS]
-    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES or data.count(separator.encode()) > MAX_CELLS:
+    if not filled or line_end >= 0:
+        data = data[: line_end + 1 if filled else 0]
+    lines, cells = (max(map(data.count, marks.encode())) for marks in ("\r\n", separators))
+    if lines > MAX_LINES or cells > MAX_CELLS:
         raise InputError(
             f"{name} has more than {MAX_LINES:,} lines or {MAX_CELLS:,} cells, counting empty ones. "
             "Delete the empty rows and columns, or split it into smaller files."
@@ -84,7 +86,7 @@ def _lines(data: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
 
 
-def _fit(sample: str, separator: str) -> tuple[int, bool, float, int]:
+def _separator_rank(sample: str, separator: str) -> tuple[int, bool, float, int]:
     """How much a text looks like a table with this separator."""
     rows = list(
         islice(filter(any, csv.reader(io.StringIO(sample, newline=""), delimiter=separator)), _SAMPLE_ROWS)

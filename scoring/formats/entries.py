@@ -175,6 +175,6 @@ def _item_names(table: Table, question: Question) -> list[str]:
 
 
 def _short_name(text: str) -> str:
-    """Long questions that start alike stay different items."""
+    """A name for a long question, with a hash so that two that start alike stay different items."""
     name = one_line(text, NAME_LENGTH)
     return name if name == one_line(text) else f"{name} {fingerprint(name_key(text))[:7]}"

@@ -54,7 +54,7 @@ def is_archive(data: bytes) -> bool:
 
 
 def open_archive(data: bytes, name: str, limit: int = MAX_UNPACKED_BYTES) -> zipfile.ZipFile:
-    """A zip file (XLSX, ODS and DOCX are such), once it is known to unpack to a bearable size."""
+    """A zip file (XLSX, ODS and DOCX are such), once it is known to unpack within the limits."""
     with damaged(name):
         archive = zipfile.ZipFile(io.BytesIO(data))
     members = archive.infolist()
@@ -66,7 +66,7 @@ def open_archive(data: bytes, name: str, limit: int = MAX_UNPACKED_BYTES) -> zip
 
 @contextmanager
 def damaged(name: str) -> Iterator[None]:
-    """Around another library's parser, which may raise anything at a damaged file."""
+    """Turn whatever another library's parser raises into an error that says the file is damaged."""
     try:
         yield
     except InputError:

@@ -19,20 +19,20 @@ _MOODLE_IDENTIFIERS = {"email": "Email address", "username": "Username", "school
 def best_attempts(attempts: Iterable[tuple[Hashable, Scores]]) -> Scores:
     """A student's scores over her best attempt at each quiz. Each attempt comes with its quiz, or None.
 
-    Attempts compete where they are at one quiz or share an item. One that is not fully scored might yet be
-    the best, so it stands in for the rest.
+    Attempts at one quiz, or that share an item, are compared. One that is not fully scored counts as the
+    best, so that the total stays blank until it is.
     """
-    contests: list[tuple[set[Hashable], Scores]] = []
+    groups: list[tuple[set[Hashable], Scores]] = []
     for quiz, scores in attempts:
         at: set[Hashable] = {*scores, quiz} - {None}
-        rivals = [contest for contest in contests if contest[0] & at]
-        contests = [contest for contest in contests if not contest[0] & at]
-        best = max([scores, *(each for _, each in rivals)], key=_merit)
-        contests.append((at.union(*(each for each, _ in rivals)), best))
-    return {item: score for _, scores in contests for item, score in scores.items()}
+        rivals = [group for group in groups if group[0] & at]
+        groups = [group for group in groups if not group[0] & at]
+        best = max([scores, *(each for _, each in rivals)], key=_best_possible_total)
+        groups.append((at.union(*(each for each, _ in rivals)), best))
+    return {item: score for _, scores in groups for item, score in scores.items()}
 
 
-def _merit(scores: Scores) -> float:
+def _best_possible_total(scores: Scores) -> float:
     return sum(math.inf if score is None else score for score in scores.values())
 
 

@@ -25,6 +25,7 @@ RESULTS = (
     "feedback",
 )
 
+_SAMPLE_CHARACTERS = 200
 _SCORE_WORDS = re.compile(r"(?<![a-z])(?:score|points?|pts|marks?|grade|rating)(?![a-z])", re.IGNORECASE)
 _SCALE_NOTE = re.compile(r"(?:[(\[/]|out of).*", re.IGNORECASE)
 # Only words that leave a score a person's: not "max", "total", "predicted" or "level".
@@ -85,7 +86,7 @@ def _long(table: Table) -> Columns | None:
     response = table.find("response")
     if response is None:
         return None
-    (score, score2), source = _score_columns(table), table.find("source")
+    (score, score2), source = score_columns(table), table.find("source")
     question = Question(
         response=response,
         item=table.find("item"),
@@ -104,7 +105,7 @@ def _long(table: Table) -> Columns | None:
     )
 
 
-def _score_columns(table: Table) -> tuple[int | None, int | None]:
+def score_columns(table: Table) -> tuple[int | None, int | None]:
     """The first and second rater's columns, also under headings like 'Marks awarded' or 'Score (0-3)'."""
     first, second = table.find("score"), table.find("score2")
     for column, heading in enumerate(table.header):
@@ -179,7 +180,7 @@ def _holds_responses(table: Table, column: int) -> bool:
 
 def _holds_sentences(table: Table, column: int, words: int = 2) -> bool:
     cells = table.sample(column)
-    wordy = [len(re.findall(r"[^\W\d]{2,}", cell[:200])) >= words for cell in cells]
+    wordy = [len(re.findall(r"[^\W\d]{2,}", cell[:_SAMPLE_CHARACTERS])) >= words for cell in cells]
     return sum(wordy) * 3 >= len(cells) > 0
 
 

@@ -13,6 +13,7 @@ from scoring.formats.cells import one_line
 from scoring.formats.markup import plain_text
 
 MAX_DOCUMENT_CHARACTERS = 200_000
+_LONGEST_HEADING = 60
 BULLET = re.compile(r"^(?:[•◦▪■●○‣\uf0a7\uf0b7] ?|[-*+–·] )")
 
 
@@ -33,7 +34,7 @@ def text_lines(text: str, name: str = "The text", *, book: bool = False) -> list
     for typed in plain_text(text.replace("\0", "")).split("\n"):
         line = BULLET.sub("- ", one_line(typed.strip().replace("\t", " | "))).removeprefix("> ")
         line = re.sub(r"^- \| ", "- ", re.sub(r"^(\w[.)]) \| ", r"\1 ", line))
-        if re.fullmatch(r"={3,}|-{3,}", line) and lines and 0 < len(lines[-1].text) < 60:
+        if re.fullmatch(r"={3,}|-{3,}", line) and lines and 0 < len(lines[-1].text) < _LONGEST_HEADING:
             lines[-1] = Line(lines[-1].text, heading=True)
         elif not re.fullmatch(r"[-=_*|: ]{3,}|```\w*", line):
             marked = re.fullmatch(r"#{1,6} (.*)", line)

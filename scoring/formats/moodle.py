@@ -15,6 +15,7 @@ NO_ANSWER = "-"
 
 # Two names, the state, and three times.
 _COLUMNS_BEFORE_TOTAL = 6
+_QUIZ_NAME_LENGTH = 60
 
 # Labels follow the site's language; their shapes do not.
 _TOTAL = re.compile(r"[^\W\d]+ ?/ ?\d+(?:[.,]\d+)?")
@@ -75,7 +76,9 @@ def moodle_columns(table: Table) -> Columns | None:
             numbered.setdefault(match[2], {}).setdefault(role, column)
     marks = _marks(table)
     # Every quiz has a 'Question 1', so the file's name tells them apart.
-    quiz = re.sub(r"[-_ ]*responses.*", "", PurePath(table.name).stem, flags=re.IGNORECASE)[:60]
+    quiz = re.sub(r"[-_ ]*responses.*", "", PurePath(table.name).stem, flags=re.IGNORECASE)[
+        :_QUIZ_NAME_LENGTH
+    ]
     questions = []
     for number, roles in numbered.items():
         if "response" in roles:
@@ -100,7 +103,7 @@ def moodle_columns(table: Table) -> Columns | None:
 
 
 def is_no_attempt(row: list[str], columns: Columns) -> bool:
-    """A row of averages in any language, or of a student who stayed away. It never started."""
+    """Whether a row has no start time and no answer: it holds averages, or a student who made no attempt."""
     answered = any(row[question.response].strip(f" {NO_ANSWER}") for question in columns.questions)
     return not answered and columns.attempt is not None and not row[columns.attempt].strip(f" {NO_ANSWER}")
 

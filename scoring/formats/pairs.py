@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from scoring.formats.files import StrPath
+from scoring.formats.layouts import score_columns
 from scoring.formats.tables import Table, read_table
 
 
@@ -21,7 +22,7 @@ class PairFile(Struct, frozen=True):
 
 def read_pairs(path: StrPath, *, scored: bool = True) -> PairFile:
     table = read_table(path, needs=("source", "response"))
-    ids, score, source = table.find("id"), table.find("score"), table.require("source")
+    ids, score, source = table.find("id"), score_columns(table)[0], table.require("source")
     sources, responses = table.texts(source), table.texts(table.require("response"))
     if "" in sources:
         raise table.problem(sources.index(""), source, "There is no text to paraphrase.").error()

@@ -14,6 +14,11 @@ from scoring.formats.pictures import MAX_PICTURES
 
 MAX_PAGES = 60
 
+_MIN_SHARE_LAID_OUT = 0.8  # Of a page's characters, for its layout to be trusted.
+_FULL_LINE = 0.8  # Of the longest line. A line this long was broken by the page's edge.
+_NARROWEST_PAGE = 60  # In characters.
+_CELL_INDENT = " " * 16
+
 logging.getLogger("pypdf").setLevel(logging.ERROR)
 
 
@@ -33,12 +38,12 @@ def _page_rows(page: Any) -> list[str]:
     """A page's lines without its number. Wide gaps are those between a table's cells."""
     laid_out, plain = page.extract_text(extraction_mode="layout"), page.extract_text()
     # The layout keeps tables, but leaves out text that is turned or that lies in a form placed on the page.
-    whole = len("".join(laid_out.split())) >= 0.8 * len("".join(plain.split()))
+    whole = len("".join(laid_out.split())) >= _MIN_SHARE_LAID_OUT * len("".join(plain.split()))
     text = (laid_out if whole else plain).strip("\n")
     rows: list[str] = []
     for row in re.sub(r"(?i)\n *(?:page )?\d+(?: of \d+)? *$", "", text).split("\n"):
         cells = re.sub(r" {4,}", " | ", re.sub(r"^(\W|\w{1,2}[.)]) +", r"\1 ", row.strip()))
-        if rows and " | " in rows[-1] and " | " not in cells and cells and row.startswith(" " * 16):
+        if rows and " | " in rows[-1] and " | " not in cells and cells and row.startswith(_CELL_INDENT):
             rows[-1] += f" {cells}"  # A cell that ran over its line.
         else:
             rows.append(cells)
@@ -46,7 +51,7 @@ def _page_rows(page: Any) -> list[str]:
 
 
 def _pdf_image(page: Any, key: object) -> bytes:
-    """A picture that cannot be unpacked must not cost the user her text."""
+    """A picture's bytes, or none if it cannot be unpacked, so that the text is still read."""
     try:
         with damaged("A picture"):
             return bytes(page.images[key].data)
@@ -56,7 +61,7 @@ def _pdf_image(page: Any, key: object) -> bytes:
 
 def _unwrap(rows: list[str]) -> list[str]:
     """Join the lines that the page's edge broke."""
-    full = 0.8 * max([60, *(len(one_line(row)) for row in rows)])
+    full = _FULL_LINE * max([_NARROWEST_PAGE, *(len(one_line(row)) for row in rows)])
     joined: list[str] = []
     for before, row in zip(["", *rows], rows, strict=False):
         starts = not row or " | " in row or BULLET.match(row) or re.match(r"\w{1,2}[.)] ", row)

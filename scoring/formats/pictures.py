@@ -1,4 +1,4 @@
-"""A rubric's pictures, redrawn as PNG so that every browser shows them and nothing else rides along."""
+"""A rubric's pictures, redrawn as PNG so that every browser shows them and no metadata or script is kept."""
 
 import io
 

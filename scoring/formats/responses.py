@@ -38,6 +38,11 @@ class ResponseFile(Struct, frozen=True):
         each = [groups_of(self.table, entry.row, self.columns) for entry in self.entries]
         return {name: [groups[name] for groups in each] for name in (each[0] if each else ())}
 
+    @property
+    def has_doubtful_zeros(self) -> bool:
+        """Whether any zero was left unscored because Canvas writes the same for an ungraded essay."""
+        return any(question.score in self.columns.unsure for question in self._asked.values())
+
     def with_results(self, results: Mapping[str, Sequence[Value]]) -> Table:
         """The same rows and order, plus columns that hold one value for each response."""
         added: dict[str, list[Value]] = {}
@@ -75,8 +80,11 @@ class ResponseFile(Struct, frozen=True):
         return {index: self.columns.questions[index] for index in indexes}
 
 
-def read_responses(path: StrPath, items: Iterable[Item] | None = None) -> list[Response]:
-    return read_response_file(path, items).responses
+def read_responses(
+    path: StrPath, items: Iterable[Item] | None = None, *, zeros_are_scores: bool = False
+) -> list[Response]:
+    """A file's responses. Canvas writes 0 for an ungraded essay, so its zeros count only if asked for."""
+    return read_response_file(path, items, zeros_are_scores=zeros_are_scores).responses
 
 
 def read_response_file(
@@ -86,6 +94,7 @@ def read_response_file(
     scored: bool = True,
     others: bool = False,
     texts: bool = True,
+    zeros_are_scores: bool = False,
 ) -> ResponseFile:
     """Read responses, checking them against their items if those are given.
 
@@ -97,7 +106,9 @@ def read_response_file(
     if not texts and table.find("response") is None and table.find("machine_score") is not None:
         table = table.with_columns({"response": [""] * len(table.rows)})
     known = None if items is None else list(items)
-    columns = _fit(table, guess_columns(table), known or [], scored=scored)
+    columns = _checked_columns(table, guess_columns(table), known or [], scored=scored)
+    if zeros_are_scores:
+        columns = replace(columns, unsure=())
     entries, problems = read_entries(table, columns)
     found = file_items(table, columns, entries)
     matches = match_items(found, known or [])
@@ -133,8 +144,8 @@ def response_tables(tables: Sequence[Table]) -> list[Table]:
     return long + [table for table in others if guess_columns(table).questions] or joined
 
 
-def _fit(table: Table, columns: Columns, items: Sequence[Item], *, scored: bool) -> Columns:
-    """The guessed columns, held to the items. A command has no preview in which to correct a guess."""
+def _checked_columns(table: Table, columns: Columns, items: Sequence[Item], *, scored: bool) -> Columns:
+    """The guessed columns, checked against the items. A command has no preview in which to correct a guess."""
     questions = list(columns.questions)
     if not questions or (columns.layout == "wide" and table.find("item") is not None):
         table.require("response")

@@ -15,7 +15,7 @@ ROLES = {
     "score2": "Second rater's score",
     "item": "Item",
     "id": "Response id",
-    "student": "Student id or email",
+    "student": "Student id",
     "names": "Student name",
     "groups": "Subgroup",
     "attempt": "Attempt",
@@ -51,7 +51,7 @@ def with_roles(table: Table, guessed: Columns, roles: Sequence[str]) -> Columns:
         for fresh in named_questions(table, [(column, None, None) for column in responses])
     ]
     for role in _OF_A_QUESTION:
-        owned = _share_out(questions, role, having[role])
+        owned = _column_of_each_question(questions, role, having[role])
         questions = [replace(question, **{role: owned.get(question.response)}) for question in questions]
     students = sorted(having["student"], key=lambda column: column != guessed.student)
     return Columns(
@@ -67,7 +67,7 @@ def with_roles(table: Table, guessed: Columns, roles: Sequence[str]) -> Columns:
     )
 
 
-def _share_out(questions: list[Question], role: str, columns: list[int]) -> dict[int, int]:
+def _column_of_each_question(questions: list[Question], role: str, columns: list[int]) -> dict[int, int]:
     """Each question's column of a role: as guessed, in order if there is one each, or else the next along."""
     responses = [question.response for question in questions]
     if len(columns) == len(responses):

@@ -54,7 +54,7 @@ _READ = re.compile(
     r"(?i)read (?:the|this) (?:following )?(?:passage|text|story|article|excerpt|poem)\b.{0,80}"
 )
 _FACT = re.compile(r"[^:|.?]{1,40}(?::| \|) .{1,120}")
-_SHORT = 60
+_SHORT = 60  # Characters, of a title.
 _PASSAGE_WORDS = 120
 _STORY_WORDS = 250  # Above the longest account of an experiment in ASAP's prompts.
 _TASK_WORDS = 100
@@ -100,7 +100,8 @@ def _cue(line: Line) -> tuple[str, str] | None:
 
 
 def _split(lines: list[Line]) -> RubricDocument:
-    parts, title = _sections(_without_cover(lines))
+    cover, lines = _take_cover(lines)
+    parts, title = _sections(lines)
     top = parts.pop("")
     filled = [line for line in top if line]
     titled = next((line for line in lines if line.text), Line(""))
@@ -117,26 +118,26 @@ def _split(lines: list[Line]) -> RubricDocument:
         parts["stimulus"] = _take_passage(parts["prompt"]) or _take_story(parts["prompt"])
     prompt, stimulus, rubric = (_joined(parts.get(part, [])) for part in _LABELS)
     return RubricDocument(
-        title=title,
+        title=title or cover,
         prompt=prompt,
         stimulus=stimulus,
         rubric=rubric,
-        scale=stated_scale(rubric, "\n".join(line.text for line in lines)),
+        scale=stated_scale(rubric, "\n".join([cover, *(line.text for line in lines)])),
         left_out="\n".join(facts),
     )
 
 
-def _without_cover(lines: list[Line]) -> list[Line]:
+def _take_cover(lines: list[Line]) -> tuple[str, list[Line]]:
     """A first line such as "Tides Scoring Rubric" names the document where a question and a rubric follow."""
     first, *rest = [at for at, line in enumerate(lines) if line.text] or [0]
     cues = [cue[0] if (cue := _cue(line)) else "" for line in lines]
     if not rest or cues[first] != "rubric" or not re.search(r"(?i)\w rubric\b", lines[first].text):
-        return lines
+        return "", lines
     start = next((at for at in rest if cues[at] == "rubric" or LEVEL.match(lines[at].text)), first)
     asked = any(
         _ASKS.search(line.text) and not line.text.startswith("- ") for line in lines[first + 1 : start]
     )
-    return lines[first + 1 :] if asked else lines
+    return (lines[first].text, lines[first + 1 :]) if asked else ("", lines)
 
 
 def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:

@@ -88,6 +88,9 @@ def _paragraph(paragraph: Any, styles: dict[str, str]) -> Iterator[Line]:
 
 def _typed(element: Any) -> str:
     run, text = element.getparent(), element.text or ""
+    struck = run.find(f"{_WORD}rPr/{_WORD}strike")
+    if struck is not None and struck.get(f"{_WORD}val") not in ("0", "false"):
+        return ""
     in_power = run.getparent().tag == f"{_MATH}sup"
     raised = run.find(f"{_WORD}rPr/{_WORD}vertAlign[@{_WORD}val='superscript']") is not None
     return f"{_RAISED}{text}{_LOWERED}" if in_power or raised else text

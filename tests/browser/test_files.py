@@ -73,3 +73,17 @@ def test_a_token_is_shown_once_works_and_is_revoked(page_as, project):
     assert page.request.get("/api/v1/items", headers=headers).status == 401
     page.get_by_role("link", name="API reference").click()
     expect(page.get_by_role("heading", name="/api/v1/paraphrases")).to_be_visible()
+
+
+def test_the_zeros_of_a_canvas_quiz_are_scores_only_once_she_says_so(page_as, project):
+    page = page_as("admin")
+    page.goto(f"/projects/{project.pk}/imports/new/")
+    choose_file(page, "A file of responses", "quiz.csv", samples.PARTLY_GRADED)
+    page.get_by_role("button", name="Preview").click()
+    with page.expect_response(lambda reply: reply.request.method == "POST"):
+        page.get_by_label("the zeros are scores").check()
+    expect(page.locator("#preview.htmx-request")).to_have_count(0)
+    expect(page.get_by_label("the zeros are scores")).to_be_checked()
+    page.get_by_role("button", name="Import 8 responses").click()
+    expect(page.get_by_role("link", name="Get this file back with scores")).to_be_visible()
+    assert project.items.filter(responses__human_score=0).count() == 5

@@ -1,6 +1,9 @@
+import argparse
+
 import pytest
 from msgspec.structs import replace
 
+from scoring.commands.inputs import add_inputs, read_inputs
 from scoring.errors import InputError
 from scoring.formats.answered_items import file_items, match_items
 from scoring.formats.entries import read_entries, student_of
@@ -226,3 +229,18 @@ def test_moodles_row_for_a_student_who_made_no_attempt_is_no_response_and_no_que
     assert [(each.item, each.text) for each in read_responses(tmp_path / "quiz.csv")] == [
         ("quiz Question 1", "It is hot.")
     ]
+
+
+@pytest.mark.parametrize(("option", "zeros"), [([], 1), (["--zeros-are-scores"], 3)])
+def test_a_command_says_that_it_doubts_canvas_zeros_and_can_be_told_otherwise(
+    tmp_path, capsys, option, zeros
+):
+    (tmp_path / "items.csv").write_text(f"item,prompt,max_score\nice,{ICE},2\n")
+    (tmp_path / "quiz.csv").write_bytes(samples.PARTLY_GRADED)
+    parser = argparse.ArgumentParser()
+    add_inputs(parser)
+    inputs = read_inputs(
+        parser.parse_args([str(tmp_path / "items.csv"), str(tmp_path / "quiz.csv"), *option])
+    )
+    assert [response.score for response in inputs.responses].count(0) == zeros
+    assert ("--zeros-are-scores" in capsys.readouterr().err) == (not option)

@@ -95,7 +95,7 @@ def test_a_short_prompt_is_not_taken_for_a_title():
 def word_file():
     document = docx.Document()
     document.add_heading("Prompt: Puddles", 2)
-    document.add_paragraph(ASK)
+    document.add_paragraph(ASK).add_run(" Draw it.").font.strike = True
     table = document.add_table(2, 2)
     for cell, text in zip(table._cells, ("Time", "Depth", "9:00", "4 cm"), strict=True):
         cell.text = text
