@@ -7,9 +7,8 @@ from datetime import datetime
 from dateutil import parser
 from msgspec import Struct
 
-from scoring.errors import InputError
 from scoring.formats import moodle
-from scoring.formats.cells import cell_at, one_line, parse_mark
+from scoring.formats.cells import cell_at, mark_or_none, one_line
 from scoring.formats.columns import Columns, Question
 from scoring.formats.entries import questions_given
 from scoring.formats.identities import Identity, identity_of, label_at
@@ -45,7 +44,7 @@ def read_attempts(table: Table, columns: Columns) -> dict[int, AttemptRow]:
     times = [one_line(cell_at(cells, time), _LONGEST_TIME) for cells in table.rows]
     moments = _moments(set(times))
     total, possible = _total_column(table, columns), table.find("points possible")
-    in_heading = _mark(cell_at(table.header, total).partition("/")[2])[0]
+    in_heading = mark_or_none(cell_at(table.header, total).partition("/")[2])[0]
     attempts = {}
     for row, cells in enumerate(table.rows):
         given = [] if table.overflow(row) else questions_given(cells, columns)
@@ -53,7 +52,7 @@ def read_attempts(table: Table, columns: Columns) -> dict[int, AttemptRow]:
             continue
         marks = {index: _question_mark(cells, question, columns) for index, question in given}
         number = label_at(cells, columns.attempt)
-        points, out_of = _mark(cell_at(cells, total))
+        points, out_of = mark_or_none(cell_at(cells, total))
         attempts[row] = AttemptRow(
             row=row,
             student=identity_of(cells, table.header, columns),
@@ -63,7 +62,7 @@ def read_attempts(table: Table, columns: Columns) -> dict[int, AttemptRow]:
             marks={index: mark for index, (mark, _) in marks.items()},
             maxima={index: maximum for index, (_, maximum) in marks.items()},
             total=points,
-            out_of=out_of or in_heading or _mark(cell_at(cells, possible))[0],
+            out_of=out_of or in_heading or mark_or_none(cell_at(cells, possible))[0],
         )
     return attempts
 
@@ -78,21 +77,13 @@ def _question_mark(
     cells: list[str], question: Question, columns: Columns
 ) -> tuple[float | None, float | None]:
     """A question's mark and maximum. One that was skipped earns 0, which Moodle writes as a dash."""
-    mark, out_of = _mark(cell_at(cells, question.score))
+    mark, out_of = mark_or_none(cell_at(cells, question.score))
     if mark is None and cells[question.response].strip() in (
         "",
         moodle.NO_ANSWER * (columns.layout == "moodle"),
     ):
         mark = 0.0
     return mark, out_of or question.maximum
-
-
-def _mark(cell: str) -> tuple[float | None, float | None]:
-    """A cell that is no score gives no mark. `read_entries` reports it."""
-    try:
-        return parse_mark(cell)
-    except InputError:
-        return None, None
 
 
 def _moments(times: set[str]) -> dict[str, datetime]:

@@ -4,9 +4,10 @@ import html
 import re
 from itertools import pairwise
 
-from scoring.formats.cells import cell_at, one_line, parse_score
+from scoring.formats.cells import cell_at, mark_or_none, one_line
 from scoring.formats.columns import NAME_LENGTH, Columns, Layout, Question
 from scoring.formats.headings import fold
+from scoring.formats.items import without_point
 from scoring.formats.markup import plain_text
 from scoring.formats.tables import Table
 
@@ -23,8 +24,8 @@ def classic_columns(table: Table) -> Columns | None:
     questions = []
     wrong = table.find("n incorrect")
     for column, (heading, possible) in enumerate(pairwise(table.header)):
-        numbered = re.fullmatch(r"(\d+): (.*)", heading, re.DOTALL)
-        if numbered and re.fullmatch(r"\d{1,6}(?:[.,]\d+)?", possible):
+        numbered = re.fullmatch(r"(\d+):\s(.*)", heading, re.DOTALL)
+        if numbered and (maximum := mark_or_none(possible)[0]) is not None:
             wording = html.unescape(plain_text(numbered[2])).replace("\xa0", " ").strip()
             questions.append(
                 Question(
@@ -32,7 +33,7 @@ def classic_columns(table: Table) -> Columns | None:
                     name=one_line(f"{numbered[1]}: {wording}", NAME_LENGTH),
                     score=column + 1,
                     wording=wording,
-                    maximum=parse_score(possible) or None,
+                    maximum=maximum or None,
                     marked_by_lms=_is_multiple_choice(table, column, wrong),
                 )
             )
@@ -55,7 +56,7 @@ def new_quizzes_columns(table: Table) -> Columns | None:
             questions.append(
                 Question(
                     response=column,
-                    name=one_line(f"{number or len(questions) + 1}: {wording}", NAME_LENGTH),
+                    name=one_line(f"{without_point(number) or len(questions) + 1}: {wording}", NAME_LENGTH),
                     score=column + 1,
                     wording=wording,
                     marked_by_lms=bool(_CHOICE_TYPES.search(fold(kind))),
@@ -92,7 +93,7 @@ def _columns(table: Table, layout: Layout, questions: list[Question]) -> Columns
 
 
 def _is_zero(cell: str) -> bool:
-    return "0" in cell and not cell.strip("0., ")
+    return mark_or_none(cell)[0] == 0
 
 
 def _is_multiple_choice(table: Table, column: int, wrong: int | None) -> bool:

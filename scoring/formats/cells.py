@@ -35,6 +35,14 @@ def parse_mark(cell: str) -> tuple[float | None, float | None]:
     return score, maximum
 
 
+def mark_or_none(cell: str) -> tuple[float | None, float | None]:
+    """As `parse_mark`, but a cell that is no score gives none."""
+    try:
+        return parse_mark(cell)
+    except InputError:
+        return None, None
+
+
 def parse_score(cell: str) -> float | None:
     return parse_mark(cell)[0]
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scoring.errors import InputError
 from scoring.formats import canvas, moodle
-from scoring.formats.cells import cell_at, one_line, parse_mark, quoted
+from scoring.formats.cells import cell_at, mark_or_none, one_line, parse_mark, quoted
 from scoring.formats.columns import NAME_LENGTH, Columns, Question
 from scoring.formats.identities import MAX_ID_CHARACTERS, label_at, name_of
 from scoring.formats.items import MAX_NAME_CHARACTERS, name_key, without_point
@@ -105,7 +105,7 @@ def _response_text(cell: str, columns: Columns, *, literal: bool = False) -> str
 def _has_grades(table: Table, question: Question, columns: Columns) -> bool:
     """Whether grading has begun in a column of doubtful zeros. Then a blank response's 0 is a score."""
     column = question.score
-    return column in columns.unsure and any(cell_at(row, column).strip("0., ") for row in table.rows)
+    return column in columns.unsure and any(mark_or_none(cell_at(row, column))[0] for row in table.rows)
 
 
 def _read_scores(entry: Entry, table: Table, question: Question) -> None:

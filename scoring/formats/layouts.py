@@ -1,8 +1,8 @@
 """Recognise a table's layout and guess its columns."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 from scoring.errors import InputError
 from scoring.formats.canvas import classic_columns, new_quizzes_columns
@@ -73,10 +73,13 @@ def _microsoft(table: Table) -> Columns | None:
 
 def _form_questions(table: Table, score_heading: str) -> tuple[Question, ...]:
     """A form gives points even to the question that asks a student's name."""
+    unclaimed = defaultdict(list)
+    for column, heading in enumerate(table.header):
+        unclaimed[fold(heading)].append(column)
     asked = [
-        (column, column + 1, None)
-        for column, (heading, following) in enumerate(pairwise(table.header))
-        if fold(following) == fold(score_heading.format(heading))
+        (column, scores.pop(0), None)
+        for column, heading in enumerate(table.header)
+        if fold(heading) and (scores := unclaimed[fold(score_heading.format(heading))])
         if not is_personal(heading) and not _ABOUT_THE_ROW.fullmatch(fold(heading))
     ]
     return named_questions(table, asked)

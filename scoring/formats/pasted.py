@@ -1,6 +1,7 @@
 """Responses or a class list pasted into a page, as a table that gets the same preview as a file."""
 
 import re
+import unicodedata
 
 from scoring.errors import InputError
 from scoring.formats.delimited import read_delimited
@@ -47,6 +48,7 @@ def pasted_roster(text: str) -> Table:
 
 def _cleaned(text: str) -> str:
     check_size(len(text), NAME)
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
     return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").strip("\n")
 
 

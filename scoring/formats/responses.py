@@ -145,7 +145,7 @@ def response_tables(tables: Sequence[Table]) -> list[Table]:
 
 
 def _checked_columns(table: Table, columns: Columns, items: Sequence[Item], *, scored: bool) -> Columns:
-    """The guessed columns, checked against the items. A command has no preview in which to correct a guess."""
+    """The guessed columns, checked against the items. A command has no preview to correct them in."""
     questions = list(columns.questions)
     if not questions or (columns.layout == "wide" and table.find("item") is not None):
         table.require("response")

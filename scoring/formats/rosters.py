@@ -37,7 +37,7 @@ def _columns(table: Table) -> Columns:
     guessed = guess_columns(table)
     if guessed.layout != "wide":
         return guessed
-    if list(map(fold, table.header[:2])) == ["student", "id"] and table.find("section") is not None:
-        return with_students(table, Columns(layout="canvas", questions=(), student=1))
+    if {"student", "id", "section"} <= set(map(fold, table.header)):
+        return with_students(table, Columns(layout="canvas", questions=(), student=table.find("id")))
     student = filled_column(table, "school_id", "id", "student")
     return with_students(table, Columns(layout="wide", questions=(), student=student), roster=True)

@@ -40,7 +40,7 @@ _IN_HEADING = {
 # Whatever it starts with: "Reading for Information Scoring Rubric—Tides", "Question 3: Mark scheme".
 _RUBRIC_HEADING = re.compile(
     r"(?i)(?:(?:reading|source|text|passage|article|question|task|prompt)\b[^.?!|]{0,60} )"
-    r"(?<!the )(?:rubric|mark(?:ing)? scheme|answer key|scoring guide)(?: ?[—–:(-][^.?!|]{0,60})?"
+    r"(?<!the )(?<! a )(?:rubric|mark(?:ing)? scheme|answer key|scoring guide)(?:[ —–:(-][^.?!|]{0,60})?"
 )
 _RUBRIC_TITLE = re.compile(r"(?i)[^.?|]*\brubric\b[^.?|]*")
 _ASKS = re.compile(

@@ -191,6 +191,11 @@ def test_a_wide_files_scores_go_to_their_own_questions(header, expected):
     assert [(question.response, question.score) for question in columns.questions] == expected
 
 
+def test_a_forms_scores_are_found_wherever_their_column_was_moved():
+    table, columns = read(b"Timestamp,Why? [Score],How?,Why?,How? [Score]\nMay,1 / 2,a,b,0 / 1\n")
+    assert responses(table, columns) == [("", "How?", "a", 0), ("", "Why?", "b", 1)]
+
+
 def test_a_pair_file_describes_a_paraphrase_item_for_each_source():
     table, columns = read(b"source,response\nIce floats.,Ice stays up.\nSalt dissolves.,x\nIce floats.,y\n")
     found = file_items(table, columns, read_entries(table, columns)[0])

@@ -44,6 +44,7 @@ def test_pasted_text(text, header, rows):
     [
         ("Pupil two: b", [["Pupil One", "a"], ["Pupil two", "b"]]),
         ("de la Pupil: b", [["Pupil One", "a"], ["de la Pupil", "b"]]),
+        ("Pupile\u0301\xa0Two: b", [["Pupil One", "a"], ["Pupilé Two", "b"]]),
         ("Pupil One: b", [["Pupil One", "a"], ["Pupil One", "b"]]),
         ("Pupil Two:b", [["Pupil One", "a"], ["Pupil Two", "b"]]),
         ("Pupil Two : 3:4", [["Pupil One", "a"], ["Pupil Two", "3:4"]]),
