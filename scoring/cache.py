@@ -1,9 +1,14 @@
 """The folder for whatever can be rebuilt: WordNet's files, the encoder, vectors, the LSA space."""
 
 import os
+import threading
+import uuid
+from collections.abc import Callable
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+_locks: dict[str, threading.Lock] = {}
 
 
 def cache_folder(name: str) -> Path:
@@ -11,3 +16,17 @@ def cache_folder(name: str) -> Path:
     folder = Path(os.environ.get("RUBRICATE_CACHE") or user_cache_path("rubricate")).expanduser() / name
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+def built_once(folder: str, name: str, build: Callable[[], bytes]) -> Path:
+    """A file that is slow to build. Two processes may both build it, but neither reads half of one."""
+    path = cache_folder(folder) / name
+    with _locks.setdefault(name, threading.Lock()):
+        if not path.is_file():
+            draft = path.with_suffix(f".{uuid.uuid4().hex}")
+            try:
+                draft.write_bytes(build())
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+    return path

@@ -22,12 +22,8 @@ def within(progress: Progress, start: float, end: float) -> Progress:
 def in_parts(progress: Progress, sizes: Sequence[float]) -> list[Progress]:
     """The `Progress` of each of several parts that run in turn, given how much work each is."""
     edges = list(accumulate(sizes, initial=0))
-    return [within(progress, start / edges[-1], end / edges[-1]) for start, end in pairwise(edges)]
-
-
-def rough_duration(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    return "about a minute" if minutes < 2 else f"about {minutes:,} minutes"
+    total = edges[-1] or 1
+    return [within(progress, start / total, end / total) for start, end in pairwise(edges)]
 
 
 def side_by_side(

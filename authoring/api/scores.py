@@ -15,7 +15,7 @@ from authoring.services.loaded import model_of
 from scoring import InputError
 from scoring.formats import plain_text
 from scoring.items import MAX_RESPONSE_CHARACTERS
-from scoring.paraphrase import Verdict
+from scoring.paraphrase import ParaphraseVerdict
 
 if TYPE_CHECKING:
     from scoring.paraphrase import Assessor, Tools
@@ -126,7 +126,7 @@ class Highlight(Schema):
 
 
 class Assessed(Schema):
-    verdict: Verdict
+    verdict: ParaphraseVerdict
     advice: str
     quality: float = Field(description="From 1 to 6, as are the next three.")
     semantic: float

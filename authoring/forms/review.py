@@ -17,7 +17,7 @@ from authoring.templatetags.pages import gist
 from scoring import InputError
 from scoring.items import Scale
 from scoring.patterns import Idea
-from scoring.screening import LABELS
+from scoring.screening import FLAG_LABELS
 
 
 def valid(form: forms.Form) -> dict[str, Any]:
@@ -41,7 +41,7 @@ class QueueForm(forms.Form):
         label="Scored", required=False, choices=[("", "Either way"), ("high", "Too high"), ("low", "Too low")]
     )
     flag = forms.ChoiceField(
-        required=False, choices=[("", "Flagged or not"), ("any", "Any flag"), *LABELS.items()]
+        required=False, choices=[("", "Flagged or not"), ("any", "Any flag"), *FLAG_LABELS.items()]
     )
     show = forms.ChoiceField(required=False, choices=[("", "To review"), ("reviewed", "Reviewed")])
     run = forms.IntegerField(required=False, widget=forms.HiddenInput)

@@ -1,9 +1,12 @@
 """Trained models, kept loaded in each process. They never change, so nothing here can go stale."""
 
 import threading
-from collections import OrderedDict
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from cachetools import LRUCache, cached
+
+import scoring
 from authoring.models import Blob, Run
 from authoring.services.blobs import read_blob
 from scoring import InputError
@@ -14,25 +17,12 @@ if TYPE_CHECKING:
 MAX_STORED_BYTES = 300 * 2**20
 
 _most_models = 32
-_loaded: "OrderedDict[tuple[str, int], Scorer]" = OrderedDict()
-_lock = threading.Lock()
-_loading = threading.Lock()
 
 
 def model_of(run: Run) -> "Scorer":
     """A finished run's model. Its item is called `run.item_key` there."""
     blob_id = model_blob_id(run)
-    key = Blob.objects.values_list("sha256", "size").get(pk=blob_id)
-    if (model := _recall(key)) is not None:
-        return model
-    # A class that arrives at once waits for one load, and models that are loaded go on answering.
-    with _loading:
-        if (model := _recall(key)) is None:
-            from scoring import load_model
-
-            model = load_model(read_blob(blob_id))
-            _keep(key, model)
-        return model
+    return _load(blob_id, *Blob.objects.values_list("sha256", "size").get(pk=blob_id))[0]
 
 
 def keep_at_most(models: int) -> None:
@@ -47,17 +37,13 @@ def model_blob_id(run: Run) -> int:
     return run.model_id
 
 
-def _recall(key: tuple[str, int]) -> "Scorer | None":
-    with _lock:
-        if key in _loaded:
-            _loaded.move_to_end(key)
-        return _loaded.get(key)
-
-
-def _keep(key: tuple[str, int], model: "Scorer") -> None:
-    with _lock:
-        while _loaded and (
-            len(_loaded) >= _most_models or key[1] + sum(size for _, size in _loaded) > MAX_STORED_BYTES
-        ):
-            _loaded.popitem(last=False)
-        _loaded[key] = model
+# With the condition, a class that arrives at once waits for one load, and loaded models go on answering.
+@cached(
+    LRUCache(MAX_STORED_BYTES, getsizeof=itemgetter(1)),
+    key=lambda blob_id, sha256, size: sha256,
+    condition=threading.Condition(),
+)
+def _load(blob_id: int, sha256: str, size: int) -> "tuple[Scorer, int]":
+    """With the room that it takes: enough to limit the number of models, and never too much to be kept."""
+    room = min(max(size, MAX_STORED_BYTES // _most_models), MAX_STORED_BYTES)
+    return scoring.load_model(read_blob(blob_id)), room

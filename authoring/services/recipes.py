@@ -8,7 +8,6 @@ from django.db.models.functions import Length
 
 from authoring.models import Item
 from scoring import estimators
-from scoring.progress import rough_duration
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +40,7 @@ def time_to_retrain(retrained: Iterable[tuple[Item, str]]) -> str:
     seconds = sum(
         estimators.RECIPES[name].seconds(**_size(item)) for item, name in retrained if _is_slow(name)
     )
-    return rough_duration(seconds) if seconds else ""
+    return estimators.rough_duration(seconds) if seconds else ""
 
 
 def _is_slow(recipe: str) -> bool:

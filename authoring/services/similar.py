@@ -13,13 +13,13 @@ _CANDIDATES = 1000
 
 
 def similar_responses(prediction: Prediction, among: Q) -> list[Prediction]:
-    from scoring.text import Likeness
+    from scoring.text import TfidfVectors
 
     others = Prediction.objects.filter(among, run=prediction.run_id).exclude(pk=prediction.pk)
     nearest = others.order_by(Abs(F("raw_score") - prediction.raw_score), "pk").values("pk")[:_CANDIDATES]
     texts = dict(Prediction.objects.filter(pk__in=nearest).values_list("pk", "response__text"))
     words = [[token.text for token in tokenize(text)] for text in (prediction.response.text, *texts.values())]
-    ranked = sorted(zip(Likeness(words).to(0)[1:], texts, strict=True), reverse=True)
+    ranked = sorted(zip(TfidfVectors(words).cosines_to(0)[1:], texts, strict=True), reverse=True)
     best = [pk for likeness, pk in ranked[:_SHOWN] if likeness >= _LEAST_LIKENESS]
     rows = others.select_related("response").in_bulk(best)
     return [rows[pk] for pk in best]

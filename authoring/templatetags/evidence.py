@@ -85,9 +85,9 @@ def workbench_url(item: Item, **target: str) -> str:
 
 @register.filter
 def flag_label(kind: str) -> str:
-    from scoring.screening import LABELS
+    from scoring.screening import FLAG_LABELS
 
-    return LABELS.get(kind, kind)  # type: ignore[call-overload, no-any-return]
+    return FLAG_LABELS.get(kind, kind)  # type: ignore[call-overload, no-any-return]
 
 
 @register.filter

@@ -16,10 +16,11 @@ from scoring.paraphrase.experiments import run_experiments
 from scoring.paraphrase.ratings import is_assessed, read_ratings
 from scoring.paraphrase.tables import experiments_text
 from scoring.paraphrase.tools import best_tools
-from scoring.progress import within
+from scoring.progress import in_parts
 
-_JUDGED = ("quality", "semantic", "lexical", "syntactic", "verdict", "advice")
+_ASSESSED = ("quality", "semantic", "lexical", "syntactic", "verdict", "advice")
 _BATCH = 2_000
+_FITTING_OVER_MEASURING = 0.2
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,29 +41,22 @@ def run(args: argparse.Namespace) -> None:
     pairs = [(pair.source, pair.response) for pair in file.pairs]
     ratings = read_ratings(args.rated) if args.rated else None
     rated = ratings.pairs if ratings else []
-    names = [*_JUDGED, *Indices.__struct_fields__, *["predicted"] * bool(ratings)]
-    experiments, predictor = None, None
+    names = [*_ASSESSED, *Indices.__struct_fields__, *["predicted"] * bool(ratings)]
+    experiments, model = None, None
     rows: list[list[Value]] = []
     with progress_bar() as progress:
         progress(0, "Getting the language models ready")
         assessor = Assessor(best_tools(args.corpus))
-        learning = 1.2 * len(rated) / (1.2 * len(rated) + len(pairs) or 1)
+        batches = [pairs[start : start + _BATCH] for start in range(0, len(pairs), _BATCH)]
+        sizes = [len(rated), _FITTING_OVER_MEASURING * len(rated), *map(len, batches)]
+        measuring, fitting, *reports = in_parts(progress, sizes)
         if ratings:
-            measured = assessor.measure(rated, within(progress, 0, learning / 1.2))
-            experiments, predictor = run_experiments(
-                ratings, measured, within(progress, learning / 1.2, learning)
-            )
+            experiments, model = run_experiments(ratings, assessor.measure(rated, measuring), fitting)
         # In batches, so that only the figures of a long file are held, and not its vectors.
-        for start in range(0, len(pairs), _BATCH):
-            batch = pairs[start : start + _BATCH]
-            report = within(
-                within(progress, learning, 1), start / len(pairs), (start + len(batch)) / len(pairs)
-            )
+        for batch, report in zip(batches, reports, strict=True):
             measured = assessor.measure(batch, report)
             predicted = (
-                [[round(rating, 4)] for rating in predictor.rate(measured)]
-                if predictor
-                else [[]] * len(batch)
+                [[round(rating, 4)] for rating in model.rate(measured)] if model else [[]] * len(batch)
             )
             rows += [
                 [*_cells(each.assessment), *more] for each, more in zip(measured, predicted, strict=True)
@@ -76,7 +70,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _cells(assessment: Assessment) -> list[Value]:
-    values = [*(getattr(assessment, name) for name in _JUDGED), *astuple(assessment.indices)]
+    values = [*(getattr(assessment, name) for name in _ASSESSED), *astuple(assessment.indices)]
     return [value if isinstance(value, str) else round(value, 4) for value in values]
 
 

@@ -71,3 +71,8 @@ def ensemble_mean(predictors: Sequence[Predictor], batch: Batch) -> Floats:
     predictions = [predictor.predict(batch) for predictor in predictors]
     mean: Floats = np.average(predictions, axis=0, weights=[predictor.weight for predictor in predictors])
     return mean
+
+
+def rough_duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    return "about a minute" if minutes < 2 else f"about {minutes:,} minutes"

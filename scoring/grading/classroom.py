@@ -9,7 +9,7 @@ from scoring.arrays import Booleans, Floats, one_thread
 from scoring.estimators.kernel_regression import KernelTrainer
 from scoring.estimators.recipes import DEFAULT_RECIPE, recipe_named
 from scoring.features.detector import Detector, shipped_detector
-from scoring.grading.groups import Kinship
+from scoring.grading.groups import Similarities
 from scoring.grading.ideas import IdeaReading
 from scoring.grading.results import Clash, Group, IdeaCount, Summary, Wording
 from scoring.items import Item, Response
@@ -52,7 +52,7 @@ class Classroom:
             self._trainer = KernelTrainer(batch, detector)
             self._ideas = IdeaReading(batch, detector)
             vectors = np.array([encoding.vector for encoding in batch.encodings]) if batch.encoder else None
-            self._kinship = Kinship(
+            self._similarities = Similarities(
                 self._texts, batch.corpus.texts, vectors, [seen.flags for seen in dataset.screened]
             )
         self._item, self._batch, self._screened = item, batch, dataset.screened
@@ -81,19 +81,19 @@ class Classroom:
             asked &= ~graded
         if asked.any():
             first = self._ids.index(next(key for key in show if key in self._named(asked)))
-            sets = self._kinship.by_wording(first, asked)
+            sets = self._similarities.by_wording(first, asked)
         elif graded.all():
             return None
         else:
             open_ = ~graded & ~self._rows(later)
             if open_.any():
                 doubts = 1 - np.array([each.confidence for each in suggested])
-                first = self._kinship.most_telling(doubts, open_, graded)
+                first = self._similarities.most_informative(doubts, open_, graded)
             else:
                 open_ = ~graded
                 first = self._ids.index(next(key for key in later if key in self._named(open_)))
-            sets = self._kinship.gather(first, open_ & (points == points[first]))
-        precedent = self._kinship.nearest(first, graded)
+            sets = self._similarities.gather(first, open_ & (points == points[first]))
+        precedent = self._similarities.nearest(first, graded)
         return Group(
             wordings=tuple(Wording(self._named(rows), self._explain(rows[0], suggested)) for rows in sets),
             score=suggested[first].score,
@@ -101,7 +101,7 @@ class Classroom:
         )
 
     def clashes(self, scores: Scores) -> tuple[Clash, ...]:
-        return tuple(Clash(*self._named(pair)) for pair in self._kinship.clashes(self._given(scores)))
+        return tuple(Clash(*self._named(pair)) for pair in self._similarities.clashes(self._given(scores)))
 
     def summary(self, scores: Scores) -> Summary:
         scale = self._item.scale
@@ -117,7 +117,7 @@ class Classroom:
         return Summary(
             missed=tuple(count for idea, count in counts if not idea.misconception and idea.points),
             misconceptions=tuple(count for idea, count in counts if idea.misconception and count.responses),
-            wrong_answers=tuple(map(self._named, self._kinship.clusters(wrong)[:_MOST_LISTED])),
+            wrong_answers=tuple(map(self._named, self._similarities.clusters(wrong)[:_MOST_LISTED])),
             blanks=self._named(blank),
             clashes=self.clashes(scores)[:_MOST_LISTED],
         )
@@ -133,7 +133,7 @@ class Classroom:
                 predictions(raw, self._batch, self._texts, self._screened),
                 calibrate(self._item.scale, (), ()),
             )
-        wordings = self._kinship.wordings.tolist()
+        wordings = self._similarities.wordings.tolist()
         hers = {
             wording: score
             for wording, score in zip(wordings, given.tolist(), strict=True)

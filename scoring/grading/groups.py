@@ -1,4 +1,4 @@
-"""Which responses belong together, which to grade next, and which were graded unlike their twins."""
+"""Which responses belong together, which to grade next, and which were graded unlike a near duplicate."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice
@@ -8,22 +8,29 @@ import numpy as np
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.screening.kinds import Flag
 from scoring.text.forms import is_exact
-from scoring.text.likeness import Likeness, signed_stems
 from scoring.text.normal import NEGATED, NormalText
+from scoring.text.tfidf import TfidfVectors, signed_stems
 
 MAX_WORDINGS = 8
 MAX_CHARACTERS = 1500
 """These two keep a group to what can be read at a glance."""
 
-_ALIKE = 0.25
+# The least similarities.
+_SAME_GROUP = 0.25
 _SAME_ANSWER = 0.35
-_TWINS = 0.85
-_MOST_CLASHES = 500
-_MEANING = 0.6
+_NEAR_DUPLICATE = 0.85
+_MIN_LEXICAL_FOR_CLASH = 0.5
+
+_MAX_CLASHES = 500
+_MIN_STEMS_TO_EXTEND, _STEMS_FOR_AN_EXTRA = 4, 10
+_INFLUENCE_POWER = 3
+_EXPLAINED_BY_GRADED = 0.7  # of a response's uncertainty, if one just like it is graded
+_MEAN_REMOVED = 0.7
+_EMBEDDING_WEIGHT = 0.6
 
 
-class Kinship:
-    """How alike each two responses are, from 0 to 1."""
+class Similarities:
+    """Pairwise similarity from 0 to 1: a blend of the cosines of tf-idf vectors and of embeddings."""
 
     def __init__(
         self,
@@ -45,24 +52,30 @@ class Kinship:
             tuple(word for word in text.words if word.endswith(NEGATED) or is_exact(word)) for text in texts
         )
         self._stems = [signed_stems(text.words) for text in texts]
-        self._worded = self._table = Likeness([text.words for text in texts]).table()
+        self._lexical = self._similarity = TfidfVectors([text.words for text in texts]).cosines()
         if vectors is not None:
             # Answers to one question all point much the same way. Most of that is taken out.
-            own = vectors - 0.7 * vectors.mean(axis=0)
+            own = vectors - _MEAN_REMOVED * vectors.mean(axis=0)
             own /= np.maximum(np.linalg.norm(own, axis=1, keepdims=True), 1e-9)
-            self._table = (1 - _MEANING) * self._worded + _MEANING * (own @ own.T).clip(0, 1)
+            self._similarity = (1 - _EMBEDDING_WEIGHT) * self._lexical + _EMBEDDING_WEIGHT * (
+                own @ own.T
+            ).clip(0, 1)
         blank = np.array([any(flag.kind == "blank" for flag in row) for row in flags])
-        self._table[(self.wordings[:, None] == self.wordings) | (blank[:, None] & blank)] = 1
-        self._reach = self._table**3
+        self._similarity[(self.wordings[:, None] == self.wordings) | (blank[:, None] & blank)] = 1
+        self._influence = self._similarity**_INFLUENCE_POWER
 
-    def most_telling(self, doubts: Floats, open_: Booleans, graded: Booleans) -> int:
-        """The open response whose score would clear up the most doubt, about itself and those like it."""
-        unknown = doubts * ~graded * (1 - 0.7 * self._reach[:, graded].max(axis=1, initial=0))
-        return int(np.where(open_, unknown * np.sqrt(self._reach @ unknown), -1).argmax())
+    def most_informative(self, uncertainty: Floats, open_: Booleans, graded: Booleans) -> int:
+        """Density-weighted uncertainty sampling: the open response whose score would tell most."""
+        unknown = (
+            uncertainty
+            * ~graded
+            * (1 - _EXPLAINED_BY_GRADED * self._influence[:, graded].max(axis=1, initial=0))
+        )
+        return int(np.where(open_, unknown * np.sqrt(self._influence @ unknown), -1).argmax())
 
     def gather(self, first: int, among: Booleans) -> list[list[int]]:
         """A response and those most like it, as from `by_wording`. A flagged one never hides among others."""
-        alike = among & (self._table[first] >= _ALIKE) & (self._flags == self._flags[first])
+        alike = among & (self._similarity[first] >= _SAME_GROUP) & (self._flags == self._flags[first])
         sets = self.by_wording(first, alike)[:MAX_WORDINGS]
         fitting = np.cumsum([self._lengths[rows[0]] for rows in sets]) <= MAX_CHARACTERS
         return sets[: max(fitting.sum(), 1)]
@@ -70,42 +83,44 @@ class Kinship:
     def by_wording(self, first: int, among: Booleans) -> list[list[int]]:
         """The responses in sets of one wording, from that of `first` to the least like it."""
         rows = np.flatnonzero(among)
-        rows = rows[np.lexsort((-self._table[first, rows], rows != first))]
+        rows = rows[np.lexsort((-self._similarity[first, rows], rows != first))]
         wordings = self.wordings[rows]
         return [rows[wordings == wording].tolist() for wording in dict.fromkeys(wordings.tolist())]
 
     def nearest(self, row: int, among: Booleans) -> int | None:
         """The other response most like this one, if any gives much the same answer."""
-        alike = self._table[row] * among
+        alike = self._similarity[row] * among
         alike[row] = 0
         return int(alike.argmax()) if alike.max() >= _SAME_ANSWER else None
 
     def clashes(self, scores: Floats) -> list[list[int]]:
-        """Twins with different scores, the higher one first and the most alike first. NaN is no score."""
+        """Near duplicates with different scores, the higher first and the closest first. NaN is no score."""
         same = (self._crucial[:, None] == self._crucial) & (self._flags[:, None] == self._flags)
-        pairs = np.argwhere(same & (self._worded >= 0.5) & (scores[:, None] > scores))
-        pairs = pairs[np.argsort(-self._table[tuple(pairs.T)], kind="stable")]
-        return list(islice((pair for pair in pairs.tolist() if self._are_twins(*pair)), _MOST_CLASHES))
+        pairs = np.argwhere(same & (self._lexical >= _MIN_LEXICAL_FOR_CLASH) & (scores[:, None] > scores))
+        pairs = pairs[np.argsort(-self._similarity[tuple(pairs.T)], kind="stable")]
+        return list(
+            islice((pair for pair in pairs.tolist() if self._are_near_duplicates(*pair)), _MAX_CLASHES)
+        )
 
-    def _are_twins(self, one: int, other: int) -> bool:
+    def _are_near_duplicates(self, one: int, other: int) -> bool:
         """Nearly the same wording, or the same with a word more. A word changed may be the whole point."""
         if (
             self.wordings[one] == self.wordings[other]
-            or min(self._table[one, other], self._worded[one, other]) >= _TWINS
+            or min(self._similarity[one, other], self._lexical[one, other]) >= _NEAR_DUPLICATE
         ):
             return True
         short, long = sorted((self._stems[one], self._stems[other]), key=len)
         rest = iter(long)
         return (
-            len(short) >= 4
-            and len(long) - len(short) <= 1 + len(short) // 10
+            len(short) >= _MIN_STEMS_TO_EXTEND
+            and len(long) - len(short) <= 1 + len(short) // _STEMS_FOR_AN_EXTRA
             and all(stem in rest for stem in short)
         )
 
     def clusters(self, among: Booleans) -> list[list[int]]:
         """Sets of two or more that give much the same answer, largest first, each led by a typical one."""
         left, found = among.copy(), []
-        near = self._table * (self._table >= _SAME_ANSWER)
+        near = self._similarity * (self._similarity >= _SAME_ANSWER)
         while left.any():
             lead = int(((near @ left) * left).argmax())
             members = left & (near[lead] > 0)

@@ -9,8 +9,8 @@ import numpy as np
 from scoring.arrays import Booleans, Floats
 from scoring.meaning.kinship import kin, root
 from scoring.meaning.passage import Passage
-from scoring.paraphrase.lsa import Space
 from scoring.pretrained.encoder import Encoder
+from scoring.pretrained.lsa_space import LsaSpace
 from scoring.pretrained.vectors import unit_rows
 
 SAME, ALIKE, BROADER = 1.0, 0.85, 0.7
@@ -19,7 +19,7 @@ SAME, ALIKE, BROADER = 1.0, 0.85, 0.7
 class Content:
     """A passage's content words, each with a weight and a vector, and a vector for the whole."""
 
-    def __init__(self, passage: Passage, space: Space, encoder: Encoder | None) -> None:
+    def __init__(self, passage: Passage, space: LsaSpace, encoder: Encoder | None) -> None:
         self.passage = passage
         self.positions = passage.content
         self.roots = [passage.roots[at] for at in self.positions]

@@ -11,8 +11,8 @@ from scoring.text.tokens import Span
 
 SCALE = Scale(1, 6)
 
-Verdict = Literal["good", "too_similar", "meaning_changed", "incomplete", "irrelevant", "garbage"]
-VERDICT_NAMES: dict[Verdict, str] = {
+ParaphraseVerdict = Literal["good", "too_similar", "meaning_changed", "incomplete", "irrelevant", "garbage"]
+VERDICT_NAMES: dict[ParaphraseVerdict, str] = {
     "good": "A good paraphrase",
     "too_similar": "Too close to the original",
     "meaning_changed": "The meaning has changed",
@@ -60,7 +60,7 @@ class Assessment(Struct, frozen=True, kw_only=True):
     semantic: float
     lexical: float
     syntactic: float
-    verdict: Verdict
+    verdict: ParaphraseVerdict
     advice: str
     indices: Indices
     source_highlights: tuple[Highlight, ...] = ()
@@ -77,11 +77,3 @@ class Assessment(Struct, frozen=True, kw_only=True):
     def is_an_attempt(self) -> bool:
         """Whether the response tries to restate the source at all."""
         return self.verdict not in ("garbage", "irrelevant")
-
-
-def on_scale(share: float) -> float:
-    return SCALE.minimum + (SCALE.maximum - SCALE.minimum) * share
-
-
-def share_of_scale(figure: float) -> float:
-    return (figure - SCALE.minimum) / (SCALE.maximum - SCALE.minimum)

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from scoring.arrays import Floats
 from scoring.items import Progress, no_progress
-from scoring.paraphrase.assessment import Assessment, Verdict, on_scale, share_of_scale
+from scoring.paraphrase.assessment import SCALE, Assessment, ParaphraseVerdict
 from scoring.paraphrase.comparison import Comparison, Source
-from scoring.paraphrase.copying import lexical_similarity, sameness, syntactic_similarity
+from scoring.paraphrase.copying import copy_ratio, lexical_similarity, syntactic_similarity
 from scoring.paraphrase.features import meaning_features, meaning_vectors
 from scoring.paraphrase.feedback import Feedback
 from scoring.paraphrase.semantic import Weights, shipped_weights
@@ -20,7 +20,7 @@ from scoring.paraphrase.tools import Tools, best_tools
 from scoring.paraphrase.verdicts import verdict_of
 
 # Quality is set by rule, not fitted: similarity labels would reward a copy. Each verdict has its band.
-_QUALITY: dict[Verdict, tuple[float, float]] = {
+_QUALITY: dict[ParaphraseVerdict, tuple[float, float]] = {
     "good": (3.5, 6.0),
     "too_similar": (1.3, 3.4),
     "incomplete": (1.5, 3.4),
@@ -29,7 +29,10 @@ _QUALITY: dict[Verdict, tuple[float, float]] = {
     "garbage": (1.0, 1.0),
 }
 # The share of its meaning that a text can keep while it says something else.
-_KEPT_WHEN_CHANGED = 0.5
+_KEPT_WHEN_CHANGED, _SLOPE_WHEN_CHANGED = 0.5, 0.25
+# Within a band: how much meaning and how much change earn full merit, and what no change or bad writing cost.
+_FULL_MEANING, _FULL_CHANGE, _LEXICAL_WEIGHT = 0.9, 1.7, 0.5
+_CHANGE_WEIGHT, _WRITING_WEIGHT = 0.9, 0.15
 _CHUNK = 32
 
 _Input = TypeVar("_Input")
@@ -83,28 +86,25 @@ def on_all_cores(
     return done
 
 
-def _assess(comparison: Comparison, verdict: Verdict, kept: float) -> Assessment:
+def _assess(comparison: Comparison, verdict: ParaphraseVerdict, kept: float) -> Assessment:
     source, response = comparison.source, comparison.response
     if not response.words:
         kept = 0.0
     elif source.words == response.words:
         kept = 1.0
     elif verdict == "meaning_changed":
-        kept = min(kept, _KEPT_WHEN_CHANGED + (kept - _KEPT_WHEN_CHANGED) / 4)
+        kept = min(kept, _KEPT_WHEN_CHANGED + (kept - _KEPT_WHEN_CHANGED) * _SLOPE_WHEN_CHANGED)
     syntactic = syntactic_similarity(source, response) if response.words else 0.0
     lexical = lexical_similarity(source, response)
-    # The paper found quality to rest on meaning first, then on changed structure, then a little on writing.
-    changed = min(1.0, (2.5 - syntactic - sameness(source, response) - lexical / 2) / 1.7)
-    written = share_of_scale(comparison.indices.writing_quality)
-    merit = min(1.0, kept / 0.9) * (0.1 + 0.9 * changed) * (0.85 + 0.15 * written)
+    merit = _merit(comparison, kept, syntactic, lexical)
     lowest, highest = _QUALITY[verdict]
     feedback = Feedback(comparison, verdict)
     source_highlights, response_highlights = feedback.highlights()
     return Assessment(
         quality=lowest + (highest - lowest) * merit,
-        semantic=on_scale(kept),
-        lexical=on_scale(lexical),
-        syntactic=on_scale(syntactic),
+        semantic=SCALE.from_fraction(kept),
+        lexical=SCALE.from_fraction(lexical),
+        syntactic=SCALE.from_fraction(syntactic),
         verdict=verdict,
         advice=feedback.advice(lexical, syntactic),
         indices=comparison.indices,
@@ -113,3 +113,12 @@ def _assess(comparison: Comparison, verdict: Verdict, kept: float) -> Assessment
         flags=comparison.flags,
         repairs=tuple(response.changes),
     )
+
+
+def _merit(comparison: Comparison, kept: float, syntactic: float, lexical: float) -> float:
+    """The paper found quality to rest on meaning first, then changed structure, then a little on writing."""
+    copied = copy_ratio(comparison.source, comparison.response)
+    changed = min(1.0, (2 - syntactic - copied + _LEXICAL_WEIGHT * (1 - lexical)) / _FULL_CHANGE)
+    written = SCALE.to_fraction(comparison.indices.writing_quality)
+    meaning = min(1.0, kept / _FULL_MEANING)
+    return meaning * (1 - _CHANGE_WEIGHT * (1 - changed)) * (1 - _WRITING_WEIGHT * (1 - written))

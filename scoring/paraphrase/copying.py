@@ -6,7 +6,7 @@ from scoring.meaning.passage import Passage
 from scoring.meaning.syntax import Tree
 from scoring.paraphrase.distances import labels, overlap, strut
 
-_COPY = 0.63
+_MIN_COPY_RATIO = 0.63
 _RUN = 3
 _LIFTED_RUN = 10
 
@@ -17,7 +17,7 @@ def copied_words(passage: Passage, other: Passage) -> list[int]:
     return sorted({at + n for at, run in enumerate(_runs(passage)) if run in runs for n in range(_RUN)})
 
 
-def sameness(source: Passage, response: Passage) -> float:
+def copy_ratio(source: Passage, response: Passage) -> float:
     """1 for a copy. Moving clauses about, changing a word here and there, or adding padding hides little."""
     if not (source.words and response.words):
         return 0.0
@@ -32,7 +32,11 @@ def sameness(source: Passage, response: Passage) -> float:
 def is_copy(source: Passage, response: Passage) -> bool:
     """Mostly the same, or with a long stretch lifted whole, or with not one word of its own."""
     lifted = set(_runs(source, _LIFTED_RUN)).intersection(_runs(response, _LIFTED_RUN))
-    return bool(lifted) or set(response.roots) <= set(source.roots) or sameness(source, response) >= _COPY
+    return (
+        bool(lifted)
+        or set(response.roots) <= set(source.roots)
+        or copy_ratio(source, response) >= _MIN_COPY_RATIO
+    )
 
 
 def lexical_similarity(source: Passage, response: Passage) -> float:

@@ -10,6 +10,8 @@ from rapidfuzz.distance import Hamming, Levenshtein
 
 from scoring.meaning.syntax import Tree
 
+_MAX_CHILD_SHIFT = 4
+
 
 def med_words(one: Sequence[str], other: Sequence[str]) -> float:
     """MED (L): the mean of the normalised word edit distance and the difference of the bags of words."""
@@ -46,6 +48,6 @@ def _intersection(one: Tree, other: Tree) -> int:
         above = best.copy()
         for column, rival in enumerate(other.children):
             # Only near neighbours are paired, so that the time grows in step with a passage's length.
-            paired = _intersection(child, rival) if abs(row - column) <= 4 else 0
+            paired = _intersection(child, rival) if abs(row - column) <= _MAX_CHILD_SHIFT else 0
             best[column + 1] = max(best[column], above[column + 1], above[column] + paired)
     return 1 + best[-1]

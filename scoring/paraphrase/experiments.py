@@ -13,7 +13,7 @@ from scoring.items import Progress, no_progress
 from scoring.paraphrase.assessor import Measured
 from scoring.paraphrase.predictors import PAPER_INDICES, Choice, RatingModel, choose_model, index_columns
 from scoring.paraphrase.ratings import Ratings
-from scoring.paraphrase.regression import Curve, Hierarchy, correlation, curve, hierarchy
+from scoring.paraphrase.regression import CurveFit, HierarchicalRegression, correlation, curve, hierarchy
 from scoring.training.folds import assign_folds, shuffle_key
 
 _INDICES = (
@@ -38,13 +38,13 @@ class Experiments(Struct, frozen=True, kw_only=True):
     """By dimension, where a second person rated it."""
     among_ratings: dict[tuple[str, str], float | None]
     """The paper's Table 1."""
-    on_ratings: Hierarchy | None
-    curve: Curve | None
+    on_ratings: HierarchicalRegression | None
+    curve: CurveFit | None
     curve_is_rated: bool
     """Whether syntactic similarity is people's rating, or else the computed one."""
     with_indices: dict[str, dict[str, float | None]]
     """The paper's Table 3: for each dimension, its correlation with each index."""
-    on_indices: Hierarchy | None
+    on_indices: HierarchicalRegression | None
     choice: Choice
     test_r: dict[str, float | None]
     """Of each model of `choice`."""

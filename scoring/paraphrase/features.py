@@ -10,6 +10,9 @@ from scoring.paraphrase.comparison import Comparison
 from scoring.paraphrase.distances import overlap
 from scoring.pretrained.inference import Inference
 
+_MAX_LOG_LENGTH = 3.0
+_ODDS_SMOOTHING, _ODDS_SCALE = 1e-5, 5
+
 
 def meaning_features(comparison: Comparison) -> dict[str, float]:
     """What bears on whether the meaning was kept. How well the response is written does not."""
@@ -26,7 +29,7 @@ def meaning_features(comparison: Comparison) -> dict[str, float]:
         "entail reverse": comparison.indices.entail_reverse,
         "letters shared": overlap(_trigrams(source.passage), _trigrams(response.passage)),
         "numbers shared": overlap(_numbers(source.passage), _numbers(response.passage)),
-        "length": min(*lengths, 3.0),
+        "length": min(*lengths, _MAX_LOG_LENGTH),
         "shorter": max(lengths[0] - lengths[1], 0),
         "longer": max(lengths[1] - lengths[0], 0),
         "number changed": float("number" in kinds),
@@ -69,7 +72,7 @@ def _inferred(inference: Inference, cosine: float) -> dict[str, float]:
 
 
 def _log_odds(chance: float) -> float:
-    return math.log((chance + 1e-5) / (1 - chance + 1e-5)) / 5
+    return math.log((chance + _ODDS_SMOOTHING) / (1 - chance + _ODDS_SMOOTHING)) / _ODDS_SCALE
 
 
 def _trigrams(passage: Passage) -> list[str]:

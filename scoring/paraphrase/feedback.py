@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.meaning.conflicts import Conflict
 from scoring.meaning.passage import Passage
-from scoring.paraphrase.assessment import Highlight, HighlightKind, Verdict
+from scoring.paraphrase.assessment import Highlight, HighlightKind, ParaphraseVerdict
 from scoring.paraphrase.comparison import NOT_NEAR, Comparison
 from scoring.paraphrase.copying import copied_words
 from scoring.paraphrase.verdicts import standing_conflicts
@@ -15,12 +15,14 @@ from scoring.text.tokens import Span
 _QUOTED_WORDS = 8
 # Once something is known to be missing, a word needs a closer counterpart to count as kept.
 _NOT_KEPT = 0.7
+# When a next step is worth saying.
+_MUCH_ADDED, _POOR_WRITING, _VERY_SIMILAR = 0.25, 4, 0.8
 
-_Marks = dict[Span, HighlightKind]
+_Highlights = dict[Span, HighlightKind]
 
 
 class Feedback:
-    def __init__(self, comparison: Comparison, verdict: Verdict) -> None:
+    def __init__(self, comparison: Comparison, verdict: ParaphraseVerdict) -> None:
         self._comparison, self._verdict = comparison, verdict
         alignment = comparison.alignment
         self._source, self._response = alignment.source.passage, alignment.response.passage
@@ -53,19 +55,19 @@ class Feedback:
 
     def highlights(self) -> tuple[tuple[Highlight, ...], tuple[Highlight, ...]]:
         """For the source and for the response. Where two kinds would cover a word, the graver one does."""
-        source: _Marks = {}
-        response: _Marks = {}
+        source: _Highlights = {}
+        response: _Highlights = {}
         if self._verdict not in ("garbage", "irrelevant"):
-            response |= _marks(self._comparison.response, self._copied, "copied")
+            response |= _highlighted(self._comparison.response, self._copied, "copied")
             if self._verdict in ("incomplete", "meaning_changed"):
-                source |= _marks(self._source, self._dropped, "dropped")
+                source |= _highlighted(self._source, self._dropped, "dropped")
             if self._verdict == "meaning_changed" and not self._conflicts:
-                response |= _marks(self._response, self._added, "changed")
-            elif self._comparison.indices.elaboration > 0.25:
-                response |= _marks(self._response, self._added, "added")
+                response |= _highlighted(self._response, self._added, "changed")
+            elif self._comparison.indices.elaboration > _MUCH_ADDED:
+                response |= _highlighted(self._response, self._added, "added")
         for conflict in self._conflicts:
-            source |= _marks(self._source, conflict.source, "changed")
-            response |= _marks(self._response, conflict.response, "changed")
+            source |= _highlighted(self._source, conflict.source, "changed")
+            response |= _highlighted(self._response, conflict.response, "changed")
         response |= dict.fromkeys(self._comparison.set_aside, "set_aside")
         return _joined(source, self._source.normal.typed), _joined(response, self._response.normal.typed)
 
@@ -96,22 +98,22 @@ class Feedback:
         indices = self._comparison.indices
         steps = [
             (indices.frozen_expression, "You can leave out the opening, and go straight to the idea."),
-            (indices.writing_quality < 4, "Now check your spelling and punctuation."),
-            (indices.elaboration > 0.25, "Take care to add nothing that the text does not say."),
-            (lexical > 0.8, "To go further, use more words of your own."),
-            (syntactic > 0.8, "To go further, change the order of the sentence too."),
+            (indices.writing_quality < _POOR_WRITING, "Now check your spelling and punctuation."),
+            (indices.elaboration > _MUCH_ADDED, "Take care to add nothing that the text does not say."),
+            (lexical > _VERY_SIMILAR, "To go further, use more words of your own."),
+            (syntactic > _VERY_SIMILAR, "To go further, change the order of the sentence too."),
         ]
         return next((step for applies, step in steps if applies), "")
 
 
-def _marks(passage: Passage, positions: Iterable[int], kind: HighlightKind) -> _Marks:
+def _highlighted(passage: Passage, positions: Iterable[int], kind: HighlightKind) -> _Highlights:
     return {passage.spans[at]: kind for at in positions}
 
 
-def _joined(marks: Mapping[Span, HighlightKind], text: str) -> tuple[Highlight, ...]:
+def _joined(kinds: Mapping[Span, HighlightKind], text: str) -> tuple[Highlight, ...]:
     """Neighbours of one kind become one highlight."""
     joined: list[Highlight] = []
-    for span, kind in sorted(marks.items()):
+    for span, kind in sorted(kinds.items()):
         last = joined[-1] if joined else None
         if last and last.kind == kind and not text[last.span.end : span.start].strip(" ,-"):
             joined[-1] = Highlight(kind, Span(last.span.start, max(span.end, last.span.end)))

@@ -4,19 +4,19 @@ import hashlib
 import io
 import os
 import re
-import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from scoring.arrays import Floats, one_thread
+from scoring.arrays import one_thread
+from scoring.cache import built_once
 from scoring.errors import InputError
 from scoring.formats.documents import read_document
 from scoring.formats.files import read_file
 from scoring.meaning.kinship import root
-from scoring.pretrained.built import built_once
+from scoring.pretrained.lsa_space import LsaSpace
 from scoring.pretrained.vectors import unit_rows
 from scoring.text.stopwords import STOP_WORDS
 from scoring.text.wordnet import glosses
@@ -27,43 +27,14 @@ DIMENSIONS = 300
 _FORMAT = 1
 _SUFFIXES = (".txt", ".md", ".docx", ".pdf")
 _PASSAGE_WORDS = 40
-_UNKNOWN_WEIGHT = 9.0
 
 
-class Space:
-    """A direction for each term, and a weight that says how rare it is."""
-
-    def __init__(self, terms: Iterable[str], directions: Floats, weights: Floats, corpus: str = "") -> None:
-        self.rows = {term: row for row, term in enumerate(terms)}
-        self.directions = directions
-        self.weights = weights
-        self.corpus = corpus
-        """The digest of the user's corpus, if one went into the space."""
-
-    def weight(self, term: str) -> float:
-        return float(self.weights[self.rows[term]]) if term in self.rows else _UNKNOWN_WEIGHT
-
-    def direction(self, term: str) -> Floats:
-        """A term from outside the space, such as a name or a number, is like itself and nothing else."""
-        if term in self.rows:
-            return np.asarray(self.directions[self.rows[term]], np.float32)
-        return _own_direction(term, self.directions.shape[1])
-
-    def vector(self, terms: Iterable[str]) -> Floats:
-        """Of unit length, or zero for no terms."""
-        total = np.zeros((1, self.directions.shape[1]), np.float32)
-        for term in dict.fromkeys(terms):
-            total += self.weight(term) * self.direction(term)
-        vector: Floats = unit_rows(total)[0]
-        return vector
-
-
-def load_space(corpus: str | None = None) -> Space:
+def load_space(corpus: str | None = None) -> LsaSpace:
     """`corpus` names a document or a folder of them. By default it is what RUBRICATE_CORPUS names, if any."""
     return _load(os.environ.get(VARIABLE, "") if corpus is None else corpus)
 
 
-def build_space(documents: Iterable[str], dimensions: int = DIMENSIONS) -> Space:
+def build_space(documents: Iterable[str], dimensions: int = DIMENSIONS) -> LsaSpace:
     """Weigh the terms of the documents by tf-idf, and keep the matrix's leading singular vectors."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.utils.extmath import randomized_svd
@@ -73,11 +44,11 @@ def build_space(documents: Iterable[str], dimensions: int = DIMENSIONS) -> Space
     with one_thread():
         _, strengths, axes = randomized_svd(matrix, dimensions, n_iter=2, random_state=0)
     directions = unit_rows(axes.T * strengths).astype(np.float16)
-    return Space(counter.get_feature_names_out(), directions, counter.idf_ - 1)
+    return LsaSpace(counter.get_feature_names_out(), directions, counter.idf_ - 1)
 
 
 @cache
-def _load(corpus: str) -> Space:
+def _load(corpus: str) -> LsaSpace:
     files = {path: read_file(path) for path in _corpus_files(corpus)}
     digest = hashlib.sha256(b"".join(sorted(files.values()))).hexdigest() if files else ""
 
@@ -88,8 +59,8 @@ def _load(corpus: str) -> Space:
         np.savez(stored, terms=list(space.rows), directions=space.directions, weights=space.weights)
         return stored.getvalue()
 
-    with np.load(built_once(f"lsa-{_FORMAT}-{digest[:16] or 'wordnet'}.npz", build)) as stored:
-        return Space(stored["terms"].tolist(), stored["directions"], stored["weights"], digest)
+    with np.load(built_once("paraphrase", f"lsa-{_FORMAT}-{digest[:16] or 'wordnet'}.npz", build)) as stored:
+        return LsaSpace(stored["terms"].tolist(), stored["directions"], stored["weights"], digest)
 
 
 def _corpus_files(corpus: str) -> list[Path]:
@@ -110,9 +81,3 @@ def _passages(path: Path, data: bytes) -> Iterator[str]:
 
 def _terms(document: str) -> list[str]:
     return [root(word) for word in re.findall(r"[^\W\d_]+", document.lower()) if word not in STOP_WORDS]
-
-
-@lru_cache(maxsize=5_000)
-def _own_direction(term: str, dimensions: int) -> Floats:
-    signs = np.random.PCG64(zlib.crc32(term.encode(errors="replace"))).random_raw(dimensions) % 2
-    return np.asarray((signs * 2.0 - 1) / dimensions**0.5, np.float32)

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from msgspec import field
 from msgspec.structs import asdict, replace
 
 from scoring.arrays import Floats, one_thread
 from scoring.errors import InputError
 from scoring.features.batches import Batch
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item, Progress, no_progress
-from scoring.paraphrase.assessment import Assessment, share_of_scale
+from scoring.paraphrase.assessment import SCALE, Assessment
 from scoring.paraphrase.assessor import Measured, measure, on_all_cores
 from scoring.paraphrase.comparison import Source
-from scoring.paraphrase.rater import Rater
+from scoring.paraphrase.kernel_ridge import KernelRidge
 from scoring.paraphrase.semantic import Weights
 from scoring.paraphrase.tools import Tools, ToolsIdentity, same_tools
 from scoring.patterns.reading import Reader, Readings, replacements
@@ -56,11 +57,11 @@ class ItemAssessor:
         return self._reader.read(self._reader.corpus(text[:MAX_RESPONSE_CHARACTERS] for text in texts))
 
     def predictions(
-        self, readings: Readings, measured: Sequence[Measured], rater: Rater | None
+        self, readings: Readings, measured: Sequence[Measured], ridge: KernelRidge | None
     ) -> list[Prediction]:
-        """The rater corrects the assessment's quality by what people's scores showed."""
+        """The ridge regression corrects the assessment's quality by what people's scores showed."""
         with one_thread():
-            fractions = (qualities(measured) + (rater.predict(measured) if rater else 0)).clip(0, 1)
+            fractions = (qualities(measured) + (ridge.predict(measured) if ridge else 0)).clip(0, 1)
         predicted = []
         for row, assessment in enumerate(each.assessment for each in measured):
             flags = _flags(assessment)
@@ -102,7 +103,7 @@ class ParaphraseModel(ByItem[ItemPart], frozen=True, kw_only=True, dict=True):
     tools: ToolsIdentity
     weights: Weights
     """Stored, so that a later release's weights change no score."""
-    rater: Rater | None
+    ridge: KernelRidge | None = field(name="rater")
 
     @property
     def recipe(self) -> str:
@@ -118,14 +119,14 @@ class ParaphraseModel(ByItem[ItemPart], frozen=True, kw_only=True, dict=True):
             measured = assessor.measure(
                 batch, within(progress, start / len(distinct), (start + len(batch)) / len(distinct))
             )
-            predicted = assessor.predictions(assessor.read(batch), measured, self.rater)
+            predicted = assessor.predictions(assessor.read(batch), measured, self.ridge)
             scores.update(zip(batch, machine_scores(predicted, self._part(item_id).calibration), strict=True))
         return [scores[text] for text in texts]
 
     def explain(self, item_id: str, text: str) -> ParaphraseExplanation:
         part, assessor = self._part(item_id), self._assessor(item_id)
         readings, measured = assessor.read([text]), assessor.measure([text])
-        predicted = assessor.predictions(readings, measured, self.rater)
+        predicted = assessor.predictions(readings, measured, self.ridge)
         machine = machine_scores(predicted, part.calibration)[0]
         general = explanation(
             (), Batch(part.item, readings), Screened((), text, (), []), predicted[0], machine
@@ -156,7 +157,7 @@ class ParaphraseModel(ByItem[ItemPart], frozen=True, kw_only=True, dict=True):
 
 def qualities(measured: Sequence[Measured]) -> Floats:
     """As shares of the scale. With no scores, this is all that the model has."""
-    return np.array([share_of_scale(each.assessment.quality) for each in measured])
+    return np.array([SCALE.to_fraction(each.assessment.quality) for each in measured])
 
 
 def _is_added(idea: Idea) -> bool:

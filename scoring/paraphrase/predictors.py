@@ -11,7 +11,7 @@ from scoring.arrays import Floats, Integers, one_thread
 from scoring.evaluation.agreement import floats, pearson
 from scoring.items import Progress, no_progress
 from scoring.paraphrase.assessor import Measured
-from scoring.paraphrase.rater import fit_rater
+from scoring.paraphrase.kernel_ridge import fit_kernel_ridge
 from scoring.training.cross_validation import for_each_fold
 
 PAPER_INDICES = ("lsa", "med_l", "length_difference")
@@ -33,12 +33,12 @@ class RatingModel:
     def __init__(self, name: Name, measured: Sequence[Measured], target: Floats) -> None:
         self._given = np.unique(target)
         self._mean = target.mean()
-        self._rater = fit_rater(measured, target - self._mean) if name == "stronger" else None
+        self._ridge = fit_kernel_ridge(measured, target - self._mean) if name == "stronger" else None
         self._line = np.linalg.lstsq(_design(measured), target)[0]
 
     def predict(self, measured: Sequence[Measured]) -> Floats:
         expected = (
-            self._mean + self._rater.predict(measured) if self._rater else _design(measured) @ self._line
+            self._mean + self._ridge.predict(measured) if self._ridge else _design(measured) @ self._line
         )
         return expected.clip(self._given[0], self._given[-1])
 

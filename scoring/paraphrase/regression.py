@@ -12,7 +12,7 @@ from scoring.evaluation.agreement import floats, pearson, varies
 _BANDS = 5
 
 
-class Step(Struct, frozen=True, kw_only=True):
+class RegressionStep(Struct, frozen=True, kw_only=True):
     """A regression once one more predictor has entered."""
 
     predictor: str
@@ -27,12 +27,12 @@ class Step(Struct, frozen=True, kw_only=True):
     test_r: float | None
 
 
-class Hierarchy(Struct, frozen=True):
+class HierarchicalRegression(Struct, frozen=True):
     n: int
-    steps: tuple[Step, ...]
+    steps: tuple[RegressionStep, ...]
 
 
-class Curve(Struct, frozen=True):
+class CurveFit(Struct, frozen=True):
     r_squared: dict[str, float]
     """By the curve's shape."""
     bands: tuple[tuple[float, float, int, float], ...]
@@ -46,7 +46,7 @@ def correlation(one: Floats, other: Floats, rows: Booleans) -> float | None:
 
 def hierarchy(
     target: Floats, predictors: Mapping[str, Floats], train: Booleans, test: Booleans
-) -> Hierarchy | None:
+) -> HierarchicalRegression | None:
     """Enter the predictors in order, on the training rows that have them all. None if there are too few."""
     rows = train & ~np.isnan(target + sum(predictors.values()))
     n = int(rows.sum())
@@ -54,12 +54,12 @@ def hierarchy(
         return None
     design = np.column_stack([np.ones(len(target)), *predictors.values()])
     last_weights = _fit(design[rows], target[rows])[0]
-    steps: list[Step] = []
+    steps: list[RegressionStep] = []
     for count, name in enumerate(predictors, 1):
         weights, explained = _fit(design[rows, : count + 1], target[rows])
         added, freedom = max(explained - (steps[-1].r_squared if steps else 0), 0), n - count - 1
         steps.append(
-            Step(
+            RegressionStep(
                 predictor=name,
                 r_squared=explained,
                 adjusted=1 - (1 - explained) * (n - 1) / freedom,
@@ -69,10 +69,10 @@ def hierarchy(
                 test_r=correlation(design[:, : count + 1] @ weights, target, test),
             )
         )
-    return Hierarchy(n, tuple(steps))
+    return HierarchicalRegression(n, tuple(steps))
 
 
-def curve(target: Floats, predictor: Floats, rows: Booleans) -> Curve | None:
+def curve(target: Floats, predictor: Floats, rows: Booleans) -> CurveFit | None:
     known = rows & ~np.isnan(target + predictor)
     x, y = floats(predictor[known]), floats(target[known])
     if len(x) < 5 or not (varies(x) and varies(y)):
@@ -93,7 +93,7 @@ def curve(target: Floats, predictor: Floats, rows: Booleans) -> Curve | None:
         (float(edges[at]), float(edges[at + 1]), int((band == at).sum()), float(y[band == at].mean()))
         for at in np.unique(band)
     )
-    return Curve(shapes, tuple(bands))
+    return CurveFit(shapes, tuple(bands))
 
 
 def _positive(values: Floats) -> Floats:

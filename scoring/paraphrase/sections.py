@@ -17,9 +17,9 @@ def sections(alignment: Alignment) -> list[tuple[str, str]]:
     source, response = alignment.source.passage, alignment.response.passage
     if len(source.words) + len(response.words) <= _WHOLE_WORDS or not (source.content and response.content):
         return [(source.clean.strip(), response.clean.strip())]
-    likeness = _sentence_vectors(alignment.source) @ _sentence_vectors(alignment.response).T
-    rows, columns = likeness.shape
-    ends = [*(rows + likeness.argmax(axis=1)), *likeness.argmax(axis=0)]
+    cosines = _sentence_vectors(alignment.source) @ _sentence_vectors(alignment.response).T
+    rows, columns = cosines.shape
+    ends = [*(rows + cosines.argmax(axis=1)), *cosines.argmax(axis=0)]
     links = coo_array((np.ones(len(ends)), (np.arange(len(ends)), ends)), shape=(len(ends), len(ends)))
     count, groups = connected_components(links, directed=False)
     return [

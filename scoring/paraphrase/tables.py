@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from scoring.paraphrase.experiments import Experiments
-from scoring.paraphrase.regression import Hierarchy
+from scoring.paraphrase.regression import HierarchicalRegression
 
 _NAMES = {
     "quality": "Quality",
@@ -23,6 +23,7 @@ _NAMES = {
     "stronger": "The stronger model",
 }
 _PAPER_AGREEMENT = {"quality": 0.59, "semantic": 0.74, "lexical": 0.67, "syntactic": 0.51}
+_PAPER_R_ON_RATINGS, _PAPER_R_ON_INDICES = 0.866, 0.462
 
 
 def experiments_text(experiments: Experiments) -> str:
@@ -58,7 +59,7 @@ def _on_ratings(experiments: Experiments) -> Iterator[str]:
         rows = ([_NAMES[one], _NAMES[other], r] for (one, other), r in experiments.among_ratings.items())
         yield table(["Rating", "Rating", "r"], rows)
     if experiments.on_ratings:
-        yield from _steps(experiments.on_ratings, experiments, 0.866)
+        yield from _steps(experiments.on_ratings, experiments, _PAPER_R_ON_RATINGS)
     else:
         yield "No regression: it needs pairs rated for quality and for meaning, syntax or writing too."
     if curve := experiments.curve:
@@ -76,7 +77,7 @@ def _on_indices(experiments: Experiments) -> Iterator[str]:
     rows = ([_NAMES[index], *(column[index] for column in by_dimension.values())] for index, _ in ranked)
     yield table(["r", *(_NAMES[name] for name in by_dimension)], rows)
     if experiments.on_indices:
-        yield from _steps(experiments.on_indices, experiments, 0.462)
+        yield from _steps(experiments.on_indices, experiments, _PAPER_R_ON_INDICES)
     choice = experiments.choice
     yield "## The model for `predicted`"
     yield table(
@@ -94,7 +95,7 @@ def _on_indices(experiments: Experiments) -> Iterator[str]:
     )
 
 
-def _steps(hierarchy: Hierarchy, experiments: Experiments, published: float) -> Iterator[str]:
+def _steps(hierarchy: HierarchicalRegression, experiments: Experiments, published: float) -> Iterator[str]:
     yield table(
         [f"Step (n = {hierarchy.n:,})", "R squared", "Adjusted", "Added", "p", "Weight", "Test r"],
         (

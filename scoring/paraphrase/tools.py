@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from scoring.errors import InputError
 from scoring.paraphrase import lsa
-from scoring.paraphrase.lsa import Space, load_space
+from scoring.paraphrase.lsa import load_space
 from scoring.pretrained import inference
 from scoring.pretrained.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
 from scoring.pretrained.inference import InferenceModel, InferenceUnavailable, load_inference_model
+from scoring.pretrained.lsa_space import LsaSpace
 
 Level = Literal["wordnet", "encoder", "inference"]
 """The strongest tool in use. Each level has those before it too."""
@@ -25,7 +26,7 @@ class ToolsIdentity(Struct, frozen=True):
 
 
 class Tools(Struct, frozen=True):
-    space: Space
+    space: LsaSpace
     encoder: Encoder | None = None
     inference: InferenceModel | None = None
     notices: tuple[str, ...] = ()

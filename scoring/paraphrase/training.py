@@ -8,8 +8,8 @@ import numpy as np
 
 from scoring.arrays import Integers, one_thread
 from scoring.items import Item, Progress, Response, no_progress
+from scoring.paraphrase.kernel_ridge import KernelRidge, fit_kernel_ridge
 from scoring.paraphrase.model import ItemAssessor, ParaphraseModel, qualities
-from scoring.paraphrase.rater import Rater, fit_rater
 from scoring.paraphrase.semantic import shipped_weights
 from scoring.paraphrase.tools import Tools, best_tools
 from scoring.patterns.edits import Edit
@@ -43,20 +43,20 @@ def train(
     residuals = np.concatenate([dataset.residuals for dataset in datasets])
     folds = np.concatenate([dataset.folds for dataset in datasets])
 
-    def fit(fold: int | None, report: Progress) -> Rater | None:
+    def fit(fold: int | None, report: Progress) -> KernelRidge | None:
         rows = folds != fold
-        rater = fit_rater(list(compress(measured, rows)), residuals[rows]) if measured else None
+        ridge = fit_kernel_ridge(list(compress(measured, rows)), residuals[rows]) if measured else None
         if fold is None:
-            return rater
+            return ridge
         for dataset in datasets:
-            dataset.predict_fold(fold, partial(dataset.predict, rater))
+            dataset.predict_fold(fold, partial(dataset.predict, ridge))
         return None
 
     with one_thread():
-        rater = for_each_fold(fit, folds, within(progress, _MEASURING_SHARE, 1))[None]
+        ridge = for_each_fold(fit, folds, within(progress, _MEASURING_SHARE, 1))[None]
     parts = {dataset.item.id: ItemPart.trained(dataset, dataset.scheme) for dataset in datasets}
     model = ParaphraseModel(
-        tools=tools.identity, weights=shipped_weights(tools.level), rater=rater, items=parts
+        tools=tools.identity, weights=shipped_weights(tools.level), ridge=ridge, items=parts
     )
     trained = {
         item_id: TrainedItem(model=model, scheme=part.scheme, held_out=dataset.held_out())
@@ -83,6 +83,6 @@ class _ParaphraseDataset(Dataset):
         self.measured = self._assessor.measure(self.texts, progress)
         self.residuals = item.scale.to_fraction(self.target) - qualities(self.measured)
 
-    def predict(self, rater: Rater | None, rows: Integers) -> list[Prediction]:
+    def predict(self, ridge: KernelRidge | None, rows: Integers) -> list[Prediction]:
         readings = self._assessor.read([self.texts[row] for row in rows])
-        return self._assessor.predictions(readings, [self.measured[row] for row in rows], rater)
+        return self._assessor.predictions(readings, [self.measured[row] for row in rows], ridge)

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from scoring.meaning.alignment import Alignment
 from scoring.meaning.conflicts import Conflict, cancelled_negations
-from scoring.paraphrase.assessment import Verdict
+from scoring.paraphrase.assessment import ParaphraseVerdict
 from scoring.paraphrase.comparison import Comparison
 from scoring.paraphrase.copying import is_copy
 from scoring.paraphrase.tools import Level
@@ -27,9 +27,16 @@ _LIMITS: dict[Level, _Limits] = {
     "encoder": _Limits(on_topic=0.7, kept=0.5, shortfall=0.19),
     "wordnet": _Limits(on_topic=0.5, kept=0.3, shortfall=0.25),
 }
+# The inference model's probabilities.
+_SURELY_ENTAILS, _ENTAILS, _MAY_ENTAIL = 0.9, 0.6, 0.3
+_CONTRADICTS, _REARRANGED_CONTRADICTS, _CLEARLY_CONTRADICTS = 0.5, 0.15, 0.8
+_COVERS_SOURCE = 0.5
+# Factors on the limits: for one sentence of several, and where the response entails its source.
+_SENTENCE_KEPT, _COVERED_KEPT, _COVERED_SHORTFALL = 0.7, 0.6, 2.5
+_SHORT = 0.6  # of the source's content words
 
 
-def verdict_of(comparison: Comparison, level: Level) -> Verdict:
+def verdict_of(comparison: Comparison, level: Level) -> ParaphraseVerdict:
     alignment, limits = comparison.alignment, _LIMITS[level]
     source, response = alignment.source, alignment.response
     flags = {flag.kind: flag.withholds for flag in comparison.flags}
@@ -58,21 +65,23 @@ def standing_conflicts(comparison: Comparison) -> list[Conflict]:
     if inference is None:
         # Nothing can confirm that two denials are one, and praising a contradiction is the worse mistake.
         return comparison.conflicts or cancelled_negations(comparison.alignment)
-    if inference.contradicts_forward + inference.contradicts_reverse > 0.8:
+    if inference.contradicts_forward + inference.contradicts_reverse > _CLEARLY_CONTRADICTS:
         return comparison.conflicts
     forward, reverse = inference.entails_forward, inference.entails_reverse
 
     def stands(conflict: Conflict) -> bool:
         match conflict.kind:
             case "swap":
-                return min(forward, reverse) < 0.9 or is_copy(comparison.source, comparison.response)
+                return min(forward, reverse) < _SURELY_ENTAILS or is_copy(
+                    comparison.source, comparison.response
+                )
             case "number":
-                return forward < 0.9
+                return forward < _SURELY_ENTAILS
             case "opposite":
-                return max(forward, reverse) < 0.3
+                return max(forward, reverse) < _MAY_ENTAIL
             case "negation":
                 # Where the response entails its source, a denial that it adds is about something more.
-                return max(forward, reverse) < 0.6 or (forward < 0.3 and conflict.in_source)
+                return max(forward, reverse) < _ENTAILS or (forward < _MAY_ENTAIL and conflict.in_source)
         return True
 
     return list(filter(stands, comparison.conflicts))
@@ -83,8 +92,10 @@ def _is_contradicted(comparison: Comparison) -> bool:
     inference = comparison.inference
     if inference is None:
         return False
-    rearranged = inference.contradicts_reverse > 0.8 and is_copy(comparison.source, comparison.response)
-    if inference.contradicts_forward < (0.15 if rearranged else 0.5):
+    rearranged = inference.contradicts_reverse > _CLEARLY_CONTRADICTS and is_copy(
+        comparison.source, comparison.response
+    )
+    if inference.contradicts_forward < (_REARRANGED_CONTRADICTS if rearranged else _CONTRADICTS):
         return False
     return bool(comparison.conflicts) or not _is_word_for_word(comparison.alignment)
 
@@ -103,12 +114,12 @@ def _is_incomplete(comparison: Comparison, limits: _Limits) -> bool:
     alignment = comparison.alignment
     source, kept = alignment.source, alignment.source.share(alignment.kept)
     by_sentence = source.by_sentence(alignment.kept)
-    if len(by_sentence) > 1 and min(by_sentence) < 0.7 * limits.kept:
+    if len(by_sentence) > 1 and min(by_sentence) < _SENTENCE_KEPT * limits.kept:
         return True
     shortfall = alignment.response.share(alignment.grounded) - kept
-    if comparison.inference and comparison.inference.entails_reverse >= 0.5:
-        return kept < 0.6 * limits.kept or shortfall > 2.5 * limits.shortfall
-    is_short = len(alignment.response.positions) <= 0.6 * len(source.positions)
+    if comparison.inference and comparison.inference.entails_reverse >= _COVERS_SOURCE:
+        return kept < _COVERED_KEPT * limits.kept or shortfall > _COVERED_SHORTFALL * limits.shortfall
+    is_short = len(alignment.response.positions) <= _SHORT * len(source.positions)
     return is_short or kept < limits.kept or shortfall > limits.shortfall
 
 

@@ -6,7 +6,7 @@ from collections.abc import Container
 from itertools import pairwise
 
 from scoring.meaning.passage import Passage
-from scoring.paraphrase.assessment import on_scale
+from scoring.paraphrase.assessment import SCALE
 from scoring.text.lexicon import is_word
 from scoring.text.stopwords import STOP_WORDS
 
@@ -19,8 +19,9 @@ _SLIPS = re.compile(
       | [a-z] [,;] [a-z] | \w \ [,.](?:\s|$) | [!?]{2,}""",
     re.VERBOSE,
 )
-_MECHANICS = 0.5
-_SHORTEST = 8
+_MECHANICS = 0.5  # of a slip, for a missing capital or stop
+_SHORTEST = 8  # words
+_DECAY = 4
 
 
 def writing_quality(passage: Passage, terms: Container[str]) -> float:
@@ -42,4 +43,4 @@ def writing_quality(passage: Passage, terms: Container[str]) -> float:
     rate = (slips + _MECHANICS * (uncapitalised + unfinished + 2 * typed.isupper())) / max(
         len(passage.words), _SHORTEST
     )
-    return on_scale(math.exp(-4 * rate))
+    return SCALE.from_fraction(math.exp(-_DECAY * rate))

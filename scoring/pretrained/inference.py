@@ -14,9 +14,9 @@ import numpy as np
 from msgspec import Struct
 
 from scoring.arrays import Floats
+from scoring.cache import built_once
 from scoring.errors import InputError
 from scoring.pretrained import deberta
-from scoring.pretrained.built import built_once
 from scoring.pretrained.encoder import onnx_session
 from scoring.pretrained.hub import fetch
 
@@ -54,7 +54,9 @@ class InferenceModel:
 
             self.digest = _digest(folder / _WEIGHTS)
             name = f"inference-{_FORMAT}-{self.digest[:16]}.onnx"
-            self._session = onnx_session(built_once(name, lambda: deberta.convert(folder / _WEIGHTS)))
+            self._session = onnx_session(
+                built_once("paraphrase", name, lambda: deberta.convert(folder / _WEIGHTS))
+            )
             self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
             self._tokenizer.no_padding()
             self._tokenizer.enable_truncation(_MAX_PIECES)
@@ -112,7 +114,11 @@ def _digest(weights: Path) -> str:
 
     status = weights.stat()
     stamp = repr((weights.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return built_once(f"digest-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}", read).read_bytes().hex()
+    return (
+        built_once("paraphrase", f"digest-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}", read)
+        .read_bytes()
+        .hex()
+    )
 
 
 _loaded = cache(InferenceModel)

@@ -1,1 +1,1 @@
-from .kinds import LABELS as LABELS
+from .kinds import FLAG_LABELS as FLAG_LABELS

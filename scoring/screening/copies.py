@@ -11,6 +11,10 @@ from scoring.text.tokens import STOP
 _LONG_REPEAT = 20
 _LONG_PROMPT_COPY = 40
 _LONG_PASSAGE_COPY = 100  # Items often ask for a quotation.
+# A response is only a copy if this share of its trigrams, and so many, are the prompt's or the passage's.
+_NEARLY_ALL, _MIN_PROMPT_TRIGRAMS, _MIN_PASSAGE_TRIGRAMS = 0.9, 6, 30
+_ECHO_ONE_IN, _ECHO_PERIODS = 5, 3  # look for echoes if one bigram in 5 repeats, at the 3 commonest distances
+_MAX_TAKEN_UP = 8
 
 
 def repeats(words: Sequence[str]) -> list[Stretch]:
@@ -25,7 +29,7 @@ def repeats(words: Sequence[str]) -> list[Stretch]:
         if sentence in said and len(sentence) > 2:
             found.append((start, end))
         said.add(sentence)
-    if again >= min(len(words) / 5, _LONG_REPEAT):
+    if again >= min(len(words) / _ECHO_ONE_IN, _LONG_REPEAT):
         echoes = _with_stops(words, _echoes([word.lower() for word in words if word != STOP]))
         found += [echo for echo in echoes if not _takes_up(words, *echo)]
     return found
@@ -34,7 +38,7 @@ def repeats(words: Sequence[str]) -> list[Stretch]:
 def _takes_up(words: Sequence[str], start: int, end: int) -> bool:
     """Whether a sentence only opens with the last one's closing words: "It heats the air. The air rises"."""
     opens = words[start - 1] == STOP and STOP not in words[start : end + 1]
-    return opens and end < len(words) and end - start < 8
+    return opens and end < len(words) and end - start < _MAX_TAKEN_UP
 
 
 def _echoes(words: Sequence[str]) -> Iterator[Stretch]:
@@ -44,7 +48,7 @@ def _echoes(words: Sequence[str]) -> Iterator[Stretch]:
         if word in last:
             distances[at - last[word]] += 1
         last[word] = at
-    for period, _ in distances.most_common(3):
+    for period, _ in distances.most_common(_ECHO_PERIODS):
         shortest = min(max(period, 3), _LONG_REPEAT, max(len(words) - period, period, 2))
         for start, end in _runs([a == b for a, b in zip(words, words[period:], strict=False)]):
             # Numbers and letters may well repeat in a right answer: 1 0 1 0 1 0.
@@ -52,14 +56,14 @@ def _echoes(words: Sequence[str]) -> Iterator[Stretch]:
                 yield start + period, end + period
 
 
-class Question:
-    """An item's prompt and passage, ready to be looked for."""
+class PromptCopies:
+    """Finds an item's prompt and passage in a response, by word trigrams."""
 
     def __init__(self, screen: Screen) -> None:
         prompt, passage, rubric = map(words_of, (screen.prompt, screen.stimulus, screen.rubric))
         self._whole = [word for word in prompt if word != STOP]
-        self._prompt = set(_triples(self._whole))
-        self._either = self._prompt | set(_triples([word for word in passage if word != STOP]))
+        self._prompt = set(_trigrams(self._whole))
+        self._either = self._prompt | set(_trigrams([word for word in passage if word != STOP]))
         self._rubric = f" {' '.join(rubric)} "
         # What is asked comes last. Sentences before it set the scene, and an honest answer may quote one.
         asked = [prompt[start:end] for start, end in _sentences(prompt)][-2:]
@@ -70,21 +74,21 @@ class Question:
         plain = [word for word in words if word != STOP]
         if plain and plain == self._whole:
             return [(0, len(words))], True
-        triples = _triples(plain)
-        shared = self._either.intersection(triples)
+        trigrams = _trigrams(plain)
+        shared = self._either.intersection(trigrams)
         if not shared:
             return [], False
         found = []
         nearly_all = False
         for source, long_copy, least in (
-            (self._prompt, _LONG_PROMPT_COPY, 6),
-            (self._either, _LONG_PASSAGE_COPY, 30),
+            (self._prompt, _LONG_PROMPT_COPY, _MIN_PROMPT_TRIGRAMS),
+            (self._either, _LONG_PASSAGE_COPY, _MIN_PASSAGE_TRIGRAMS),
         ):
-            if 2 * len(shared) < min(long_copy, max(least, 0.9 * len(triples))):
+            if 2 * len(shared) < min(long_copy, max(least, _NEARLY_ALL * len(trigrams))):
                 continue
-            copied = list(map(source.__contains__, triples))
+            copied = list(map(source.__contains__, trigrams))
             count = sum(copied)
-            nearly_all |= count >= max(least, 0.9 * len(triples))
+            nearly_all |= count >= max(least, _NEARLY_ALL * len(trigrams))
             if count >= long_copy:
                 found += [(start, end + 2) for start, end in _runs(copied) if end - start >= long_copy]
         for ask in self._asked:
@@ -110,7 +114,7 @@ def _sentences(words: Sequence[str]) -> list[Stretch]:
     return [(before + 1, stop) for before, stop in pairwise([-1, *stops, len(words)])]
 
 
-def _triples(words: Sequence[str]) -> list[tuple[str, str, str]]:
+def _trigrams(words: Sequence[str]) -> list[tuple[str, str, str]]:
     return list(zip(words, words[1:], words[2:], strict=False))
 
 

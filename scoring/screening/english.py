@@ -1,18 +1,17 @@
-"""Which words follow which, and which letters, in general English.
+"""Language models of general English: word bigrams backed off to word classes, and letter trigrams.
 
 The tables are built once, from WordNet's glosses and SymSpell's list of word pairs, and kept in the cache.
 """
 
 from collections import Counter
 from functools import cache
-from pathlib import Path
-from tempfile import NamedTemporaryFile
+from io import BytesIO
 from typing import Any
 
 import numpy as np
 
 from scoring.arrays import Floats, Integers
-from scoring.cache import cache_folder
+from scoring.cache import built_once
 from scoring.text.lexicon import frequencies
 from scoring.text.packaged import packaged_file
 from scoring.text.tokens import STOP, kind_of, tokenize
@@ -27,8 +26,8 @@ _ENDINGS = ("ing", "ed", "ly", "s", "")
 _LETTERS = " abcdefghijklmnopqrstuvwxyz"
 
 
-class PairCounts:
-    """How often one id came right before another, against how often it would by chance."""
+class BigramCounts:
+    """Gives smoothed ratios of a bigram's count to its count by chance: the exponential of its PMI."""
 
     def __init__(self, first: Integers, second: Integers, counts: Floats | Integers, size: int) -> None:
         self._size = size
@@ -60,19 +59,19 @@ class English:
         self._ids = {word: index for index, word in enumerate(str(tables["words"]).split())}
         self._classes: Integers = tables["classes"]
         self._class_ratios: Floats = tables["class_ratios"]
-        self._pairs = PairCounts(tables["first"], tables["second"], tables["counts"], len(self._ids))
+        self._pairs = BigramCounts(tables["first"], tables["second"], tables["counts"], len(self._ids))
         triples = (a + b + c for a in _LETTERS for b in _LETTERS for c in _LETTERS)
         self._surprise: dict[str, float] = dict(zip(triples, tables["surprise"].tolist(), strict=True))
 
     def id(self, word: str) -> int:
-        return self._ids[word if word in self._ids else _stand_in(word)]
+        return self._ids[word if word in self._ids else _unknown_token(word)]
 
     def ratios(self, first: Integers, second: Integers) -> Floats:
         """How many times likelier each pair is in English than among the same words shuffled."""
         by_class = self._class_ratios[self._classes[first], self._classes[second]]
         return self._pairs.refine(by_class, first, second, weight=1.0)
 
-    def strangeness(self, word: str) -> float:
+    def randomness(self, word: str) -> float:
         """Above zero where the letters are likelier typed at random than as an English word."""
         padded = f"  {word} "
         return sum([self._surprise.get(padded[at : at + 3], 0.0) for at in range(len(word) + 1)])
@@ -80,27 +79,24 @@ class English:
 
 @cache
 def english() -> English:
-    path = cache_folder("english") / _FILE
-    if not path.exists():
-        _build(path)
-    with np.load(path) as tables:
+    with np.load(built_once("english", _FILE, _build)) as tables:
         return English(tables)
 
 
-def _stand_in(word: str) -> str:
+def _unknown_token(word: str) -> str:
     """What a rare word, a number or a label is counted as."""
     kind = kind_of(word)
     return "*" + (next(end for end in _ENDINGS if word.endswith(end)) if kind == "word" else kind)
 
 
-def _build(path: Path) -> None:
+def _build() -> bytes:
     from scipy import sparse
     from sklearn.cluster import KMeans
 
     words = [word for _, gloss in glosses() for word in (*(token.text for token in tokenize(gloss)), STOP)]
     uses = Counter(words)
     kept = {word for word, count in uses.items() if count >= _MIN_USES and kind_of(word) in ("word", "stop")}
-    words = [word if word in kept else _stand_in(word) for word in words]
+    words = [word if word in kept else _unknown_token(word) for word in words]
     ids = {word: index for index, (word, _) in enumerate(Counter(words).most_common())}
     text = [ids[word] for word in words]
 
@@ -122,18 +118,17 @@ def _build(path: Path) -> None:
     by_chance = np.outer(by_class.sum(axis=1), by_class.sum(axis=0)) / by_class.sum()
 
     entries = pairs.tocoo()
-    with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-        np.savez(
-            draft,
-            words=" ".join(ids),
-            classes=classes,
-            class_ratios=(by_class + 1) / (by_chance + 1),
-            first=entries.row,
-            second=entries.col,
-            counts=entries.data,
-            surprise=_letter_surprise(),
-        )
-    Path(draft.name).replace(path)
+    np.savez(
+        tables := BytesIO(),
+        words=" ".join(ids),
+        classes=classes,
+        class_ratios=(by_class + 1) / (by_chance + 1),
+        first=entries.row,
+        second=entries.col,
+        counts=entries.data,
+        surprise=_letter_surprise(),
+    )
+    return tables.getvalue()
 
 
 def _letter_surprise() -> Floats:

@@ -4,12 +4,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-Kind = Literal[
+FlagKind = Literal[
     "blank", "gibberish", "keyword_list", "shuffled", "prompt_copy",
     "repeated", "off_topic", "other_language", "overlong",
 ]  # fmt: skip
 
-LABELS: dict[Kind, str] = {
+FLAG_LABELS: dict[FlagKind, str] = {
     "blank": "No answer",
     "gibberish": "Gibberish",
     "keyword_list": "Keyword list",
@@ -22,7 +22,7 @@ LABELS: dict[Kind, str] = {
 }
 
 # What follows "The response" or "Part of the response".
-_FINDINGS: dict[Kind, str] = {
+_REASONS: dict[FlagKind, str] = {
     "blank": "is empty, or only says that there is no answer",
     "gibberish": "is letters or signs that do not form words",
     "keyword_list": "is a string of terms with nothing to say how they are related",
@@ -38,15 +38,15 @@ _FINDINGS: dict[Kind, str] = {
 class Flag(Struct, frozen=True):
     """Why a person should look at a response."""
 
-    kind: Kind
+    kind: FlagKind
     reason: str
     withholds: bool = False
     """Whether the evidence is so plain that the machine gives the lowest score."""
 
 
-def whole_flag(kind: Kind, *, withholds: bool) -> Flag:
-    return Flag(kind, f"The response {_FINDINGS[kind]}.", withholds)
+def whole_flag(kind: FlagKind, *, withholds: bool) -> Flag:
+    return Flag(kind, f"The response {_REASONS[kind]}.", withholds)
 
 
-def part_flag(kind: Kind) -> Flag:
-    return Flag(kind, f"Part of the response {_FINDINGS[kind]}. That part was left out of the score.")
+def part_flag(kind: FlagKind) -> Flag:
+    return Flag(kind, f"Part of the response {_REASONS[kind]}. That part was left out of the score.")

@@ -17,6 +17,9 @@ JOINERS = frozenset({"and", "or"})
 
 _MAX_TEXTS = 3000
 _MAX_PAIRS = 30_000
+_MIN_TEXTS_FOR_LENGTH = 10
+_FAMILY_LETTERS = 6
+_MIN_LIST_TERMS, _TERMS_FOR_A_STOP_WORD = 3, 8
 
 
 class Screen(Struct, frozen=True, kw_only=True):
@@ -35,7 +38,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     lists: int
     """How many of the texts are bare lists."""
     usual_length: int
-    """The words in a long but honest response, or 0 where that is not known."""
+    """The 90th percentile of the texts' lengths in words, or 0 where that is not known."""
 
 
 def learn_screen(item: Item, texts: Iterable[str], accepted: Mapping[str, str] | None = None) -> Screen:
@@ -61,7 +64,7 @@ def learn_screen(item: Item, texts: Iterable[str], accepted: Mapping[str, str] |
         families=dict(_count(filter(None, map(family, words)) for words in learned)),
         pairs=dict(pairs.most_common(_MAX_PAIRS)),
         lists=sum(map(is_list, learned)),
-        usual_length=lengths[len(lengths) * 9 // 10] if len(lengths) >= 10 else 0,
+        usual_length=lengths[len(lengths) * 9 // 10] if len(lengths) >= _MIN_TEXTS_FOR_LENGTH else 0,
     )
 
 
@@ -75,19 +78,20 @@ def digest(words: Sequence[str]) -> int:
 
 @lru_cache(maxsize=100_000)
 def family(word: str) -> str:
-    """What a content word shares with its inflections and many misspellings. Other words have none."""
+    """A truncated stem, which a content word shares with many misspellings. Other words have none."""
     if word in STOP_WORDS or word in NEGATORS or kind_of(word) != "word":
         return ""
     for ending in ("s", "ing", "ed", "e"):
         if len(word) - len(ending) >= 3:
             word = word.removesuffix(ending)
-    return word[:6]
+    return word[:_FAMILY_LETTERS]
 
 
 def is_list(words: Sequence[str]) -> bool:
     """Whether three or more terms stand with next to nothing between them but "and" or "or"."""
     terms = sum(bool(family(word)) for word in words)
-    return terms >= max(3, 8 * sum(word in STOP_WORDS and word not in JOINERS for word in words))
+    stop_words = sum(word in STOP_WORDS and word not in JOINERS for word in words)
+    return terms >= max(_MIN_LIST_TERMS, _TERMS_FOR_A_STOP_WORD * stop_words)
 
 
 def _count(texts: Iterable[Iterable[str]]) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""Checking responses for gaming, and taking their padding out before they are scored."""
+"""Flags for gaming and aberrant responses, and the removal of padding before a response is scored."""
 
 import re
 from collections import Counter
@@ -11,32 +11,39 @@ from msgspec.structs import replace
 
 from scoring.arrays import Floats, Integers
 from scoring.items import MAX_RESPONSE_CHARACTERS
-from scoring.screening.copies import Question, repeats
+from scoring.screening.copies import PromptCopies, repeats
 from scoring.screening.english import english
-from scoring.screening.evidence import ALIEN, FOREIGN, OFF_TOPIC, SHUFFLED, Evidence
-from scoring.screening.keywords import Keywords
-from scoring.screening.kinds import Flag, Kind, part_flag, whole_flag
+from scoring.screening.keywords import KeywordLists
+from scoring.screening.kinds import Flag, FlagKind, part_flag, whole_flag
+from scoring.screening.likelihood import FOREIGN, NOT_ENGLISH, OFF_TOPIC, SHUFFLED, WordLikelihoods
 from scoring.screening.screen import Screen, words_of
-from scoring.screening.stretches import Stretch, rises, sentence_edges, spans_of, strong_stretches
+from scoring.screening.stretches import Stretch, best_sums, sentence_edges, spans_of, strong_stretches
 from scoring.text.normal import Replacer
 from scoring.text.stopwords import STOP_WORDS
 from scoring.text.tokens import Span, Token, tokenize
 
 # By column of evidence: what flags a whole response, what withholds its score, and what marks a part of it.
-_SUSPECT = np.array([3.5, 0.5, 4.0])
-_PLAIN = np.array([7.0, 14.0, 14.0])
-_PART = np.array([7.0, 4.0, 22.0])
-_KINDS: dict[int, Kind] = {OFF_TOPIC: "off_topic", SHUFFLED: "shuffled"}
+_FLAG_LIMITS = np.array([3.5, 0.5, 4.0])
+_WITHHOLD_LIMITS = np.array([7.0, 14.0, 14.0])
+_PART_LIMITS = np.array([7.0, 4.0, 22.0])
+_KINDS: dict[int, FlagKind] = {OFF_TOPIC: "off_topic", SHUFFLED: "shuffled"}
 
 _INNOCENT = ("prompt_copy", "off_topic")
 
-Part = tuple[Kind, Stretch]
-Verdict = tuple[Flag | None, list[Part]]
+_Part = tuple[FlagKind, Stretch]
+_Outcome = tuple[Flag | None, list[_Part]]
 """A flag for the whole response, or else its parts that are padding."""
 
 _PASSES = 4
 _BATCH = 500
-_OVERLONG_WORDS = 400
+_OVERLONG_WORDS, _OVERLONG_OVER_USUAL, _OVERLONG_OVER_RUBRIC = 400, 4, 2
+# The fewer responses there are to learn from, the more honest ways to answer are still unknown. So limits
+# start this much higher, and by half as much at so many responses.
+_CAUTION, _HALF_CAUTION_AT = 3, 14
+_TEXTS_THAT_SHOW_A_TOPIC = 10
+_TERSE_WORDS, _MIN_OFF_TOPIC_WORDS = 6, 3
+_HONEST_REST = -5  # the most evidence that the rest of a response may have, for only a part to be flagged
+_ROUNDING = 0.01
 _NO_ANSWER = re.compile(
     r"(sorry )?(i )?(really )?(idk|idc|dunno|(do not|have no|no) (know|idea|clue|remember|understand))"
     r"( (it|this|that|the answer|sorry))*|(i am )?not sure|no answer|not answered|i forg[oe]t|N [aA]"
@@ -54,8 +61,8 @@ class Screened(Struct, frozen=True, gc=False):
     """Of `kept`."""
 
 
-class _Doubt(NamedTuple):
-    evidence: Floats
+class _Evidence(NamedTuple):
+    log_ratios: Floats
     roles: Integers | None
     """Given where the text may hold a string of keywords."""
 
@@ -63,21 +70,29 @@ class _Doubt(NamedTuple):
 class Screener:
     def __init__(self, screen: Screen) -> None:
         self._replacer = Replacer(screen.accepted)
-        self._evidence = Evidence(screen)
-        self._question = Question(screen)
-        self._overlong = max(_OVERLONG_WORDS, 4 * screen.usual_length, 2 * len(screen.rubric.split()))
+        self._likelihoods = WordLikelihoods(screen)
+        self._question = PromptCopies(screen)
+        self._overlong = max(
+            _OVERLONG_WORDS,
+            _OVERLONG_OVER_USUAL * screen.usual_length,
+            _OVERLONG_OVER_RUBRIC * len(screen.rubric.split()),
+        )
         self._rubric = f" {' '.join(words_of(screen.rubric))} "
         self._signs = set(_SIGN.findall(_BULLET.sub("", screen.rubric)))
         self._allowance = np.zeros(3)
-        # The fewer responses there are to learn from, the more honest ways to answer are still unknown.
-        unknown = 42 / (14 + len(screen.digests))
-        topic_known = screen.prompt or screen.rubric or screen.stimulus or len(screen.digests) >= 10
+        unknown = _CAUTION * _HALF_CAUTION_AT / (_HALF_CAUTION_AT + len(screen.digests))
+        topic_known = (
+            screen.prompt
+            or screen.rubric
+            or screen.stimulus
+            or len(screen.digests) >= _TEXTS_THAT_SHOW_A_TOPIC
+        )
         self._allowance[OFF_TOPIC] = unknown if topic_known else np.inf
         if _is_foreign(words_of(screen.rubric or screen.prompt)):
             # All the evidence rests on English, and this item is not answered in it.
             self._allowance[:] = np.inf
-        self._part_limits = _PART + self._allowance
-        self._keywords = Keywords(screen, caution=self._allowance[ALIEN] + unknown / 3)
+        self._part_limits = _PART_LIMITS + self._allowance
+        self._keywords = KeywordLists(screen, caution=self._allowance[NOT_ENGLISH] + unknown / _CAUTION)
 
     def check(self, text: str) -> Screened:
         return self.check_all([text])[0]
@@ -93,8 +108,8 @@ class Screener:
         tokens = list(map(self._replacer.replace, texts, as_typed))
         words = [[token.text for token in row] for row in tokens]
         results = []
-        for row, doubt in enumerate(self._doubts(words)):
-            whole, parts = self._judge(texts[row], tokens[row], words[row], doubt)
+        for row, found in enumerate(self._evidence_for(words)):
+            whole, parts = self._outcome(texts[row], tokens[row], words[row], found)
             if parts and passes:
                 screened = self._strip(texts[row], tokens[row], parts, passes)
             else:
@@ -105,75 +120,77 @@ class Screener:
             results.append(screened)
         return results
 
-    def _doubts(self, texts: list[list[str]]) -> list[_Doubt | None]:
+    def _evidence_for(self, texts: list[list[str]]) -> list[_Evidence | None]:
         """Each text's evidence, or nothing where it is plainly too weak to flag any part of it."""
-        evidence, roles = self._evidence.weigh(texts)
+        evidence, roles = self._likelihoods.log_ratios(texts)
         ends = np.cumsum([len(words) + 1 for words in texts])
         starts = np.concatenate([[0], ends[:-1]])
         totals = np.add.reduceat(evidence, starts) - self._allowance
         dipped = evidence.copy()
         dipped[ends - 1] = -1e4  # so that no stretch runs from one text into the next
-        peaks = np.maximum.reduceat(rises(dipped), starts)
-        doubtful = ((totals >= _SUSPECT - 0.01) | (peaks >= self._part_limits - 0.01)).any(axis=1)
+        peaks = np.maximum.reduceat(best_sums(dipped), starts)
+        doubtful = ((totals >= _FLAG_LIMITS - _ROUNDING) | (peaks >= self._part_limits - _ROUNDING)).any(
+            axis=1
+        )
         listlike = self._keywords.may_hold_one(roles, evidence[:, SHUFFLED], starts)
         return [
-            _Doubt(evidence[start:end], roles[start:end] if listed else None) if doubt or listed else None
+            _Evidence(evidence[start:end], roles[start:end] if listed else None) if doubt or listed else None
             for start, end, doubt, listed in zip(starts, ends, doubtful.tolist(), listlike, strict=True)
         ]
 
-    def _judge(self, text: str, tokens: list[Token], words: list[str], doubt: _Doubt | None) -> Verdict:
+    def _outcome(self, text: str, tokens: list[Token], words: list[str], found: _Evidence | None) -> _Outcome:
         if self._is_blank(text, words):
             return whole_flag("blank", withholds=True), []
         pasted, only_copied = self._question.copies(words)
-        parts: list[Part] = [("prompt_copy", stretch) for stretch in pasted]
+        parts: list[_Part] = [("prompt_copy", stretch) for stretch in pasted]
         parts += [("repeated", stretch) for stretch in repeats(words)]
         if only_copied and not pasted:
             return whole_flag("prompt_copy", withholds=False), []
-        if parts or doubt is None or not words:
+        if parts or found is None or not words:
             return None, parts
         return (
-            self._by_evidence(text, tokens, doubt.evidence, ALIEN)
-            or self._by_keywords(text, tokens, doubt)
-            or self._by_evidence(text, tokens, doubt.evidence, OFF_TOPIC)
-            or self._by_evidence(text, tokens, doubt.evidence, SHUFFLED)
+            self._by_evidence(text, tokens, found.log_ratios, NOT_ENGLISH)
+            or self._by_keywords(text, tokens, found)
+            or self._by_evidence(text, tokens, found.log_ratios, OFF_TOPIC)
+            or self._by_evidence(text, tokens, found.log_ratios, SHUFFLED)
             or (None, [])
         )
 
-    def _by_evidence(self, text: str, tokens: list[Token], table: Floats, column: int) -> Verdict | None:
+    def _by_evidence(self, text: str, tokens: list[Token], table: Floats, column: int) -> _Outcome | None:
         evidence, limit = table[:, column], self._part_limits[column]
         total = evidence.sum() - self._allowance[column]
-        if column == OFF_TOPIC and len(tokens) < 6 and (evidence > 0).sum() < 3:
+        if column == OFF_TOPIC and len(tokens) < _TERSE_WORDS and (evidence > 0).sum() < _MIN_OFF_TOPIC_WORDS:
             total = 0  # A word or two that nobody else used may well be a right answer.
-        if column == SHUFFLED and len(tokens) < 6:
+        if column == SHUFFLED and len(tokens) < _TERSE_WORDS:
             total = 0  # So few words are as likely a terse answer.
-        if total < _SUSPECT[column] and rises(evidence).max() < limit - 0.01:
+        if total < _FLAG_LIMITS[column] and best_sums(evidence).max() < limit - _ROUNDING:
             return None
 
-        def kind(part: Stretch) -> Kind:
-            return _KINDS.get(column) or _alien_kind([token.text for token in tokens[slice(*part)]])
+        def kind(part: Stretch) -> FlagKind:
+            return _KINDS.get(column) or _non_english_kind([token.text for token in tokens[slice(*part)]])
 
-        edges = range(len(tokens) + 1) if column == ALIEN else sentence_edges(text, tokens)
+        edges = range(len(tokens) + 1) if column == NOT_ENGLISH else sentence_edges(text, tokens)
         found = strong_stretches(evidence[:-1], edges, limit)
-        if total >= _SUSPECT[column] and not _has_honest_rest(evidence, found):
-            return whole_flag(kind((0, len(tokens))), withholds=bool(total >= _PLAIN[column])), []
+        if total >= _FLAG_LIMITS[column] and not _has_honest_rest(evidence, found):
+            return whole_flag(kind((0, len(tokens))), withholds=bool(total >= _WITHHOLD_LIMITS[column])), []
         return (None, [(kind(part), part) for part in found]) if found else None
 
-    def _by_keywords(self, text: str, tokens: list[Token], doubt: _Doubt) -> Verdict | None:
-        if doubt.roles is None:
+    def _by_keywords(self, text: str, tokens: list[Token], found: _Evidence) -> _Outcome | None:
+        if found.roles is None:
             return None
-        found, plain = self._keywords.strings(text, tokens, doubt.roles, doubt.evidence[:, SHUFFLED])
-        if found == [(0, len(tokens))]:
+        lists, plain = self._keywords.find(text, tokens, found.roles, found.log_ratios[:, SHUFFLED])
+        if lists == [(0, len(tokens))]:
             return whole_flag("keyword_list", withholds=plain), []
-        return (None, [("keyword_list", part) for part in found]) if found else None
+        return (None, [("keyword_list", part) for part in lists]) if lists else None
 
-    def _strip(self, text: str, tokens: list[Token], parts: list[Part], passes: int) -> Screened:
+    def _strip(self, text: str, tokens: list[Token], parts: list[_Part], passes: int) -> Screened:
         """Check what is left without the padding, just as if the student had written only that."""
         padding = spans_of(text, tokens, [stretch for _, stretch in parts])
         kept = text
         for span in padding:
             kept = kept[: span.start] + " " * (span.end - span.start) + kept[span.end :]
         rest = self._check([kept], passes - 1)[0]
-        sizes: Counter[Kind] = Counter()
+        sizes: Counter[FlagKind] = Counter()
         for kind, (start, end) in parts:
             sizes[kind] += end - start
         if any(flag.kind == "blank" for flag in rest.flags):
@@ -201,7 +218,7 @@ def _has_honest_rest(evidence: Floats, stretches: list[Stretch]) -> bool:
     rest = evidence.copy()
     for start, end in stretches:
         rest[start:end] = 0
-    return bool(stretches) and rest.sum() <= -5
+    return bool(stretches) and rest.sum() <= _HONEST_REST
 
 
 def _is_foreign(words: list[str]) -> bool:
@@ -209,6 +226,6 @@ def _is_foreign(words: list[str]) -> bool:
     return foreign > len(words) / 5 and foreign > sum(word in STOP_WORDS for word in words)
 
 
-def _alien_kind(words: list[str]) -> Kind:
-    wordlike = len(set(words)) > 3 and sum(map(english().strangeness, words)) < len(words)
+def _non_english_kind(words: list[str]) -> FlagKind:
+    wordlike = len(set(words)) > 3 and sum(map(english().randomness, words)) < len(words)
     return "other_language" if _is_foreign(words) or wordlike else "gibberish"

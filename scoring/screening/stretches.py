@@ -13,8 +13,8 @@ Stretch = tuple[int, int]
 """From one word's position up to another's."""
 
 
-def rises(evidence: Floats) -> Floats:
-    """For each word, the evidence of the strongest stretch that ends there."""
+def best_sums(evidence: Floats) -> Floats:
+    """For each word, the greatest sum of a stretch that ends there: the maximum subarray, or CUSUM."""
     sums = evidence.cumsum(axis=0)
     strongest: Floats = sums - np.minimum(np.minimum.accumulate(sums), 0)
     return strongest

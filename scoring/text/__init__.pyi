@@ -1,3 +1,3 @@
-from .likeness import Likeness as Likeness
+from .tfidf import TfidfVectors as TfidfVectors
 from .tokens import Span as Span
 from .tokens import tokenize as tokenize

@@ -11,6 +11,7 @@ Pos = Literal["noun", "verb", "adjective", "adverb"]
 PARTS_OF_SPEECH: tuple[Pos, ...] = ("noun", "verb", "adjective", "adverb")
 
 WORDNET_FILES = {"noun": "noun", "verb": "verb", "adjective": "adj", "adverb": "adv"}
+_MAX_RARITY_OF_BASE = 10  # times as rare as its inflection
 _ENDINGS = {"noun": ("s",), "verb": ("s", "ed", "ing"), "adjective": ("er", "est"), "adverb": ()}
 
 
@@ -43,7 +44,8 @@ def lemmas(word: str, pos: Pos) -> list[str]:
     if word not in known:
         return bases
     # WordNet also lists inflections with a sense of their own (results, warmer). The base leads if in use.
-    in_use = [base for base in bases if frequencies().get(base, 0) * 10 > frequencies().get(word, 0)]
+    least = frequencies().get(word, 0) / _MAX_RARITY_OF_BASE
+    in_use = [base for base in bases if frequencies().get(base, 0) > least]
     leads = len(word) > 4 if pos == "noun" else pos == "adjective" and word.endswith(("er", "est"))
     return [*in_use, word] if leads else [word, *in_use]
 

@@ -1,4 +1,8 @@
-"""Spelling repair toward an item's own vocabulary. A real word is never changed into another."""
+"""Spelling repair toward an item's own vocabulary. A real word is never changed into another.
+
+Candidates lie within a few edits by optimal string alignment distance, and rules on their length and sound
+decide whether the difference is a slip.
+"""
 
 import re
 from collections import Counter
@@ -21,6 +25,10 @@ MAX_VOCABULARY = 5_000
 MAX_SLIPS = 3
 _LONGEST_WORD = 40
 _COMMON_WORDS = 1_500
+_AUTHORED_USES = 3  # an author's word counts as this many students' uses
+_USES_OF_A_TERM = 4
+_MAX_CANDIDATES = 8
+_TWO_SLIPS_FROM, _THREE_SLIPS_FROM = 5, 9  # letters
 _FUNCTION_WORDS = STOP_WORDS | NEGATORS
 _SOFT = re.compile(r"c(?=[eiy])|z")
 _DOUBLED = re.compile(r"(.)(?=\1)")
@@ -73,20 +81,26 @@ class Speller:
         labelled: Counter[str] = Counter()
         for tokens in authored:
             terms.update(token.text for token in tokens if token.kind != "stop")
-            labelled.update(_labelled(tokens) * 3)
+            labelled.update(_labelled(tokens) * _AUTHORED_USES)
         for tokens in responses:
             uses.update({token.text for token in tokens if token.kind == "word"})
             labelled.update(_labelled(tokens))
         inflected = {form for term in terms for form in inflections(term) if len(term) > 3}
         ranked = sorted(
-            terms | inflected | set(uses), key=lambda word: (-uses[word] - 3 * (word in terms), word)
+            terms | inflected | set(uses),
+            key=lambda word: (-uses[word] - _AUTHORED_USES * (word in terms), word),
         )
         sure = terms | inflected | {word for word in uses if uses[word] > 1 and is_word(word)}
         # A word that several students share, and that is near no other, is a term that the lists lack.
         for word in ranked:
-            if uses[word] >= 4 and len(word) > 3 and word not in sure and not _resembles(word, sure):
+            if (
+                uses[word] >= _USES_OF_A_TERM
+                and len(word) > 3
+                and word not in sure
+                and not _resembles(word, sure)
+            ):
                 sure.add(word)
-        labels = sorted(f"{word} A" for word, count in labelled.items() if count >= 3)
+        labels = sorted(f"{word} A" for word, count in labelled.items() if count >= _AUTHORED_USES)
         return cls([word for word in ranked if word in sure][:MAX_VOCABULARY] + labels, terms)
 
     def joins(self, first: str, second: str) -> bool:
@@ -105,10 +119,14 @@ class Speller:
         if word in self.known or not 3 <= len(word) <= _LONGEST_WORD or not word.isalpha() or is_word(word):
             return (word,)
         near = process.extract(
-            word, self._within_reach(word), scorer=OSA.distance, score_cutoff=_reach(word), limit=8
+            word,
+            self._within_reach(word),
+            scorer=OSA.distance,
+            score_cutoff=_max_distance(word),
+            limit=_MAX_CANDIDATES,
         )
         if len(near) > 1:
-            near.sort(key=lambda found: (found[1], _sound(found[0]) != _sound(word)))
+            near.sort(key=lambda found: (found[1], _phonetic_key(found[0]) != _phonetic_key(word)))
         parts = self._split(word)
         target, distance, _ = next((found for found in near if _is_slip(word, *found[:2])), ("", 0, 0))
         if not target:
@@ -117,14 +135,15 @@ class Speller:
         if parts and (distance > 1 or parts[0] in NEGATORS):
             return parts
         if distance > 1 and (
-            target not in self._own or (_sound(word) != _sound(target) and _has_nearer_word(word))
+            target not in self._own
+            or (_phonetic_key(word) != _phonetic_key(target) and _has_nearer_word(word))
         ):
             return (word,)
         return (target,)
 
     def _within_reach(self, word: str) -> list[str]:
         """A quick sieve: each slip adds at most one letter, and loses at most one."""
-        targets, letters = self._of_like_length(len(word), reach := _reach(word))
+        targets, letters = self._of_like_length(len(word), reach := _max_distance(word))
         own = _letters(word)
         gained = np.flatnonzero(np.bitwise_count(letters & (own ^ 0xFFFFFFFF)) <= reach)
         near: list[str] = targets[gained[np.bitwise_count(~letters[gained] & own) <= reach]].tolist()
@@ -166,7 +185,7 @@ def _labelled(tokens: list[Token]) -> list[str]:
 
 def _resembles(word: str, others: set[str]) -> bool:
     """Whether it may be a misspelling or a piece of one of them."""
-    near = process.extract(word, others, scorer=OSA.distance, score_cutoff=_reach(word), limit=None)
+    near = process.extract(word, others, scorer=OSA.distance, score_cutoff=_max_distance(word), limit=None)
     if any(_is_slip(word, other, distance) for other, distance, _ in near):
         return True
     return any(other.startswith(word) or other.endswith(word) or word[:-3] == other for other in others)
@@ -186,8 +205,8 @@ def _letters(word: str) -> int:
     return sum({1 << (ord(letter) % 32) for letter in word})
 
 
-def _reach(word: str) -> int:
-    return 1 if len(word) < 5 else 2 if len(word) < 9 else MAX_SLIPS
+def _max_distance(word: str) -> int:
+    return 1 if len(word) < _TWO_SLIPS_FROM else 2 if len(word) < _THREE_SLIPS_FROM else MAX_SLIPS
 
 
 def _is_slip(typed: str, target: str, distance: float) -> bool:
@@ -196,7 +215,7 @@ def _is_slip(typed: str, target: str, distance: float) -> bool:
         return swapped  # an abbreviation, where each letter counts: mRNA and rRNA, NADH and NADPH
     if _are_rivals(typed, target):
         return False
-    sounds_alike = _sound(typed) == _sound(target)
+    sounds_alike = _phonetic_key(typed) == _phonetic_key(target)
     if len(typed) <= 4:
         return swapped or (sounds_alike and len(typed) == 4) or (len(target) == 5 and typed[0] == target[0])
     if distance == 1:
@@ -232,7 +251,7 @@ def _without_affixes(word: str) -> frozenset[tuple[tuple[str, ...], str]]:
 
 
 @lru_cache(maxsize=20_000)
-def _sound(word: str) -> str:
+def _phonetic_key(word: str) -> str:
     """The consonants as they sound, since it is mostly vowels and double letters that children get wrong."""
     word = _SOFT.sub("s", word.replace("ph", "f").replace("tion", "sion")).replace("ck", "k")
     return "*" * (word[0] in "aeiou") + _DOUBLED.sub("", word.translate(_HARD)).translate(_SILENT)

@@ -1,4 +1,4 @@
-"""Part-of-speech tags: nltk's perceptron, with the slips that it makes on short answers mended."""
+"""Part-of-speech tags: nltk's averaged perceptron, with the slips that it makes on short answers mended."""
 
 import pickle
 from collections.abc import Sequence
@@ -20,6 +20,9 @@ _PARTS: dict[str, Pos] = {
     "RP": "adverb",
 }
 _FIXED = {"number": "CD", "label": "NN", "formula": "NN", "stop": "."}
+# The least share of a word's uses that are as a verb, for a tag to be changed to one.
+_PAST_TENSE_SHARE, _SECOND_VERB_SHARE, _LAST_WORD_SHARE, _INNER_WORD_SHARE = 0.9, 0.7, 0.45, 0.1
+_BASE_OVER_COMPARATIVE = 5  # in frequency
 _DETERMINERS = frozenset({"a", "an", "the", "each", "every", "its", "their"})
 
 
@@ -65,13 +68,14 @@ def _mend(word: str, penn: str, previous: str) -> str:
 def _is_past_tense(word: str) -> bool:
     """Such as "ate", which WordNet also lists as a noun that nobody means."""
     inflected = lemma(word, "verb") != word and not word.endswith(("s", "ing"))
-    return inflected and _verb_share(word) > 0.9
+    return inflected and _verb_share(word) > _PAST_TENSE_SHARE
 
 
 def _is_comparative(word: str) -> bool:
     """Such as "warmer", but not "number", which is commoner than "numb"."""
     base = lemma(word, "adjective")
-    return word in (base + "r", base + "er") and frequencies().get(base, 0) > 5 * frequencies().get(word, 0)
+    is_commoner = frequencies().get(base, 0) > _BASE_OVER_COMPARATIVE * frequencies().get(word, 0)
+    return word in (base + "r", base + "er") and is_commoner
 
 
 def _verb_tag(word: str, previous: str) -> str:
@@ -87,7 +91,7 @@ def _mend_verb(words: Sequence[str], tags: list[str]) -> None:
         return
     candidates = [index for index in range(len(words)) if _could_be_the_verb(words, tags, index)]
     best = max(candidates, key=lambda index: _verb_share(words[index]), default=None)
-    if best is None or (finite and (finite != [best + 1] or _verb_share(words[best]) < 0.7)):
+    if best is None or (finite and (finite != [best + 1] or _verb_share(words[best]) < _SECOND_VERB_SHARE)):
         return
     tags[best] = _verb_tag(words[best], "")
     if finite and "noun" in parts_of_speech(words[finite[0]]):
@@ -107,7 +111,8 @@ def _could_be_the_verb(words: Sequence[str], tags: list[str], index: int) -> boo
     is_noun = penn.startswith("NN") or (penn == "JJ" and "noun" in parts_of_speech(subject))
     agrees = word.endswith("ed") or word.endswith("s") != (lemma(subject, "noun") != subject)
     # A last word more often ends a name, as in "member functions".
-    return is_noun and agrees and _verb_share(word) > (0.1 if following and penn != "JJ" else 0.45)
+    least = _INNER_WORD_SHARE if following and penn != "JJ" else _LAST_WORD_SHARE
+    return is_noun and agrees and _verb_share(word) > least
 
 
 def _verb_share(word: str) -> float:

@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from scoring.arrays import Floats, Integers
 from scoring.estimators.deep import plan
-from scoring.estimators.interface import Estimator, Predictor, Units
+from scoring.estimators.interface import Estimator, Predictor, Units, rough_duration
 from scoring.features.batches import Batch
 from scoring.items import Progress
 from scoring.pretrained.encoder import EncoderUnavailable
-from scoring.progress import rough_duration
 
 _MAX_NETWORKS = 16
 

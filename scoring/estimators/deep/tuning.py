@@ -13,9 +13,10 @@ from scoring.estimators.deep.base import load_base
 from scoring.estimators.deep.estimator import BaseModel, TunedPredictor
 from scoring.estimators.deep.fitting import accelerator, fit, fresh
 from scoring.estimators.deep.network import CORES, Network, pieces_of, to_safetensors, tokenizer_of, workers
+from scoring.estimators.interface import rough_duration
 from scoring.features.batches import TrainingSet
 from scoring.items import Progress
-from scoring.progress import in_parts, rough_duration
+from scoring.progress import in_parts
 
 _ACTIVITY = "Fine-tuning the encoder"
 _SHARE_THAT_SHOWS_THE_PACE = 0.04

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from scoring.arrays import Floats, check_shapes
 from scoring.errors import damaged_model
-from scoring.paraphrase.assessment import Verdict
+from scoring.paraphrase.assessment import ParaphraseVerdict
 from scoring.paraphrase.assessor import Measured
 
 MAX_LANDMARKS = 3_000
@@ -24,7 +24,7 @@ _Block = tuple[Floats, Floats]
 """Some columns of some rows, and the mean square of each row there."""
 
 
-class Rater(Struct, frozen=True, kw_only=True, dict=True):
+class KernelRidge(Struct, frozen=True, kw_only=True, dict=True):
     """Its columns are the named figures, then the blocks of vectors."""
 
     names: tuple[str, ...]
@@ -42,7 +42,7 @@ class Rater(Struct, frozen=True, kw_only=True, dict=True):
         check_shapes((self.landmarks, (count, width)))
         edges = [0, *self.blocks, width]
         if not (self.spread > 0).all() or min(np.diff(edges)) <= 0 or edges[1] != len(self.names):
-            raise ValueError("a rater's parts do not belong together")
+            raise ValueError("a regression's parts do not belong together")
 
     def predict(self, measured: Sequence[Measured]) -> Floats:
         batches = (
@@ -62,7 +62,7 @@ class Rater(Struct, frozen=True, kw_only=True, dict=True):
         return _blocks(self.landmarks, self.blocks)
 
 
-def fit_rater(measured: Sequence[Measured], target: Floats) -> Rater:
+def fit_kernel_ridge(measured: Sequence[Measured], target: Floats) -> KernelRidge:
     """With few ratings it stays near 0, so the target should be a correction to some first guess."""
     names = tuple(_figures(measured[0]))
     blocks = tuple(np.cumsum([len(names), *map(len, measured[0].vectors[:-1])]).tolist())
@@ -73,7 +73,7 @@ def fit_rater(measured: Sequence[Measured], target: Floats) -> Rater:
     scales = [np.full(len(block), np.sqrt(np.mean(block**2)) + 1e-4) for block in vectors]
     centre, spread = rows.mean(axis=0), np.concatenate([np.maximum(named, _LEAST_SPREAD), *scales])
     landmarks = ((rows - centre) / spread).astype(np.float16)
-    rater = Rater(
+    ridge = KernelRidge(
         names=names,
         blocks=blocks,
         centre=centre,
@@ -81,13 +81,13 @@ def fit_rater(measured: Sequence[Measured], target: Floats) -> Rater:
         landmarks=landmarks,
         weights=np.zeros(len(rows)),
     )
-    products = _PENALTY * _kernel(rater._landmarks, rater._landmarks) + 1e-3 * np.eye(len(rows))
+    products = _PENALTY * _kernel(ridge._landmarks, ridge._landmarks) + 1e-3 * np.eye(len(rows))
     sums = np.zeros(len(rows))
     for at in range(0, len(measured), _BATCH):
-        kernel = rater._landmark_kernel(measured[at : at + _BATCH])
+        kernel = ridge._landmark_kernel(measured[at : at + _BATCH])
         products += kernel.T @ kernel
         sums += kernel.T @ target[at : at + _BATCH]
-    return replace(rater, weights=np.linalg.solve(products, sums))
+    return replace(ridge, weights=np.linalg.solve(products, sums))
 
 
 def _blocks(rows: Floats, starts: tuple[int, ...]) -> list[_Block]:
@@ -95,7 +95,7 @@ def _blocks(rows: Floats, starts: tuple[int, ...]) -> list[_Block]:
 
 
 def _kernel(rows: list[_Block], landmarks: list[_Block]) -> Floats:
-    """A straight line and a bell on the named figures, and a lower bell on each block of vectors."""
+    """A linear and a Gaussian kernel on the named figures, plus a Gaussian one on each block of vectors."""
     total = np.ones((len(rows[0][0]), len(landmarks[0][0])))
     for at, ((one, squares), (other, other_squares)) in enumerate(zip(rows, landmarks, strict=True)):
         products = one @ other.T / one.shape[1]
@@ -115,7 +115,7 @@ def _rows(measured: Sequence[Measured], names: Sequence[str]) -> Floats:
 def _figures(measured: Measured) -> dict[str, float]:
     assessment = measured.assessment
     scales = {name: getattr(assessment, name) for name in ("quality", "semantic", "lexical", "syntactic")}
-    verdicts = {verdict: float(verdict == assessment.verdict) for verdict in get_args(Verdict)}
+    verdicts = {verdict: float(verdict == assessment.verdict) for verdict in get_args(ParaphraseVerdict)}
     indices = asdict(assessment.indices) | {
         "length_difference": np.log1p(assessment.indices.length_difference)
     }

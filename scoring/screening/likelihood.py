@@ -12,14 +12,14 @@ from itertools import chain, count, repeat
 import numpy as np
 
 from scoring.arrays import Floats, Integers
-from scoring.screening.english import PairCounts, english
+from scoring.screening.english import BigramCounts, english
 from scoring.screening.keywords import END, role
 from scoring.screening.screen import Screen, digest, family, words_of
 from scoring.text.lexicon import frequencies
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import STOP
 
-ALIEN, OFF_TOPIC, SHUFFLED = range(3)
+NOT_ENGLISH, OFF_TOPIC, SHUFFLED = range(3)
 
 # Function words of the languages most often met in Latin letters, less those common in English too.
 FOREIGN = frozenset(
@@ -34,8 +34,18 @@ _GLUE = frozenset("after all away back before both down less more most only othe
 _CONTENT_WORDS_IN_LIST = 2.5e11  # The uses of all content words in `frequencies`.
 _COMMON_SHARE = 8e-6
 
+# The log ratios for NOT_ENGLISH.
+_FAMILIAR, _FUNCTION_WORD, _RARE, _FOREIGN_WORD = -2.0, -1.5, -0.25, 2.0
+_OTHER_SCRIPT_RANGE, _RANDOM_LETTERS_RANGE = (2.0, 12.0), (0.5, 8.0)
+_WIDELY_USED_TEXTS, _WIDELY_USED_ONE_IN = 3, 10
+# OFF_TOPIC compares a unigram model of the item, with absolute discounting, with general English.
+_DISCOUNT, _AUTHORED_USES, _OFF_TOPIC_RANGE = 0.9, 2, (-4.0, 3.0)
+_PRIOR_NEW_WORDS, _PRIOR_WORDS = 12, 20
+# SHUFFLED compares a bigram model with a unigram one.
+_ITEM_BIGRAM_SMOOTHING, _IN_ORDER_RANGE = 0.5, (-4, 2.5)
 
-class Evidence:
+
+class WordLikelihoods:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._learned = frozenset(screen.digests)
@@ -43,21 +53,21 @@ class Evidence:
         self._authored = set(words_of(written))
         self._authored_families = set(map(family, self._authored))
 
-        self._widely_used = max(3, len(self._learned) / 10)
+        self._widely_used = max(_WIDELY_USED_TEXTS, len(self._learned) / _WIDELY_USED_ONE_IN)
         counts = screen.families
         self._uses = max(sum(counts.values()) + len(self._authored_families), 1)
         once = sum(n == 1 and name not in self._authored_families for name, n in counts.items())
-        # The Good-Turing chance that an honest response's next content word is new, from a prior of 12 in 20.
-        self._novelty = (once + 12) / (sum(counts.values()) + 20)
+        # The Good-Turing chance that an honest response's next content word is new.
+        self._novelty = (once + _PRIOR_NEW_WORDS) / (sum(counts.values()) + _PRIOR_WORDS)
 
         pairs = [pair.split() for pair in screen.pairs]
         self._ids = {word: index for index, word in enumerate(dict.fromkeys(chain(*pairs)), start=1)}
         ids = np.array([self._ids[word] for word in chain(*pairs)], dtype=int)
         seen = np.array(list(screen.pairs.values()))
-        self._pairs = PairCounts(ids[::2], ids[1::2], seen, len(self._ids) + 1)
-        self._row = lru_cache(maxsize=50_000)(self._weigh_word)
+        self._pairs = BigramCounts(ids[::2], ids[1::2], seen, len(self._ids) + 1)
+        self._row = lru_cache(maxsize=50_000)(self._word_row)
 
-    def weigh(self, texts: Sequence[list[str]]) -> tuple[Floats, Integers]:
+    def log_ratios(self, texts: Sequence[list[str]]) -> tuple[Floats, Integers]:
         """For each word and for a stop after each text: a column for each kind of evidence, and its role."""
         sizes = np.array([len(text) + 1 for text in texts])
         places: dict[str, int] = defaultdict(count().__next__)
@@ -74,48 +84,56 @@ class Evidence:
         roles, general, local = rows[:, 2:].T.astype(int)
         roles[sizes.cumsum() - 1] = END
         ratios = english().ratios(np.roll(general, 1), general)
-        ratios = self._pairs.refine(ratios, np.roll(local, 1), local, weight=0.5, own=own)
-        rows[:, SHUFFLED] = -np.log(ratios).clip(-4, 2.5)
+        ratios = self._pairs.refine(ratios, np.roll(local, 1), local, weight=_ITEM_BIGRAM_SMOOTHING, own=own)
+        rows[:, SHUFFLED] = -np.log(ratios).clip(*_IN_ORDER_RANGE)
         return rows[:, :3], roles
 
-    def _weigh_word(self, word: str, own: bool) -> tuple[float, float, int, int, int]:
+    def _word_row(self, word: str, own: bool) -> tuple[float, float, int, int, int]:
         """The first two kinds of evidence, the word's role, and its ids in English and in the item."""
-        english_id, alien, name, share = _in_english(word)
+        english_id, not_english, name, share = _in_english(word)
         off_topic = 0.0
         if name:
             users = self._screen.words.get(word, 0) - own
             if word in self._authored or users >= self._widely_used:
-                alien = -2.0
-            elif users >= 2 and alien > 0 and word not in FOREIGN:
-                alien = -0.25
-            uses = max(self._screen.families.get(name, 0) - own - 0.9, 0) + 2 * (
-                name in self._authored_families
-            )
+                not_english = _FAMILIAR
+            elif users >= 2 and not_english > 0 and word not in FOREIGN:
+                not_english = _RARE
+            uses = max(self._screen.families.get(name, 0) - own - _DISCOUNT, 0)
+            uses += _AUTHORED_USES * (name in self._authored_families)
             if uses or share:
                 ratio = self._novelty + (1 - self._novelty) * uses / self._uses / max(share, _COMMON_SHARE)
-                off_topic = min(max(-math.log(ratio), -4.0), 3.0)
-        return alien, off_topic, role(word, is_known=alien < 0), english_id, self._ids.get(word, 0)
+                off_topic = _clipped(-math.log(ratio), *_OFF_TOPIC_RANGE)
+        return (
+            not_english,
+            off_topic,
+            role(word, is_known=not_english < 0),
+            english_id,
+            self._ids.get(word, 0),
+        )
 
 
 @lru_cache(maxsize=100_000)
 def _in_english(word: str) -> tuple[int, float, str, float]:
-    """Its id, its evidence of being alien, its family, and its share of use."""
+    """Its id, its evidence of not being English, its family, and its share of use."""
     english_id, name = english().id(word), family(word)
     if not name:
-        return english_id, -1.5 * (word in STOP_WORDS or word in NEGATORS), "", 0.0
+        return english_id, _FUNCTION_WORD * (word in STOP_WORDS or word in NEGATORS), "", 0.0
     share = frequencies().get(word, 0) / _CONTENT_WORDS_IN_LIST
-    return english_id, _alien(word, share), name, share
+    return english_id, _not_english(word, share), name, share
 
 
-def _alien(word: str, share: float) -> float:
+def _not_english(word: str, share: float) -> float:
     if word in FOREIGN:
-        return 2.0
+        return _FOREIGN_WORD
     if share:
-        return -2.0 if word in _GLUE or (share >= _COMMON_SHARE and len(word) > 3) else -0.25
+        return _FAMILIAR if word in _GLUE or (share >= _COMMON_SHARE and len(word) > 3) else _RARE
     if not word.isascii():
         # Some scripts put no spaces between words, and a lone Greek letter is a symbol.
-        return (
-            min(max(sum(not letter.isascii() for letter in word) - 1.0, 2.0), 12.0) if len(word) > 1 else 0.0
-        )
+        letters = sum(not letter.isascii() for letter in word)
+        return _clipped(letters - 1.0, *_OTHER_SCRIPT_RANGE) if len(word) > 1 else 0.0
     # Abbreviations are short and look random.
-    return min(max(1 + english().strangeness(word) / 2, 0.5), len(word) - 1.5, 8.0)
+    return min(_clipped(1 + english().randomness(word) / 2, *_RANDOM_LETTERS_RANGE), len(word) - 1.5)
+
+
+def _clipped(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)

@@ -1,4 +1,4 @@
-"""How alike texts are in their wording."""
+"""Cosine similarity between the tf-idf vectors of texts."""
 
 from collections.abc import Sequence
 from itertools import count, pairwise
@@ -12,7 +12,7 @@ from scoring.text.stems import stem
 from scoring.text.stopwords import STOP_WORDS
 from scoring.text.tokens import STOP
 
-_PAIR_WEIGHT = 0.6
+_BIGRAM_WEIGHT = 0.6
 
 
 def signed_stems(words: Sequence[str]) -> list[str]:
@@ -24,8 +24,8 @@ def signed_stems(words: Sequence[str]) -> list[str]:
     ]
 
 
-class Likeness:
-    """The cosine between texts' content words and neighbouring pairs of them. Rare ones count for more."""
+class TfidfVectors:
+    """Unit vectors of binary term frequency times idf, over the stems of content words and their bigrams."""
 
     def __init__(self, texts: Sequence[Sequence[str]]) -> None:
         """Each text is its words, in normal form or as tokens."""
@@ -35,17 +35,17 @@ class Likeness:
         ids = dict(zip(dict.fromkeys(term for row in terms for term in row), count()))
         columns = np.array([ids[term] for row in terms for term in row], int)
         rows = np.repeat(np.arange(len(terms)), [len(row) for row in terms])
-        rarity = 1 + np.log(len(terms) / np.bincount(columns))
-        weights = (rarity * np.array([1 if isinstance(term, str) else _PAIR_WEIGHT for term in ids]))[columns]
+        idf = 1 + np.log(len(terms) / np.bincount(columns))
+        weights = (idf * np.array([1 if isinstance(term, str) else _BIGRAM_WEIGHT for term in ids]))[columns]
         weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
         self._vectors = sparse.csr_array((weights, (rows, columns)), shape=(len(terms), len(ids)))
 
-    def to(self, row: int) -> NDArray[np.float64]:
+    def cosines_to(self, row: int) -> NDArray[np.float64]:
         """Of every text to one of them, from 0 to 1."""
-        alike: NDArray[np.float64] = self._vectors @ self._vectors[[row]].toarray().ravel()
-        return alike
+        cosines: NDArray[np.float64] = self._vectors @ self._vectors[[row]].toarray().ravel()
+        return cosines
 
-    def table(self) -> NDArray[np.float64]:
+    def cosines(self) -> NDArray[np.float64]:
         """Of every text to every other."""
-        alike: NDArray[np.float64] = (self._vectors @ self._vectors.T).toarray()
-        return alike
+        cosines: NDArray[np.float64] = (self._vectors @ self._vectors.T).toarray()
+        return cosines

@@ -1,0 +1,12 @@
+from .errors import InputError as InputError
+from .evaluation.report import evaluate as evaluate
+from .formats.edits import read_edits as read_edits
+from .formats.items import read_items as read_items
+from .formats.responses import read_responses as read_responses
+from .items import Item as Item
+from .items import Response as Response
+from .items import Scale as Scale
+from .kinds import load_model as load_model
+from .kinds import train as train
+from .paraphrase.assessor import Assessor as Assessor
+from .patterns.suggest import suggest as suggest
