@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+import scoring
 from authoring.jobs.claim import Claim
 from authoring.jobs.kinds import job_kind
 from authoring.models import Job, Run, User
@@ -22,7 +23,6 @@ def start_curve(*, run: Run, actor: User) -> Job:
 
 @job_kind("curve", title="Drawing a learning curve", queue=Queue.LONG, action=Action.TRAIN)
 def draw_curve(claim: Claim) -> None:
-    from scoring import kinds
     from scoring.evaluation import learning_curve
 
     run = Run.objects.select_related("item").defer("scheme").get(pk=claim.arguments["run"])
@@ -39,7 +39,7 @@ def draw_curve(claim: Claim) -> None:
     recipe = "full" if run.recipe == "deep" else run.recipe
 
     def learn(known: Sequence[Response], unseen: Sequence[Response], progress: Progress) -> list[float]:
-        training = kinds.train([item], known, recipe=recipe, edits=edits, progress=progress)
+        training = scoring.train([item], known, recipe=recipe, edits=edits, progress=progress)
         scores = training.items[item.id].model.score(item.id, [response.text for response in unseen])
         return [given.score for given in scores]
 

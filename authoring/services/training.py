@@ -7,6 +7,7 @@ from django.db import Error, transaction
 from django.db.models import Max
 from django.utils import timezone
 
+import scoring
 from authoring.jobs.claim import Claim
 from authoring.jobs.kinds import job_kind
 from authoring.models import HumanScore, Item, Job, Prediction, Run, User
@@ -66,7 +67,6 @@ def train(claim: Claim) -> None:
 
 def _learn(runs: list[Run], progress: Progress) -> list[tuple[Run, bytes, list[Prediction]]]:
     progress(0, "Reading the responses")
-    from scoring import kinds
 
     read_at, last_score_id = timezone.now(), HumanScore.objects.aggregate(last=Max("pk"))["last"] or 0
     for run in runs:
@@ -74,7 +74,7 @@ def _learn(runs: list[Run], progress: Progress) -> list[tuple[Run, bytes, list[P
         run.read_at, run.item_key, run.last_score_id = read_at, run.item.name, last_score_id
         run.last_edit_id = last_entry(run.item)
     responses = {run.pk: response_values(run.item) for run in runs}
-    training = kinds.train(
+    training = scoring.train(
         [item_value(run.item) for run in runs],
         [response for given in responses.values() for response in given],
         recipe=runs[0].recipe,
