@@ -23,16 +23,16 @@ def pin(suggested: Scheme, edits: Sequence[e.Edit], rubric: str) -> Scheme:
 
     An idea that the rubric has since corrected follows the rubric, and one that it has dropped is left out.
     """
-    bases: dict[str, dict[str, Idea]] = defaultdict(dict)
-    for base in (base for edit in edits for base in e.bases_of(edit)):
-        bases[base.id].setdefault(base.text, base)
+    bases: dict[str, list[Idea]] = defaultdict(list)
+    for base in dict.fromkeys(base for edit in edits for base in e.bases_of(edit)):
+        bases[base.id].append(base)
     renamed = _rewordings(suggested.ideas, bases, edits)
     ideas = {}
     for idea in suggested.ideas:
         requires = tuple(renamed.get(other, other) for other in idea.requires)
         now = replace(idea, id=renamed.get(idea.id, idea.id), requires=requires)
-        ideas[now.id] = _pinned(now, bases[now.id].values(), rubric) if now.id in bases else now
-    for base in (base for each in bases.values() for base in each.values()):
+        ideas[now.id] = _pinned(now, bases[now.id], rubric) if now.id in bases else now
+    for base in (base for each in bases.values() for base in each):
         if base.id not in ideas and (base.source != "rubric" or _is_still_asked(base, suggested, rubric)):
             ideas[base.id] = replace(base, origin=base)
     patterns = (replace(each, idea=renamed.get(each.idea, each.idea)) for each in suggested.patterns)
@@ -56,27 +56,31 @@ def _is_still_asked(base: Idea, suggested: Scheme, rubric: str) -> bool:
     return states(rubric, base.text)
 
 
-def _pinned(idea: Idea, bases: Iterable[Idea], rubric: str) -> Idea:
+def _pinned(idea: Idea, bases: list[Idea], rubric: str) -> Idea:
     for base in bases:
         if idea.source == base.source == "responses":
             idea = replace(base, group=idea.group, requires=idea.requires)
             break
-        if base.text == idea.text:
-            idea = replace(idea, graph=base.graph, wordings=base.wordings)
-            break
-        # The line is as it was, and only how the rubric is read has changed.
-        if base.source == "rubric" and states(rubric, base.text) and not states(idea.text, base.text):
+        # The line is as it was, and less of it is now taken for the idea's text.
+        if base.text != idea.text and states(base.text, idea.text) and states(rubric, base.text):
             idea = replace(idea, text=base.text, graph=base.graph, wordings=base.wordings)
             break
+    drawn = {_texts(graph): graph for base in reversed(bases) for graph in base.graphs}
+    graph, *wordings = (drawn.get(_texts(graph), graph) for graph in idea.graphs)
+    idea = replace(idea, graph=graph, wordings=tuple(wordings))
     return replace(idea, origin=idea)
 
 
+def _texts(graph: Graph) -> tuple[tuple[str, bool], ...]:
+    return tuple((word.text, word.negated) for word in graph.words)
+
+
 def _rewordings(
-    suggested: Sequence[Idea], bases: dict[str, dict[str, Idea]], edits: Sequence[e.Edit]
+    suggested: Sequence[Idea], bases: dict[str, list[Idea]], edits: Sequence[e.Edit]
 ) -> dict[str, str]:
     """Suggested ids that stand for an edited idea whose own id is no longer suggested."""
     lost = bases.keys() - {idea.id for idea in suggested}
-    known = [(old, _words(base.text, base.graph)) for old in lost for base in bases[old].values()]
+    known = [(old, _words(base.text, base.graph)) for old in lost for base in bases[old]]
     known += [
         (c.idea, _words(c.text, c.graph))
         for c in edits

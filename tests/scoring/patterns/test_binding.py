@@ -185,3 +185,11 @@ def test_a_corrected_short_answer_stops_earning_though_the_rubric_still_has_its_
     bench.edit(e.ChangeIdea(idea=bench.ids[0], feedback="Name the rock."))
     scheme, lapsed = corrected(bench, "- Obsidian\n- Lava cools more quickly than for basalt.")
     assert ("Basalt" in [idea.text for idea in scheme.ideas], lapsed) == (False, [0])
+
+
+def test_an_edited_idea_follows_a_correction_of_its_second_wording():
+    bench = Bench("- Magma hardens slowly / lava loses heat")
+    bench.edit(e.ChangeIdea(idea=bench.ids[0], points=2))
+    scheme, lapsed = corrected(bench, "- Magma hardens slowly / crystals grow large")
+    assert (finds(scheme, "lava loses heat"), finds(scheme, "crystals grow large")) == (False, True)
+    assert (scheme.ideas[0].points, lapsed) == (2, [])
