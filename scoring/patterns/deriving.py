@@ -31,7 +31,7 @@ def finding_pattern(graph: Graph) -> Pattern:
     unless = list(_denials(graph, kept))
     for link, target in _objects(graph, kept):
         if not graph.ordered:
-            chains.append(_chain(graph, [link, target], max(target.id - link.id - 1, _SLACK)))
+            chains.append(_run_chain(graph, [(link, 0), (target, max(target.id - link.id - 1, _SLACK))]))
         if link.head in _OPPOSITES:
             unless.append((Step(_OPPOSITES[link.head]), replace(steps[target.id], gap=_SLACK)))
     chained = {step.head for chain in chains for step in chain}
@@ -199,7 +199,3 @@ def _run_chain(graph: Graph, run: Run) -> Chain:
     return tuple(
         replace(steps[word.id], gap=min(gap, MAX_GAP) if at else 0) for at, (word, gap) in enumerate(run)
     )
-
-
-def _chain(graph: Graph, words: list[Word], gap: int) -> Chain:
-    return _run_chain(graph, [(word, gap) for word in words])

@@ -1,6 +1,7 @@
 """What each edit does to a word-order graph."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -8,6 +9,8 @@ from scoring.errors import InputError
 from scoring.patterns import edits
 from scoring.patterns.scheme import MAX_GAP, Edge, Graph, Vertex, Word
 from scoring.text.lexicon import lemma
+
+Part = TypeVar("Part")
 
 SPLIT_IDS = 1_000
 """A split's new vertex has this plus its first word's id, which holds if an earlier split is undone."""
@@ -137,27 +140,19 @@ def _without(graph: Graph, source: int, target: int) -> tuple[Edge, ...]:
     return tuple(edge for edge in graph.edges if (edge.source, edge.target) != (source, target))
 
 
-def _gone(part: str) -> InputError:
-    return InputError(f"That {part} is no longer in the graph.")
+def _first(found: Iterable[Part], name: str) -> Part:
+    for part in found:
+        return part
+    raise InputError(f"That {name} is no longer in the graph.")
 
 
 def _edge(graph: Graph, source: int, target: int) -> Edge:
-    for edge in graph.edges:
-        if (edge.source, edge.target) == (source, target):
-            return edge
-    raise _gone("edge")
+    return _first((edge for edge in graph.edges if (edge.source, edge.target) == (source, target)), "edge")
 
 
 def _vertex(graph: Graph, vertex_id: int) -> Vertex:
-    for vertex in graph.vertices:
-        if vertex.id == vertex_id:
-            return vertex
-    raise _gone("vertex")
+    return _first((vertex for vertex in graph.vertices if vertex.id == vertex_id), "vertex")
 
 
 def _word(graph: Graph, word_id: int) -> tuple[Vertex, Word]:
-    for vertex in graph.vertices:
-        for word in vertex.words:
-            if word.id == word_id:
-                return vertex, word
-    raise _gone("word")
+    return _first(((v, word) for v in graph.vertices for word in v.words if word.id == word_id), "word")

@@ -185,7 +185,7 @@ def _idea(chain: Chain, rows: NDArray[np.bool_], lowers: bool, readings: Reading
     )
     fits = {"": (0.0, _GOES_WITH_IDEA)}
     for idea, correlation in zip(readings.scheme.ideas, together, strict=True):
-        own = {(word.head, word.negated) for graph in idea.graphs for word in graph.words}
+        own = {(word.head, word.negated) for word in idea.words}
         if idea.misconception == lowers:
             shared = len(words & own) / max(len(words), 1)
             fits[idea.id] = (

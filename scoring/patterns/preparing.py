@@ -73,8 +73,6 @@ def _change(edit: e.ChangeIdea, draft: Draft) -> e.ChangeIdea:
             _check_text(text, name)
     if edit.points is not None:
         _check_points(edit.points)
-    if edit.group and edit.group not in draft.groups:
-        raise InputError("That group is no longer in the scheme.")
     changed = replace(
         idea,
         group=idea.group if edit.group is None else edit.group,

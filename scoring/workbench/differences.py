@@ -46,7 +46,7 @@ def difference(old: Scheme, new: Scheme) -> list[SchemeDifference]:
 
 def _facts(scheme: Scheme) -> _Facts:
     facts: _Facts = {("Key idea", idea.id): (idea.label, _idea(idea, scheme)) for idea in scheme.ideas}
-    heads = {word.head for idea in scheme.ideas for graph in idea.graphs for word in graph.words}
+    heads = {word.head for idea in scheme.ideas for word in idea.words}
     for each in scheme.classes:
         by_status = {
             status.title(): ", ".join(sorted(a.text for a in each.alternatives if a.status == status))

@@ -1,7 +1,7 @@
 """Every alternative of the key ideas' words, with the evidence for it, ranked by how much it would help."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -87,17 +87,17 @@ class Suggestions:
         self._words = words
         self.tags: dict[str, Tag] = {}
         """The ideas' head words."""
-        self._ideas: dict[str, list[Idea]] = {}
+        self._ideas: dict[str, dict[str, Idea]] = {}
         for idea in version.scheme.ideas:
             for vertex in (vertex for graph in idea.graphs for vertex in graph.vertices):
                 for word in vertex.words:
                     if word.head in version.classes and (word.required or not word.function):
                         self.tags.setdefault(word.head, vertex.tag)
-                        self._ideas.setdefault(word.head, []).append(idea)
-        self.of = lru_cache(maxsize=None)(self._of)
+                        self._ideas.setdefault(word.head, {})[idea.id] = idea
+        self.of = cache(self._of)
 
     def ideas_with(self, head: str) -> list[Idea]:
-        return list({idea.id: idea for idea in self._ideas.get(head, ())}.values())
+        return list(self._ideas.get(head, {}).values())
 
     @cached_property
     def queue(self) -> list[Suggestion]:
@@ -120,7 +120,7 @@ class Suggestions:
     def best_head(self, phrase: str, idea: Idea | None) -> str:
         """The word that a phrase most likely stands for."""
         heads = [head for head in self.tags if not is_exact(head) and head != phrase]
-        own = [head for head in heads if idea in self._ideas[head]] or heads
+        own = [head for head in heads if idea in self.ideas_with(head)] or heads
         return max(
             own, key=lambda head: self._words.similarities(head, [phrase], self.tags[head])[0], default=""
         )
@@ -200,13 +200,14 @@ class Suggestions:
         counts = not offered and alternative.status != "rejected"
         instead = rows & ~(self._usage.rows(plain) if counts else version.readings.rows(Step(head)))
         decides, z = np.zeros(len(rows), bool), 0.0
-        for idea, deciding in self._deciding(head, counts):
+        for idea in self._requiring(head):
+            deciding = version.rows(idea) if counts else version.lacking_only(idea, head)
             decides |= (own := instead & deciding)
             # Counting it is right where the human scores give at least half of the idea's credit.
             credit = version.estimate.credit.get(idea.id, 0) * own[version.responses.scored].sum()
             z += credit / 2 if counts else -credit / 2
         weights = np.where(decides, 1.0, _PARTLY * instead)
-        ideas = self._ideas.get(head, ())
+        ideas = self.ideas_with(head)
         sign = -1 if ideas and all(idea.misconception for idea in ideas) else 1
         z += sign * float(weights @ version.estimate.residuals)
         z /= np.sqrt((weights @ weights + _SHRINKAGE) * version.estimate.variance)
@@ -228,25 +229,19 @@ class Suggestions:
             advice=advice,
         )
 
-    def _deciding(self, head: str, counts: bool) -> Iterator[tuple[Idea, Rows]]:
-        """Each idea that requires the word, and where it is found, or would be with just that word."""
-        for idea in self._requiring(head):
-            yield idea, self._version.rows(idea) if counts else self._version.lacking_only(idea, head)
-
     def _requiring(self, head: str) -> list[Idea]:
         return [
             idea
             for idea in self.ideas_with(head)
-            if any(word.required and word.head == head for graph in idea.graphs for word in graph.words)
+            if any(word.required and word.head == head for word in idea.words)
         ]
 
     def _breaks(self, head: str, alternative: Alternative) -> bool:
         """Whether it helps to find an idea in a text that was marked as not expressing it."""
-        ideas = {idea.id for idea in self._ideas.get(head, ())}
         return any(
             self._version.reader.normalise(case.mark.text[span.start : span.end]).text in alternative.forms
             for case in self._version.cases
-            if case.mark.idea in ideas and not case.passes
+            if case.mark.idea in self._ideas.get(head, ()) and not case.passes
             for span in case.spans
         )
 
