@@ -1,5 +1,6 @@
 from django.urls import path
 
+from authoring.views import rubric_reading
 from authoring.views.workbench import editing, history, ideas, patterns, responses, suggestions
 
 urlpatterns = [
@@ -12,6 +13,7 @@ urlpatterns = [
         ("try/", responses.try_response, "scheme_try"),
         ("marking/", patterns.marking, "scheme_marking"),
         ("patterns/", patterns.patterns, "scheme_patterns"),
+        ("reading/", rubric_reading.correct_reading, "rubric_reading"),
         ("edit/", editing.edit, "scheme_edit"),
         ("preview/", editing.preview, "scheme_preview"),
         ("history/", history.history, "scheme_history"),

@@ -14,6 +14,7 @@ from authoring.services.preloading import preload
 from authoring.services.recipes import recipe_choices
 from authoring.services.referrals import tallies
 from authoring.views.paging import paginate
+from authoring.views.rubric_reading import rubric_reading
 from scoring import InputError
 
 _FILTERS = {
@@ -34,6 +35,7 @@ def item(request: Request, item_id: int) -> HttpResponse:
     context = {
         "item": item,
         "tally": tallies([item])[item.pk],
+        "reading": rubric_reading(item),
         "last_run": last_run,
         "last_finished": last_finished,
         "recipes": recipe_choices(item),

@@ -13,6 +13,7 @@ from .edits import DropVertex as DropVertex
 from .edits import Edit as Edit
 from .edits import MergeIdeas as MergeIdeas
 from .edits import MergeVertices as MergeVertices
+from .edits import ReadLine as ReadLine
 from .edits import RemoveEdge as RemoveEdge
 from .edits import RemoveMark as RemoveMark
 from .edits import RequireWord as RequireWord
@@ -25,6 +26,7 @@ from .edits import SetOrder as SetOrder
 from .edits import SetPattern as SetPattern
 from .edits import SetRule as SetRule
 from .edits import SplitVertex as SplitVertex
+from .edits import corrections_in as corrections_in
 from .edits import edit_to_data as edit_to_data
 from .edits import edits_from_data as edits_from_data
 from .marking import most_points as most_points

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from scoring.errors import InputError
 from scoring.patterns.scheme import Band, Graph, Group, Idea, Mark, Pattern, Rule, Tag, ValueSetting
+from scoring.rubrics.parsed import ChosenPart, Corrections
 
 
 class _Edit(Struct, frozen=True, kw_only=True, tag_field="type", tag=True, omit_defaults=True):
@@ -166,17 +167,29 @@ class KeepIdeas(_Edit, frozen=True, kw_only=True):
     """Draw no more ideas from responses. An imported item keeps those that it came with."""
 
 
+class ReadLine(_Edit, frozen=True, kw_only=True):
+    """Say what part a line of the rubric plays. The suggestions are then made from that reading."""
+
+    line: str
+    part: ChosenPart
+
+
 Edit = (
     DecideAlternative | AddIdea | ChangeIdea | DeleteIdea | MergeIdeas | AddMark | RemoveMark
     | SetEdge | RemoveEdge | ReverseEdge | SplitVertex | MergeVertices | RetagVertex | DropVertex
     | RequireWord | SetOrder | SetPattern | DeletePattern | SetGroup | DeleteGroup | SetMarking
-    | SetRule | DeleteRule | KeepIdeas
+    | SetRule | DeleteRule | KeepIdeas | ReadLine
 )  # fmt: skip
 
 
 def bases_of(edit: Edit) -> list[Idea]:
     """The suggestions that an edit pins."""
     return [base for name in ("base", "other_base") if (base := getattr(edit, name, None))]
+
+
+def corrections_in(edits: Iterable[Edit]) -> Corrections:
+    """The latest word on each line of the rubric."""
+    return tuple({edit.line: edit.part for edit in edits if isinstance(edit, ReadLine)}.items())
 
 
 def changes_of(edit: ChangeIdea) -> dict[str, object]:

@@ -19,6 +19,7 @@ from scoring.rubrics.vocabulary import subject_stems
 from scoring.text.lexicon import frequencies, lemma
 from scoring.text.normal import NormalText
 from scoring.text.stopwords import LIGHT_WORDS, NEGATORS, STOP_WORDS
+from scoring.text.tags import tag
 from scoring.text.tokens import STOP, Token
 
 MOST_IDEAS = 10
@@ -27,10 +28,11 @@ _PAIR_REACH = 4
 _ONE_IN_TOP = 50  # a candidate is in at least one top response in so many
 _FEWEST_IDEAS, _SCORES_PER_IDEA = 2, 8
 _SINGLE_WORD_PREFERENCE, _LEARNING_RATE, _MAX_OVERLAP = 0.8, 0.7, 0.5
-_RESPONSES_QUOTED, _CLAUSES_TRIED = 60, 5
+_RESPONSES_QUOTED, _CLAUSES_TRIED = 60, 15
 _LONGEST_QUOTE, _BEST_QUOTE = 14, 5  # words
 # What a clause loses for a word about the task itself, and for each word more or fewer than the best length.
 _TASK_WORD_COST, _LENGTH_COST = 0.5, 0.12
+_FINITE_VERBS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 # A word this common ("make", "time") is no idea by itself.
 _TOO_COMMON_ALONE = 120_000_000
 _CLAUSE_STARTS = frozenset("because but so if when while which whereas that and".split()) | {STOP}
@@ -124,7 +126,7 @@ def _select(keys: list[Key], hits: NDArray[np.bool_], sample: ScoredCorpus) -> l
 
 
 def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | None:
-    """The most typical short clause that has the key's words."""
+    """The most typical short statement that has the key's words. A key that none has is no idea."""
     found = [(text, clause) for text in texts[:_RESPONSES_QUOTED] for clause in _clauses(text, key, heads)]
     clauses = [clause for _, clause in found]
     contents = [{heads[token.text] for token in clause if token.text in heads} for clause in clauses]
@@ -137,6 +139,8 @@ def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | No
 
     for at in sorted(range(len(clauses)), key=typical, reverse=True)[:_CLAUSES_TRIED]:
         text = _quote(*found[at])
+        if not _is_statement(text, clauses[at]):
+            continue
         graph = build_graph(text)
         required = {
             word.head for word in graph.words if heads.get(word.text) in key and word.instead_of is None
@@ -146,6 +150,24 @@ def _idea(key: Key, texts: list[NormalText], heads: dict[str, str]) -> Idea | No
             graph = replace(require(graph, required), same_sentence=True)
             return Idea(id=stable_id("r", *key), text=quoted, graph=graph, source="responses")
     return None
+
+
+def _is_statement(text: str, clause: list[Token]) -> bool:
+    """Whether a clause stands alone: it names its subject, says something of it, and is not cut short."""
+    words = [token.text for token in clause]
+    tags = tag(words)
+    verb = next((at for at, penn in enumerate(tags) if penn in _FINITE_VERBS), 0)
+    subject = [word for word in words[:verb] if word not in STOP_WORDS]
+    return (
+        bool(subject)
+        and (words[0] not in STOP_WORDS or words[0] in ("the", "a"))
+        and tags[0] not in ("RB", "VB", "VBG", "VBN", "IN")
+        and tags[verb - 1].startswith(("NN", "RB"))
+        and words[-1] not in STOP_WORDS
+        and not re.search(r"[\"“”?]|\s['‘,]", text)
+        # A clause that only names the task says nothing that a response could get right.
+        and any(subject_stems(word) for word in words[verb:])
+    )
 
 
 def _quote(text: NormalText, clause: list[Token]) -> str:

@@ -11,8 +11,8 @@ from scoring.items import Item
 from scoring.patterns.graphs import build_graph
 from scoring.patterns.marking import even_table, most_points
 from scoring.patterns.scheme import MAX_IDEA_CHARACTERS, MAX_IDEAS, Band, Example, Graph, Group, Idea, Scheme
-from scoring.rubrics.parsed import MarkingPoint, ParsedRubric
-from scoring.rubrics.parser import Corrections, parse_rubric
+from scoring.rubrics.parsed import Corrections, MarkingPoint, ParsedRubric
+from scoring.rubrics.parser import parse_rubric
 from scoring.rubrics.vocabulary import content_stems
 from scoring.text.tokens import sentences
 

@@ -10,7 +10,7 @@ from scoring.patterns.apply import Draft, replay
 from scoring.patterns.classes import heads_in
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.deriving import idea_patterns
-from scoring.patterns.edits import Edit
+from scoring.patterns.edits import Edit, ReadLine, corrections_in
 from scoring.patterns.essentials import choose_essentials
 from scoring.patterns.matching import Matcher
 from scoring.patterns.mining import mine
@@ -20,6 +20,8 @@ from scoring.patterns.response_ideas import fitted_table, ideas_from_responses
 from scoring.patterns.rubric_ideas import rubric_scheme
 from scoring.patterns.scheme import Idea, Scheme, Tag, WordClass
 from scoring.patterns.scored_corpus import ScoredCorpus
+from scoring.rubrics.parsed import Corrections
+from scoring.rubrics.parser import parse_rubric
 from scoring.text.normal import Normaliser
 from scoring.text.spelling import Speller
 from scoring.text.tokens import tokenize
@@ -46,16 +48,9 @@ class Suggester:
         self._rereader = Rereader(corpus, tokens, normaliser)
         self.sample = ScoredCorpus(corpus, [response.score for response in responses], item.scale)
 
-        stated = replace(
-            rubric_scheme(item), vocabulary=speller.vocabulary, terms=tuple(sorted(speller.terms))
-        )
-        given = {token.text for token in tokenize(item.prompt)}
-        names_content = item.kind == "paraphrase" or any(
-            not (idea.misconception or idea.criterion) for idea in stated.ideas
-        )
-        drawn = [] if names_content else ideas_from_responses(self.sample, given)
-        self.make_class = ClassSuggester(item, (*drawn, *stated.ideas), self.sample)
-        scheme = self._complete(stated, drawn, given)
+        self._speller = speller
+        self._corrected: dict[Corrections, tuple[Scheme, ClassSuggester]] = {}
+        scheme, self.make_class = self._suggest(())
         self.suggested = mine(scheme, self.sample) if mined and item.kind == "short_answer" else scheme
         """The scheme before any edit."""
 
@@ -63,20 +58,47 @@ class Suggester:
         return self.replay(edits).scheme()
 
     def replay(self, edits: Iterable[Edit]) -> Draft:
+        edits = list(edits)
         stated = self.item.stimulus if self.item.kind == "paraphrase" else self.item.rubric
-        return replay(edits, self.suggested, self.make_class, stated, self.item.scale)
+        if not (corrections := corrections_in(edits)):
+            return replay(edits, self.suggested, self.make_class, stated, self.item.scale)
+        if (corrected := self._corrected.get(corrections)) is None:
+            corrected = self._suggest(corrections)
+            # A preview, and the page behind it, each need one.
+            self._corrected = {**dict(list(self._corrected.items())[-1:]), corrections: corrected}
+        scheme, make_class = corrected
+        parts, lines = dict(corrections), [line.text for line in parse_rubric(self.item, corrections).lines]
+        # An idea that was edited must go all the same, once its line is said to be something else.
+        stated = "\n".join(line for line in lines if parts.get(line, "idea") == "idea")
+        draft = replay(edits, with_mined(scheme, self.suggested), make_class, stated, self.item.scale)
+        for at, edit in enumerate(edits):
+            if isinstance(edit, ReadLine) and edit.line not in lines:
+                draft.lapsed[at] = "That line is no longer in the rubric."
+        return draft
+
+    def _suggest(self, corrections: Corrections) -> tuple[Scheme, ClassSuggester]:
+        item, speller = self.item, self._speller
+        stated = rubric_scheme(item, corrections)
+        stated = replace(stated, vocabulary=speller.vocabulary, terms=tuple(sorted(speller.terms)))
+        given = {token.text for token in tokenize(item.prompt)}
+        names_content = any(not (idea.misconception or idea.criterion) for idea in stated.ideas)
+        drawn = [] if names_content or item.kind == "paraphrase" else ideas_from_responses(self.sample, given)
+        make_class = ClassSuggester(item, (*drawn, *stated.ideas), self.sample)
+        return self._complete(stated, drawn, given, make_class), make_class
 
     def corpus(self, scheme: Scheme) -> Corpus:
         """The responses as a scheme reads them. Only those that a decision touches are normalised again."""
         return self._rereader.corpus(Reader(scheme))
 
-    def _complete(self, stated: Scheme, drawn: list[Idea], given: set[str]) -> Scheme:
+    def _complete(
+        self, stated: Scheme, drawn: list[Idea], given: set[str], make_class: ClassSuggester
+    ) -> Scheme:
         """Add the word classes, choose the required words, and mark the ideas drawn from responses."""
         sample = self.sample
         tags: dict[str, Tag | None] = {}
         for head, tag in heads_in(Scheme(ideas=(*drawn, *stated.ideas))):
             tags.setdefault(head, tag)
-        classes = [self.make_class(head, tag) for head, tag in tags.items()]
+        classes = [make_class(head, tag) for head, tag in tags.items()]
         matcher = Matcher(sample.corpus, (*classes, *direction_classes()))
         ideas = (*drawn, *choose_essentials(stated.ideas, given, sample, matcher))
         if sample.top.any():
@@ -87,6 +109,22 @@ class Suggester:
             return scheme
         points = Reader(scheme).read(sample.corpus).points
         return replace(scheme, marking=fitted_table(points, sample, self.item.scale))
+
+
+def with_mined(scheme: Scheme, trained: Scheme) -> Scheme:
+    """A scheme with the mined patterns of another, in place of mining afresh."""
+    mined = [pattern for pattern in trained.patterns if pattern.kind == "mined" and not pattern.pinned]
+    heads = {h for p in mined for chain in p.chains for step in chain for h in (step.head, *step.others)}
+    heads -= {word_class.head for word_class in scheme.classes}
+    # The decisions in the model's classes come from edits, which may have been undone since.
+    classes = (
+        replace(each, alternatives=tuple(a for a in each.alternatives if a.status == "suggested"))
+        for each in trained.classes
+        if each.head in heads
+    )
+    ideas = {idea.id for idea in scheme.ideas}
+    patterns = (pattern if pattern.idea in ideas else replace(pattern, idea="") for pattern in mined)
+    return replace(scheme, patterns=tuple(patterns), classes=(*scheme.classes, *classes))
 
 
 def _only_used(word_class: WordClass) -> WordClass:

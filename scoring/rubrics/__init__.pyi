@@ -1,5 +1,4 @@
-from .parsed import CHOSEN_PARTS as CHOSEN_PARTS
+from .parsed import PART_NAMES as PART_NAMES
 from .parsed import ChosenPart as ChosenPart
 from .parsed import ParsedRubric as ParsedRubric
-from .parsed import Part as Part
 from .parser import parse_rubric as parse_rubric

@@ -187,6 +187,9 @@ def _joined_by_or(text: str) -> list[str]:
         return [text]
     parts = split(text, r",\s+(?:or\s+)?|\s+or\s+")
     verbless = not any(map(_is_verb, parts[0].lower().split()[1:])) or len(parts[-1].split()) > 1
+    # In "size or type of container" the choice is between two words.
+    if len(parts[0].split()) == 1 and PREPOSITIONS.intersection(parts[-1].split()[1:]):
+        return [text]
     return parts if verbless and all(map(is_term, parts)) else [text]
 
 

@@ -1,13 +1,23 @@
 """What a rubric says, as plain texts and numbers."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec import Struct
 
 ChosenPart = Literal["idea", "accepted", "rejected", "ignored", "criterion", "note"]
 """What a person may say that a line is."""
 Part = ChosenPart | Literal["misconception", "example", "heading", "level", "unread"]
-CHOSEN_PARTS: tuple[ChosenPart, ...] = get_args(ChosenPart)
+Corrections = tuple[tuple[str, ChosenPart], ...]
+"""Lines, each with the part that a person gave it."""
+
+PART_NAMES: dict[ChosenPart, str] = {
+    "idea": "a key idea",
+    "accepted": "an accepted answer",
+    "rejected": "a rejected answer",
+    "ignored": "an ignored answer",
+    "criterion": "a criterion of quality",
+    "note": "a note",
+}
 
 
 class MarkingPoint(Struct, frozen=True, kw_only=True):
@@ -54,6 +64,8 @@ class ParsedRubric(Struct, frozen=True, kw_only=True):
     """The least points for each score, where the rubric states them."""
     full_marks: float | None = None
     """Otherwise the points that earn the top score. None means all that can be earned."""
+    needed: float = 0.0
+    """The points that the top score needs."""
     exacting: bool = False
     """Whether the top score needs every one of those points, with no rounding up."""
     examples: tuple[tuple[str, float], ...] = ()

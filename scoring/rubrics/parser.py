@@ -18,7 +18,7 @@ from scoring.rubrics.examples import add_correct, add_incorrect, instances
 from scoring.rubrics.levels import add_levels
 from scoring.rubrics.lists import add_choice, add_listed, add_table, is_choice
 from scoring.rubrics.outline import Line, Section, lines_of, outline
-from scoring.rubrics.parsed import ChosenPart, MarkingPoint, ParsedLine, ParsedRubric, Piece
+from scoring.rubrics.parsed import ChosenPart, Corrections, MarkingPoint, ParsedLine, ParsedRubric, Piece
 from scoring.rubrics.splitting import split, unquoted
 from scoring.rubrics.statements import Kind, Statement, opens_with, statements
 from scoring.rubrics.totals import totals
@@ -40,9 +40,6 @@ _ROLES: tuple[tuple[Role, str], ...] = (
 )
 _MODEL_ANSWER = re.compile(r"(?i)\b(answer|response|example|exemplar|solution)s?\b")
 _PARTS_OF_ANSWER = re.compile(r"(?i)(?:[,;]|\band|:)\s+(?:and\s+)?(?:(?:first|second|third),\s+)?that\s+")
-
-Corrections = tuple[tuple[str, ChosenPart], ...]
-"""Lines, each with the part that a person gave it."""
 
 
 @lru_cache(maxsize=256)

@@ -41,6 +41,7 @@ def totals(draft: Draft, levels: list[Section]) -> ParsedRubric:
         caps=tuple(caps.items()),
         bands=bands,
         full_marks=full_marks,
+        needed=bands[-1][0] if bands else most,
         exacting=bool(caps or full_marks or (draft.examples and all(is_term(p.text) for p in draft.points)))
         or any(map(_ALL_NEEDED.search, (*draft.limits, *(p.group for p in draft.points)))),
         examples=tuple(draft.examples.items()),

@@ -60,6 +60,8 @@ def _written(edit: e.Edit) -> list[Path]:
             return [(edit.group.id, "cap")]
         case e.DeleteGroup():
             return [(edit.group,)]
+        case e.ReadLine():
+            return [("line", edit.line)]
         case e.SetMarking():
             return [("marking",)]
     return []

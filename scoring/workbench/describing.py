@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from scoring.patterns import edits as e
 from scoring.patterns.naming import describe_pattern, name_of, quote
 from scoring.patterns.scheme import Band, Graph, Reason, Scheme
+from scoring.rubrics.parsed import PART_NAMES
 
 REASONS: dict[Reason, str] = {
     "synonym": "synonym",
@@ -59,6 +60,8 @@ def describe_edit(edit: e.Edit, scheme: Scheme) -> str:
             return f"Deleted the group {name_of(edit.group, scheme)}" if known else "Deleted a group"
         case e.SetMarking():
             return f"Set the marking table to {describe_table(edit.marking)}"
+        case e.ReadLine():
+            return f"Read the rubric's line {quote(edit.line)} as {PART_NAMES[edit.part]}"
         case e.KeepIdeas():
             return "Kept the key ideas as imported, with no more drawn from responses"
         case e.SetRule():

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from scoring.items import Item, Response
 from scoring.patterns.edits import Edit
 from scoring.patterns.scheme import Scheme
-from scoring.patterns.suggest import Suggester
+from scoring.patterns.suggest import Suggester, with_mined
 from scoring.patterns.typed import RegexError
 from scoring.pretrained.encoder import Encoder
 from scoring.workbench.student_words import StudentWords
@@ -34,7 +32,7 @@ class Workbench:
         self.item = item
         self._suggester = Suggester(item, responses, mined=trained is None)
         if trained:
-            self._suggester.suggested = _with_mined(self._suggester.suggested, trained)
+            self._suggester.suggested = with_mined(self._suggester.suggested, trained)
         sample = self._suggester.sample
         self.responses = Responses(responses, sample.scores, item.scale)
         self.usage = WordUsage(sample, self.responses)
@@ -65,18 +63,3 @@ class Workbench:
 
     def _suggestions(self, edits: tuple[Edit, ...]) -> Suggestions:
         return Suggestions(self.version(edits), self.usage, self._words)
-
-
-def _with_mined(scheme: Scheme, trained: Scheme) -> Scheme:
-    mined = [pattern for pattern in trained.patterns if pattern.kind == "mined" and not pattern.pinned]
-    heads = {h for p in mined for chain in p.chains for step in chain for h in (step.head, *step.others)}
-    heads -= {word_class.head for word_class in scheme.classes}
-    # The decisions in the model's classes come from edits, which may have been undone since.
-    classes = (
-        replace(each, alternatives=tuple(a for a in each.alternatives if a.status == "suggested"))
-        for each in trained.classes
-        if each.head in heads
-    )
-    ideas = {idea.id for idea in scheme.ideas}
-    patterns = (pattern if pattern.idea in ideas else replace(pattern, idea="") for pattern in mined)
-    return replace(scheme, patterns=tuple(patterns), classes=(*scheme.classes, *classes))

@@ -63,7 +63,7 @@ ROUTES = [
     (MEMBERS, None, "scheme scheme_queue scheme_alternative scheme_responses scheme_marking scheme_patterns"),
     (MEMBERS, None, "scheme_history scheme_difference scheme_changes"),
     (None, MEMBERS, "scheme_try"),
-    (None, CLASSROOM, "scheme_preview scheme_undo scheme_ask"),
+    (None, CLASSROOM, "scheme_preview scheme_undo scheme_ask rubric_reading"),
     (CLASSROOM, None, "scheme_export"),
     (GRADERS, None, "class assignment"),
     (GRADERS, None, "practice grade grade_summary"),

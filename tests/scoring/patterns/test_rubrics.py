@@ -167,8 +167,8 @@ def test_an_ideas_id_survives_a_change_elsewhere_in_the_rubric():
 
 def test_with_no_content_in_the_rubric_ideas_come_from_the_best_responses():
     best = [
-        ("The fox is cunning becuase he tricks the crow.", 2),
-        ("He tricks a crow, so the fox is cunning", 2),
+        ("The fox is cunning becuase the fox tricks the crow.", 2),
+        ("The fox tricks a crow, so the fox is cunning", 2),
     ]
     good = [("The fox is cunning.", 1), ("I think the fox is very cunning", 1)] * 6
     poor = [("The fox is orange.", 0), ("The fox has a tail.", 0)] * 10
@@ -177,7 +177,7 @@ def test_with_no_content_in_the_rubric_ideas_come_from_the_best_responses():
     assert scheme.ideas[0].text == "The fox is cunning"
     assert not any("orange" in idea.text for idea in scheme.ideas)
     assert read(
-        scheme, "The fox is cunning: he tricked the crow", "a cunning fox", "orange"
+        scheme, "The fox is cunning: the fox tricked the crow", "a cunning fox", "orange"
     ).marks.tolist() == [2, 1, 0]
 
 
