@@ -22,7 +22,7 @@ _UNSPOKEN = frozenset("\"“”'‘’`")
 # Words that may stand around an answer without changing it.
 _FRAME = _PAUSES | frozenset(
     "it its it's is was are were they they're this that that's answer my think believe would be called "
-    "known as because and also both so then : ! • &".split()
+    "known as because and also both so then : ! • & ( )".split()
 )  # fmt: skip
 _DENIALS = frozenset(
     "not no never isn't isnt aren't wasn't doesn't don't than unlike instead nor without".split()

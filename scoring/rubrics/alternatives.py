@@ -17,7 +17,9 @@ _ASKS_FORMULA = re.compile(r"(?i)\b(formula|equation|expression|units?|ratio)\b"
 _ASKS_ORDER = re.compile(
     r"(?i)\b(order|sequence|arrange|rank|respectively|\w+est to \w+est|first to last|most to least)\b"
 )
-_EITHER = re.compile(r"\s+OR\s+|\s*(?<!:)//\s*|,\s+or\s+(?=if|when|by|that)|\s+or\s+that\s+")
+_EITHER = re.compile(
+    r"\s+OR\s+|(?<=[a-z]{2}) \| (?=\w\w)|\s*(?<!:)//\s*|,\s+or\s+(?=if|when|by|that)|\s+or\s+that\s+"
+)
 _SLASH = re.compile(r"(?<=[^\s/]{2})\s+/\s*(?=\S\S)|(?<=[a-z]{3})/\s+(?=\w)|(?<=\b[A-Z]) / | / (?=[A-Z]\b)")
 _WORD_SLASH = re.compile(r"(?<![\w/])[^\W\d_][\w-]+(?:/[^\W\d_][\w-]+)+(?![\w/])")
 _RATE = re.compile(
@@ -78,7 +80,7 @@ def listed_answers(text: str, prompt: str) -> list[str]:
 
 def members(text: str, prompt: str) -> list[list[str]]:
     """The members of a list to choose from, each with its own alternatives."""
-    text = _AND_SO_ON.sub("", without_stop(text))
+    text = _AND_SO_ON.sub("", without_stop(text)).lstrip("•· ")
     for separator in (r";\s*(?:or\s+|and\s+)?|\s+[•·]\s+", r"(?i),\s+(?:or\s+|and\s+)?|(?<=[a-z]),(?=[a-z])"):
         if len(parts := split(text, separator)) > 1:
             if separator.startswith("(?i),") and not re.search(r", (or|and) ", text):
@@ -131,7 +133,7 @@ def clauses(sentence: str, prompt: str) -> list[str]:
         and not re.search(r"(?i)\b(between|.both|or|including|such as)\b", masked(sentence))
     )
     parts = parts if is_list else split(sentence, _CLAUSE_BREAK)
-    return [clause for part in parts for clause in _claim_and_reason(part)]
+    return [clause.removeprefix("that ") for part in parts for clause in _claim_and_reason(part)]
 
 
 def reverse_argument(claim: str) -> str | None:
@@ -238,6 +240,9 @@ def _word_choices(text: str) -> list[str]:
 
 def _is_optional(inside: str, rest: str) -> bool:
     if re.fullmatch(r"[IVX]+", inside):
+        return False
+    code = _MATHEMATICS.search(inside) or re.fullmatch(r"[a-z]", inside)
+    if code and len(rest.split()) < _SHORT and not re.search(r"[\dA-Z]", rest):
         return False
     return bool(re.search(r"[^\W\d_]", inside) or re.search(r"[a-z]{3}", rest) or inside in "%°")
 

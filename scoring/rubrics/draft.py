@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from scoring.items import Item
 from scoring.rubrics.alternatives import alternatives, listed_answers, reverse_argument, wordings
+from scoring.rubrics.instructions import Statement
 from scoring.rubrics.outline import Line
 from scoring.rubrics.parsed import MarkingPoint, Part, Piece
 from scoring.rubrics.splitting import sentences, split, unquoted, without_stop
-from scoring.rubrics.statements import Statement
 from scoring.rubrics.vocabulary import content_stems, count_asked, overlap, strip_lead_in
 
 _IN_PLACE_OF = re.compile(r"(?i)\s+(?:for|in place of|instead of|as an alternative to|as)\s+")
@@ -150,7 +150,7 @@ class Draft:
             if replaced:
                 whole = without_stop(self.points[at].text)
                 before, found, after = whole.lower().partition(replaced.lower())
-                texts = (
+                texts = texts[: len(answer.split()) > 1] + (
                     [whole[: len(before)] + each + whole[len(whole) - len(after) :] for each in texts]
                     if found
                     else texts

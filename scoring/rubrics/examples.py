@@ -33,6 +33,8 @@ def instances(line: Line, prompt: str, *, described: bool) -> list[str]:
     if describes:
         listed = text.partition(": ")[2]
         return listed_answers(listed, prompt) if are_terms(listed) else []
+    if text.startswith(('"', "“")) and quotations(text):
+        return quotations(text)
     return [] if text.endswith(":") else [unquoted(text)]
 
 

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from scoring.items import Scale
 from scoring.rubrics.alternatives import clauses, is_term
 from scoring.rubrics.draft import Draft
+from scoring.rubrics.instructions import Statement
 from scoring.rubrics.lists import add_choice, is_choice
 from scoring.rubrics.outline import Line, Section
 from scoring.rubrics.parsed import MarkingPoint
 from scoring.rubrics.splitting import quotations, split
-from scoring.rubrics.statements import Statement, statements
+from scoring.rubrics.statements import statements
 from scoring.rubrics.vocabulary import (
     counts_in,
     is_boilerplate,
@@ -56,6 +57,8 @@ def add_levels(draft: Draft, levels: list[Section]) -> None:
                         _add_top(draft, line, statement.text)
                 elif draft.earning and not draft.listed:
                     _add_lower(draft, line, statement.text, score)
+    if not draft.earning and scale.maximum in draft.examples.values():
+        _add_examples_as_ideas(draft)
     for section in levels if not draft.earning and not any(p.criterion for p in draft.points) else ():
         if section.level == top and not section.heading and section.lines:
             draft.add(section.lines[0], MarkingPoint(text=_summary(section), criterion=True))
@@ -86,6 +89,18 @@ def counted_bands(levels: list[Section], scale: Scale) -> tuple[tuple[float, flo
     if scale.maximum not in earning or not all(counts) or counts != sorted(set(counts)):
         return ()
     return (0, scale.minimum), *zip(map(float, counts), earning, strict=True)
+
+
+def _add_examples_as_ideas(draft: Draft) -> None:
+    """Where the levels name no content but give examples, a response is judged against those."""
+    scale = draft.item.scale
+    for score in reversed(scale.points[1:]):
+        if texts := [text for text, listed in draft.examples.items() if listed == score]:
+            group = "" if score == scale.maximum else PARTLY_RIGHT
+            points = score - scale.minimum
+            draft.points.append(
+                MarkingPoint(text=texts[0], accepted=tuple(texts[1:]), points=points, group=group)
+            )
 
 
 def _without_examples(draft: Draft, line: Line, score: float) -> str:

@@ -5,10 +5,10 @@ import re
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import alternatives, is_term, members
 from scoring.rubrics.draft import Draft
+from scoring.rubrics.instructions import Statement
 from scoring.rubrics.outline import Line, Section
 from scoring.rubrics.parsed import MarkingPoint
 from scoring.rubrics.splitting import masked, split, without_stop
-from scoring.rubrics.statements import Statement
 from scoring.rubrics.vocabulary import is_boilerplate, is_criterion, strip_lead_in, subject_stems
 
 _LIMIT = rf"(?:{marks.CHOICE.pattern[5:]}\n|{marks.EACH.pattern[5:]}\n)"

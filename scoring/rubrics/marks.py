@@ -34,7 +34,8 @@ MAXIMUM = re.compile(
     | \b({SCORE})\s*({POINTS})?\s+max(?:imum)?\b"""
 )
 CHOICE = re.compile(
-    rf"""(?ix) \b(?:any|at\s+least)\s+({SCORE})\b(?!\s*{POINTS}\ (?!from|of))
+    rf"""(?ix) \b(?:any|at\s+least|choose|pick|(?:max(?:imum)?|up\ to)(?=\s+\w+\s+(?:from|of)\b))
+        \s+({SCORE})\b(?!\s*{POINTS}\ (?!from|of))
     | \b({SCORE})(?=\s+(?:of|from)(?:\s*:|\s*$|\s+(?:the\s+following|these|the\s+\w+\s+below)\b))"""
 )
 

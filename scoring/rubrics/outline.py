@@ -39,6 +39,13 @@ _NAMED_LEVEL = re.compile(
     (?:\s*\([^()]*\))? (?:\s*$|\s*[:=|,–—-]\s*(?:if\s+)?|\s+(?:for|if|requires|needs)\s+) (?P<rest>.*)"""
 )
 _LEVEL_FOR = re.compile(rf"(?i)^(?:(?:award|give)\s+)?({SCORE})\s*{POINTS}\s+(?:for|if)\s+(?P<rest>.*)")
+_QUESTION_NUMBER = re.compile(r"(?i)^Q(?:uestion)? ?\d+[a-z]?[.):]\s+(?=\S)")
+_EXAMPLE_GIVEN = re.compile(
+    r"""(?ix) ((?:(?:examples?|samples?)\ (?:of\ )?(?:an?\ )?(?:(?:in)?correct|wrong|good|poor
+        |(?:un)?acceptable)
+        (?:\ (?:answer|response)s?)? | (?:(?:in)?correct|wrong|good|poor|bad)\ (?:example|sample)s?
+    | non-examples?)):\s+(\S.*)"""
+)
 _TITLE = re.compile(r"(?i)\b(rubric|mark(ing)? scheme|scoring)\b")
 
 
@@ -71,12 +78,17 @@ class Section:
 def lines_of(rubric: str, chosen: Mapping[str, ChosenPart]) -> list[Line]:
     typed = [raw for raw in rubric.splitlines() if raw.strip()]
     tabbed = sum(bool(re.search(r"\w\S*\t+\S", _BULLET.sub("", raw.strip()))) for raw in typed) > 1
-    lines = []
+    # Some boards write A, R and I for accept, reject and ignore.
+    coded = re.search(r"(?m)^\s*R [a-z]|^[a-z].* ;$", rubric)
+    lines: list[Line] = []
     for raw in typed:
         written = _plain(re.sub(r"(?<=\S)\t+(?=\S)", " | ", raw) if tabbed else raw)
         if written and not (len(typed) > 1 and _RULE.fullmatch(written)):
             bullet = _BULLET.match(written)
             text = written[bullet.end() :] if bullet else written
+            text = _QUESTION_NUMBER.sub("", text)
+            if coded and re.match(r"[AI] [a-z'‘\"“]", text) and lines:
+                text = f"{text[0]}:{text[1:]}"
             indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
             lines.append(Line(written, text, bool(bullet), indent, chosen.get(written)))
     return lines
@@ -93,6 +105,9 @@ def outline(lines: list[Line], scale: Scale) -> list[Section]:
             score, line.text = levels[line]
             line.bulleted = False
             sections.append(Section(level=score, opening=line, lines=[line] if line.text else []))
+        elif given := _EXAMPLE_GIVEN.fullmatch(line.text):
+            line.text = given[2]
+            sections += [Section(heading=given[1], lines=[line]), Section()]
         elif " | " in line.text and len(lines) > 1:
             current.table.append(line)
         elif following and _is_heading(line, following, following in levels, current):
@@ -110,6 +125,7 @@ def outline(lines: list[Line], scale: Scale) -> list[Section]:
 def _plain(line: str) -> str:
     """Without Markdown's emphasis or a table's outer bars."""
     line = re.sub(r"(?<![\w)])\*\*(\S(?:.*?\S)??)\*\*(?!\w)|__(\w+ [\w ]+)__", r"\1\2", line.strip())
+    line = re.sub(r"^\*([A-Za-z][A-Za-z ]+:?)\*(?=[\s:]|$)", r"\1", line)
     return " ".join((line.strip("|") if re.fullmatch(r"\|.+\|.+\|", line) else line).split())
 
 

@@ -12,19 +12,28 @@ from msgspec.structs import replace
 
 from scoring.items import Item
 from scoring.rubrics import marks
-from scoring.rubrics.alternatives import clauses, listed_answers
+from scoring.rubrics.alternatives import clauses, is_term, listed_answers
 from scoring.rubrics.draft import Draft
 from scoring.rubrics.examples import add_correct, add_incorrect, instances
+from scoring.rubrics.instructions import Kind, Statement, opens_with
 from scoring.rubrics.levels import add_levels
 from scoring.rubrics.lists import add_choice, add_listed, add_table, is_choice
 from scoring.rubrics.outline import Line, Section, lines_of, outline
 from scoring.rubrics.parsed import ChosenPart, Corrections, MarkingPoint, ParsedLine, ParsedRubric, Piece
 from scoring.rubrics.splitting import split, unquoted
-from scoring.rubrics.statements import Kind, Statement, opens_with, statements
+from scoring.rubrics.statements import statements
 from scoring.rubrics.totals import totals
-from scoring.rubrics.vocabulary import is_boilerplate, is_criterion, sets_a_task, states_a_fact, strip_lead_in
+from scoring.rubrics.vocabulary import (
+    asks_for_a_name,
+    is_boilerplate,
+    is_criterion,
+    sets_a_task,
+    states_a_fact,
+    strip_lead_in,
+)
 
 MAX_LINES = 400
+_KEY_WORDS = 4  # a key has fewer, and a comment at least as many
 MAX_LINE_CHARACTERS = 2_000
 
 Role = Literal["answers", "correct", "incorrect", "misconceptions", "accepted", "rejected", "ignored", "note"]
@@ -273,10 +282,24 @@ class _Parser:
                 draft.record(line, "example", claim, self.scale.maximum)
             else:
                 draft.record(line, "unread", text)
+        elif self._explains_a_key(claim):
+            draft.record(line, "note", text)
+        elif option := re.fullmatch(r"\(?([A-E])(?:[.):]| [-–—=])\s+(.+)", claim):
+            # A multiple-choice key: its letter and its words are each the answer.
+            draft.add(line, MarkingPoint(text=option[1], accepted=(option[2], claim)))
         elif not add_choice(draft, line, text):
             found = clauses(unquoted(claim), self.prompt)
             draft.latest = [draft.add(line, MarkingPoint(text=each)) for each in found]
             self.model_answer.append((line, unquoted(claim)))
+
+    def _explains_a_key(self, sentence: str) -> bool:
+        """Whether a sentence only comments on the term before it, where the question asks for no more."""
+        earlier = [self.draft.points[at].text for at in self.draft.earning]
+        follows_key = len(earlier) == 1 and is_term(earlier[0]) and len(earlier[0].split()) < _KEY_WORDS
+        one_mark = len(self.scale.points) == 2
+        return (
+            follows_key and one_mark and len(sentence.split()) >= _KEY_WORDS and asks_for_a_name(self.prompt)
+        )
 
     def _answers_from_instructions(self) -> None:
         draft = self.draft

@@ -6,13 +6,14 @@ _ENCLOSED = re.compile(
     r"""\((?:[^()]|\([^()]*\))*\) | \[[^\[\]]*\] | \{[^{}]*\} | `[^`]*` | “[^“”]*” | "[^"]*" """, re.VERBOSE
 )
 _QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|(?<!\w)['‘]((?:[^'‘’]|['’](?=\w))+)['’](?!\w)|`([^`]+)`""")
-_ABBREVIATIONS = (
-    "e.g i.e eg ie etc vs approx fig no mr mrs ms dr st mt s.f d.p sig dec max min pt pts".split()
-)
+_ABBREVIATIONS = "eg ie etc vs approx fig mr mrs ms dr st mt jr sr sig dec max min".split()
+_COMMON_OPENERS = "The|This|These|It|They|There|If|When|Both|Also|Accept|Allow|Do|No|Not|Reject|Ignore"
 _SENTENCE_END = re.compile(
-    "".join(rf"(?<!\b(?i:{re.escape(word)}))" for word in _ABBREVIATIONS if word not in ("no", "pt", "pts"))
-    + r"(?<!\.[A-Za-z])(?<!\b[A-Z](?=\. [A-Z]\.))(?<![A-Z]\. [A-Z])(?<![a-z] [A-Z](?=\. [A-Z][a-z]+\.?$))"
-    + r"(?<!\.)(?:\.|(?<=\w)[!?])\s+(?![=<>])"
+    "".join(rf"(?<!\b(?i:{word}))" for word in _ABBREVIATIONS)
+    # Nor does one end inside "e.g.", or after the initial in a name.
+    + rf"(?<!\.[A-Za-z])(?<!\b[A-Z](?=\. [A-Z]\.))(?<![A-Z]\. [A-Z](?=\. (?!(?:{_COMMON_OPENERS})\b)))"
+    + rf"(?<![a-z] [A-Z](?=\. (?!(?:{_COMMON_OPENERS})\b)[A-Z][a-z]+(?:$|[.,;]| [^a-z]| or )))"
+    + r"(?<!\.)(?:\.|(?<=\w)[!?])\s+(?![=<>])|(?<=[.!?][\"”])\s+(?=[A-Z])"
 )
 
 

@@ -10,7 +10,7 @@ from scoring.rubrics.draft import Draft
 from scoring.rubrics.levels import PARTLY_RIGHT, counted_bands, partial_credit
 from scoring.rubrics.outline import Section
 from scoring.rubrics.parsed import MarkingPoint, ParsedRubric
-from scoring.rubrics.vocabulary import content_stems, counts_in
+from scoring.rubrics.vocabulary import asks_for_a_name, content_stems, counts_in
 
 _ALL_NEEDED = re.compile(
     r"(?i)\b(?:both|all)\b.{0,30}\b(?:needed|required|must|following|these)\b|all or nothing"
@@ -55,7 +55,7 @@ def _full_marks(draft: Draft) -> float | None:
         return None
     total, unit = sum(p.points for p in points), min(p.points for p in points)
     span = draft.item.scale.maximum - draft.item.scale.minimum
-    limits = [*draft.limits, *(point.group for point in points)]
+    limits = [*draft.limits, *(point.group for point in points), *draft.item.rubric.splitlines()[:1]]
     if any(map(_ALL_NEEDED.search, limits)):
         return None
     if stated := [cap for limit in draft.limits if (cap := _stated_cap(limit, points))]:
@@ -69,6 +69,14 @@ def _full_marks(draft: Draft) -> float | None:
         return min(count * unit, total)
     if max(point.points for point in points) > max(span, 1):
         return None
+    # "evaporation; vaporisation" offers two names for the one thing that is asked for.
+    if (
+        terms
+        and span == 1
+        and asks_for_a_name(draft.item.prompt)
+        and not re.search(r",| and ", draft.item.rubric)
+    ):
+        return unit
     in_lines = terms and span > 1 and len(points) > span and ";" in draft.item.rubric
     return min(total, max(span, unit)) if draft.listed or in_lines else None
 

@@ -73,6 +73,8 @@ _LEAD_IN = re.compile(
         |best)\s+)?
             (?:answer|response|solution|ans)(?:\s+key)? (?:\s*:|\s+[-–—=]\s|(?<=answer)\s+(?:is|should\ be
         |must\ be)\b)
+      | (?:claim|evidence|reason(?:ing)?|cause|effect|explanation|definition|conclusion
+        |both)\s*:(?=\s+\S+\s+\S)
       | (?:key|correct|look(?:ing)?\ for|key\ (?:idea|point|word|term)s?|exemplar)\s*:
       | (?:i\ am\ |i'm\ )? look(?:ing)?\ for (?:\s+the\s+idea)? (?=\s+that\b) | (?:i\ am|i'm)\ looking\ for
       | (?:(?:the|an?|any)\s+)? (?:idea\s+(?:that|of) | ref(?:erence|\.)?\s+to | mention\s+of
@@ -177,6 +179,13 @@ def overlap(text: str, other: str) -> float:
     """The share of a text's content stems that the other has."""
     own = set(content_stems(text))
     return len(own.intersection(content_stems(other))) / max(len(own), 1)
+
+
+def asks_for_a_name(prompt: str) -> bool:
+    """Whether a question wants one thing named, and no explanation."""
+    wants_more = re.search(r"(?i)\b(explain|why|how|describe|justify|reasons?|and|are|were|list)\b", prompt)
+    plural = re.search(r"(?i)\b(?:name|state|give|identify) (?:the|all) (?:\w+ )?\w\w+[^siu\W]s\b", prompt)
+    return bool(prompt) and not wants_more and not plural and count_asked(prompt) in (None, 1)
 
 
 def count_asked(prompt: str) -> int | None:

@@ -62,7 +62,9 @@ def test_a_second_tab_is_told_of_the_first_ones_correction(editor, rusting):
     assert rusting.edits.count() == 1
 
 
-@pytest.mark.parametrize("fields", [{"line": "- gone", "part": "note"}, {"line": "- salt water", "part": "x"}])
+@pytest.mark.parametrize(
+    "fields", [{"line": "- gone", "part": "note"}, {"line": "- salt water", "part": "x"}]
+)
 def test_a_correction_that_names_no_line_or_part_changes_nothing(editor, rusting, fields):
     assert "Nothing was changed" in correct(editor(rusting), **fields)
     assert not rusting.edits.exists()
