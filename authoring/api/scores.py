@@ -13,7 +13,7 @@ from authoring.models import Run
 from authoring.permissions import Action
 from authoring.services.loaded import model_of
 from scoring import InputError
-from scoring.formats import plain_text
+from scoring.formats import is_about_markup, plain_text
 from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.paraphrase import ParaphraseVerdict
 
@@ -98,7 +98,8 @@ def _explain(call: Call, item_id: int, texts: list[str]) -> list[dict[str, Any]]
     run = item.published().first()
     if run is None:
         raise InputError("This item has no published model. Train it, then publish the run.")
-    return scored(run, [plain_text(text) for text in texts])
+    literal = is_about_markup(item.prompt, item.rubric)
+    return scored(run, [plain_text(text, literal=literal) for text in texts])
 
 
 @router.post("/items/{int:item_id}/score", response=replies(Scored))

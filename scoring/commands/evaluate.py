@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from scoring.commands.zeros import add_zeros_option, mention_doubtful_zeros
 from scoring.errors import InputError
 from scoring.evaluation.agreement import mean_qwk
 from scoring.evaluation.report import evaluate, report_json
@@ -32,13 +33,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--items", type=Path, help="take each item's scale from here, not from the scores")
     parser.add_argument("--json", action="store_true", help="print the reports as report.json has them")
+    add_zeros_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     items = read_items(args.items) if args.items else None
-    reports = evaluate_file(
-        read_response_file(args.scored, items, texts=False), {item.id: item.scale for item in items or ()}
-    )
+    file = read_response_file(args.scored, items, texts=False, zeros_are_scores=args.zeros_are_scores)
+    mention_doubtful_zeros(file)
+    reports = evaluate_file(file, {item.id: item.scale for item in items or ()})
     if args.json:
         print(report_json(reports).decode(), end="")
         return

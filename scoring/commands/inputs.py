@@ -1,16 +1,16 @@
 """The items, responses and edits that `patterns` and `train` both take."""
 
 import argparse
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from scoring.commands.zeros import add_zeros_option, mention_doubtful_zeros
 from scoring.errors import InputError
 from scoring.formats.edits import read_edits
 from scoring.formats.items import by_name, name_key, read_items
-from scoring.formats.responses import ResponseFile, read_response_file
+from scoring.formats.responses import read_response_file
 from scoring.items import Item, Response
 from scoring.patterns.edits import DecideAlternative, Edit
 from scoring.patterns.preparing import prepare
@@ -32,21 +32,6 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--item", metavar="ID", action="append", help="only this item; may be repeated")
     parser.add_argument("--edits", type=Path, help="accepted and rejected alternatives, or an exported item")
     add_zeros_option(parser)
-
-
-def add_zeros_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--zeros-are-scores", action="store_true", help="every answer of this Canvas quiz has been graded"
-    )
-
-
-def mention_doubtful_zeros(file: ResponseFile) -> None:
-    if file.has_doubtful_zeros:
-        print(
-            f"The zeros of {file.table.name} are taken as not graded yet, which Canvas writes the same way. "
-            "If they are scores, add --zeros-are-scores.",
-            file=sys.stderr,
-        )
 
 
 def read_inputs(args: argparse.Namespace) -> Inputs:
