@@ -6,7 +6,7 @@ from msgspec import Struct
 
 FlagKind = Literal[
     "blank", "gibberish", "keyword_list", "shuffled", "prompt_copy",
-    "repeated", "off_topic", "other_language", "overlong",
+    "repeated", "off_topic", "other_language", "overlong", "needs_scores", "picture",
 ]  # fmt: skip
 
 FLAG_LABELS: dict[FlagKind, str] = {
@@ -19,6 +19,8 @@ FLAG_LABELS: dict[FlagKind, str] = {
     "off_topic": "Off topic",
     "other_language": "Another language",
     "overlong": "Unusually long",
+    "needs_scores": "Not in English, with few scores",
+    "picture": "Has a picture",
 }
 
 # What follows "The response" or "Part of the response".
@@ -32,6 +34,8 @@ _REASONS: dict[FlagKind, str] = {
     "off_topic": "is about something other than the question",
     "other_language": "does not seem to be written in the language of the question",
     "overlong": "is far longer than an answer to this question needs to be",
+    "needs_scores": "answers a question that is not in English, which takes people's scores to learn",
+    "picture": "holds a picture, which the machine cannot read",
 }
 
 

@@ -18,12 +18,13 @@ JOINERS = frozenset({"and", "or"})
 _MAX_TEXTS = 3000
 _MAX_PAIRS = 30_000
 _MIN_TEXTS_FOR_LENGTH = 10
+_MIN_SCORES = 10
 _FAMILY_LETTERS = 6
 _MIN_LIST_TERMS, _TERMS_FOR_A_STOP_WORD = 3, 8
 
 
 class Screen(Struct, frozen=True, kw_only=True):
-    """Learned without scores. Counts are of texts, so that repeating a word does not vouch for it."""
+    """Learned from texts alone. Counts are of texts, so that repeating a word does not vouch for it."""
 
     prompt: str
     stimulus: str
@@ -39,10 +40,14 @@ class Screen(Struct, frozen=True, kw_only=True):
     """How many of the texts are bare lists."""
     usual_length: int
     """The 90th percentile of the texts' lengths in words, or 0 where that is not known."""
+    few_scores: bool = False
+    """Whether the model rests on the rubric, which is read as English, and not on people's scores."""
 
 
-def learn_screen(item: Item, texts: Iterable[str], accepted: Mapping[str, str] | None = None) -> Screen:
-    """Learn from an item's responses, scored or not. There need not be any."""
+def learn_screen(
+    item: Item, texts: Iterable[str], accepted: Mapping[str, str] | None = None, *, scores: int | None = None
+) -> Screen:
+    """Learn from an item's responses. There need not be any. `scores` is how many are scored."""
     accepted = dict(accepted or {})
     replacer = Replacer(accepted)
     distinct = {}
@@ -65,6 +70,7 @@ def learn_screen(item: Item, texts: Iterable[str], accepted: Mapping[str, str] |
         pairs=dict(pairs.most_common(_MAX_PAIRS)),
         lists=sum(map(is_list, learned)),
         usual_length=lengths[len(lengths) * 9 // 10] if len(lengths) >= _MIN_TEXTS_FOR_LENGTH else 0,
+        few_scores=scores is not None and scores < _MIN_SCORES,
     )
 
 

@@ -10,11 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.arrays import Floats, Integers
+from scoring.formats import PICTURE
 from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.screening.copies import PromptCopies, repeats
 from scoring.screening.english import english
 from scoring.screening.keywords import KeywordLists
 from scoring.screening.kinds import Flag, FlagKind, part_flag, whole_flag
+from scoring.screening.languages import ENGLISH, is_other_language, item_language
 from scoring.screening.likelihood import FOREIGN, NOT_ENGLISH, OFF_TOPIC, SHUFFLED, WordLikelihoods
 from scoring.screening.screen import Screen, words_of
 from scoring.screening.stretches import Stretch, best_sums, sentence_edges, spans_of, strong_stretches
@@ -88,7 +90,11 @@ class Screener:
             or len(screen.digests) >= _TEXTS_THAT_SHOW_A_TOPIC
         )
         self._allowance[OFF_TOPIC] = unknown if topic_known else np.inf
-        if _is_foreign(words_of(screen.rubric or screen.prompt)):
+        self._language = item_language(screen.prompt, screen.rubric)
+        authored = f"{screen.prompt} {screen.stimulus} {screen.rubric} {' '.join(screen.accepted)}"
+        self._item_words = frozenset(re.findall(r"\w+", authored.lower()))
+        self._needs_scores = screen.few_scores and self._language != ENGLISH
+        if self._language != ENGLISH:
             # All the evidence rests on English, and this item is not answered in it.
             self._allowance[:] = np.inf
         self._part_limits = _PART_LIMITS + self._allowance
@@ -117,6 +123,8 @@ class Screener:
                 screened = Screened(tuple(flags), texts[row], (), as_typed[row])
             if len(typed[row]) > MAX_RESPONSE_CHARACTERS or len(screened.tokens) > self._overlong:
                 screened = _with_flags(screened, [whole_flag("overlong", withholds=False)])
+            if self._needs_scores and all(flag.kind != "blank" for flag in screened.flags):
+                screened = _with_flags(screened, [whole_flag("needs_scores", withholds=False)])
             results.append(screened)
         return results
 
@@ -139,6 +147,10 @@ class Screener:
         ]
 
     def _outcome(self, text: str, tokens: list[Token], words: list[str], found: _Evidence | None) -> _Outcome:
+        if PICTURE in text:
+            return whole_flag("picture", withholds=False), []
+        if is_other_language(text, self._language, self._item_words):
+            return whole_flag("other_language", withholds=False), []
         if self._is_blank(text, words):
             return whole_flag("blank", withholds=True), []
         pasted, only_copied = self._question.copies(words)

@@ -41,7 +41,8 @@ class ShortAnswerDataset(Dataset):
         count = FOLDS if only else fold_count(scored)
         super().__init__(item, responses, max_unscored=MAX_UNSCORED, fold_count=count, only_folds=only)
         self._edits, self._recipe, self._encoder = edits, recipe, encoder
-        self.screen = learn_screen(item, self.texts, replacements(suggest(item, (), edits)) if edits else {})
+        accepted = replacements(suggest(item, (), edits)) if edits else {}
+        self.screen = learn_screen(item, self.texts, accepted, scores=scored)
         self.screened = Screener(self.screen).check_all(self.texts)
         self._encodings: dict[str, Encoding] = {}
         self._encoding = threading.Lock()
