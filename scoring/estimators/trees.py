@@ -1,6 +1,10 @@
-"""A random forest (Breiman 2001) and stochastic gradient boosting (Friedman 2002), kept as plain arrays."""
+"""A random forest (Breiman 2001) and stochastic gradient boosting (Friedman 2002), kept as plain arrays.
 
-from collections.abc import Callable, Iterator, Sequence
+scikit-learn grows each tree. Its ensembles are not used: they train a third as fast (`benchmarks.trees`), and
+its only booster with monotonic constraints keeps its trees private, so they could not be stored as arrays.
+"""
+
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,13 +13,13 @@ from msgspec import Struct
 from scoring.arrays import Floats, Integers, check_shapes
 
 MAX_DEPTH = 24
-_FOREST_TREE = {"max_depth": MAX_DEPTH, "max_features": 0.15, "min_samples_leaf": 2}
+FOREST_TREE = {"max_depth": MAX_DEPTH, "max_features": 0.15, "min_samples_leaf": 2}
 _SCORES_A_TREE, _FOREST_SIZES = 20, (12, 40)
-_BOOSTED_TREE = {"max_depth": 5, "max_features": 0.08}
-_BOOSTED_A_BAGGED, _LEARNING_RATE, _SUBSAMPLE = 7, 0.06, 0.6
+BOOSTED_TREE = {"max_depth": 5, "max_features": 0.08}
+BOOSTED_A_BAGGED, LEARNING_RATE, _SUBSAMPLE = 7, 0.06, 0.6
 _SCORES_A_LEAF_SAMPLE, _LEAF_SIZES = 100, (2, 8)
 # Ideas add up, which a forest follows poorly: an equal share costs about .01 of QWK.
-_FOREST_WEIGHT = 0.2
+FOREST_WEIGHT = 0.2
 
 Weighted = tuple[Any, float]
 """A scikit-learn tree, and what its values are multiplied by."""
@@ -85,34 +89,21 @@ def grow_forest_and_booster(matrix: Floats, target: Floats, signs: Integers) -> 
         tree = DecisionTreeRegressor(random_state=random, monotonic_cst=signs, **settings)
         return tree.fit(by_column, values, sample_weight=weights, check_input=False).tree_
 
-    # A few responses are soon learned, and a small item should train at once.
-    count = int(np.clip(len(target) // _SCORES_A_TREE, *_FOREST_SIZES))
+    count, leaf = ensemble_sizes(len(target))
+    rows, residuals, grown = len(target), target - base, []
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        grown = [
-            *_bag(grow, target - base, count, random),
-            *_boost(grow, matrix, target - base, _BOOSTED_A_BAGGED * count, random),
-        ]
+        for _ in range(count):
+            bootstrap = np.bincount(random.randint(rows, size=rows), minlength=rows)
+            grown.append((grow(residuals, bootstrap.astype(float), **FOREST_TREE), FOREST_WEIGHT / count))
+        for _ in range(BOOSTED_A_BAGGED * count):
+            subsample = random.permutation(rows) < _SUBSAMPLE * rows
+            tree = grow(residuals, subsample.astype(float), min_samples_leaf=leaf, **BOOSTED_TREE)
+            residuals -= LEARNING_RATE * tree.predict(matrix).ravel()
+            grown.append((tree, (1 - FOREST_WEIGHT) * LEARNING_RATE))
     return Trees.of(grown, base)
 
 
-def _bag(
-    grow: Callable[..., Any], target: Floats, count: int, random: np.random.RandomState
-) -> Iterator[Weighted]:
-    for _ in range(count):
-        draws = np.bincount(random.randint(len(target), size=len(target)), minlength=len(target))
-        yield (
-            grow(target, draws.astype(float), **_FOREST_TREE),
-            _FOREST_WEIGHT / count,
-        )
-
-
-def _boost(
-    grow: Callable[..., Any], matrix: Floats, target: Floats, count: int, random: np.random.RandomState
-) -> Iterator[Weighted]:
-    residuals = target.copy()
-    leaf = int(np.clip(len(target) // _SCORES_A_LEAF_SAMPLE, *_LEAF_SIZES))
-    for _ in range(count):
-        sample = (random.permutation(len(target)) < _SUBSAMPLE * len(target)).astype(float)
-        tree = grow(residuals, sample, min_samples_leaf=leaf, **_BOOSTED_TREE)
-        residuals -= _LEARNING_RATE * tree.predict(matrix).ravel()
-        yield tree, (1 - _FOREST_WEIGHT) * _LEARNING_RATE
+def ensemble_sizes(scored: int) -> tuple[int, int]:
+    """The forest's trees, and the least rows in a boosted leaf. A small item should train at once."""
+    trees = np.clip(scored // _SCORES_A_TREE, *_FOREST_SIZES)
+    return int(trees), int(np.clip(scored // _SCORES_A_LEAF_SAMPLE, *_LEAF_SIZES))

@@ -1,20 +1,41 @@
 import platform
-from unittest import mock
+import subprocess
+import sys
 
 import pytest
 
 from authoring.server import heap
 
+# A request in a thread of its own frees 100 MB, which a small block that it keeps pins in the heap.
+SERVER = """
+import sys, threading, psutil
+from django.conf import settings
+from authoring.server import heap
 
-@pytest.mark.parametrize(("seconds", "tidied"), [(0.1, False), (2, True)])
-def test_only_a_long_request_is_tidied_after(seconds, tidied, monkeypatch):
-    monkeypatch.setattr(platform, "libc_ver", lambda: ("glibc", "2.36"))
-    parts = mock.Mock(**{"time.thread_time.side_effect": [0, seconds]})
-    for name in ("ctypes", "time", "connection", "gc"):
-        monkeypatch.setattr(heap, name, getattr(parts, name))
-    assert heap.with_a_tidy_heap(lambda *_: [b"page"])({}, None) == [b"page"]
-    steps = parts.connection.close, parts.gc.collect, parts.ctypes.CDLL().malloc_trim
-    assert [step.called for step in steps] == [tidied] * 3
+settings.configure()
+heap._LONG_SECONDS = float(sys.argv[1])
+kept = []
+
+def upload(environment, start_response):
+    rows = [b"x" * 10_000 + bytes(row % 2) for row in range(10_000)]
+    kept.append(b"y" * 20_000 + bytes(len(rows)))
+    return [b"page"]
+
+before = psutil.Process().memory_info().rss
+thread = threading.Thread(target=heap.with_a_tidy_heap(upload), args=({}, None))
+thread.start()
+thread.join()
+print((psutil.Process().memory_info().rss - before) / 1e6)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc's heap is tidied.")
+def test_the_memory_of_a_long_request_goes_back_to_the_system_and_a_quick_one_is_not_held_up():
+    long, quick = (
+        float(subprocess.check_output([sys.executable, "-c", SERVER, limit])) for limit in ("0", "60")
+    )
+    assert long < 20
+    assert quick > 80
 
 
 def test_another_c_library_is_left_alone(monkeypatch):
