@@ -33,7 +33,7 @@ class Error(Schema):
 
 def replies(shape: Any, status: int = 200) -> dict[Any, Any]:
     """An operation's reply, and the errors that any of them may give."""
-    return {status: shape, frozenset({400, 401, 403, 404, 422, 429}): Error}
+    return {status: shape, frozenset({400, 401, 403, 404, 409, 422, 429}): Error}
 
 
 def a_file(*media_types: str) -> dict[str, Any]:

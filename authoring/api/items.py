@@ -10,9 +10,10 @@ from authoring.forms.items import ItemForm
 from authoring.forms.new_items import NewItemForm
 from authoring.models import Item
 from authoring.permissions import Action
-from authoring.services.items import update_item
+from authoring.services.items import FIELDS, update_item
 from authoring.services.new_items import create_item
 from authoring.services.values import item_value
+from authoring.services.versions import row_version
 from scoring import InputError
 from scoring.items import Kind
 
@@ -36,6 +37,10 @@ class NewItem(ItemParts):
     kind: Kind = "short_answer"
 
 
+class ChangedItem(ItemParts):
+    version: Annotated[Text, Field(description="As it was read. With it, no change made since is lost.")] = ""
+
+
 class StoredItem(Schema):
     id: int
     name: str
@@ -48,6 +53,11 @@ class StoredItem(Schema):
     max_score: float
     step: float
     published_run_id: int | None = Field(description="The run whose model scores this item.")
+    version: str = Field(description="Send it back with a change.")
+
+    @staticmethod
+    def resolve_version(item: Item) -> str:
+        return row_version(item, *FIELDS)
 
 
 @router.get("/items", response=replies(list[StoredItem]))
@@ -72,11 +82,11 @@ def read_item(request: Call, item_id: int) -> Item:
 
 
 @router.put("/items/{int:item_id}", response=replies(StoredItem))
-def change_item(request: Call, item_id: int, item: ItemParts) -> Item:
+def change_item(request: Call, item_id: int, item: ChangedItem) -> Item:
     """Replace an item's wording and scale. A new scale takes its published model out of use."""
     stored = get_item(request, item_id, Action.EDIT_ITEMS)
     _check(ItemForm(item.model_dump(), instance=stored))
-    update_item(item=stored, actor=request.user)
+    update_item(item=stored, actor=request.user, seen=item.version)
     return get_item(request, item_id)
 
 

@@ -15,6 +15,7 @@ from ninja.throttling import AuthRateThrottle
 
 from authoring.api import imports, items, responses, runs, scores
 from authoring.api.access import Token
+from authoring.services.versions import Conflict
 from scoring import InputError
 
 CALLS_A_MINUTE = 6_000
@@ -41,6 +42,7 @@ def _refuse(error_type: type[Exception], status: int, detail: str = "") -> None:
 
 
 _refuse(InputError, 400)
+_refuse(Conflict, 409)
 _refuse(MultiPartParserError, 400, "The upload could not be read.")
 _refuse(SuspiciousOperation, 400, "The request is too large.")
 _refuse(AuthenticationError, 401, "Send a live token as 'Authorization: Bearer TOKEN'.")

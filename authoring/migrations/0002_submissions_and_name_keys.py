@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -7,13 +9,13 @@ import authoring.models.items
 from scoring.formats import name_key
 
 
-def key_the_names(apps, schema_editor):
+def key_the_names(apps: Any, schema_editor: Any) -> None:
     """Where a project has both `c0` and `C0`, the later becomes `C0 (2)`, and the audit log says so."""
     database = schema_editor.connection.alias
     items = list(apps.get_model("authoring", "Item").objects.using(database).order_by("pk"))
     audit = apps.get_model("authoring", "AuditEntry").objects.using(database)
     stored = {(item.project_id, name_key(item.name)[:400]) for item in items}
-    given = set()
+    given: set[tuple[int, str]] = set()
     for item in items:
         name, copy, taken = item.name, 1, given
         while (key := (item.project_id, name_key(item.name)[:400])) in taken:

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def hide_sampled_scores(apps, schema_editor):
+def hide_sampled_scores(apps: Any, schema_editor: Any) -> None:
     """Only the copy on the response goes. It is made again when the sample is finished or given up."""
     database = schema_editor.connection.alias
     entries = apps.get_model("authoring", "BlindScore").objects.using(database)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from authoring.models.runs import Run
 
 
-class NameKeyField(models.CharField):  # type: ignore[type-arg]
+class NameKeyField(models.CharField):
     """The row's name without case or spacing. SQL's LOWER will not do: SQLite's knows only ASCII."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:

@@ -95,8 +95,8 @@ def give_verdict(
     require_hold(prediction.response_id, actor)
     response = Response.objects.get(pk=prediction.response_id)
     earlier = verdicts_on(prediction).select_related("created_by").first()
-    mine = _told(kind, new_score, note)
-    theirs = _told(earlier.kind, earlier.new_score, earlier.note) if earlier else _rated(response)
+    mine = _told(Verdict(kind=kind, new_score=new_score, note=note))
+    theirs = _told(earlier) if earlier else _rated(response)
     if earlier and mine == theirs:
         return earlier
     difference = Difference("case", f"Response {response}", theirs, mine)
@@ -151,10 +151,10 @@ def _case(rater: float | None, verdict: Verdict | None) -> str:
     return f"{rater} {verdict and verdict.pk}"
 
 
-def _told(kind: str, new_score: float | None, note: str) -> str:
-    rescored = kind == Verdict.Kind.RATER_WRONG and new_score is not None
-    score = f", it should get {new_score:g}" if rescored else ""
-    return f"{Verdict.Kind(kind).label}{score}. {note}".strip()
+def _told(verdict: Verdict) -> str:
+    rescored = verdict.kind == Verdict.Kind.RATER_WRONG and verdict.new_score is not None
+    score = f", it should get {verdict.new_score:g}" if rescored else ""
+    return f"{verdict.get_kind_display()}{score}. {verdict.note}".strip()
 
 
 def _rated(response: Response) -> str:

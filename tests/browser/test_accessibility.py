@@ -73,9 +73,11 @@ def test_every_page(page_as, auditor, users, item, demo_item, wait_for_jobs):
     publish(run=run, actor=admin, reason="It is a test.")
     demo_item.refresh_from_db()
     start_scoring(item=demo_item, actor=admin, percent=25)
-    start_sample(run=run, size=50, actor=admin)
     wait_for_jobs()
     reports(auditor, page, first, run)
+    start_sample(run=run, size=50, actor=admin)
+    wait_for_jobs()
+    blind_sample(auditor, page, run)
     classroom(auditor, page, visitor, demo_item, admin)
     jobs(auditor, page, item)
 
@@ -211,7 +213,7 @@ def reports(auditor, page, first, run):
     for route in ("project", "project_models", "exports", "project_audit"):
         auditor.visit(page, route, item.project_id)
     auditor.visit(page, "report", first.pk, ready="text=is newer")
-    for route in ("report", "compare", "blind"):
+    for route in ("report", "compare"):
         auditor.visit(page, route, run.pk)
     auditor.visit(page, "response", item.responses.filter(human_score=None).first().pk, ready=".evidence")
     auditor.visit(page, "review", item.pk, query="?search=nothing+like+this", ready=".empty")
@@ -229,6 +231,14 @@ def reports(auditor, page, first, run):
         page.set_content(html)
         auditor.check(page, ".printable")
         auditor.routes.add(route)
+
+
+def blind_sample(auditor, page, run):
+    auditor.visit(page, "blind", run.pk)
+    press(page, "Give 1")
+    auditor.check(page, "text=You gave the one before")
+    auditor.visit(page, "blind", run.pk, query="?correct", ready=".records")
+    auditor.visit(page, "report", run.pk, ready="text=Give it up")
 
 
 def classroom(auditor, page, student, item, actor):

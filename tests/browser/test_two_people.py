@@ -1,9 +1,13 @@
 """Keys and clicks that must not give a score twice, and two people at one class."""
 
+import msgspec
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
-from authoring.models import Item, Project, Response
+from authoring.models import Item, Project, Response, Run
+from scoring.evaluation import evaluate
+from tests.browser.auditing import Auditor
 
 TEXTS = ["The sun heats the water.", "A dog drank all of it.", "idk"]
 
@@ -80,3 +84,41 @@ def test_a_double_click_on_create_makes_one(page_as):
     page.locator("main form button").dblclick()
     expect(page.get_by_text("No items yet")).to_be_visible()
     assert Project.objects.filter(name="Made once").count() == 1
+
+
+def test_two_rubrics_are_merged_by_hand(item, page_as):
+    auditor = Auditor()
+    mine, hers = auditor.watch(page_as("admin")), page_as("developer")
+    for page, rubric in ((mine, "The puddle dries."), (hers, "The water evaporates.")):
+        page.goto(f"/items/{item.pk}/edit/")
+        page.get_by_label("Rubric").fill(rubric)
+    mine.get_by_label("Prompt").fill("Where did it go?\nSay why.")
+    hers.get_by_role("button", name="Save").click()
+    expect(hers.get_by_text("The item is saved")).to_be_visible()
+    mine.get_by_role("button", name="Save").click()
+    auditor.check(mine, "text=The water evaporates.")
+    assert not auditor.findings
+    mine.get_by_label("Yours").fill("It dries, or evaporates.")
+    mine.get_by_role("button", name="Save mine").click()
+    expect(mine.get_by_text("The item is saved")).to_be_visible()
+    item.refresh_from_db()
+    assert (item.prompt, item.rubric) == ("Where did it go?\nSay why.", "It dries, or evaporates.")
+
+
+def test_a_blind_score_of_two_digits_is_one_score_and_can_be_corrected(item, page_as):
+    item.max_score = 10
+    item.save()
+    report = msgspec.to_builtins(evaluate(item.scale, [], []))
+    run = Run.objects.create(item=item, finished_at=timezone.now(), report=report)
+    for text in TEXTS:
+        run.blind_scores.create(response=item.responses.create(text=text), machine_score=1)
+    page = page_as("reviewer")
+    page.goto(f"/runs/{run.pk}/sample/score/")
+    page.keyboard.type("10\n", delay=150)
+    expect(page.get_by_text("You gave the one before 10")).to_be_visible()
+    page.get_by_role("link", name="Change that").click()
+    expect(page.get_by_text("correct its score of 10")).to_be_visible()
+    page.wait_for_load_state()
+    page.keyboard.type("7\n")
+    expect(page.get_by_text("You gave the one before 7")).to_be_visible()
+    assert given(item) == [7]

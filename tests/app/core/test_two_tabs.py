@@ -7,6 +7,7 @@ from authoring import repeats
 from authoring.models import Invitation, Item, Project
 from authoring.models.submissions import Submission
 from authoring.services.new_items import create_item
+from authoring.services.tokens import create_token
 from scoring import InputError, items
 from tests.app.forms import form_of
 
@@ -115,3 +116,16 @@ def test_the_database_holds_one_item_to_a_name(project, first, second):
     make(first)
     with pytest.raises(InputError, match="already has an item"):
         make(second)
+
+
+def test_a_program_that_sends_its_version_loses_nobodys_change(item, users, two_forms, client):
+    token = create_token(project=item.project, name="sync", role="admin", actor=users["admin"])
+    path, headers = f"/api/v1/items/{item.pk}", {"Authorization": f"Bearer {token}"}
+    read = client.get(path, headers=headers).json()
+    two_forms[0](rubric="Hers.")
+
+    def put(**changes):
+        return client.put(path, read | changes, "application/json", headers=headers)
+
+    assert put(rubric="Mine.").status_code == 409
+    assert put(unit="Water").json()["rubric"] == "Hers."
