@@ -4,7 +4,7 @@ import os
 import secrets
 import tempfile
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -16,6 +16,22 @@ from scoring import InputError
 
 SQLITE = "django.db.backends.sqlite3"
 MIN_SECRET_KEY_LENGTH = 50
+
+_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+_GOOGLE = "accounts.google.com"
+_PROVIDER_NAMES = {_GOOGLE: "Google", "login.microsoftonline.com": "Microsoft"}
+
+
+@dataclass(frozen=True, slots=True)
+class Provider:
+    """An OpenID Connect provider."""
+
+    name: str
+    issuer: str
+    client_id: str
+    client_secret: str = field(repr=False)
+    domains: frozenset[str]
+    """A verified address in one of these gets an account with no invitation. With `*`, anyone does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +45,7 @@ class Environment:
     email: dict[str, Any]
     email_from: str
     job_timeout: int
+    provider: Provider | None
 
 
 def read_environment() -> Environment:
@@ -48,6 +65,7 @@ def read_environment() -> Environment:
         email=Env.email_url_config(email.geturl()) if email else {},
         email_from=_text("RUBRICATE_EMAIL_FROM") or f"rubricate@{url.hostname if url else 'localhost'}",
         job_timeout=_seconds("RUBRICATE_JOB_TIMEOUT", default=30, least=3),
+        provider=_provider(),
     )
 
 
@@ -81,6 +99,28 @@ def _url(name: str, *schemes: str) -> SplitResult | None:
     if url.scheme not in schemes:
         raise InputError(f"{name} must start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
     return url
+
+
+def _provider() -> Provider | None:
+    given = {name: _text(f"RUBRICATE_OIDC_{name}") for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET")}
+    if not any(given.values()):
+        return None
+    issuer = _url("RUBRICATE_OIDC_ISSUER", "https", "http")
+    if issuer is None or not all(given.values()):
+        names = ", ".join(f"RUBRICATE_OIDC_{name}" for name in given)
+        raise InputError(f"Single sign-on needs all of {names}.")
+    if not issuer.hostname or (issuer.scheme == "http" and issuer.hostname not in _LOOPBACK):
+        raise InputError("RUBRICATE_OIDC_ISSUER must be an https:// address.")
+    domains = _text("RUBRICATE_OIDC_DOMAINS").lower().replace(",", " ").replace("@", " ").split()
+    if "*" in domains and issuer.hostname == _GOOGLE:
+        raise InputError("RUBRICATE_OIDC_DOMAINS=* would let in everyone who has a Google account.")
+    return Provider(
+        name=_text("RUBRICATE_OIDC_NAME") or _PROVIDER_NAMES.get(issuer.hostname, issuer.hostname),
+        issuer=given["ISSUER"],
+        client_id=given["CLIENT_ID"],
+        client_secret=given["CLIENT_SECRET"],
+        domains=frozenset(domains),
+    )
 
 
 def _home() -> Path:

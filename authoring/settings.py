@@ -117,6 +117,16 @@ LOGIN_REDIRECT_URL = "projects"
 LOGOUT_REDIRECT_URL = "login"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 
+OIDC = _env.provider
+OIDC_RP_SIGN_ALGO = "RS256"
+OIDC_TIMEOUT = 5
+if OIDC:
+    AUTHENTICATION_BACKENDS.append("authoring.oidc.Backend")
+    OIDC_RP_CLIENT_ID, OIDC_RP_CLIENT_SECRET = OIDC.client_id, OIDC.client_secret
+    OIDC_RP_SCOPES = "openid email profile"
+    OIDC_USE_PKCE = True
+    OIDC_AUTHENTICATION_CALLBACK_URL = "provider_callback"
+
 # A whole school may share one address, so failures count against the account alone.
 AXES_LOCKOUT_PARAMETERS = ["username"]
 SILENCED_SYSTEM_CHECKS = ["axes.W006"]

@@ -36,3 +36,20 @@ class Invitation(Made):
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"
+
+
+class ProviderAccount(models.Model):
+    """Who a user is at an OpenID Connect provider."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="provider_accounts", db_index=False)
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["issuer", "subject"], name="one_user_per_subject"),
+            models.UniqueConstraint(fields=["user", "issuer"], name="one_subject_per_user"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Provider account {self.pk}"

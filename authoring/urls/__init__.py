@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.urls import include, path
 
 from authoring.urls import classes, core, files, grading, practice, reports, workbench
@@ -10,3 +11,5 @@ handler400 = "authoring.views.errors.bad_request"
 handler403 = "authoring.views.errors.forbidden"
 handler404 = "authoring.views.errors.not_found"
 handler500 = "authoring.views.errors.server_error"
+if settings.OIDC:
+    urlpatterns.append(path("", include("authoring.urls.single_sign_on")))

@@ -20,6 +20,7 @@ from authoring.permissions import Request
 from authoring.services.accounts import change_email, note_new_password
 from authoring.services.audit import audit
 from authoring.services.invitations import accept_invitation, find_invitation, gives_nothing
+from authoring.services.provider_accounts import connected
 from authoring.views.errors import problem
 
 _SECONDS_BETWEEN_RESET_MAILS = 300
@@ -32,7 +33,10 @@ class SignIn(auth.LoginView):
     form_class = SignInForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**kwargs) | {"no_accounts": not User.objects.exists()}
+        return super().get_context_data(**kwargs) | {
+            "no_accounts": not User.objects.exists(),
+            "provider": settings.OIDC,
+        }
 
     def form_valid(self, form: Any) -> HttpResponse:
         audit(actor=form.get_user(), action="Signed in")
@@ -109,7 +113,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         accept_invitation(invitation=invitation, user=user)
         login(request, user, "django.contrib.auth.backends.ModelBackend")
         return redirect(invitation.project or "projects")
-    return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+    return render(
+        request, "accounts/join.html", {"invitation": invitation, "form": form, "provider": settings.OIDC}
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -119,4 +125,6 @@ def account(request: Request) -> HttpResponse:
         change_email(user=request.user, email=form.cleaned_data["email"])
         messages.success(request, "Your email address is saved.")
         return redirect("account")
-    return render(request, "accounts/account.html", {"form": form})
+    is_connected = settings.OIDC and connected().filter(user=request.user).exists()
+    context = {"form": form, "provider": settings.OIDC, "is_connected": is_connected}
+    return render(request, "accounts/account.html", context)

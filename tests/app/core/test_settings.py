@@ -26,6 +26,8 @@ from scoring.errors import InputError
         ("RUBRICATE_URL", "https://example.org/scores"),
         ("RUBRICATE_EMAIL_URL", "mail.example.org"),
         ("RUBRICATE_SECRET_KEY", "hunter2"),
+        ("RUBRICATE_OIDC_ISSUER", "https://id.example.org"),
+        ("RUBRICATE_OIDC_CLIENT_SECRET", "hunter2"),
         ("RUBRICATE_DEBUG", "perhaps"),
         ("RUBRICATE_JOB_TIMEOUT", "1"),
         ("RUBRICATE_HOME", __file__),
