@@ -1,0 +1,5 @@
+"""Values compared exactly: numbers, quantities, expressions, formulas, choices, lists and code."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,2 @@
+from .key import ValueKey as ValueKey
+from .key import value_key as value_key

@@ -1,0 +1,272 @@
+"""The judge's second rung: what a response says of an idea that is a value, or that holds one."""
+
+import re
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from scoring.meaning.findings import Finding, Verdict
+from scoring.meaning.values.asked import Asked, content
+from scoring.meaning.values.mentions import Mention, Value, answer
+from scoring.meaning.values.numbers import Number
+from scoring.meaning.values.plain import UNREADABLE, Plain, plain
+from scoring.meaning.values.reading import read_alternatives, read_lead, read_value
+from scoring.meaning.values.worded import Part, check_part, read_parts
+from scoring.meaning.values.yes_no import YesOrNo
+from scoring.patterns.scheme import Idea, Scheme
+from scoring.text.normal import Repair
+
+MAX_MENTIONS = 200
+"""A response with more values than this goes to a person."""
+
+# The chance that the idea is stated, where the comparison is sure and where it rests on a convention.
+_STATED = {True: 0.99, False: 0.75}
+_NOT_STATED = {True: 0.01, False: 0.25}
+_UNKNOWN = 0.4
+_GIVES_UP = re.compile(
+    r"(?i)\b(?:idk|dunno|no (?:idea|clue)|not sure|do(?: not|n'?t) know|can'?t remember)\b"
+)
+
+
+class ValueKey:
+    """An idea's values, read once. Build it with `value_key`."""
+
+    def __init__(self, question: str, idea: Idea, scheme: Scheme) -> None:
+        self._idea = idea
+        self._asked = asked = _asked(question, idea)
+        self._text = plain(idea.text).text
+        own = read_alternatives(self._text, asked)
+        accepted = [read_alternatives(plain(text).text, _for_accepted(asked)) for text in idea.accepted]
+        self.values = [*own, *(value for values in accepted for value in values)]
+        """Each is the whole of an answer that earns the idea."""
+        self._only_values = bool(own) and all(accepted) and all(value.missing for value in self.values)
+        self._is_value = bool(own)
+        self._lead = None if own else read_lead(self._text, asked)
+        self.parts: list[Part] = [] if own else read_parts(self._lead[1] if self._lead else self._text, asked)
+        self._worded_alternatives = [
+            plain(text).text for text, values in zip(idea.accepted, accepted, strict=True) if not values
+        ]
+        self._rejected = [
+            (text, value)
+            for text in (plain(text).text for text in idea.rejected if self.values)
+            if (value := read_value(text, Asked("", "unit required")))
+        ]
+        self._allowed = self._answers_allowed(question, scheme) if self.values else 1
+
+    @property
+    def lead(self) -> Value | None:
+        """The value that opens a worded idea, as in "Yes, because ..."."""
+        return self._lead[0] if self._lead else None
+
+    def judge(self, typed: str) -> Finding | None:
+        """None leaves the response to the later rungs."""
+        text = self._read(typed)
+        if self.values:
+            found = self._answer(text.text)
+            if found and (found[0].fit == "right" or (self._is_value and not self._is_worded(text.text))):
+                return self._finding(text, found)
+            if self._only_values:
+                return self._nothing_found(text)
+        if self._is_value:
+            return None
+        return self._judge_worded(text)
+
+    def met(self, typed: str) -> tuple[Repair, ...]:
+        """Where a response meets a value of a worded idea, with the key's own way to write it."""
+        text = self._read(typed)
+        found = sorted(
+            (text.span(mention.start, mention.end), part.written)
+            for part in self.parts
+            for mention in check_part(part, text.text)
+            if mention.fit == "right"
+        )
+        kept: list[Repair] = []
+        for span, written in found:
+            if not kept or span.start >= kept[-1].span.end:
+                kept.append(Repair(span, typed[span.start : span.end], written))
+        return tuple(kept)
+
+    def restate(self, typed: str) -> str:
+        """The response with the values that it meets written as in the key."""
+        for repair in reversed(self.met(typed)):
+            typed = typed[: repair.span.start] + repair.repaired + typed[repair.span.end :]
+        return typed
+
+    def identity(self, typed: str) -> Hashable:
+        """The same for responses that give equal values and fare alike. None for one that gives no value."""
+        text = self._read(typed).text
+        found = self._answer(text) if self.values else [m for p in self.parts for m in check_part(p, text)]
+        if not found and self.lead:
+            found = self._lead_answer(text)
+        return frozenset((m.fit, typed if m.value is None else m.value, m.reason) for m in found) or None
+
+    def _read(self, typed: str) -> Plain:
+        """Without the question, where a student has copied it out first."""
+        question = self._asked.question.strip()
+        text = plain(typed)
+        if len(question) < 12 or question not in text.text:
+            return text
+        return text.rewritten(re.compile(re.escape(question)), lambda _: " ")
+
+    def _answer(self, text: str) -> list[Mention]:
+        found = _merged(mention for value in self.values for mention in value.mentions(text))
+        if len(found) > MAX_MENTIONS:
+            return [Mention(0, len(text), "unreadable", None, "There are too many values to read.")]
+        for written, value in self._rejected:
+            # A rejected answer that equals the key, as 2/4 equals 1/2, is rejected only as it is written.
+            literal = any(m.fit == "right" for key in self.values for m in key.mentions(written))
+            spans = {
+                (m.start, m.end)
+                for m in value.mentions(text)
+                if m.fit == "right"
+                and (not literal or text[m.start : m.end].replace(" ", "") == written.replace(" ", ""))
+            }
+            refused = "The rubric does not accept this answer."
+            found = [
+                replace(m, fit="wrong", reason=refused)
+                if (m.start, m.end) in spans and m.fit == "right"
+                else m
+                for m in found
+            ]
+        return answer(text, found, self._asked, self._allowed)
+
+    def _is_worded(self, text: str) -> bool:
+        """Whether it may be giving an accepted answer that is no value."""
+        words = set(content(text))
+        return any(words.intersection(content(other)) for other in self._worded_alternatives)
+
+    def _judge_worded(self, text: Plain) -> Finding | None:
+        if self._lead and (found := self._lead_answer(text.text)):
+            if found[0].fit == "wrong" and found[0].sure:
+                return self._finding(text, found)
+            rest = text.text[: found[0].start] + " " + text.text[found[0].end :]
+            bare = not self._asked.new_words(rest) and not self._asked.wants_reasons
+            if found[0].fit == "right" and bare and not re.match("because|since|as ", self._lead[1]):
+                return self._finding(text, found)
+        checked = [check_part(part, text.text) for part in self.parts]
+        wrong = [mention for found in checked for mention in found if mention.fit != "right"]
+        if wrong and not self._worded_alternatives:
+            return self._finding(text, wrong)
+        if (
+            checked
+            and all(checked)
+            and not wrong
+            and _gist(plain(self.restate(text.typed)).text) == _gist(self._text)
+        ):
+            return self._finding(text, [mention for found in checked for mention in found])
+        return None
+
+    def _lead_answer(self, text: str) -> list[Mention]:
+        """Only a response that opens with such a value is taken to give one."""
+        if not self.lead:
+            return []
+        found = self.lead.said(text) if isinstance(self.lead, YesOrNo) else self.lead.mentions(text)
+        opening = [
+            m
+            for m in found[:MAX_MENTIONS]
+            if not re.search(r"[.;]|\bbecause\b", text[found[0].end : m.start])
+        ]
+        if not opening or self._asked.new_words(text[: opening[0].start]):
+            return []
+        if not isinstance(self.lead, YesOrNo) and not re.match(
+            r"\s*(?:$|[,.;:(-]|because|since|as\b|or\b)", text[opening[0].end :]
+        ):
+            return []
+        guessed = len(opening) > 1 and re.fullmatch(
+            r"\W*(?:or|and)\W*|/", text[opening[0].end : opening[1].start]
+        )
+        return answer(text, opening[: 2 if guessed else 1], self._asked)
+
+    def _finding(self, text: Plain, found: list[Mention]) -> Finding:
+        first = found[0]
+        verdict: Verdict = "stated" if first.fit == "right" else "absent"
+        if first.fit == "wrong" and not self._idea.misconception:
+            verdict = "contradicted"
+        chances = _STATED if first.fit == "right" else _NOT_STATED
+        return Finding(
+            idea=self._idea.id,
+            verdict=verdict,
+            probability=_UNKNOWN if first.fit == "unreadable" else chances[first.sure],
+            decided_by="value",
+            spans=tuple(sorted({text.span(m.start, m.end) for m in found if m.end > m.start})),
+            reason="" if self._idea.misconception else first.reason,
+            needs_person=first.fit == "unreadable" or (first.fit == "wrong" and not first.sure),
+        )
+
+    def _nothing_found(self, text: Plain) -> Finding:
+        """Words may give a value in a way that no reader knows, so a person sees them."""
+        said = UNREADABLE in text.text or bool(
+            self._asked.new_words(text.text) and not _GIVES_UP.search(text.text)
+        )
+        doubtful = said and self._allowed == 1 and not self._idea.misconception
+        return Finding(
+            idea=self._idea.id,
+            verdict="absent",
+            probability=_NOT_STATED[not doubtful],
+            decided_by="value",
+            reason="" if self._idea.misconception else self.values[0].missing,
+            needs_person=doubtful,
+        )
+
+    def _answers_allowed(self, question: str, scheme: Scheme) -> int:
+        """How many values a response may give without guessing: one for each idea that can count."""
+        counts: dict[str, float] = {}
+        labels = set()
+        for idea in scheme.ideas:
+            if idea.id != self._idea.id and idea.misconception:
+                continue
+            values, parts = _values_of(question, idea)
+            labels |= {value.label for value in values if isinstance(value, Number)}
+            numeric = {"number", "list", "expression"}
+            kinds = {value.kind for value in (*values, *(part.value for part in parts))}
+            if self.values[0].kind in kinds or (self.values[0].kind in numeric and kinds & numeric):
+                counts[idea.group] = counts.get(idea.group, 0) + 1
+        for group in scheme.groups:
+            if group.id in counts:
+                least = min(idea.points for idea in scheme.ideas if idea.group == group.id) or 1
+                counts[group.id] = min(counts[group.id], max(group.cap // least, 1))
+        for value in self.values:
+            if isinstance(value, Number):
+                value.others = frozenset(labels - {value.label, ""})
+        return max(int(sum(counts.values())), 1)
+
+
+def value_key(question: str, idea: Idea, scheme: Scheme | None = None) -> ValueKey | None:
+    """None if the idea has no value. The scheme's other ideas tell a second answer from a second guess."""
+    if idea.criterion or idea.value.kind == "words":
+        return None
+    key = ValueKey(question, idea, scheme or Scheme())
+    return key if key.values or key.parts or key.lead else None
+
+
+def _asked(question: str, idea: Idea) -> Asked:
+    return Asked(question, "\n".join(idea.notes), idea.value)
+
+
+def _for_accepted(asked: Asked) -> Asked:
+    """An accepted answer may be of another kind than the one that a teacher set for the idea."""
+    return Asked(asked.question, asked.notes, replace(asked.setting, kind=""))
+
+
+@lru_cache(maxsize=1_000)
+def _values_of(question: str, idea: Idea) -> tuple[list[Value], list[Part]]:
+    asked, text = _asked(question, idea), plain(idea.text).text
+    values = read_alternatives(text, asked)
+    return values, [] if values else read_parts(text, asked)
+
+
+def _merged(mentions: Iterable[Mention]) -> list[Mention]:
+    """In order. Where several keys read the same words, the best fit stands."""
+    ranks = {"right": 0, "near": 1, "wrong": 2, "unreadable": 3}
+    kept: list[Mention] = []
+    for mention in sorted(mentions, key=lambda m: (m.start, ranks[m.fit])):
+        if not kept or mention.start >= kept[-1].end:
+            kept.append(mention)
+        elif ranks[mention.fit] < ranks[kept[-1].fit] and mention.end >= kept[-1].end:
+            kept[-1] = mention
+    return kept
+
+
+def _gist(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", text.lower()) if word not in ("the", "a", "an")]

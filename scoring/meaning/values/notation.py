@@ -1,0 +1,180 @@
+"""Which stretches of a text are mathematics, cut into numbers, names, functions and signs."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scoring.meaning.values.asked import root
+from scoring.meaning.values.numerals import MAX_DIGITS, numerals
+from scoring.text.stopwords import STOP_WORDS
+
+FUNCTIONS = {
+    "arcsin": "asin", "arccos": "acos", "arctan": "atan", "cosec": "csc", "sqrt": "", "cbrt": "", "exp": "",
+    "sin": "sin", "cos": "cos", "tan": "tan", "sec": "sec", "csc": "csc", "cot": "cot", "log": "log",
+    "abs": "Abs", "ln": "log",
+}  # fmt: skip
+"""Each with SymPy's name for it. Roots and `exp` are powers."""
+GREEK = {
+    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "Δ", "theta": "θ", "lambda": "λ", "sigma": "σ",
+    "omega": "ω", "rho": "ρ", "phi": "φ", "mu": "μ", "pi": "π",
+}  # fmt: skip
+RELATIONS = frozenset("=<>≤≥≠")
+
+_IS = r"(?:(?:is|are|must be|has to be) )?"
+_MORE, _LESS = "(?:greater|more|bigger|larger)", "(?:less|smaller|fewer|lower)"
+_SPOKEN = {
+    "≥": rf"{_IS}(?:{_MORE} than or equal to|at least|(?:no|not) {_LESS} than)",
+    "≤": rf"{_IS}(?:{_LESS} than or equal to|at most|(?:no|not) {_MORE} than)",
+    ">": rf"{_IS}{_MORE} than|is above|exceeds",
+    "<": rf"{_IS}{_LESS} than|is below",
+    "≠": r"is not equal to|does not equal",
+    "=": rf"{_IS}equal to|equals",
+    "+": "plus", "-": "minus|negative", "×": "times|multiplied by", "/": "divided by|over|per",
+    "^": "(?:raised )?to the power(?: of)?", "^ 2": "squared", "^ 3": "cubed",
+    "sqrt": "(?:the )?(?:square )?root(?: of)?",
+}  # fmt: skip
+_MEANINGS = list(_SPOKEN)
+_PIECE = re.compile(
+    "(?i:" + "|".join(rf"\b(?P<s{at}>{words})\b" for at, words in enumerate(_SPOKEN.values())) + ")"
+    r"|(?P<number>\d+(?:\.\d+)?|(?<![\w.])\.\d+)"
+    r"|(?P<log>log_\(?(?P<base>[2-9]|10)\)?|log(?P<bare>2|10)(?=\())"
+    r"|(?P<letters>[^\W\d_]+(?:_\(?\w\)?|'(?!\w))?)|(?P<sign>=[<>]"
+    r"|[-+×*/÷^=<>≤≥≠()\[\]{}|√∛±\ufffd]|!(?= ?[-+×*/=()]))|\S|\n"
+)
+_SIGNS = {"*": "×", "÷": "/", "=<": "≤", "=>": "≥", "√": "sqrt", "∛": "cbrt"}
+_KNOWN = re.compile("|".join([*FUNCTIONS, *GREEK, r".(?:_.+|')?"]), re.IGNORECASE)
+
+
+class Piece(Struct, frozen=True):
+    text: str
+    kind: Literal["number", "name", "function", "sign", "word"]
+    start: int
+    end: int
+
+
+class Names(Struct, frozen=True):
+    """The variables of a key, by which a response is read."""
+
+    letters: frozenset[str] = frozenset()
+    words: frozenset[str] = frozenset()
+    """Those of an equation in words, such as "speed = distance / time"."""
+
+
+def stretches(text: str, names: Names) -> Iterator[list[Piece]]:
+    """Each run of mathematics between words and punctuation."""
+    run: list[Piece] = []
+    for piece in [*pieces(text, names), Piece("", "word", len(text), len(text))]:
+        if piece.kind != "word":
+            run.append(piece)
+            continue
+        while run and (run[0].text in RELATIONS or run[0].text in ")]"):
+            run.pop(0)
+        while run and run[-1].text in ("(", "["):
+            run.pop()
+        if run and run[-1].text == ")" and all(other.text != "(" for other in run):
+            run.pop()
+        if any(other.kind != "sign" or other.text == "\ufffd" for other in run):
+            yield run
+        run = []
+
+
+def pieces(text: str, names: Names) -> list[Piece]:
+    found: list[Piece] = []
+    spoken = {n.start: n for n in numerals(text) if n.form in ("words", "mixed") and n.value is not None}
+    done = 0
+    for match in _PIECE.finditer(text):
+        start, end = match.span()
+        if start < done:
+            continue
+        if (numeral := spoken.get(start)) and not re.search(r"\d-", text[start : numeral.end]):
+            found.append(Piece(str(numeral.value), "number", start, done := numeral.end))
+        elif match["letters"]:
+            found += _letters(match, names, found[-1] if found else None)
+        else:
+            found += [Piece(part, _kind(part, match), start, end) for part in _meaning(match).split()]
+    return _with_times(_joined(found, names), names)
+
+
+def _meaning(match: re.Match[str]) -> str:
+    if match["log"]:
+        return f"log_{match['base'] or match['bare']}"
+    if match.lastgroup and match.lastgroup[1:].isdigit():
+        return _MEANINGS[int(match.lastgroup[1:])]
+    return "\ufffd" if len(match[0]) > MAX_DIGITS else _SIGNS.get(match[0], match[0].strip() or ".")
+
+
+def _kind(part: str, match: re.Match[str]) -> Literal["number", "function", "sign", "word"]:
+    if not match.lastgroup:
+        return "word"
+    return "function" if part.partition("_")[0] in FUNCTIONS else "number" if part[-1].isdigit() else "sign"
+
+
+def _letters(match: re.Match[str], names: Names, last: Piece | None) -> list[Piece]:
+    """A run of letters is a word, a variable with a long name, or letters and functions side by side."""
+    typed, (start, end), text = match[0], match.span(), match.string
+    if root(typed.lower()) in names.words:
+        return [Piece(root(typed.lower()), "name", start, end)]
+    parts = []
+    for part in _KNOWN.finditer(typed):
+        name = part[0].lower() if len(part[0]) > 1 and "_" not in part[0] else re.sub("[()]", "", part[0])
+        name = name if name in names.letters or name.swapcase() not in names.letters else name.swapcase()
+        kind: Literal["function", "name"] = "function" if name in FUNCTIONS else "name"
+        parts.append(Piece(GREEK.get(name, name), kind, start + part.start(), start + part.end()))
+    known = all(p.kind == "function" or p.text in names.letters or not p.text.isascii() for p in parts)
+    operated = bool(last and last.kind in ("sign", "function") and last.text not in "()[]|")
+    operates = bool(re.compile(r" ?[-+×*/÷^=<>≤≥]").match(text, end))
+    glued = bool(last and last.end == start and last.kind != "word" and last.text not in "([")
+    if typed.lower() in STOP_WORDS or typed == "s":
+        is_maths = (
+            glued or (operates and (known or len(typed) == 1)) or (known and (operated or typed == text))
+        )
+    else:
+        is_maths = known or len(parts) == 1 or (len(parts) <= 3 and (glued or operated or operates))
+    return parts if is_maths else [Piece(typed.lower(), "word", start, end)]
+
+
+def _joined(found: list[Piece], names: Names) -> list[Piece]:
+    """In an equation in words, "the change in speed" is one variable, and an initial stands for its word."""
+    if not names.words:
+        return found
+    initials = [word[0] for word in names.words]
+    joined: list[Piece] = []
+    for piece in found:
+        if piece.kind == "word" and piece.text in (
+            "the",
+            "of",
+            "in",
+            "its",
+            "taken",
+            "travelled",
+            "traveled",
+        ):
+            continue
+        if (
+            piece.kind == "name"
+            and piece.text not in names.letters
+            and initials.count(piece.text.lower()) == 1
+        ):
+            joined.append(replace(piece, text=next(w for w in names.words if w[0] == piece.text.lower())))
+        elif piece.text == "is" and joined and joined[-1].kind == "name":
+            joined.append(replace(piece, text="=", kind="sign"))
+        else:
+            joined.append(piece)
+    return joined
+
+
+def _with_times(found: list[Piece], names: Names) -> list[Piece]:
+    """An x between two operands is a multiplication sign, unless it is a variable of the key."""
+    for at in range(1, len(found) - 1):
+        last, piece, following = found[at - 1 : at + 2]
+        between = (last.kind in ("number", "name") or last.text == ")") and (
+            following.kind in ("number", "name", "function") or following.text == "("
+        )
+        spaced = last.end < piece.start and piece.end < following.start
+        signs = spaced and (following.kind == "number" or "x" not in names.letters)
+        if piece.text in ("x", "X") and between and (signs or not names.letters & {"x", "X"}):
+            found[at] = replace(piece, text="×", kind="sign")
+    return found
