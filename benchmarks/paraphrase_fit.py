@@ -16,7 +16,7 @@ from scoring.formats.pairs import Pair, read_pairs
 from scoring.paraphrase.assessor import measure, on_all_cores
 from scoring.paraphrase.comparison import Source
 from scoring.paraphrase.semantic import WEIGHTS_FILE, ShippedWeights, Weights
-from scoring.paraphrase.tools import Tools, every_level
+from scoring.paraphrase.tools import ParaphraseTools, every_level
 
 _CREDIT = (
     "Fitted on the training file of the STS Benchmark (Cer, Diab, Agirre, Lopez-Gazpio and Specia, 2017)."
@@ -24,7 +24,7 @@ _CREDIT = (
 _TOP_SCORE = 5
 
 
-def fit(pairs: list[Pair], tools: Tools) -> tuple[Weights, float]:
+def fit(pairs: list[Pair], tools: ParaphraseTools) -> tuple[Weights, float]:
     """The weights, and their cross-validated r."""
     with progress_bar() as progress:
         measured = on_all_cores(

@@ -18,7 +18,7 @@ from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.paraphrase import ParaphraseVerdict
 
 if TYPE_CHECKING:
-    from scoring.paraphrase import Assessor, Tools
+    from scoring.paraphrase import Assessor, ParaphraseTools
 
 MAX_SCORED_AT_ONCE = 200
 
@@ -146,16 +146,16 @@ def assess_paraphrase(request: Call, pair: Pair) -> Any:
     get_project(request, Action.SCORE)
     if not pair.source.strip():
         raise InputError("There is no text to paraphrase.")
-    from scoring.paraphrase import best_tools
+    from scoring.paraphrase import best_paraphrase_tools
 
     # Asked for each time, so that a model that could not be fetched at first is used once it can be.
-    tools = best_tools()
+    tools = best_paraphrase_tools()
     assessment = _assessor(tools).assess(pair.source, pair.response)
     return msgspec.to_builtins(assessment) | {"notices": tools.notices}
 
 
 @lru_cache(maxsize=1)
-def _assessor(tools: "Tools") -> "Assessor":
+def _assessor(tools: "ParaphraseTools") -> "Assessor":
     from scoring.paraphrase import Assessor
 
     return Assessor(tools)

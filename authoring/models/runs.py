@@ -29,11 +29,11 @@ class Run(Made):
     last_score_id = models.BigIntegerField(default=0)
     scored_count = models.PositiveIntegerField(default=0)
     qwk = models.FloatField(null=True)
-    # `scoring.evaluation.figures.Report` and `scoring.patterns.scheme.Scheme`, as JSON.
+    # `scoring.evaluation.Report` and `scoring.patterns.scheme.Scheme`, as JSON.
     report = models.JSONField(null=True)
     scheme = models.JSONField(null=True)
 
-    # `scoring.evaluation.curve.Curve`, once its own job has drawn it.
+    # `scoring.evaluation.LearningCurve`, once its own job has drawn it.
     curve = models.JSONField(null=True)
     sample_given_up = models.BooleanField(default=False)
 

@@ -35,7 +35,7 @@ class Moved:
 class Effect:
     entry: Edit
     undone: bool
-    touched: int
+    touched_responses: int
     """The responses that it makes the scheme read differently."""
     compared: int
     moved: list[Moved]
@@ -81,12 +81,12 @@ class ScoreChanges:
         self, workbench: "Workbench", log: Log, action: Sequence[tuple[Edit, patterns.Edit]]
     ) -> Effect:
         """A change is put down to an action where the scheme reads the response differently without it."""
-        from scoring.workbench import touched
+        from scoring.workbench import touched_responses
 
         entry, first = action[0]
         otherwise = dict(zip(log.rows, log.edits, strict=True)).items() ^ set(action)
         without = tuple(edit for _, edit in sorted(otherwise, key=lambda pair: pair[0].pk))
-        responses = touched(workbench.version(without), workbench.version(log.edits))
+        responses = touched_responses(workbench.version(without), workbench.version(log.edits))
         self._score([each for each in responses if each.id not in self._scores][:MAX_RESCORED])
         compared = [Moved(each, *self._scores[each.id]) for each in responses if each.id in self._scores]
         stands = entry in log.rows

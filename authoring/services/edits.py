@@ -11,7 +11,7 @@ from authoring.models import Edit, Item, User
 from authoring.services.locks import lock
 from authoring.services.values import live_edits
 from scoring import InputError, patterns
-from scoring.workbench import builds_on, clash
+from scoring.workbench import builds_on, edit_clash
 
 if TYPE_CHECKING:
     from scoring.workbench import Workbench
@@ -58,7 +58,7 @@ def prepared(
     workbench: "Workbench", log: Log, edits: Sequence[patterns.Edit]
 ) -> list[tuple[patterns.Edit, str]]:
     """The edits to store, each with its description. Raises InputError with the reason for a refusal."""
-    from scoring.patterns import prepare
+    from scoring.patterns import prepare_edit
     from scoring.workbench import describe_edit
 
     if len(log.edits) + len(edits) > MAX_EDITS:
@@ -68,7 +68,7 @@ def prepared(
     done: list[tuple[patterns.Edit, str]] = []
     for edit in edits:
         scheme = workbench.scheme((*log.edits, *(each for each, _ in done)))
-        ready = prepare(edit, scheme, workbench.item.scale)
+        ready = prepare_edit(edit, scheme, workbench.item.scale)
         done.append((ready, describe_edit(ready, scheme)))
     return done
 
@@ -181,7 +181,7 @@ def _check_clashes(item: Item, edits: Sequence[patterns.Edit], log: Log, seen: i
     """Names every unseen change, since saving again goes ahead over them all."""
     changes: dict[str, None] = {}
     for row, theirs in _since(item, log, seen):
-        if any(clash(mine, theirs) for mine in edits):
+        if any(edit_clash(mine, theirs) for mine in edits):
             who = f"{row.created_by or 'someone'} made" if row in log.rows else "someone undid"
             changes[f"{who} this change: {row.summary}"] = None
     if changes:

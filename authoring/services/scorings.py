@@ -110,13 +110,13 @@ def score_chunk(claim: Claim) -> None:
 @job_kind("refer", title="Scoring", queue=Queue.SHORT, action=Action.SCORE)
 def conclude(claim: Claim) -> None:
     """Once every chunk is in: spend the review budget, and compare the responses with the model's own."""
-    from scoring.evaluation import Seen, drift
+    from scoring.evaluation import Observation, drift_warnings
 
-    def sample(rows: QuerySet[Any]) -> list[Seen]:
+    def sample(rows: QuerySet[Any]) -> list[Observation]:
         ids = list(rows.order_by("pk").values_list("pk", flat=True))
         spread = rows.filter(pk__in=ids[:: len(ids) // _DRIFT_SAMPLE + 1])
         return [
-            Seen(text, score, confidence, bool(flags))
+            Observation(text, score, confidence, bool(flags))
             for text, score, confidence, flags in spread.values_list(
                 "response__text", "score", "confidence", "flags"
             )
@@ -124,7 +124,7 @@ def conclude(claim: Claim) -> None:
 
     claim.progress(0, "Choosing the responses for people")
     scoring = _scoring_of(claim)
-    findings = drift(sample(scoring.run.predictions.all()), sample(scoring.scores.all()))
+    findings = drift_warnings(sample(scoring.run.predictions.all()), sample(scoring.scores.all()))
     with claim.finishing():
         lock_scales([scoring.run.item_id])
         refer_within_budget(scoring.run.item, scoring.percent)

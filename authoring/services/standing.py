@@ -12,7 +12,7 @@ from authoring.models.scorings import Scoring
 from authoring.services.held_out import counted, is_usable
 from authoring.services.referrals import Tally, tallies
 from authoring.services.samples import reports_of
-from scoring.evaluation import Verdict
+from scoring.evaluation import Readiness
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,8 +23,8 @@ class Standing:
     published: Run | None
     attempt: Run | None
     """A newer run that is under way, or that failed."""
-    latest_verdict: Verdict | None
-    published_verdict: Verdict | None
+    latest_verdict: Readiness | None
+    published_verdict: Readiness | None
     tally: Tally
     changes: tuple[str, ...]
     was_published: bool

@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 from authoring.models import Item
 from authoring.templatetags.pages import Highlight, highlight
 from authoring.templatetags.paraphrase import response_marks
+from scoring.screening import FLAG_LABELS
 
 if TYPE_CHECKING:
     from scoring.training import Explanation
@@ -85,8 +86,6 @@ def workbench_url(item: Item, **target: str) -> str:
 
 @register.filter
 def flag_label(kind: str) -> str:
-    from scoring.screening import FLAG_LABELS
-
     return FLAG_LABELS.get(kind, kind)  # type: ignore[call-overload, no-any-return]
 
 

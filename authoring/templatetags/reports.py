@@ -6,23 +6,23 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from scoring.evaluation import VERDICT_NAMES, Verdict
+from scoring.evaluation import READINESS_NAMES, Readiness
 from scoring.items import Scale
 
 register = template.Library()
 
-_TONES: dict[Verdict, str] = {"ready": "good", "review": "warn", "by_hand": "bad", "too_few": "info"}
+_TONES: dict[Readiness, str] = {"ready": "good", "review": "warn", "by_hand": "bad", "too_few": "info"}
 _MOST_BUTTONS = 21
 
 
 @register.filter
-def tone(verdict: Verdict) -> str:
+def tone(verdict: Readiness) -> str:
     return _TONES[verdict]
 
 
 @register.filter
-def verdict_badge(verdict: Verdict) -> SafeString:
-    return format_html('<span class="badge {}">{}</span>', _TONES[verdict], VERDICT_NAMES[verdict])
+def verdict_badge(verdict: Readiness) -> SafeString:
+    return format_html('<span class="badge {}">{}</span>', _TONES[verdict], READINESS_NAMES[verdict])
 
 
 @register.filter

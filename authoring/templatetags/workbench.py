@@ -46,9 +46,9 @@ def decides(context: Context, suggestion: Any, decision: str) -> SafeString:
 
 @register.filter
 def why(reason: Reason) -> str:
-    from scoring.workbench import REASONS
+    from scoring.workbench import ALTERNATIVE_REASONS
 
-    return REASONS[reason]
+    return ALTERNATIVE_REASONS[reason]
 
 
 @register.filter

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.evaluation import LEAST_QWK
+from scoring.evaluation import MIN_QWK
 
 _WIDTH, _HEIGHT = 560, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 24, 16, 44
@@ -44,7 +44,7 @@ def qwk_chart(title: str, axis: str, readings: Sequence[Reading]) -> Chart | Non
     """The readings at even distances, with their intervals and a line at the field's limit."""
     if not readings:
         return None
-    lowest = min(LEAST_QWK - 0.1, *(r.qwk if r.low is None else r.low for r in readings))
+    lowest = min(MIN_QWK - 0.1, *(r.qwk if r.low is None else r.low for r in readings))
     tenths = 1 if lowest >= 0.3 else 2
     bottom = math.floor(lowest * 10 / tenths) * tenths
 
@@ -61,4 +61,4 @@ def qwk_chart(title: str, axis: str, readings: Sequence[Reading]) -> Chart | Non
         for at, r in enumerate(readings)
     ]
     ticks = [(tick / 10, y(tick / 10)) for tick in range(bottom, 11, tenths)]
-    return Chart(title, axis, dots, ticks, y(LEAST_QWK))
+    return Chart(title, axis, dots, ticks, y(MIN_QWK))

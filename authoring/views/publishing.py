@@ -27,7 +27,7 @@ from authoring.views.paging import paginate
 from authoring.views.refusals import refusal_as_message
 from authoring.views.report import get_finished_run
 from scoring import InputError
-from scoring.evaluation import figures
+from scoring.evaluation import report_figures
 
 _CHARTED = 15
 
@@ -81,7 +81,9 @@ def comparison(request: Request, run_id: int) -> HttpResponse:
         "newer": newer,
         "result": result,
         "figures": [
-            pair for pair in zip(figures(result.before), figures(result.after), strict=True) if pair[1].value
+            pair
+            for pair in zip(report_figures(result.before), report_figures(result.after), strict=True)
+            if pair[1].value
         ],
         "page": page,
         "changes": [(change, shown[change.response]) for change in page if change.response in shown],

@@ -32,7 +32,7 @@ from authoring.services.samples import (
 from authoring.services.standing import standings
 from authoring.views.charts import Reading, qwk_chart
 from scoring import InputError
-from scoring.evaluation import FEW, FEWEST_FOR_CURVE, Curve, figures, report_json
+from scoring.evaluation import FEW_RESPONSES, FEWEST_FOR_CURVE, LearningCurve, report_figures, report_json
 
 
 def get_finished_run(request: Request, run_id: int, action: Action = Action.VIEW) -> Run:
@@ -107,16 +107,16 @@ def give_up_sample(request: Request, run_id: int) -> HttpResponse:
 def _part(run: Run) -> dict[str, Any]:
     """What the page and the printable file both show of a run."""
     report = standing_report(run)
-    learned = msgspec.convert(run.curve, Curve | None)
+    learned = msgspec.convert(run.curve, LearningCurve | None)
     readings = [Reading(f"{point.size:,}", point.qwk) for point in learned.points] if learned else []
     used = [(at, report.scores[at]) for at in report.used_scores]
     most = max((max(row.human, row.machine) for row in report.scores), default=0)
     return {
         "run": run,
         "report": report,
-        "few": report.n < FEW,
+        "few": report.n < FEW_RESPONSES,
         "misscored": report.n - report.matched,
-        "figures": figures(report),
+        "figures": report_figures(report),
         "scores": [row for _, row in used],
         "most": most,
         "matrix": [

@@ -13,7 +13,7 @@ from scoring.formats.items import by_name, name_key, read_items
 from scoring.formats.responses import read_response_file
 from scoring.items import Item, Response
 from scoring.patterns.edits import DecideAlternative, Edit
-from scoring.patterns.preparing import prepare
+from scoring.patterns.preparing import prepare_edit
 from scoring.patterns.suggest import suggest
 
 
@@ -65,7 +65,7 @@ def _edits(path: Path, items: Sequence[Item], source: Path) -> dict[str, list[Ed
         for item, log in logs:
             scheme = suggest(item)
             edits[item.id] += [
-                prepare(edit, scheme, item.scale) if isinstance(edit, DecideAlternative) else edit
+                prepare_edit(edit, scheme, item.scale) if isinstance(edit, DecideAlternative) else edit
                 for edit in log
             ]
     except InputError as error:

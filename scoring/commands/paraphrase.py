@@ -15,7 +15,7 @@ from scoring.paraphrase.assessor import Assessor
 from scoring.paraphrase.experiments import run_experiments
 from scoring.paraphrase.ratings import is_assessed, read_ratings
 from scoring.paraphrase.tables import experiments_text
-from scoring.paraphrase.tools import best_tools
+from scoring.paraphrase.tools import best_paraphrase_tools
 from scoring.progress import in_parts
 
 _ASSESSED = ("quality", "semantic", "lexical", "syntactic", "verdict", "advice")
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     rows: list[list[Value]] = []
     with progress_bar() as progress:
         progress(0, "Getting the language models ready")
-        assessor = Assessor(best_tools(args.corpus))
+        assessor = Assessor(best_paraphrase_tools(args.corpus))
         batches = [pairs[start : start + _BATCH] for start in range(0, len(pairs), _BATCH)]
         sizes = [len(rated), _FITTING_OVER_MEASURING * len(rated), *map(len, batches)]
         measuring, fitting, *reports = in_parts(progress, sizes)

@@ -9,7 +9,7 @@ import msgspec
 from scoring.commands.inputs import add_inputs, read_inputs
 from scoring.commands.progress import progress_bar
 from scoring.items import Item, Response
-from scoring.patterns.printing import class_regex, describe, to_regex
+from scoring.patterns.printing import class_regex, pattern_in_words, to_regex
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Idea, Pattern, Scheme
 from scoring.patterns.suggest import suggest
@@ -47,7 +47,7 @@ def _data(item: Item, scheme: Scheme) -> dict[str, object]:
         "ideas": scheme.ideas,
         "classes": [fields(each) | {"regex": class_regex(each)} for each in scheme.classes],
         "patterns": [
-            fields(pattern) | {"words": describe(pattern), "regex": to_regex(pattern, scheme.classes)}
+            fields(pattern) | {"words": pattern_in_words(pattern), "regex": to_regex(pattern, scheme.classes)}
             for pattern in Reader(scheme).patterns
         ],
         "groups": scheme.groups,
@@ -89,6 +89,6 @@ def _idea_lines(idea: Idea, scheme: Scheme) -> Iterator[str]:
 
 def _pattern_lines(pattern: Pattern, scheme: Scheme) -> Iterator[str]:
     label = "found by" if pattern.kind == "idea" else pattern.kind
-    yield f"  {label:9}{describe(pattern)}{' (lowers the score)' if pattern.lowers else ''}"
+    yield f"  {label:9}{pattern_in_words(pattern)}{' (lowers the score)' if pattern.lowers else ''}"
     if pattern.kind == "idea":
         yield f"  regex    {to_regex(pattern, scheme.classes)}"

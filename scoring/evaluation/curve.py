@@ -29,7 +29,7 @@ class CurvePoint(Struct, frozen=True):
     qwk: float
 
 
-class Curve(Struct, frozen=True):
+class LearningCurve(Struct, frozen=True):
     points: tuple[CurvePoint, ...]
     gain: float
     """The rise in QWK to expect from twice as many scored responses."""
@@ -52,7 +52,9 @@ class Curve(Struct, frozen=True):
         )
 
 
-def learning_curve(scored: Sequence[Response], learn: Learner, progress: Progress = no_progress) -> Curve:
+def learning_curve(
+    scored: Sequence[Response], learn: Learner, progress: Progress = no_progress
+) -> LearningCurve:
     """Train on growing shares of the responses. Every size is tested on the same unseen ones."""
     if len(scored) < FEWEST_FOR_CURVE:
         raise InputError(f"A learning curve needs at least {FEWEST_FOR_CURVE} scored responses.")
@@ -73,7 +75,7 @@ def learning_curve(scored: Sequence[Response], learn: Learner, progress: Progres
         if (agreement := qwk(human, machine)) is None:
             raise InputError("A learning curve needs responses with different scores.")
         points.append(CurvePoint(size, agreement))
-    return Curve(tuple(points), _gain(points, len(scored)))
+    return LearningCurve(tuple(points), _gain(points, len(scored)))
 
 
 def _tell(progress: Progress, start: float, width: float, activity: str, share: float, _: str) -> None:

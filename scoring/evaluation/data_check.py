@@ -11,7 +11,7 @@ from scoring.items import Response, Scale
 Ids = tuple[str, ...]
 
 
-class Conflict(Struct, frozen=True):
+class InconsistentScores(Struct, frozen=True):
     """One text that was given different scores."""
 
     text: str
@@ -24,7 +24,7 @@ class DataCheck(Struct, frozen=True, kw_only=True):
     credited_blank: Ids
     """Blank responses that have more than the lowest score."""
     out_of_range: Ids
-    conflicts: tuple[Conflict, ...]
+    conflicts: tuple[InconsistentScores, ...]
 
     @property
     def scored(self) -> int:
@@ -75,7 +75,7 @@ def check_data(scale: Scale, responses: Iterable[Response]) -> DataCheck:
         credited_blank=tuple(response.id for response in blank if response.score != scale.minimum),
         out_of_range=tuple(out_of_range),
         conflicts=tuple(
-            Conflict(same[0].text, tuple(same))
+            InconsistentScores(same[0].text, tuple(same))
             for same in alike.values()
             if any(response.score != same[0].score for response in same)
         ),

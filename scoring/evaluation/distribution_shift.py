@@ -12,12 +12,12 @@ from scoring.text.tokens import tokenize
 
 FEWEST_TO_COMPARE = 15
 
-# A difference is reported when it is both large and very unlikely to be chance.
-_LARGE = 0.5
-_SURE = 3.3
+# A difference is reported when it is both large (Cohen's d) and very unlikely to be chance (Welch's test).
+_MIN_EFFECT_SIZE = 0.5
+_MIN_Z = 3.3
 
 
-class Seen(Struct, frozen=True):
+class Observation(Struct, frozen=True):
     """A response, and what a model that had not learned from it said."""
 
     text: str
@@ -26,14 +26,14 @@ class Seen(Struct, frozen=True):
     flagged: bool
 
 
-def drift(known: Sequence[Seen], new: Sequence[Seen]) -> tuple[str, ...]:
+def drift_warnings(known: Sequence[Observation], new: Sequence[Observation]) -> tuple[str, ...]:
     """A sentence for each way in which the new responses differ."""
     if min(len(known), len(new)) < FEWEST_TO_COMPARE:
         return ()
     known_words, new_words = ([_words(seen.text) for seen in sample] for sample in (known, new))
     users = Counter(word for words in known_words for word in set(words))
     # A known response must not vouch for its own words.
-    strange = _strangeness(known_words, users, own=1), _strangeness(new_words, users, own=0)
+    strange = _out_of_vocabulary(known_words, users, own=1), _out_of_vocabulary(new_words, users, own=0)
     lengths = [floats([len(words) for words in sample]) for sample in (known_words, new_words)]
     scores, confidence, flagged = (
         [floats([getattr(seen, field) for seen in sample]) for sample in (known, new)]
@@ -42,15 +42,15 @@ def drift(known: Sequence[Seen], new: Sequence[Seen]) -> tuple[str, ...]:
 
     findings = []
     if _shift(*strange) > 0:
-        findings.append(_finding("{new:.0%} of their words are new to it, against {known:.0%}", strange))
+        findings.append(_sentence("{new:.0%} of their words are new to it, against {known:.0%}", strange))
     if _shift(*map(np.log1p, lengths)):
-        findings.append(_finding("They average {new:.0f} words, against {known:.0f}", lengths))
+        findings.append(_sentence("They average {new:.0f} words, against {known:.0f}", lengths))
     if _shift(*scores):
-        findings.append(_finding("Their machine scores average {new:.2f}, against {known:.2f}", scores))
+        findings.append(_sentence("Their machine scores average {new:.2f}, against {known:.2f}", scores))
     if _shift(*confidence) < 0:
-        findings.append(_finding("Its confidence averages {new:.0%}, against {known:.0%}", confidence))
+        findings.append(_sentence("Its confidence averages {new:.0%}, against {known:.0%}", confidence))
     if _shift(*flagged) > 0:
-        findings.append(_finding("{new:.0%} of them are flagged, against {known:.0%}", flagged))
+        findings.append(_sentence("{new:.0%} of them are flagged, against {known:.0%}", flagged))
     return tuple(findings)
 
 
@@ -58,7 +58,7 @@ def _words(text: str) -> list[str]:
     return [token.text for token in tokenize(text) if token.kind != "stop"]
 
 
-def _strangeness(sample: list[list[str]], users: Counter[str], *, own: int) -> Floats:
+def _out_of_vocabulary(sample: list[list[str]], users: Counter[str], *, own: int) -> Floats:
     return floats([sum(users[word] <= own for word in words) / max(len(words), 1) for words in sample])
 
 
@@ -67,10 +67,14 @@ def _shift(known: Floats, new: Floats) -> int:
     difference = float(new.mean() - known.mean())
     spread = math.sqrt((known.var() + new.var()) / 2)
     error = math.sqrt(known.var() / len(known) + new.var() / len(new))
-    return int(np.sign(difference)) if abs(difference) > max(_LARGE * spread, _SURE * error, 1e-9) else 0
+    return (
+        int(np.sign(difference))
+        if abs(difference) > max(_MIN_EFFECT_SIZE * spread, _MIN_Z * error, 1e-9)
+        else 0
+    )
 
 
-def _finding(sentence: str, values: Sequence[Floats]) -> str:
+def _sentence(sentence: str, values: Sequence[Floats]) -> str:
     return (
         sentence.format(known=values[0].mean(), new=values[1].mean()) + " for the responses it learned from."
     )

@@ -7,7 +7,7 @@ from scoring.evaluation.agreement import Floats, nearest, qwk, varies
 from scoring.evaluation.results import Subgroup
 from scoring.items import Scale
 
-MOST_SUBGROUP_DIFFERENCE = 0.10
+MAX_SUBGROUP_DIFFERENCE = 0.10
 SMALLEST_JUDGED_GROUP = 30
 
 
@@ -26,7 +26,7 @@ def subgroups(
             n=len(rows),
             qwk=qwk(nearest(human[rows], scale), nearest(machine[rows], scale)),
             difference=difference,
-            passed=abs(difference or 0) <= MOST_SUBGROUP_DIFFERENCE if judged else None,
+            passed=abs(difference or 0) <= MAX_SUBGROUP_DIFFERENCE if judged else None,
         )
 
     return tuple(

@@ -13,7 +13,7 @@ from scoring.evaluation.budget import review_steps
 from scoring.evaluation.fairness import subgroups
 from scoring.evaluation.intervals import qwk_interval
 from scoring.evaluation.results import FORMAT_VERSION, Raters, Report, ScoreRow
-from scoring.evaluation.verdict import judge
+from scoring.evaluation.verdict import with_verdict
 from scoring.items import Scale
 
 
@@ -81,7 +81,7 @@ def evaluate(
         subgroups=subgroups(scale, people, model, groups or {}),
         review=() if confidence is None else review_steps(scale, *points, confidence, flagged),
     )
-    return judge(replace(report, undefined=_reasons(report, people, has_raw=raw is not None)))
+    return with_verdict(replace(report, undefined=_reasons(report, people, has_raw=raw is not None)))
 
 
 def report_json(reports: Mapping[str, Report]) -> bytes:

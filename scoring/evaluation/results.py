@@ -10,9 +10,9 @@ FORMAT_VERSION = 1
 
 REVIEW_PERCENTS = (0, 5, 10, 15, 20, 25, 30, 40, 50)
 
-Verdict = Literal["ready", "review", "by_hand", "too_few"]
+Readiness = Literal["ready", "review", "by_hand", "too_few"]
 
-VERDICT_NAMES: dict[Verdict, str] = {
+READINESS_NAMES: dict[Readiness, str] = {
     "ready": "Ready",
     "review": "Use with review",
     "by_hand": "Score by hand",
@@ -69,7 +69,7 @@ class Check(Struct, frozen=True, kw_only=True):
 
 
 class Report(Struct, frozen=True, kw_only=True):
-    verdict: Verdict = "too_few"
+    verdict: Readiness = "too_few"
     summary: str = ""
     notices: tuple[str, ...] = ()
     """What a reader must know before trusting the figures."""
@@ -102,7 +102,7 @@ class Report(Struct, frozen=True, kw_only=True):
 
     @property
     def verdict_name(self) -> str:
-        return VERDICT_NAMES[self.verdict]
+        return READINESS_NAMES[self.verdict]
 
     @property
     def used_scores(self) -> list[int]:

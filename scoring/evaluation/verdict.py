@@ -1,20 +1,20 @@
-"""A report's figures held against the field's limits, and the conclusion in plain words."""
+"""A report's figures held against the limits of Williamson, Xi and Breyer (2012), and the conclusion."""
 
 from msgspec.structs import replace
 
-from scoring.evaluation.fairness import MOST_SUBGROUP_DIFFERENCE, SMALLEST_JUDGED_GROUP
-from scoring.evaluation.results import Check, Report, Verdict
+from scoring.evaluation.fairness import MAX_SUBGROUP_DIFFERENCE, SMALLEST_JUDGED_GROUP
+from scoring.evaluation.results import Check, Readiness, Report
 
-LEAST_QWK = 0.70
-MOST_DROP = 0.10
-MOST_SMD = 0.15
+MIN_QWK = 0.70
+MAX_DEGRADATION = 0.10
+MAX_SMD = 0.15
 
 EXAMPLES_OF_EACH_SCORE = 10
-FEWEST_TO_JUDGE = 30
-FEW = 100
+MIN_RESPONSES = 30
+FEW_RESPONSES = 100
 """Below this many responses a count says more than a share, and an open question stays open."""
 
-_ADVICE: dict[Verdict, str] = {
+_ADVICE: dict[Readiness, str] = {
     "ready": "The model agrees with people well enough to score this item.",
     "review": "The model can help, but people should check the scores it is least sure of.",
     "by_hand": "The model does not agree with people well enough to give grades.",
@@ -22,7 +22,7 @@ _ADVICE: dict[Verdict, str] = {
 }
 
 
-def judge(report: Report) -> Report:
+def with_verdict(report: Report) -> Report:
     """The report with its checks, verdict and summary."""
     checks = (_agreement(report), _examples(report), _drop(report), _leniency(report), _fairness(report))
     verdict = _verdict(report, checks)
@@ -35,29 +35,29 @@ def judge(report: Report) -> Report:
 def _matched(report: Report) -> str:
     if report.exact is None:
         return "There are no scored responses to compare it with."
-    if report.n < FEW:
+    if report.n < FEW_RESPONSES:
         return f"It matched you on {report.matched} of {report.n}."
     return f"It gave the same score as a person on {report.exact:.0%} of {report.n:,} responses."
 
 
-def _verdict(report: Report, checks: tuple[Check, ...]) -> Verdict:
-    if report.n < FEWEST_TO_JUDGE or report.qwk_low is None or report.qwk_high is None:
+def _verdict(report: Report, checks: tuple[Check, ...]) -> Readiness:
+    if report.n < MIN_RESPONSES or report.qwk_low is None or report.qwk_high is None:
         return "too_few"
-    if report.qwk_high < LEAST_QWK:
+    if report.qwk_high < MIN_QWK:
         return "by_hand"
     if all(check.passed is not False for check in checks):
         return "ready"
-    return "too_few" if report.n < FEW and report.qwk_low < LEAST_QWK else "review"
+    return "too_few" if report.n < FEW_RESPONSES and report.qwk_low < MIN_QWK else "review"
 
 
 def _agreement(report: Report) -> Check:
     name = "Agreement with people"
     if report.qwk_low is None:
         return Check(name=name, passed=None, finding=report.undefined["qwk_low"])
-    passed = report.qwk_low >= LEAST_QWK
+    passed = report.qwk_low >= MIN_QWK
     finding = (
         f"QWK is {report.qwk:.3f}, and very likely between {report.qwk_low:.3f} and {report.qwk_high:.3f}. "
-        f"The lower end must be at least {LEAST_QWK:.2f}."
+        f"The lower end must be at least {MIN_QWK:.2f}."
     )
     return Check(name=name, passed=passed, finding=finding)
 
@@ -81,17 +81,17 @@ def _drop(report: Report) -> Check:
     finding = (
         f"Two raters reach a QWK of {report.raters.qwk:.3f} on {report.raters.n:,} responses. The model is "
         f"{abs(report.drop):.3f} {'below' if report.drop > 0 else 'above'} that, "
-        f"and may be at most {MOST_DROP:.2f} below."
+        f"and may be at most {MAX_DEGRADATION:.2f} below."
     )
-    return Check(name=name, passed=report.drop <= MOST_DROP, finding=finding)
+    return Check(name=name, passed=report.drop <= MAX_DEGRADATION, finding=finding)
 
 
 def _leniency(report: Report) -> Check:
     name = "Neither harsh nor lenient"
     if report.smd is None:
         return Check(name=name, passed=None, finding=report.undefined["smd"])
-    finding = f"On average the model scores {_shift(report.smd)} people do. The limit is {MOST_SMD:.2f}."
-    return Check(name=name, passed=abs(report.smd) <= MOST_SMD, finding=finding)
+    finding = f"On average the model scores {_shift(report.smd)} people do. The limit is {MAX_SMD:.2f}."
+    return Check(name=name, passed=abs(report.smd) <= MAX_SMD, finding=finding)
 
 
 def _fairness(report: Report) -> Check:
@@ -107,7 +107,7 @@ def _fairness(report: Report) -> Check:
     difference, group = max(judged, key=lambda pair: abs(pair[0]))
     finding = (
         f"The largest difference is for “{group.name}” in {group.column}, where the model scores "
-        f"{_shift(difference)} people do. The limit is {MOST_SUBGROUP_DIFFERENCE:.2f}."
+        f"{_shift(difference)} people do. The limit is {MAX_SUBGROUP_DIFFERENCE:.2f}."
     )
     return Check(name=name, passed=group.passed, finding=finding)
 

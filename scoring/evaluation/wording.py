@@ -29,7 +29,7 @@ class Figure(Struct, frozen=True, kw_only=True):
     """What the figure means, or why it is undefined."""
 
 
-def figures(report: Report) -> list[Figure]:
+def report_figures(report: Report) -> list[Figure]:
     return [
         Figure(
             name=name,
@@ -46,7 +46,7 @@ def report_text(item: str, report: Report) -> str:
     lines = [f"Item {item}: {report.verdict_name}", report.summary, *report.notices, ""]
     lines += [f"  {marks[check.passed]:<5} {check.name}. {check.finding}" for check in report.checks]
     lines += ["", f"  {'':<20}{'Model':>9}{'Raters' if report.raters else '':>9}"]
-    for figure in figures(report):
+    for figure in report_figures(report):
         value = f"{figure.value:>9}{figure.raters:>9}" if figure.value else f"undefined. {figure.note}"
         lines.append(f"  {figure.name:<20}{value}")
 

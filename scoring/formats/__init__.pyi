@@ -28,11 +28,11 @@ from .gradebooks import moodle_rows as moodle_rows
 from .gradebooks import partial_title as partial_title
 from .gradebooks import points_possible as points_possible
 from .gradebooks import totals_rows as totals_rows
-from .headings import count_known as count_known
-from .headings import fold as fold
+from .headings import count_known_headings as count_known_headings
+from .headings import fold_heading as fold_heading
 from .identities import Identity as Identity
 from .identities import identity_of as identity_of
-from .item_file import SUFFIX as SUFFIX
+from .item_file import ITEM_FILE_SUFFIX as ITEM_FILE_SUFFIX
 from .item_file import ItemFile as ItemFile
 from .item_file import is_item_file as is_item_file
 from .item_file import item_from_bytes as item_from_bytes

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from scoring.formats.cells import cell_at, mark_or_none, one_line
 from scoring.formats.columns import NAME_LENGTH, Columns, Layout, Question
-from scoring.formats.headings import fold
+from scoring.formats.headings import fold_heading
 from scoring.formats.items import without_point
 from scoring.formats.markup import plain_text
 from scoring.formats.tables import Table
@@ -43,7 +43,7 @@ def classic_columns(table: Table) -> Columns | None:
 def new_quizzes_columns(table: Table) -> Columns | None:
     """Each question is five columns: ItemID, ItemType, the question, EarnedPoints and Status."""
     # Data tools number the headings that repeat.
-    folded = [fold(heading).rstrip("0123456789") for heading in table.header]
+    folded = [fold_heading(heading).rstrip("0123456789") for heading in table.header]
     questions: list[Question] = []
     for column in range(2, len(folded) - 1):
         if (folded[column - 2], folded[column - 1], folded[column + 1]) == (
@@ -59,7 +59,7 @@ def new_quizzes_columns(table: Table) -> Columns | None:
                     name=one_line(f"{without_point(number) or len(questions) + 1}: {wording}", NAME_LENGTH),
                     score=column + 1,
                     wording=wording,
-                    marked_by_lms=bool(_CHOICE_TYPES.search(fold(kind))),
+                    marked_by_lms=bool(_CHOICE_TYPES.search(fold_heading(kind))),
                 )
             )
     return _columns(table, "new_quizzes", questions)

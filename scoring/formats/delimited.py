@@ -9,7 +9,7 @@ from itertools import islice
 
 from scoring.errors import InputError
 from scoring.formats.files import MAX_CELLS, MAX_FILE_BYTES, MAX_LINES
-from scoring.formats.headings import count_known, find_header
+from scoring.formats.headings import count_known_headings, find_header
 
 _SEPARATORS = ",\t;|"
 _SAMPLE_CHARACTERS = 200_000
@@ -95,7 +95,7 @@ def _separator_rank(sample: str, separator: str) -> tuple[int, bool, float, int]
         return 0, False, 0, 0
     header, *body = rows[find_header(rows) :]
     regular = sum(len(row) == len(header) for row in body) / len(body) if body else 1
-    return count_known(header), len(header) > 1 and regular > 0.5, regular, len(header)
+    return count_known_headings(header), len(header) > 1 and regular > 0.5, regular, len(header)
 
 
 def _is_unquoted(data: bytes) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from scoring.formats.cells import one_line, quoted
 from scoring.formats.files import StrPath, read_file
-from scoring.formats.headings import fold
+from scoring.formats.headings import fold_heading
 from scoring.formats.item_file import is_item_file, item_from_bytes
 from scoring.formats.tables import choose_table, read_tables
 from scoring.patterns.classes import split_list
@@ -32,7 +32,7 @@ def read_edits(path: StrPath) -> dict[str, tuple[Edit, ...]]:
         item, word, alternative, decided = values = [one_line(cells[column]) for column in columns]
         if "" in values:
             raise table.problem(row, columns[values.index("")], "The cell is empty.").error()
-        decision = _DECISIONS.get(fold(decided))
+        decision = _DECISIONS.get(fold_heading(decided))
         if decision is None:
             raise table.problem(row, columns[-1], f"{quoted(decided)} must be 'accept' or 'reject'.").error()
         edits.setdefault(item, []).extend(

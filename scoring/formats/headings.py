@@ -56,13 +56,13 @@ _SUBGROUPS = (
 
 
 @lru_cache(maxsize=4096)
-def fold(heading: str) -> str:
+def fold_heading(heading: str) -> str:
     """A heading without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
 def _folded(names: str) -> tuple[str, ...]:
-    return tuple(fold(name) for name in names.split(","))
+    return tuple(fold_heading(name) for name in names.split(","))
 
 
 ALIASES = {name: _folded(names) for name, names in _NAMES.items()}
@@ -85,8 +85,8 @@ _LONGEST_KNOWN = 70
 def heading_key(heading: str) -> str:
     """A folded heading. A form's question about the student becomes the name of what it asks for."""
     asks = _ASKS.fullmatch(" ".join(heading.casefold().split())) if len(heading) < _LONGEST_KNOWN else None
-    asked = fold(asks[asks.lastindex or 0]) if asks else ""
-    return asked if asked in _PERSONAL else fold(heading)
+    asked = fold_heading(asks[asks.lastindex or 0]) if asks else ""
+    return asked if asked in _PERSONAL else fold_heading(heading)
 
 
 def is_personal(heading: str) -> bool:
@@ -94,19 +94,19 @@ def is_personal(heading: str) -> bool:
     return heading_key(heading) in _PERSONAL
 
 
-def count_known(cells: list[str]) -> int:
+def count_known_headings(cells: list[str]) -> int:
     return sum(len(cell) < _LONGEST_KNOWN and heading_key(cell) in _KNOWN for cell in cells)
 
 
 def find_header(rows: list[list[str]]) -> int:
     """Which of a table's first rows is its header, since a title or notes may stand above it."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    known = [count_known(row) for row in rows]
+    known = [count_known_headings(row) for row in rows]
     best = known.index(max(known))
     if known[best] >= 2:
         return best
     # One known word, such as "stimulus" or "Max", may be a student's answer or name.
     for index, row in enumerate(rows):
-        if filled[index] == known[index] == 1 and fold("".join(row)) in ALIASES["response"]:
+        if filled[index] == known[index] == 1 and fold_heading("".join(row)) in ALIASES["response"]:
             return index
     return next(index for index, count in enumerate(filled) if count * 2 > max(filled))

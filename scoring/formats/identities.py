@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.formats.cells import cell_at, one_line
 from scoring.formats.columns import Columns, Layout
-from scoring.formats.headings import ALIASES, SUBGROUPS, fold, heading_key
+from scoring.formats.headings import ALIASES, SUBGROUPS, fold_heading, heading_key
 from scoring.formats.items import without_point
 from scoring.formats.tables import Table
 
@@ -45,7 +45,7 @@ def identity_of(cells: list[str], header: Sequence[str], columns: Columns) -> Id
     found = {"name": name_of(cells, columns)}
     for column in (columns.student, *columns.identifiers):
         value = label_at(cells, column)
-        if column is not None and fold(value) not in _NOBODY:
+        if column is not None and fold_heading(value) not in _NOBODY:
             kind = _kind(heading_key(header[column]), value, columns.layout)
             found[kind] = found.get(kind) or (value.casefold() if kind in ("username", "email") else value)
     sections = {heading_key(header[column]): column for column in columns.groups}
@@ -82,10 +82,10 @@ def filled_column(table: Table, *names: str) -> int | None:
 
 
 def _filled_columns(table: Table, *names: str) -> list[int]:
-    aliases = [alias for name in names for alias in ALIASES.get(name, (fold(name),))]
+    aliases = [alias for name in names for alias in ALIASES.get(name, (fold_heading(name),))]
     keys = list(map(heading_key, table.header))
     named = sorted((aliases.index(key), column) for column, key in enumerate(keys) if key in aliases)
-    return [column for _, column in named if set(map(fold, table.sample(column))) - _NOBODY]
+    return [column for _, column in named if set(map(fold_heading, table.sample(column))) - _NOBODY]
 
 
 def with_students(table: Table, columns: Columns, *, roster: bool = False) -> Columns:
@@ -118,7 +118,7 @@ def with_students(table: Table, columns: Columns, *, roster: bool = False) -> Co
 
 def _is_a_students_id(table: Table, columns: Columns) -> bool:
     """Beside names, 'ID' is the student's, unless each of a student's responses has another."""
-    if columns.id is None or fold(table.header[columns.id]) != "id":
+    if columns.id is None or fold_heading(table.header[columns.id]) != "id":
         return False
     question = columns.questions[0]
     column = question.wording_column if question.item is None else question.item

@@ -12,7 +12,7 @@ from scoring.patterns.scheme import Scheme
 
 FORMAT = "rubricate-item"
 VERSION = 1
-SUFFIX = ".rubricate-item.json"
+ITEM_FILE_SUFFIX = ".rubricate-item.json"
 
 
 class _Label(Struct, frozen=True, kw_only=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from scoring.errors import InputError
 from scoring.formats.cells import one_line, parse_score, quoted
 from scoring.formats.files import StrPath
-from scoring.formats.headings import fold
+from scoring.formats.headings import fold_heading
 from scoring.formats.markup import is_about_markup, plain_text
 from scoring.formats.tables import Problem, Table, read_table
 from scoring.items import Item, Kind, Scale
@@ -71,7 +71,7 @@ def _item(table: Table, row: int, name: str, columns: dict[str, int]) -> Item | 
     cells = {field: table.rows[row][column] for field, column in columns.items()}
     literal = is_about_markup(plain_text(cells.get("prompt", "")))
     texts = {field: plain_text(cell, literal=literal and field == "rubric") for field, cell in cells.items()}
-    kind = _KINDS.get(fold(texts.get("kind", "")))
+    kind = _KINDS.get(fold_heading(texts.get("kind", "")))
     if kind is None:
         return table.problem(row, columns["kind"], "The kind must be 'short answer' or 'paraphrase'.")
     numbers: dict[str, float | None] = {"min_score": 0.0, "max_score": None, "step": 1.0}

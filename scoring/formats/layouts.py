@@ -8,7 +8,7 @@ from scoring.errors import InputError
 from scoring.formats.canvas import classic_columns, new_quizzes_columns
 from scoring.formats.cells import one_line, parse_mark
 from scoring.formats.columns import NAME_LENGTH, Columns, Question
-from scoring.formats.headings import count_known, fold, is_personal
+from scoring.formats.headings import count_known_headings, fold_heading, is_personal
 from scoring.formats.identities import filled_column, with_students
 from scoring.formats.markup import plain_text
 from scoring.formats.moodle import moodle_columns
@@ -41,8 +41,8 @@ _RESPONSE_WORDS = re.compile(r"[\W_]+(?:response|answer|text)$", re.IGNORECASE)
 _QUESTION_LABEL = re.compile(r"(?:q|question|item|task|response|answer)\d+[a-z]?")
 _ABOUT_THE_ROW = re.compile(
     r"teacher|school|date|timestamp|submitted|status"
-    rf"|(?:start|completion|end)time|attempt|comments?|notes?|total(?:score|points)?|{fold(SHEET_HEADING)}"
-    rf"|.*(?:{'|'.join(map(fold, RESULTS))})"
+    rf"|(?:start|completion|end)time|attempt|comments?|notes?|total(?:score|points)?|{fold_heading(SHEET_HEADING)}"
+    rf"|.*(?:{'|'.join(map(fold_heading, RESULTS))})"
 )
 
 
@@ -75,12 +75,12 @@ def _form_questions(table: Table, score_heading: str) -> tuple[Question, ...]:
     """A form gives points even to the question that asks a student's name."""
     unclaimed = defaultdict(list)
     for column, heading in enumerate(table.header):
-        unclaimed[fold(heading)].append(column)
+        unclaimed[fold_heading(heading)].append(column)
     asked = [
         (column, scores.pop(0), None)
         for column, heading in enumerate(table.header)
-        if fold(heading) and (scores := unclaimed[fold(score_heading.format(heading))])
-        if not is_personal(heading) and not _ABOUT_THE_ROW.fullmatch(fold(heading))
+        if fold_heading(heading) and (scores := unclaimed[fold_heading(score_heading.format(heading))])
+        if not is_personal(heading) and not _ABOUT_THE_ROW.fullmatch(fold_heading(heading))
     ]
     return named_questions(table, asked)
 
@@ -112,8 +112,12 @@ def score_columns(table: Table) -> tuple[int | None, int | None]:
     """The first and second rater's columns, also under headings like 'Marks awarded' or 'Score (0-3)'."""
     first, second = table.find("score"), table.find("score2")
     for column, heading in enumerate(table.header):
-        words = fold(_SCALE_NOTE.sub("", heading[:NAME_LENGTH]))
-        if column in (first, second) or words in map(fold, RESULTS) or not _HUMAN_SCORE.fullmatch(words):
+        words = fold_heading(_SCALE_NOTE.sub("", heading[:NAME_LENGTH]))
+        if (
+            column in (first, second)
+            or words in map(fold_heading, RESULTS)
+            or not _HUMAN_SCORE.fullmatch(words)
+        ):
             continue
         if re.search("2|second", words):
             second = column if second is None else second
@@ -143,11 +147,11 @@ def _wide(table: Table) -> Columns:
 def _owner(table: Table, column: int, found: list[list[int]]) -> list[int] | None:
     """The question that a score column names, or else the one just before it."""
     heading = table.header[column]
-    if _ABOUT_THE_ROW.fullmatch(fold(heading)):
+    if _ABOUT_THE_ROW.fullmatch(fold_heading(heading)):
         return None
     # "Q1 score 2" names Q1, and "Score 2" names "Response 2".
-    bare = fold(_SCORE_WORDS.sub("", re.sub(r"(?i)(?<=.)(?:score|rater)[ _]?[12]$", "", heading)))
-    labels = ((own, fold(_RESPONSE_WORDS.sub("", table.header[own[0]]))) for own in found)
+    bare = fold_heading(_SCORE_WORDS.sub("", re.sub(r"(?i)(?<=.)(?:score|rater)[ _]?[12]$", "", heading)))
+    labels = ((own, fold_heading(_RESPONSE_WORDS.sub("", table.header[own[0]]))) for own in found)
     named = (own for own, label in labels if bare in (label, re.sub("^(?:response|answer)", "", label)))
     # A plain 'Score' after several unscored questions is their total.
     beside = found[-1] == [column - 1] and (len(found) == 1 or len(found[-2]) > 1)
@@ -162,7 +166,7 @@ def named_questions(
     for response, score, score2 in columns:
         wording = plain_text(table.header[response])
         name = one_line(_RESPONSE_WORDS.sub("", wording), NAME_LENGTH) or f"Column {response + 1}"
-        asks = not _QUESTION_LABEL.fullmatch(fold(name))
+        asks = not _QUESTION_LABEL.fullmatch(fold_heading(name))
         if name.casefold() in questions:
             name = f"{name} (column {response + 1})"
         questions[name.casefold()] = Question(
@@ -172,12 +176,12 @@ def named_questions(
 
 
 def _is_about_the_row(heading: str) -> bool:
-    return bool(count_known([heading]) or _ABOUT_THE_ROW.fullmatch(fold(heading)))
+    return bool(count_known_headings([heading]) or _ABOUT_THE_ROW.fullmatch(fold_heading(heading)))
 
 
 def _holds_responses(table: Table, column: int) -> bool:
     heading = table.header[column]
-    asks = heading.endswith("?") or _QUESTION_LABEL.fullmatch(fold(heading))
+    asks = heading.endswith("?") or _QUESTION_LABEL.fullmatch(fold_heading(heading))
     return bool(asks) or _holds_sentences(table, column, words=3)
 
 

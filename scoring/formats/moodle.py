@@ -7,7 +7,7 @@ from pathlib import PurePath
 from scoring.errors import InputError
 from scoring.formats.cells import cell_at, one_line, parse_score
 from scoring.formats.columns import Columns, Question
-from scoring.formats.headings import fold
+from scoring.formats.headings import fold_heading
 from scoring.formats.identities import filled_column
 from scoring.formats.tables import Table
 
@@ -71,7 +71,7 @@ def moodle_columns(table: Table) -> Columns | None:
     numbered: dict[str, dict[str, int]] = {}
     for column, heading in enumerate(table.header):
         if match := _NUMBERED.fullmatch(heading):
-            label = fold(match[1])
+            label = fold_heading(match[1])
             role = "response" if label in _RESPONSE else "prompt" if label in _QUESTION else "rubric"
             numbered.setdefault(match[2], {}).setdefault(role, column)
     marks = _marks(table)
@@ -136,7 +136,10 @@ def _join(responses: Table, grades: Table) -> Table:
     def attempts(table: Table) -> list[tuple[str, str]]:
         student, started = filled_column(table, *shared), _started(table)
         return [
-            (cell_at(row, student).strip().casefold() or fold(" ".join(row[:2])), fold(cell_at(row, started)))
+            (
+                cell_at(row, student).strip().casefold() or fold_heading(" ".join(row[:2])),
+                fold_heading(cell_at(row, started)),
+            )
             for row in table.rows
         ]
 

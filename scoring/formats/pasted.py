@@ -6,7 +6,7 @@ import unicodedata
 from scoring.errors import InputError
 from scoring.formats.delimited import read_delimited
 from scoring.formats.files import check_size
-from scoring.formats.headings import count_known
+from scoring.formats.headings import count_known_headings
 from scoring.formats.pasted_cells import guess_header
 from scoring.formats.pasted_lines import line_rows
 from scoring.formats.tables import Table, build_table
@@ -25,7 +25,7 @@ def pasted_table(text: str) -> Table:
     text = _cleaned(text)
     lines = [line for line in text.split("\n") if line.strip()]
     headings = re.split(r"[,;\t|]", text.partition("\n")[0])
-    if (count_known(headings) >= min(2, len(headings)) and _names(headings, "response")) or (
+    if (count_known_headings(headings) >= min(2, len(headings)) and _names(headings, "response")) or (
         len(headings) > 1 and _names(headings[:1], *_STUDENT)
     ):
         rows = list(read_delimited(text, NAME))
@@ -65,7 +65,7 @@ def _names(headings: list[str], *columns: str) -> bool:
 
 def _with_header(rows: list[list[str]]) -> list[list[str]]:
     # "Mark" and "Max" are headings that Rubricate knows, and also names.
-    if not rows or any(_names(row, *_TELLING) and count_known(row) > 1 for row in rows[:3]):
+    if not rows or any(_names(row, *_TELLING) and count_known_headings(row) > 1 for row in rows[:3]):
         return rows
     return rows if _names(rows[0], *_TELLING) else [guess_header(rows), *rows]
 

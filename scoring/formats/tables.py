@@ -22,7 +22,7 @@ from scoring.formats.files import (
     open_archive,
     read_file,
 )
-from scoring.formats.headings import ALIASES, count_known, find_header, fold, heading_key
+from scoring.formats.headings import ALIASES, count_known_headings, find_header, fold_heading, heading_key
 from scoring.formats.markup import plain_text
 from scoring.formats.workbooks import read_sheets
 
@@ -63,7 +63,7 @@ class Table(Struct, frozen=True):
     def find(self, *names: str) -> int | None:
         """The column with the first of these names, or with what people call it, in any case or spacing."""
         folded = [heading_key(heading) for heading in self.header]
-        aliases = (alias for name in names for alias in ALIASES.get(name, (fold(name),)))
+        aliases = (alias for name in names for alias in ALIASES.get(name, (fold_heading(name),)))
         return next((folded.index(alias) for alias in aliases if alias in folded), None)
 
     def require(self, name: str) -> int:
@@ -173,7 +173,7 @@ def choose_table(tables: Sequence[Table], needs: Sequence[str]) -> Table:
     if needs and len(fitting) > 1:
         names = " and ".join(table.name for table in fitting[:2])
         raise InputError(f"{names} could both be meant, and their headings differ. Keep only one of them.")
-    return max(fitting or tables, key=lambda table: count_known(table.header))
+    return max(fitting or tables, key=lambda table: count_known_headings(table.header))
 
 
 def read_tables(data: bytes, name: str) -> list[Table]:
@@ -183,7 +183,7 @@ def read_tables(data: bytes, name: str) -> list[Table]:
     room = MAX_ROWS
     for sheet, rows in _sheets(data, name):
         if table := build_table(rows, name, room):
-            alike.setdefault(tuple(map(fold, table.header)), []).append((sheet, table))
+            alike.setdefault(tuple(map(fold_heading, table.header)), []).append((sheet, table))
             room -= len(table.rows)
     if not alike:
         raise InputError(f"{name} is empty.")
@@ -279,7 +279,7 @@ def _is_footer(rows: list[list[str]], header: list[str]) -> bool:
     if label == "```":
         return not any(others)
     numeric = not any(character.isalpha() for cell in others for character in cell)
-    if not numeric or fold(label) not in _TOTALS or fold(header[0]) in ALIASES["response"]:
+    if not numeric or fold_heading(label) not in _TOTALS or fold_heading(header[0]) in ALIASES["response"]:
         return False
     # An item may be called "mean", and its responses may be numbers.
     return sum(row[0].strip() == label for row in rows) == 1

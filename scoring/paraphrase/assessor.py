@@ -16,7 +16,7 @@ from scoring.paraphrase.copying import copy_ratio, lexical_similarity, syntactic
 from scoring.paraphrase.features import meaning_features, meaning_vectors
 from scoring.paraphrase.feedback import Feedback
 from scoring.paraphrase.semantic import Weights, shipped_weights
-from scoring.paraphrase.tools import Tools, best_tools
+from scoring.paraphrase.tools import ParaphraseTools, best_paraphrase_tools
 from scoring.paraphrase.verdicts import verdict_of
 
 # Quality is set by rule, not fitted: similarity labels would reward a copy. Each verdict has its band.
@@ -49,8 +49,8 @@ class Measured(Struct, frozen=True):
 class Assessor:
     """Safe to share between threads. A pair's assessment never depends on the pairs beside it."""
 
-    def __init__(self, tools: Tools | None = None) -> None:
-        self.tools = tools or best_tools()
+    def __init__(self, tools: ParaphraseTools | None = None) -> None:
+        self.tools = tools or best_paraphrase_tools()
         self._source = lru_cache(maxsize=64)(partial(Source, tools=self.tools))
 
     def assess(self, source: str, response: str) -> Assessment:

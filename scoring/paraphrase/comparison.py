@@ -15,7 +15,7 @@ from scoring.paraphrase.distances import med_syntax, med_words, overlap, strut
 from scoring.paraphrase.entailer import entailment
 from scoring.paraphrase.frozen import frozen_opening
 from scoring.paraphrase.sections import sections
-from scoring.paraphrase.tools import Tools
+from scoring.paraphrase.tools import ParaphraseTools
 from scoring.paraphrase.writing import writing_quality
 from scoring.pretrained.inference import Inference
 from scoring.screening.kinds import Flag
@@ -49,7 +49,7 @@ class Source:
     def __init__(
         self,
         text: str,
-        tools: Tools,
+        tools: ParaphraseTools,
         accepted: Mapping[str, str] | None = None,
         rejected: Collection[tuple[str, str]] = (),
     ) -> None:

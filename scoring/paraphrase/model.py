@@ -16,8 +16,8 @@ from scoring.paraphrase.assessor import Measured, measure, on_all_cores
 from scoring.paraphrase.comparison import Source
 from scoring.paraphrase.kernel_ridge import KernelRidge
 from scoring.paraphrase.semantic import Weights
-from scoring.paraphrase.tools import Tools, ToolsIdentity, same_tools
-from scoring.patterns.reading import Reader, Readings, replacements
+from scoring.paraphrase.tools import ParaphraseTools, ToolsIdentity, same_tools
+from scoring.patterns.reading import Reader, Readings, accepted_replacements
 from scoring.patterns.scheme import Idea, Scheme
 from scoring.progress import within
 from scoring.screening.kinds import Flag, whole_flag
@@ -41,13 +41,13 @@ class ParaphraseExplanation(Explanation, frozen=True, kw_only=True):
 class ItemAssessor:
     """Assesses responses to one item, as its teachers' edits say."""
 
-    def __init__(self, item: Item, scheme: Scheme, tools: Tools, weights: Weights) -> None:
+    def __init__(self, item: Item, scheme: Scheme, tools: ParaphraseTools, weights: Weights) -> None:
         if not item.stimulus.strip():
             raise InputError(f"Item '{item.id}' has no text to paraphrase. Give it one as its passage.")
         self.item, self._weights, self._reader = item, weights, Reader(scheme)
         alternatives = ((each.head, other) for each in scheme.classes for other in each.alternatives)
         rejected = [(head, other.text) for head, other in alternatives if other.status == "rejected"]
-        self._source = Source(item.stimulus, tools, replacements(scheme), rejected)
+        self._source = Source(item.stimulus, tools, accepted_replacements(scheme), rejected)
 
     def measure(self, texts: Sequence[str], progress: Progress = no_progress) -> list[Measured]:
         return on_all_cores(lambda text: measure(self._source, text, self._weights), texts, progress)

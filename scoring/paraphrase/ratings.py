@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from scoring.errors import InputError
 from scoring.formats.cells import quoted
 from scoring.formats.files import StrPath
-from scoring.formats.headings import fold
+from scoring.formats.headings import fold_heading
 from scoring.formats.pairs import read_pairs
 from scoring.formats.tables import Table
 
@@ -91,10 +91,10 @@ def _parts(table: Table) -> list[str] | None:
     column = table.find(*_SPLIT_HEADINGS)
     if column is None:
         return None
-    cells = [fold(cell.removesuffix(".0")) for cell in table.cells(column)]
+    cells = [fold_heading(cell.removesuffix(".0")) for cell in table.cells(column)]
     # A column headed "set" may well number classes or texts, and then is no split.
     if not any(cells) or (
-        fold(table.header[column]) == "set" and not any(cell.startswith("tr") for cell in cells)
+        fold_heading(table.header[column]) == "set" and not any(cell.startswith("tr") for cell in cells)
     ):
         return None
     for row, cell in enumerate(cells):

@@ -25,7 +25,7 @@ class ToolsIdentity(Struct, frozen=True):
     inference: str
 
 
-class Tools(Struct, frozen=True):
+class ParaphraseTools(Struct, frozen=True):
     space: LsaSpace
     encoder: Encoder | None = None
     inference: InferenceModel | None = None
@@ -42,7 +42,7 @@ class Tools(Struct, frozen=True):
         return ToolsIdentity(self.space.corpus, encoder, self.inference.digest if self.inference else "")
 
 
-def best_tools(corpus: str | None = None) -> Tools:
+def best_paraphrase_tools(corpus: str | None = None) -> ParaphraseTools:
     """As many as can be had. The first call on a machine fetches and builds them, which may take minutes."""
     encoder, model, notices = None, None, []
     # The space is built while the models are fetched.
@@ -54,12 +54,12 @@ def best_tools(corpus: str | None = None) -> Tools:
         except (EncoderUnavailable, InferenceUnavailable) as error:
             missing = "the inference model" if encoder else "the pretrained models"
             notices.append(f"Paraphrases are assessed without {missing}, and less well. {error}")
-    return Tools(space.result(), encoder, model, tuple(notices))
+    return ParaphraseTools(space.result(), encoder, model, tuple(notices))
 
 
-def same_tools(identity: ToolsIdentity) -> Tools:
+def same_tools(identity: ToolsIdentity) -> ParaphraseTools:
     """Raises InputError where one of them can't be had."""
-    tools = Tools(
+    tools = ParaphraseTools(
         load_space(None if identity.corpus else ""),
         load_encoder(identity.encoder) if identity.encoder else None,
         load_inference_model() if identity.inference else None,
@@ -76,7 +76,11 @@ def same_tools(identity: ToolsIdentity) -> Tools:
     return tools
 
 
-def every_level() -> list[Tools]:
+def every_level() -> list[ParaphraseTools]:
     """For measuring what each tool adds. The strongest comes first, and all of them must be at hand."""
     space, encoder = load_space(""), load_encoder()
-    return [Tools(space, encoder, load_inference_model()), Tools(space, encoder), Tools(space)]
+    return [
+        ParaphraseTools(space, encoder, load_inference_model()),
+        ParaphraseTools(space, encoder),
+        ParaphraseTools(space),
+    ]

@@ -11,7 +11,7 @@ from scoring.items import Item, Progress, Response, no_progress
 from scoring.paraphrase.kernel_ridge import KernelRidge, fit_kernel_ridge
 from scoring.paraphrase.model import ItemAssessor, ParaphraseModel, qualities
 from scoring.paraphrase.semantic import shipped_weights
-from scoring.paraphrase.tools import Tools, best_tools
+from scoring.paraphrase.tools import ParaphraseTools, best_paraphrase_tools
 from scoring.patterns.edits import Edit
 from scoring.patterns.suggest import suggest
 from scoring.progress import in_parts, within
@@ -33,7 +33,7 @@ def train(
     """One model for all the items, since what makes a paraphrase good does not depend on its source."""
     by_item = responses_by_item(items, responses)
     progress(0, "Getting the language models ready, which takes a few minutes the first time")
-    tools = best_tools()
+    tools = best_paraphrase_tools()
     measuring = in_parts(within(progress, 0, _MEASURING_SHARE), [len(by_item[i.id]) + 1 for i in items])
     datasets = [
         _ParaphraseDataset(item, by_item[item.id], (edits or {}).get(item.id, ()), tools, report)
@@ -74,7 +74,7 @@ class _ParaphraseDataset(Dataset):
         item: Item,
         responses: Sequence[Response],
         edits: Sequence[Edit],
-        tools: Tools,
+        tools: ParaphraseTools,
         progress: Progress,
     ) -> None:
         super().__init__(item, responses)

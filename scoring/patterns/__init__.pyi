@@ -36,12 +36,12 @@ from .naming import has_automatic_name as has_automatic_name
 from .naming import name_of as name_of
 from .phrases import phrases_in as phrases_in
 from .phrases import phrases_pattern as phrases_pattern
-from .preparing import prepare as prepare
+from .preparing import prepare_edit as prepare_edit
 from .printing import class_regex as class_regex
-from .printing import describe as describe
+from .printing import pattern_in_words as pattern_in_words
 from .printing import to_regex as to_regex
 from .reading import Reader as Reader
-from .reading import replacements as replacements
+from .reading import accepted_replacements as accepted_replacements
 from .scheme import DEFAULT_GAP as DEFAULT_GAP
 from .scheme import MAX_GAP as MAX_GAP
 from .scheme import Band as Band

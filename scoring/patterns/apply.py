@@ -12,7 +12,7 @@ from scoring.patterns.essentials import draw_idea
 from scoring.patterns.graph_edits import edit_graph
 from scoring.patterns.naming import describe_rule, has_automatic_name
 from scoring.patterns.pinning import moved_to, pin, states, with_graphs_seen
-from scoring.patterns.reading import replacements
+from scoring.patterns.reading import accepted_replacements
 from scoring.patterns.scheme import Idea, Scheme, Tag, WordClass
 
 ClassMaker = Callable[[str, Tag | None], WordClass]
@@ -222,7 +222,7 @@ def _is_decided(word_class: WordClass) -> bool:
 
 def _follow_replacements(scheme: Scheme) -> Scheme:
     """A head that was accepted for another word is read as that word, so its class must match that word."""
-    read_as = replacements(scheme)
+    read_as = accepted_replacements(scheme)
     classes = (
         replace(c, forms=(*c.forms, read_as[c.head])) if read_as.get(c.head, c.head) not in c.forms else c
         for c in scheme.classes

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from scoring.patterns.candidates import SHAPES, Candidates, Ids, is_content
 from scoring.patterns.classes import heads_in
-from scoring.patterns.printing import describe
+from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.relatedness import COMMON_SENSES, Level, meaning, relate
 from scoring.patterns.rubric_ideas import stable_id
@@ -77,7 +77,7 @@ def mine(scheme: Scheme, sample: ScoredCorpus) -> Scheme:
 def _id(chain: Chain) -> str:
     """The same for the same head words, so that a deleted pattern stays deleted when its gap changes."""
     bare = tuple(Step(step.head, step.negated) for step in chain)
-    return stable_id("m", describe(Pattern(id="", kind="mined", chains=(bare,))))
+    return stable_id("m", pattern_in_words(Pattern(id="", kind="mined", chains=(bare,))))
 
 
 def _choose(hits: sparse.csc_array, target: Floats, favour: Floats, heads: Ids, worth: float) -> list[int]:

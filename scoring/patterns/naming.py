@@ -4,7 +4,7 @@ import re
 from textwrap import shorten
 
 from scoring.patterns.phrases import phrases_in
-from scoring.patterns.printing import describe
+from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.scheme import Idea, Pattern, Rule, Scheme
 
 _AUTOMATIC_NAME = re.compile(
@@ -20,7 +20,7 @@ def quote(text: str) -> str:
 def describe_pattern(pattern: Pattern) -> str:
     if pattern.is_phrases:
         return " or ".join(map(quote, phrases_in(pattern.chains)))
-    return f"the {'regex' if pattern.regex else 'pattern'} {quote(describe(pattern))}"
+    return f"the {'regex' if pattern.regex else 'pattern'} {quote(pattern_in_words(pattern))}"
 
 
 def describe_rule(rule: Rule, scheme: Scheme) -> str:

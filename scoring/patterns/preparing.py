@@ -17,7 +17,7 @@ MAX_TEXT_CHARACTERS = 2_000
 _MEANINGLESS_ALONE = (STOP_WORDS | NEGATORS) - set("into out from toward towards onto off over".split())
 
 
-def prepare(edit: e.Edit, scheme: Scheme, scale: Scale) -> e.Edit:
+def prepare_edit(edit: e.Edit, scheme: Scheme, scale: Scale) -> e.Edit:
     """The edit to store, given the scheme as it is now. Raises InputError with the reason for a refusal."""
     draft = Draft(scheme)
     match edit:

@@ -37,7 +37,7 @@ def class_regex(word_class: WordClass) -> str:
     return _choice(word_class.matching_forms, word_class.head)
 
 
-def describe(pattern: Pattern) -> str:
+def pattern_in_words(pattern: Pattern) -> str:
     """Head words, with "→" for "then" and "+" for "and, in any order": "ice → melt + heat"."""
     if pattern.regex:
         return pattern.regex

@@ -21,7 +21,7 @@ from scoring.text.tokens import Span
 _TIMED_OUT = Rule(id="timed-out", name="A typed regex ran out of time on this response", action="review")
 
 
-def replacements(scheme: Scheme) -> dict[str, str]:
+def accepted_replacements(scheme: Scheme) -> dict[str, str]:
     """Each form of an accepted alternative, and the head word that it is read as."""
     direct = {
         form: alternative.reads_as or word_class.head
@@ -59,7 +59,7 @@ class Reader:
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
         self.patterns = (*(p for idea in scheme.ideas for p in idea_patterns(idea)), *scheme.patterns)
-        self.replacements = replacements(scheme)
+        self.replacements = accepted_replacements(scheme)
         self.literals = Literals(scheme.classes)
         self.finders = {
             idea.id: [at for at, p in enumerate(self.patterns) if p.idea == idea.id and _finds(p, idea)]

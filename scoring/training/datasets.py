@@ -13,7 +13,7 @@ from scoring.features.batches import Batch, TrainingSet
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.edits import Edit
-from scoring.patterns.reading import Reader, replacements
+from scoring.patterns.reading import Reader, accepted_replacements
 from scoring.patterns.suggest import Suggester, suggest
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.vectors import Encoding
@@ -41,7 +41,7 @@ class ShortAnswerDataset(Dataset):
         count = FOLDS if only else fold_count(scored)
         super().__init__(item, responses, max_unscored=MAX_UNSCORED, fold_count=count, only_folds=only)
         self._edits, self._recipe, self._encoder = edits, recipe, encoder
-        accepted = replacements(suggest(item, (), edits)) if edits else {}
+        accepted = accepted_replacements(suggest(item, (), edits)) if edits else {}
         self.screen = learn_screen(item, self.texts, accepted, scores=scored)
         self.screened = Screener(self.screen).check_all(self.texts)
         self._encodings: dict[str, Encoding] = {}

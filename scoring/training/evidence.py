@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from scoring.estimators.interface import Predictor
 from scoring.estimators.points import PatternPoints
 from scoring.features.batches import Batch
-from scoring.patterns.printing import describe
+from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.reading import Readings
 from scoring.screening.screener import Screened
 from scoring.training.postprocessing import Prediction, contradiction, is_withheld
@@ -60,7 +60,7 @@ def _points(predictor: PatternPoints, readings: Readings) -> tuple[PatternEviden
     return tuple(
         PatternEvidence(
             pattern=pattern.id,
-            description=describe(pattern),
+            description=pattern_in_words(pattern),
             idea=pattern.idea,
             points=predictor.points[pattern.id],
             spans=readings.spans(0, pattern),

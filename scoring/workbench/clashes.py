@@ -6,7 +6,7 @@ Path = tuple[object, ...]
 """A part of a scheme. A part holds every part whose path begins with its own."""
 
 
-def clash(mine: e.Edit, theirs: e.Edit) -> bool:
+def edit_clash(mine: e.Edit, theirs: e.Edit) -> bool:
     """Whether my edit, made without seeing theirs, would overwrite it, remove it or be changed by it."""
     if isinstance(mine, e.DecideAlternative) and isinstance(theirs, e.DecideAlternative):
         same_class = mine.word == theirs.word

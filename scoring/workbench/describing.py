@@ -7,7 +7,7 @@ from scoring.patterns.naming import describe_pattern, name_of, quote
 from scoring.patterns.scheme import Band, Graph, Reason, Scheme
 from scoring.rubrics.parsed import PART_NAMES
 
-REASONS: dict[Reason, str] = {
+ALTERNATIVE_REASONS: dict[Reason, str] = {
     "synonym": "synonym",
     "broader": "broader term",
     "narrower": "narrower term",

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scoring.patterns.deriving import edge_gap
 from scoring.patterns.naming import describe_rule, name_of, quote
-from scoring.patterns.printing import describe
+from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.scheme import Graph, Idea, Scheme
 from scoring.workbench.describing import count, describe_table
 
@@ -23,7 +23,7 @@ class SchemeDifference(Struct, frozen=True):
     """Each aspect that differs, with what it was and what it is."""
 
 
-def difference(old: Scheme, new: Scheme) -> list[SchemeDifference]:
+def scheme_difference(old: Scheme, new: Scheme) -> list[SchemeDifference]:
     """Marks are left out, because a model keeps none, and so are patterns that were mined and never kept."""
     was, now = _facts(old), _facts(new)
     found = []
@@ -62,9 +62,9 @@ def _facts(scheme: Scheme) -> _Facts:
     for pattern in scheme.patterns:
         if pattern.pinned:
             facts["Pattern", pattern.id] = (
-                describe(pattern),
+                pattern_in_words(pattern),
                 {
-                    "Matches": describe(pattern),
+                    "Matches": pattern_in_words(pattern),
                     "Key idea": name_of(pattern.idea, scheme) if pattern.idea else "",
                     "Speaks for": "a lower score" if pattern.lowers else "a higher score",
                 },

@@ -69,7 +69,7 @@ class Drawing(Struct, frozen=True):
         return round(self.width * zoom), round(self.height * zoom)
 
 
-def draw(graph: Graph) -> Drawing:
+def draw_graph(graph: Graph) -> Drawing:
     """Vertices wrap their words until the row fits `WIDTH`, or cannot get narrower."""
     places = {vertex.id: at for at, vertex in enumerate(graph.vertices)}
     levels = _levels(graph.edges, places)

@@ -8,14 +8,14 @@ from scoring.errors import InputError
 from scoring.items import Item
 from scoring.patterns import edits as e
 from scoring.patterns.pinning import with_graphs_seen
-from scoring.patterns.preparing import prepare
+from scoring.patterns.preparing import prepare_edit
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import MAX_IDEAS, Scheme
 from scoring.patterns.suggest import Suggester
 from scoring.patterns.typed import RegexError
 from scoring.workbench.describing import describe_edit
-from scoring.workbench.differences import difference
-from scoring.workbench.drawing import draw
+from scoring.workbench.differences import scheme_difference
+from scoring.workbench.drawing import draw_graph
 
 _MAX_WORDS = 500
 
@@ -67,7 +67,7 @@ def _replayed(log: list[e.Edit], bare: Suggester) -> list[tuple[e.Edit, str]]:
         scheme = draft.scheme()
         try:
             if not isinstance(edit, e.GraphEdit):
-                prepare(edit, scheme, bare.item.scale)
+                prepare_edit(edit, scheme, bare.item.scale)
             draft.edit(edit)
         except RegexError as error:
             raise InputError(f"A regex in the exported item cannot be used. {error}") from error
@@ -85,7 +85,7 @@ def _try_out(scheme: Scheme) -> None:
         if len(graph.words) > _MAX_WORDS or len(graph.edges) > _MAX_WORDS:
             raise ValueError(graph)
         if graph.words:
-            draw(graph)
+            draw_graph(graph)
     reader = Reader(scheme)
     reader.read(reader.corpus([" ".join(idea.text for idea in scheme.ideas)])).bind(0, 0)
-    difference(Scheme(), scheme)
+    scheme_difference(Scheme(), scheme)

@@ -6,12 +6,12 @@ import numpy as np
 from msgspec import Struct
 
 from scoring.items import Response
-from scoring.patterns.printing import describe
+from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.scheme import Idea, Rule
 from scoring.workbench.levels import Hits, Rows
 from scoring.workbench.version import Excerpt, MarkResult, Target, Version, word_pattern
 
-EXAMPLES = 2
+PREVIEW_EXAMPLES = 2
 """For each score level, unless more are asked for."""
 # An edit of a common word can change many ideas. Those changed most are shown with their responses.
 _DETAILED = 3
@@ -68,7 +68,7 @@ class _Pair(Struct, frozen=True):
     new: Target | None
 
 
-def preview(before: Version, after: Version, examples: int = EXAMPLES) -> Preview:
+def preview_edits(before: Version, after: Version, examples: int = PREVIEW_EXAMPLES) -> Preview:
     changed = [
         (pair, old, new)
         for pair, old, new in _compared(before, after)
@@ -76,7 +76,9 @@ def preview(before: Version, after: Version, examples: int = EXAMPLES) -> Previe
     ]
     changed.sort(key=lambda each: (each[0].kind == "word", -np.count_nonzero(each[1] != each[2])))
     changes = (
-        _change(pair, before, after, old, new, examples if at < _DETAILED or examples > EXAMPLES else 0)
+        _change(
+            pair, before, after, old, new, examples if at < _DETAILED or examples > PREVIEW_EXAMPLES else 0
+        )
         for at, (pair, old, new) in enumerate(changed)
     )
     mined = any(pair.kind == "mined pattern" and pair.old != pair.new for pair, _, _ in changed)
@@ -96,7 +98,7 @@ def preview(before: Version, after: Version, examples: int = EXAMPLES) -> Previe
     )
 
 
-def touched(before: Version, after: Version) -> list[Response]:
+def touched_responses(before: Version, after: Version) -> list[Response]:
     """The responses that two versions read, match or mark differently."""
     texts = zip(before.readings.corpus.texts, after.readings.corpus.texts, strict=True)
     rows = np.array([old.words != new.words for old, new in texts], bool)
@@ -124,7 +126,7 @@ def _pairs(before: Version, after: Version) -> Iterator[_Pair]:
             yield _Pair("rule", target.name, old.get(key), new.get(key))
         elif old.get(key) != new.get(key):
             kind = "regex" if target.regex else "mined pattern"
-            yield _Pair(kind, describe(target), old.get(key), new.get(key))
+            yield _Pair(kind, pattern_in_words(target), old.get(key), new.get(key))
     for head, word_class in after.classes.items():
         if head in before.classes and before.classes[head].alternatives != word_class.alternatives:
             yield _Pair("word", head, word_pattern(head), word_pattern(head))

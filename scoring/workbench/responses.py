@@ -10,7 +10,7 @@ from scoring.text.normal import Repair
 from scoring.text.tokens import Span
 from scoring.workbench.version import Excerpt, Version
 
-Show = Literal["missed", "doubtful", "all"]
+ResponseFilter = Literal["missed", "doubtful", "all"]
 
 # Having all of an idea's words counts as much as being scored two whole scales too low.
 _COVERAGE_WEIGHT = 2
@@ -31,7 +31,7 @@ class TriedResponse(Struct, frozen=True):
     rules: tuple[Rule, ...]
 
 
-def read(version: Version, text: str) -> TriedResponse:
+def try_response(version: Version, text: str) -> TriedResponse:
     readings = version.reader.read(version.reader.corpus([text]))
     normal = readings.corpus.texts[0]
     found = list(zip(version.scheme.ideas, readings.found[0], readings.counted[0], strict=True))
@@ -49,7 +49,7 @@ def read(version: Version, text: str) -> TriedResponse:
     )
 
 
-def rank_responses(version: Version, idea: Idea | None, show: Show, search: str = "") -> list[int]:
+def rank_responses(version: Version, idea: Idea | None, show: ResponseFilter, search: str = "") -> list[int]:
     """Rows, the most instructive first.
 
     "missed": people scored it above the scheme and, given an idea, it has many of its words but lacks it.

@@ -3,7 +3,7 @@
 from django import forms
 
 from authoring.forms.workbench.base import TEACHING, EditForm, Words
-from scoring.patterns import DecideAlternative, Edit
+from scoring.patterns import DecideAlternative, Edit, split_list
 
 
 class AlternativeForm(EditForm):
@@ -32,8 +32,6 @@ class AlternativeForm(EditForm):
         )
 
     def edits(self) -> list[Edit]:
-        from scoring.patterns import split_list
-
         data = self.cleaned_data
         return [
             DecideAlternative(word=data["word"], alternative=text, decision=data["decision"])

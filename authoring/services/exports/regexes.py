@@ -16,10 +16,12 @@ _PREAMBLE = """\
 
 
 def regex_lines(name: str, scheme: Scheme) -> Iterator[str]:
-    from scoring.patterns import Reader, class_regex, describe, replacements, to_regex
+    from scoring.patterns import Reader, accepted_replacements, class_regex, pattern_in_words, to_regex
 
     yield _PREAMBLE.format(name=one_line(name))
-    yield from (f"# Read '{one_line(form)}' as '{head}'." for form, head in replacements(scheme).items())
+    yield from (
+        f"# Read '{one_line(form)}' as '{head}'." for form, head in accepted_replacements(scheme).items()
+    )
     patterns = Reader(scheme).patterns
     sections = [
         (
@@ -34,7 +36,8 @@ def regex_lines(name: str, scheme: Scheme) -> Iterator[str]:
     for title, own in sections:
         yield from [f"\n## {one_line(title)}"] * bool(own)
         for pattern in own:
-            yield f"# {pattern.kind}{', lowers the score' * pattern.lowers}: {one_line(describe(pattern))}"
+            in_words = one_line(pattern_in_words(pattern))
+            yield f"# {pattern.kind}{', lowers the score' * pattern.lowers}: {in_words}"
             yield to_regex(pattern, scheme.classes).replace("\n", r"\n")
     yield "\n## Word classes"
     for word_class in scheme.classes:

@@ -90,7 +90,7 @@ def _edits(form: EditForm) -> list[Edit]:
 
 
 def _previewed(opened: OpenScheme, form: EditForm, *, more: bool = False) -> dict[str, Any]:
-    from scoring.workbench import EXAMPLES, preview
+    from scoring.workbench import PREVIEW_EXAMPLES, preview_edits
 
     try:
         edits = [edit for edit, _ in prepared(opened.workbench, opened.log, _edits(form))]
@@ -98,7 +98,7 @@ def _previewed(opened: OpenScheme, form: EditForm, *, more: bool = False) -> dic
         if after.scheme == opened.version.scheme:
             return {}
         return {
-            "preview": preview(opened.version, after, MORE_EXAMPLES if more else EXAMPLES),
+            "preview": preview_edits(opened.version, after, MORE_EXAMPLES if more else PREVIEW_EXAMPLES),
             "expandable": not more,
         }
     except InputError as error:

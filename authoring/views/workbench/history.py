@@ -20,7 +20,7 @@ from authoring.views.paging import paginate
 from authoring.views.workbench.editing import refused, saved
 from authoring.views.workbench.opening import OpenScheme, open_scheme, workbench_page
 from scoring import InputError
-from scoring.formats import SUFFIX
+from scoring.formats import ITEM_FILE_SUFFIX
 from scoring.patterns import Scheme
 
 EFFECTS_PER_PAGE = 8
@@ -52,11 +52,11 @@ def undo(request: Request, item_id: int) -> HttpResponse:
 
 @workbench_page("workbench/difference.html")
 def difference(request: Request, opened: OpenScheme) -> dict[str, Any]:
-    from scoring.workbench import difference
+    from scoring.workbench import scheme_difference
 
     run = opened.item.published().first()
     old = msgspec.convert(run.scheme, Scheme) if run else opened.workbench.suggested.scheme
-    return {"run": run, "differences": difference(old, opened.version.scheme)}
+    return {"run": run, "differences": scheme_difference(old, opened.version.scheme)}
 
 
 @workbench_page("workbench/changes.html")
@@ -88,4 +88,4 @@ def ask(request: Request, item_id: int) -> HttpResponse:
 def export(request: Request, item_id: int) -> FileResponse:
     item = get_item(request, item_id, Action.EXPORT)
     file = BytesIO(export_item(item=item, actor=request.user))
-    return FileResponse(file, as_attachment=True, filename=(slugify(item.name) or "item") + SUFFIX)
+    return FileResponse(file, as_attachment=True, filename=(slugify(item.name) or "item") + ITEM_FILE_SUFFIX)

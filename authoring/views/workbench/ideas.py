@@ -60,14 +60,14 @@ def _idea(opened: OpenScheme, idea: Idea) -> dict[str, Any]:
 
 
 def _graph(graph: Graph) -> dict[str, Any]:
-    from scoring.workbench import draw
+    from scoring.workbench import draw_graph
 
     needed = [
         "not " * word.negated + " or ".join(w.text for w in graph.words if word.id in (w.id, w.instead_of))
         for word in graph.words
         if word.required and word.instead_of is None
     ]
-    return {"graph": graph, "drawing": draw(graph), "needed": needed}
+    return {"graph": graph, "drawing": draw_graph(graph), "needed": needed}
 
 
 def _words(opened: OpenScheme, idea: Idea) -> list[dict[str, Any]]:

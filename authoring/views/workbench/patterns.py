@@ -63,14 +63,14 @@ def marking(request: Request, opened: OpenScheme) -> dict[str, Any]:
 
 def pattern_rows(opened: OpenScheme, shown: Iterable[Pattern]) -> list[dict[str, Any]]:
     """A person's own patterns come first, then those that find an idea, then the ones worth most points."""
-    from scoring.patterns import describe, to_regex
+    from scoring.patterns import pattern_in_words, to_regex
 
     points = _points(opened)
     return [
         {
             "pattern": pattern,
             "kind": _KINDS[pattern.kind],
-            "description": describe(pattern),
+            "description": pattern_in_words(pattern),
             "regex": to_regex(pattern, opened.version.scheme.classes),
             "hits": opened.version.hits(pattern),
             "points": points.get(pattern.id),

@@ -16,10 +16,10 @@ from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.patterns import Idea
 
 if TYPE_CHECKING:
-    from scoring.workbench import Show, TriedResponse, Version
+    from scoring.workbench import ResponseFilter, TriedResponse, Version
 
 PER_PAGE = 15
-_SHOWS: "dict[str, Show]" = {"missed": "missed", "doubtful": "doubtful", "all": "all"}
+_SHOWS: "dict[str, ResponseFilter]" = {"missed": "missed", "doubtful": "doubtful", "all": "all"}
 
 
 @workbench_page("workbench/responses.html")
@@ -44,11 +44,11 @@ def responses(request: Request, opened: OpenScheme) -> dict[str, Any]:
 
 def shown_response(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
     """A response, marked with the idea or its nearest words, or else with every idea found."""
-    from scoring.workbench import partial_match, read
+    from scoring.workbench import partial_match, try_response
 
     shown = {"response": version.responses[row], "marked": float(version.table_scores[row])}
     if idea is None:
-        reading = read(version, version.responses[row].text[:MAX_RESPONSE_CHARACTERS])
+        reading = try_response(version, version.responses[row].text[:MAX_RESPONSE_CHARACTERS])
         return {**shown, "highlights": _highlights(reading), "found": [each for each, _, _ in reading.ideas]}
     if version.rows(idea)[row]:
         kind = "wrong" if idea.misconception else "found"
@@ -62,14 +62,14 @@ def shown_response(version: "Version", row: int, idea: Idea | None) -> dict[str,
 @require_POST
 def try_response(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id)
-    from scoring.workbench import read
+    from scoring.workbench import try_response
 
     text = request.POST.get("text", "")
     if len(text) > MAX_RESPONSE_CHARACTERS:
         raise InputError(f"A response may have at most {MAX_RESPONSE_CHARACTERS:,} characters.")
     if not text.strip():
         return HttpResponse()
-    reading = read(open_scheme(item).version, text)
+    reading = try_response(open_scheme(item).version, text)
     run = item.published().first()
     context = {"item": item, "reading": reading, "highlights": _highlights(reading)}
     try:

@@ -12,7 +12,7 @@ from authoring.services.edits import prepared
 from authoring.templatetags.workbench import tone
 from authoring.views.workbench.opening import OpenScheme, open_scheme, workbench_page
 from scoring import InputError
-from scoring.patterns import DecideAlternative
+from scoring.patterns import DecideAlternative, normal_phrase
 
 if TYPE_CHECKING:
     from scoring.workbench import Suggestion
@@ -24,8 +24,6 @@ UPCOMING = 8
 @require_safe
 def alternative(request: Request, item_id: int) -> HttpResponse:
     opened = open_scheme(get_item(request, item_id))
-    from scoring.patterns import normal_phrase
-
     head = request.GET.get("word", "")
     if head not in opened.version.classes:
         raise InputError("That word is no longer in the scheme. Reload the page to see it as it is now.")
@@ -71,14 +69,14 @@ def queue(request: Request, opened: OpenScheme) -> dict[str, Any] | HttpResponse
 
 def _evidence(opened: OpenScheme, suggestion: "Suggestion") -> dict[str, Any]:
     """With a preview of the decision that would turn it around."""
-    from scoring.workbench import preview
+    from scoring.workbench import preview_edits
 
     counts = suggestion.status in ("suggested", "accepted")
     edit = DecideAlternative(
         word=suggestion.head, alternative=suggestion.text, decision="reject" if counts else "accept"
     )
     [(ready, _)] = prepared(opened.workbench, opened.log, [edit])
-    shown = preview(opened.version, opened.workbench.version((*opened.log.edits, ready)))
+    shown = preview_edits(opened.version, opened.workbench.version((*opened.log.edits, ready)))
     return {
         "suggestion": suggestion,
         "ideas": opened.suggestions.ideas_with(suggestion.head),

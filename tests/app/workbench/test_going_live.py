@@ -17,7 +17,7 @@ from authoring.services.loaded import model_of
 from authoring.services.publishing import publish
 from authoring.services.training import start_training
 from scoring.errors import InputError
-from scoring.formats.item_file import SUFFIX, item_from_bytes
+from scoring.formats.item_file import ITEM_FILE_SUFFIX, item_from_bytes
 from scoring.patterns import edits as e
 from scoring.patterns.scheme import Edge, Pattern
 
@@ -57,7 +57,11 @@ def test_an_accepted_invented_word_scores_as_the_original_in_the_app_and_the_com
     assert len(set(scores[0])) > 10
     assert scores[1] == pytest.approx(scores[0])
 
-    edits, responses, scored = tmp_path / f"item{SUFFIX}", tmp_path / "new.csv", tmp_path / "scored.csv"
+    edits, responses, scored = (
+        tmp_path / f"item{ITEM_FILE_SUFFIX}",
+        tmp_path / "new.csv",
+        tmp_path / "scored.csv",
+    )
     edits.write_bytes(exported(teacher))
     with responses.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(
@@ -125,7 +129,7 @@ def test_an_item_moves_to_another_project_with_its_scheme_and_edits(editor, clie
     teacher.save("rule", when_missing="has", subject="regex", regex="leak", action="review", score="0")
 
     elsewhere = Project.objects.get(name="Another school")
-    upload = SimpleUploadedFile(f"condensation{SUFFIX}", exported(teacher))
+    upload = SimpleUploadedFile(f"condensation{ITEM_FILE_SUFFIX}", exported(teacher))
     client_as("outsider").post(reverse("item_new", args=[elsewhere.pk]), {"file": upload})
     moved = editor(Item.objects.get(project=elsewhere), "outsider")
 

@@ -4,7 +4,7 @@ import pytest
 
 from authoring.services.values import edit_values
 from authoring.services.workbenches import workbench_of
-from scoring.workbench.responses import read
+from scoring.workbench.responses import try_response
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def table(teacher, *points):
 
 def scores(teacher, texts):
     version = workbench_of(teacher.item).version(edit_values(teacher.item))
-    return {text: read(version, text).score for text in texts}
+    return {text: try_response(version, text).score for text in texts}
 
 
 def test_one_conclusion_and_two_improvements(build):

@@ -7,7 +7,7 @@ import pytest
 from scoring.errors import InputError
 from scoring.evaluation.curve import WORTHWHILE_GAIN, learning_curve
 from scoring.evaluation.data_check import check_data
-from scoring.evaluation.distribution_shift import Seen, drift
+from scoring.evaluation.distribution_shift import Observation, drift_warnings
 from scoring.formats.responses import read_responses
 from scoring.items import Response, Scale
 
@@ -56,13 +56,13 @@ def test_a_curve_needs_enough_responses():
 def seen(item, **changes):
     scored = [r for r in DEMO if r.item == item and r.score is not None]
     plain = {"confidence": 0.8, "flagged": False}
-    return [Seen(**{"text": r.text, "score": r.score} | plain | changes) for r in scored]
+    return [Observation(**{"text": r.text, "score": r.score} | plain | changes) for r in scored]
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_more_responses_of_the_same_kind_are_not_drift(seed):
     shuffled = random.Random(seed).sample(seen("pond"), 130)
-    assert drift(shuffled[:80], shuffled[80:]) == ()
+    assert drift_warnings(shuffled[:80], shuffled[80:]) == ()
 
 
 @pytest.mark.parametrize(
@@ -76,4 +76,4 @@ def test_more_responses_of_the_same_kind_are_not_drift(seed):
     ],
 )
 def test_drift_says_what_changed(new, finding):
-    assert any(finding in sentence for sentence in drift(seen("pond"), new))
+    assert any(finding in sentence for sentence in drift_warnings(seen("pond"), new))

@@ -3,7 +3,7 @@
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from scoring.evaluation import Curve, evaluate
+from scoring.evaluation import LearningCurve, evaluate
 from scoring.items import Scale
 
 
@@ -26,4 +26,4 @@ def test_qwk_is_that_of_the_confusion_matrix_where_scores_are_means_of_raters():
     ],
 )
 def test_the_curves_advice_follows_the_verdict(human, machine, gain, advice):
-    assert advice in Curve((), gain).advice(evaluate(Scale(0, 2), human, machine))
+    assert advice in LearningCurve((), gain).advice(evaluate(Scale(0, 2), human, machine))

@@ -15,7 +15,7 @@ def test_the_space_is_built_while_the_models_are_fetched(monkeypatch):
     monkeypatch.setattr(tools, "load_space", lambda corpus: (both.wait(), "space")[1])
     monkeypatch.setattr(tools, "load_encoder", lambda: "encoder")
     monkeypatch.setattr(tools, "load_inference_model", lambda: (both.wait(), "model")[1])
-    assert tools.best_tools() == tools.Tools("space", "encoder", "model")
+    assert tools.best_paraphrase_tools() == tools.ParaphraseTools("space", "encoder", "model")
 
 
 def test_callers_who_arrive_together_share_one_inference_model(monkeypatch, tmp_path):

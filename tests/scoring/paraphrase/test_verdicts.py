@@ -10,7 +10,7 @@ import benchmarks
 from scoring.errors import InputError
 from scoring.formats.pairs import read_pairs
 from scoring.paraphrase.assessor import Assessor
-from scoring.paraphrase.tools import best_tools
+from scoring.paraphrase.tools import best_paraphrase_tools
 
 FOX = "The fox ate the rabbit because it was hungry."
 MILL = "The old mill sends 40 sacks of flour from the village to the city."
@@ -165,7 +165,7 @@ def test_any_two_texts_give_figures_in_range_or_a_clear_error(request, tools, ex
 @pytest.mark.parametrize("setting", ["off", "a-folder-that-is-not-there"])
 def test_assessment_goes_on_without_the_inference_model_and_says_so(best, monkeypatch, setting):
     monkeypatch.setenv("RUBRICATE_INFERENCE", setting)
-    tools = best_tools("")
+    tools = best_paraphrase_tools("")
     assert tools.level == "encoder"
     assert "without the inference model" in tools.notices[0]
     assert Assessor(tools).assess(FOX, "The fox was eaten by a hungry rabbit.").verdict == "meaning_changed"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from scoring.errors import InputError
 from scoring.patterns import edits as e
-from scoring.patterns.preparing import prepare
+from scoring.patterns.preparing import prepare_edit
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Band, Group, Pattern, Rule, Scheme
 from scoring.patterns.suggest import Suggester
@@ -29,7 +29,7 @@ class Bench:
 
     def edit(self, *edits):
         for edit in edits:
-            self.log.append(e.edit_to_data(prepare(edit, self.scheme, SCALE)))
+            self.log.append(e.edit_to_data(prepare_edit(edit, self.scheme, SCALE)))
         return self.scheme
 
     def decide(self, word, alternative, decision="accept"):

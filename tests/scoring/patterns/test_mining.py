@@ -4,7 +4,7 @@ import pytest
 
 from scoring.items import Item, Response, Scale
 from scoring.patterns.edits import DecideAlternative, DeletePattern, SetPattern
-from scoring.patterns.printing import describe
+from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.reading import Reader
 from scoring.patterns.suggest import Suggester
 
@@ -64,7 +64,7 @@ def test_no_two_patterns_match_the_same_responses(suggester):
 
 
 def test_a_deleted_pattern_stays_deleted_and_a_pinned_one_stays_when_the_responses_change(suggester):
-    magic = next(p for p in suggester.suggested.patterns if "magic" in describe(p))
+    magic = next(p for p in suggester.suggested.patterns if "magic" in pattern_in_words(p))
     assert magic.id in {p.id for p in Suggester(ITEM, responses(seed=1), mined=True).suggested.patterns}
     later = Suggester(ITEM, responses(seed=1), mined=True).scheme([DeletePattern(pattern=magic.id)])
     assert magic.id not in {pattern.id for pattern in later.patterns}
@@ -77,9 +77,9 @@ def test_like_words_share_a_step_until_a_person_rejects_one():
     texts += [f"The road is {colour}." for colour in "grey wet old flat new dry bent icy hot red".split()] * 2
     scored = [Response(id=str(n), item="ice", text=t, score=4 * (n < 23)) for n, t in enumerate(texts)]
     suggester = Suggester(ITEM, scored, mined=True)
-    assert any("big/large" in describe(pattern) for pattern in suggester.suggested.patterns)
+    assert any("big/large" in pattern_in_words(pattern) for pattern in suggester.suggested.patterns)
     reader = Reader(suggester.scheme([DecideAlternative(word="big", alternative="large", decision="reject")]))
-    big = [pattern for pattern in reader.scheme.patterns if "big/large" in describe(pattern)]
+    big = [pattern for pattern in reader.scheme.patterns if "big/large" in pattern_in_words(pattern)]
     assert not reader.read(reader.corpus(["The road is large."])).columns(big).any()
 
 
@@ -87,7 +87,7 @@ def test_a_pattern_is_grouped_under_the_idea_that_it_supports():
     texts = ["Salt is spread on it.", "We add salt.", "It gets warm.", "We add sand."] * 10
     scored = [Response(id=str(n), item="ice", text=t, score=2 * ("alt" in t)) for n, t in enumerate(texts)]
     scheme = Suggester(ITEM, scored, mined=True).suggested
-    assert {describe(p): p.idea for p in scheme.patterns}["salt"] == scheme.ideas[0].id
+    assert {pattern_in_words(p): p.idea for p in scheme.patterns}["salt"] == scheme.ideas[0].id
     assert all(not pattern.idea for pattern in scheme.patterns if pattern.lowers)
 
 

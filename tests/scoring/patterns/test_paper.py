@@ -6,7 +6,7 @@ import pytest
 
 from scoring.patterns.deriving import phrase_pattern, token_pattern
 from scoring.patterns.graphs import build_graph
-from scoring.patterns.printing import describe, to_regex
+from scoring.patterns.printing import pattern_in_words, to_regex
 from scoring.patterns.relatedness import Level, relatedness
 from scoring.patterns.suggest import suggest
 from tests.scoring.patterns.schemes import alternatives, finds, item, read, responses
@@ -80,7 +80,7 @@ def test_algorithm_1_on_the_papers_example():
     pattern = token_pattern(scheme.ideas[0].graph)
     regex = to_regex(pattern, scheme.classes)
 
-    assert describe(pattern) == "size/type + container + use"
+    assert pattern_in_words(pattern) == "size/type + container + use"
     assert "contain(?:" in regex
     cup = alternatives(scheme, "container")["cup"]
     assert (cup.reason, cup.top_uses) == ("narrower", 9)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.features.rubric_features import RUBRIC_SCORE
 from scoring.patterns.edits import AddIdea, DecideAlternative, DeleteIdea, SetRule
-from scoring.patterns.preparing import prepare
+from scoring.patterns.preparing import prepare_edit
 from scoring.patterns.scheme import Pattern, Rule
 from scoring.patterns.suggest import suggest
 from scoring.training.pipeline import train
@@ -27,7 +27,7 @@ from tests.scoring.training.fixtures import (
 
 
 def prepared(*edits):
-    return tuple(prepare(edit, suggest(ITEM), ITEM.scale) for edit in edits)
+    return tuple(prepare_edit(edit, suggest(ITEM), ITEM.scale) for edit in edits)
 
 
 def rule(name, action, regex, score=0):

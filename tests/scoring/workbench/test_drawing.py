@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from scoring.patterns.graphs import build_graph
 from scoring.patterns.scheme import Edge, Graph, Vertex, Word
-from scoring.workbench.drawing import WIDTH, draw
+from scoring.workbench.drawing import WIDTH, draw_graph
 
 
 @st.composite
@@ -25,7 +25,7 @@ def graphs(draw):
 
 @given(graphs())
 def test_nothing_overlaps_or_leaves_the_picture(graph):
-    drawing = draw(graph)
+    drawing = draw_graph(graph)
     assert all(left.x + left.width < right.x for left, right in pairwise(drawing.vertices))
     for box in drawing.vertices:
         assert box.x + box.width <= drawing.width
@@ -40,6 +40,6 @@ def test_a_long_idea_wraps_its_words_to_fit():
     graph = build_graph(
         "Bacteria in the mud at the bottom of ponds decompose remains of plants and algae in lake water"
     )
-    drawing = draw(graph)
+    drawing = draw_graph(graph)
     assert drawing.width <= WIDTH
     assert any(len({word.y for word in box.words}) > 1 for box in drawing.vertices)

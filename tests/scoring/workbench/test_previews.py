@@ -3,11 +3,11 @@ import pytest
 
 from scoring.items import Item, Response, Scale
 from scoring.patterns import edits as e
-from scoring.patterns.preparing import prepare
+from scoring.patterns.preparing import prepare_edit
 from scoring.patterns.scheme import Mark, Pattern, Rule
 from scoring.workbench.levels import Levels
-from scoring.workbench.previews import preview, touched
-from scoring.workbench.responses import partial_match, rank_responses, read
+from scoring.workbench.previews import preview_edits, touched_responses
+from scoring.workbench.responses import partial_match, rank_responses, try_response
 from scoring.workbench.version import Excerpt, Span
 from scoring.workbench.workbench import Workbench
 
@@ -50,8 +50,8 @@ def start(workbench):
 
 
 def previewed(workbench, edits, edit):
-    ready = prepare(edit, workbench.scheme(edits), ITEM.scale)
-    return preview(workbench.version(edits), workbench.version((*edits, ready)))
+    ready = prepare_edit(edit, workbench.scheme(edits), ITEM.scale)
+    return preview_edits(workbench.version(edits), workbench.version((*edits, ready)))
 
 
 def marked(example):
@@ -161,7 +161,7 @@ def test_students_slips_are_offered_until_they_are_rejected():
         if s.status == "offered"
     ]
     assert offered == [("trail", "misspelling")]
-    assert "a" in [idea.id for idea in read(workbench.version(edits), "one trail").missed]
+    assert "a" in [idea.id for idea in try_response(workbench.version(edits), "one trail").missed]
     edits += (e.DecideAlternative(word="trial", alternative="trail", decision="reject"),)
     assert "trail" not in [each.text for each in workbench.suggestions(edits).queue if each.head == "trial"]
 
@@ -186,7 +186,7 @@ def test_near_misses_come_first_and_say_what_they_lack(workbench, start):
 
 
 def test_an_edit_touches_only_the_responses_that_it_reads_differently(workbench, start):
-    found = touched(workbench.version(start), workbench.version((*start, SOAKS)))
+    found = touched_responses(workbench.version(start), workbench.version((*start, SOAKS)))
     assert [each.text for each in found] == [text for text, _ in TEXTS if "soaks" in text]
 
 
@@ -215,7 +215,7 @@ def test_the_queue_opens_with_a_word_that_decides_whether_an_idea_is_found():
     edits = (*drawn, e.AddIdea(idea="a", text="The large sponge closes."))
     for word in workbench.version(edits).ideas["a"].graph.words:
         edit = e.RequireWord(idea="a", word=word.id, required=word.head != "large")
-        edits += (prepare(edit, workbench.scheme(edits), ITEM.scale),)
+        edits += (prepare_edit(edit, workbench.scheme(edits), ITEM.scale),)
     queue = workbench.suggestions(edits).queue
     assert max(queue, key=lambda each: each.usefulness).text == "big"
     assert (queue[0].text, queue[0].decides) == ("shut", 2)
