@@ -1,7 +1,8 @@
 """Declaring a kind of job, and queueing one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -24,7 +25,7 @@ class JobKind:
     action: Action
     handler: Handler
 
-    def enqueue(
+    def job(
         self,
         *,
         project: Project | None,
@@ -34,8 +35,8 @@ class JobKind:
         key: str = "",
         group: UUID | None = None,
     ) -> Job:
-        """Queue a job, sent when the transaction commits. If one with this key is active, return that."""
-        job = Job(
+        """An unsaved job, for `enqueue_all`."""
+        return Job(
             project=project,
             item=item,
             kind=self.name,
@@ -47,6 +48,19 @@ class JobKind:
             group=group or uuid4(),
             created_by=actor,
         )
+
+    def enqueue(
+        self,
+        *,
+        project: Project | None,
+        actor: User | None,
+        item: Item | None = None,
+        arguments: dict[str, Any] | None = None,
+        key: str = "",
+        group: UUID | None = None,
+    ) -> Job:
+        """Queue a job, sent when the transaction commits. If one with this key is active, return that."""
+        job = self.job(project=project, actor=actor, item=item, arguments=arguments, key=key, group=group)
         try:
             with transaction.atomic():
                 job.save()
@@ -56,6 +70,12 @@ class JobKind:
             raise
         transaction.on_commit(lambda: broker.send(job.pk, job.queue))
         return job
+
+
+def enqueue_all(jobs: Sequence[Job]) -> None:
+    """Queue many jobs that have no keys, in one query."""
+    for job in Job.objects.bulk_create(jobs):
+        transaction.on_commit(partial(broker.send, job.pk, job.queue))
 
 
 KINDS: dict[str, JobKind] = {}

@@ -1,24 +1,25 @@
 """Scoring an item's remaining responses with its published model, a chunk to a job."""
 
 from dataclasses import replace
+from math import ceil
 from typing import Any
 from uuid import UUID, uuid4
 
 import msgspec
 from django.db import transaction
-from django.db.models import IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import F, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from authoring.jobs.claim import Claim
-from authoring.jobs.kinds import job_kind
-from authoring.models import Item, Job, MachineScore, Response, User
+from authoring.jobs.kinds import enqueue_all, job_kind
+from authoring.models import AuditEntry, Item, Job, MachineScore, Project, Response, Run, User
 from authoring.models.jobs import Queue
 from authoring.models.runs import unfinished_samples
 from authoring.models.scorings import Scoring
 from authoring.permissions import Action
-from authoring.services.audit import audit
 from authoring.services.held_out import require_current_scale
 from authoring.services.loaded import model_of
+from authoring.services.locks import lock
 from authoring.services.referrals import refer_flagged, refer_within_budget
 from authoring.services.scores import add_machine_scores, lock_scales
 from authoring.services.versions import Difference, require_seen
@@ -58,20 +59,57 @@ def start_scoring(
             return last
 
     scoring = Scoring(run=run, percent=percent, rescores=rescore, created_by=actor)
-    ids = list(_due(scoring).order_by("pk").values_list("pk", flat=True))
-    chunks = [ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK)]
-    scoring.chunks_left = len(chunks)
-    scoring.save()
-    group = uuid4()
-    kind = replace(score_chunk, queue=Queue.SHORT) if len(ids) <= _QUICK else score_chunk
-    jobs = [kind.enqueue(**_job(scoring, group, first=chunk[0], last=chunk[-1])) for chunk in chunks]
-    scoring.job = jobs[0] if jobs else conclude.enqueue(**_job(scoring, group))
-    scoring.save()
-    detail = f"{item}, run {run.pk}: {len(ids):,} responses, {percent}% to people"
-    audit(
-        actor=actor, project=item.project, action="Rescored" if rescore else "Scored the rest", detail=detail
-    )
+    _queue([scoring], _due(scoring))
     return scoring
+
+
+@transaction.atomic
+def start_scoring_project(*, project: Project, actor: User) -> list[str]:
+    """Score the rest of every published item, within its last review budget. Returns why any was refused."""
+    lock(project.items.all())
+    busy = project.jobs.filter(kind__in=(score_chunk.name, conclude.name), state__in=Job.ACTIVE)
+    due = _unscored().filter(item__project=project, machine_score=None)
+    last = Scoring.objects.filter(run__item=OuterRef("item")).order_by("-pk").values("percent")[:1]
+    runs = (
+        Run.objects.filter(item__project=project, item__published_run=F("pk"), item__in=due.values("item"))
+        .exclude(item__in=busy.values("item"))
+        .annotate(percent=Coalesce(Subquery(last), DEFAULT_PERCENT, output_field=IntegerField()))
+    )
+    orders, refusals = [], []
+    for run in runs.select_related("item__project").defer("scheme", "curve").order_by("item__name"):
+        try:
+            require_current_scale(run, run.item)
+            orders.append(Scoring(run=run, percent=run.percent, created_by=actor))
+        except InputError as error:
+            refusals.append(str(error))
+    _queue(orders, due.filter(item__in=[order.run.item_id for order in orders]))
+    return refusals
+
+
+def _queue(orders: list[Scoring], due: QuerySet[Response]) -> None:
+    """Store new scorings with their jobs and their audit entries, in the same few queries for any number."""
+    ids: dict[int, list[int]] = {scoring.run.item_id: [] for scoring in orders}
+    for item_id, pk in due.order_by("pk").values_list("item", "pk"):
+        ids[item_id].append(pk)
+    for scoring in orders:
+        scoring.chunks_left = ceil(len(ids[scoring.run.item_id]) / CHUNK)
+    jobs, entries = [], []
+    for scoring in Scoring.objects.bulk_create(orders):
+        item, own, group = scoring.run.item, ids[scoring.run.item_id], uuid4()
+        kind = replace(score_chunk, queue=Queue.SHORT) if len(own) <= _QUICK else score_chunk
+        chunks = (own[start : start + CHUNK] for start in range(0, len(own), CHUNK))
+        parts = [kind.job(**_job(scoring, group, first=chunk[0], last=chunk[-1])) for chunk in chunks]
+        parts = parts or [conclude.job(**_job(scoring, group))]
+        scoring.job = parts[0]
+        jobs += parts
+        action = "Rescored" if scoring.rescores else "Scored the rest"
+        detail = f"{item}, run {scoring.run_id}: {len(own):,} responses, {scoring.percent}% to people"
+        entries.append(
+            AuditEntry(created_by=scoring.created_by, project=item.project, action=action, detail=detail)
+        )
+    enqueue_all(jobs)
+    Scoring.objects.bulk_update(orders, ["job"])
+    AuditEntry.objects.bulk_create(entries)
 
 
 @job_kind("score", title="Scoring", queue=Queue.LONG, action=Action.SCORE)
@@ -131,10 +169,13 @@ def conclude(claim: Claim) -> None:
         Scoring.objects.filter(pk=scoring.pk).update(drift=findings)
 
 
-def _due(scoring: Scoring) -> QuerySet[Response]:
-    unscored = Response.objects.filter(item=scoring.run.item_id, human_score=None)
+def _unscored() -> QuerySet[Response]:
     # A person scores those of a blind sample.
-    unscored = unscored.exclude(pk__in=unfinished_samples())
+    return Response.objects.filter(human_score=None).exclude(pk__in=unfinished_samples())
+
+
+def _due(scoring: Scoring) -> QuerySet[Response]:
+    unscored = _unscored().filter(item=scoring.run.item_id)
     if not scoring.rescores:
         return unscored.filter(machine_score=None)
     latest = MachineScore.objects.filter(response=OuterRef("pk")).order_by("-pk").values("run")[:1]
@@ -144,7 +185,8 @@ def _due(scoring: Scoring) -> QuerySet[Response]:
 
 
 def _scoring_of(claim: Claim) -> Scoring:
-    return Scoring.objects.select_related("run__item").defer("run__scheme").get(pk=claim.arguments["scoring"])
+    whole = Scoring.objects.select_related("run__item__project", "created_by").defer("run__scheme")
+    return whole.get(pk=claim.arguments["scoring"])
 
 
 def _job(scoring: Scoring, group: UUID, **arguments: int) -> dict[str, Any]:

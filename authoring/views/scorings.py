@@ -1,5 +1,6 @@
 """Scoring the rest, for one item or for a whole project."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
@@ -10,10 +11,9 @@ from authoring.jobs.status import status_of
 from authoring.models import MachineScore
 from authoring.permissions import Action, Request, get_item, get_project, require
 from authoring.services.held_out import report_of
-from authoring.services.scorings import DEFAULT_PERCENT, scorings, start_scoring
+from authoring.services.scorings import DEFAULT_PERCENT, scorings, start_scoring, start_scoring_project
 from authoring.services.standing import standings
 from authoring.services.versions import version_of
-from authoring.views.refusals import refusal_as_message
 from scoring.evaluation import REVIEW_PERCENTS
 
 
@@ -64,13 +64,7 @@ def scoring(request: Request, item_id: int) -> HttpResponse:
 
 @require_POST
 def score_project(request: Request, project_id: int) -> HttpResponse:
-    """An item keeps the review budget that it was last given."""
     project = get_project(request, project_id, Action.SCORE)
-    for row in standings(list(project.items.order_by("name"))):
-        if row.published and row.tally.unscored:
-            last = scorings(row.item).first()
-            with refusal_as_message(request):
-                start_scoring(
-                    item=row.item, actor=request.user, percent=last.percent if last else DEFAULT_PERCENT
-                )
+    for refusal in start_scoring_project(project=project, actor=request.user):
+        messages.error(request, refusal)
     return redirect("project_models", project.pk)

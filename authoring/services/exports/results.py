@@ -44,6 +44,7 @@ class Results:
         said = HumanScore.objects.filter(response__in=ids, source__in=_FOR_THE_STUDENT).order_by("pk")
         comments = {pk: (score, text) for pk, score, text in said.values_list("response", "score", "comment")}
         rows = Response.objects.filter(pk__in=ids)
+        self._load_ideas({run for run, *_ in latest.values()})
         results = {}
         for pk, human, referral, top in rows.values_list(
             "pk", "human_score", "referral__item", "item__max_score"
@@ -74,7 +75,7 @@ class Results:
         if machine is None:
             return Result() if human is None else Result(human, "person", feedback=comment)
         run, score, confidence, flags, rules, found, advice = machine
-        ideas = self._ideas_of(run)
+        ideas = self._ideas[run]
         advice = advice or " ".join(
             idea.feedback
             for idea in ideas
@@ -93,8 +94,7 @@ class Results:
             feedback=comment or (advice if human in (None, score) else ""),
         )
 
-    def _ideas_of(self, run_id: int) -> list[Idea]:
-        if run_id not in self._ideas:
-            scheme = Run.objects.values_list("scheme", flat=True).get(pk=run_id) or {}
-            self._ideas[run_id] = msgspec.convert(scheme.get("ideas", []), list[Idea])
-        return self._ideas[run_id]
+    def _load_ideas(self, run_ids: set[int]) -> None:
+        runs = Run.objects.filter(pk__in=run_ids - self._ideas.keys())
+        for pk, scheme in runs.values_list("pk", "scheme").iterator(20):
+            self._ideas[pk] = msgspec.convert((scheme or {}).get("ideas", []), list[Idea])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from authoring.models import Import, Item, Response
 from authoring.services.exports.results import Result, Results
-from authoring.services.imports.bulk import pages
+from authoring.services.imports.bulk import chunks, pages
 from authoring.services.imports.values import choices_of, outcome_of
 from scoring import InputError
 from scoring.formats import Widening, result_heading, to_cell
@@ -32,22 +32,15 @@ def response_rows(items: Sequence[Item]) -> Iterator[Sequence[str]]:
     everyone = Response.objects.filter(item__in=items)
     groups = sorted({name for each in everyone.values_list("groups", flat=True).distinct() for name in each})
     yield ["id", "item", "student", "response", "score", "score2", *groups, *Result._fields]
-    results = Results()
-    for item in items:
-        for page in pages(
-            item.responses.all(), "key", "student__key", "groups", "text", "human_score", "second_score"
-        ):
-            found = results.of([row[0] for row in page])
-            for pk, key, student, own, *given in page:
-                values = (
-                    key or f"#{pk}",
-                    item.name,
-                    student,
-                    *given,
-                    *map(own.get, groups),
-                    *found.get(pk, Result()),
-                )
-                yield [to_cell(value) for value in values]
+    results, names = Results(), {item.pk: item.name for item in items}
+    fields = ("pk", "item", "key", "student__key", "groups", "text", "human_score", "second_score")
+    for ids in chunks(list(everyone.order_by("item", "pk").values_list("pk", flat=True))):
+        found = results.of(ids)
+        page = Response.objects.filter(pk__in=ids).order_by("item", "pk").values_list(*fields)
+        for pk, item, key, student, own, *given in page:
+            result = found.get(pk, Result())
+            values = (key or f"#{pk}", names[item], student, *given, *map(own.get, groups), *result)
+            yield [to_cell(value) for value in values]
 
 
 def item_rows(items: Sequence[Item]) -> Iterator[Sequence[str]]:
