@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
-from text_to_num import alpha2digit
+from text_to_num import text2num
 
 MAX_DIGITS = 60
 MAX_EXPONENT = 400
@@ -38,6 +38,10 @@ _MULTIPLES = {
     "billion": 10**9,
     "trillion": 10**12,
 }
+_PLAIN = {
+    "nought": "zero", "first": "one", "second": "two", "third": "three",
+    "fifth": "five", "eighth": "eight", "ninth": "nine", "twelfth": "twelve",
+}  # fmt: skip
 _MULTIPLE = "|".join(_MULTIPLES)
 _SMALL = rf"(?:{_TENS}(?:[- ]?(?:{_ONES}))?|{_TEENS}|{_ONES})\b"
 _CARDINAL = (
@@ -183,7 +187,10 @@ def _count(words: str) -> int:
     words = re.sub(rf"ty(?={_ONES})", "ty ", words).replace("-", " ").strip()
     if words.endswith("dozen"):
         return 12 * _count(words.removesuffix("dozen") or "1")
-    return int(alpha2digit(words, "en", 0).rstrip("stndrh"))
+    # text2num's releases 2 and 3 agree only on plain cardinals, and some platforms have only release 2.
+    plain = [_PLAIN.get(word) or re.sub("ieth$", "y", word).removesuffix("th") for word in words.split()]
+    spoken = " ".join(word for word in plain if word != "and")
+    return int(spoken if spoken.isdecimal() else text2num(spoken, "en"))
 
 
 def _share(text: str, over: Numeral, under: Numeral) -> Numeral | None:
