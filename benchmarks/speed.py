@@ -18,8 +18,8 @@ from unittest.mock import patch
 
 from benchmarks.datasets import data_parser, print_table, read_split
 from scoring.items import Item, Response
-from scoring.pretrained import vectors
 from scoring.pretrained.encoder import load_encoder
+from scoring.text import vectors
 from scoring.training.model import load_model
 from scoring.training.pipeline import train
 

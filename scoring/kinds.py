@@ -1,4 +1,4 @@
-"""Training and loading for items of any kind. This is the one place that tells the kinds apart."""
+"""Training and loading for items of any kind. Each kind has its own model, and all are a `Scorer`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 

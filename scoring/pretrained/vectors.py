@@ -1,25 +1,17 @@
-"""A text's vectors, and the cache on disk that spares encoding it twice.
-
-Vectors give away much of what a student wrote. So the cache holds no text, is readable by its owner alone,
-is bounded in size and age, and can be cleared at any time.
-"""
+"""A text's vectors, and how they go into the cache on disk and come back."""
 
 import hashlib
 import sqlite3
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from scoring.cache import cache_folder
-
-MAX_BYTES = 1 << 30
-MAX_AGE_SECONDS = 30 * 24 * 3600
+from scoring.text.vectors import evict, open_vector_cache
 
 
 class Encoding(Struct, frozen=True, eq=False):
@@ -51,7 +43,7 @@ class VectorCache:
     def __init__(self, encoder_digest: str, dimensions: int, *, enabled: bool = True) -> None:
         self._salt = encoder_digest.encode()
         self._dimensions = dimensions
-        self._database = _connect() if enabled else None
+        self._database = open_vector_cache() if enabled else None
 
     def __enter__(self) -> Self:
         return self
@@ -59,7 +51,7 @@ class VectorCache:
     def __exit__(self, *exception: object) -> None:
         if self._database:
             with suppress(sqlite3.Error), self._database:
-                _evict(self._database)
+                evict(self._database)
             self._database.close()
 
     def get(self, texts: Sequence[str]) -> dict[str, Encoding]:
@@ -86,41 +78,3 @@ class VectorCache:
 
     def _key(self, text: str) -> bytes:
         return hashlib.sha256(self._salt + text.encode(errors="replace")).digest()
-
-
-def clear_vector_cache() -> None:
-    """Forget every vector, as after deleting responses. Nothing is lost but time."""
-    if database := _connect():
-        with database:
-            database.execute("DELETE FROM vectors")
-        database.close()
-
-
-def _connect() -> sqlite3.Connection | None:
-    path = _path()
-    database = sqlite3.connect(path, timeout=10)
-    try:
-        database.executescript(
-            """PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON;
-            CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, added REAL, vector BLOB, packed BLOB);
-            CREATE INDEX IF NOT EXISTS by_age ON vectors (added);"""
-        )
-    except sqlite3.DatabaseError as error:
-        database.close()
-        if not isinstance(error, sqlite3.OperationalError):  # Damaged, rather than busy.
-            path.unlink(missing_ok=True)
-        return None
-    return database
-
-
-def _evict(database: sqlite3.Connection) -> None:
-    database.execute("DELETE FROM vectors WHERE added < ?", [time.time() - MAX_AGE_SECONDS])
-    used = "SELECT (page_count - freelist_count) * page_size"
-    used += " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-    oldest = "DELETE FROM vectors WHERE rowid IN (SELECT rowid FROM vectors ORDER BY added LIMIT 100)"
-    while database.execute(used).fetchone()[0] > MAX_BYTES and database.execute(oldest).rowcount:
-        pass
-
-
-def _path() -> Path:
-    return cache_folder("vectors") / "vectors-1.sqlite3"

@@ -2,10 +2,14 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
 
 import scoring
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "library.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "library.md").read_text("utf-8")
 
 
 def test_the_manuals_example_prints_what_it_says_and_needs_no_django():
@@ -19,3 +23,27 @@ def test_every_public_name_exists_and_is_in_the_manual():
     for name in scoring.__all__:
         assert getattr(scoring, name).__name__ == name
         assert name in MANUAL
+
+
+@pytest.mark.parametrize("page", ["architecture.md", "models.md"])
+def test_the_code_that_a_page_names_exists(page):
+    packages = "|".join(path.stem for path in Path(scoring.__file__).parent.iterdir())
+    names = re.findall(
+        rf"`(?:scoring\.)?((?:{packages})(?:\.\w+)+)(?<!\.py)(?<!\.pyi)[`(]", (DOCS / page).read_text("utf-8")
+    )
+    assert names
+    assert all(resolve_name(f"scoring.{name}") for name in names)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "formats.items.read_items",
+        "formats.responses.read_responses",
+        "kinds.load_model",
+        "kinds.train",
+        "text.vectors.clear_vector_cache",
+    ],
+)
+def test_the_longer_names_of_release_0_2_still_work(name):
+    assert callable(resolve_name(f"scoring.{name}"))

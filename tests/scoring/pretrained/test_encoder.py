@@ -5,8 +5,9 @@ import pytest
 
 from scoring.cache import cache_folder
 from scoring.errors import InputError
-from scoring.pretrained import hub, vectors
+from scoring.pretrained import hub
 from scoring.pretrained.encoder import HUB_NAME, EncoderIdentity, EncoderUnavailable, load_encoder
+from scoring.text import vectors
 from scoring.training.model import load_model
 from scoring.training.pipeline import train
 from tests.scoring.training.fixtures import BAD, FAIR, GOOD, ITEM, LEARNED, encoder_or_skip, scores, trained
