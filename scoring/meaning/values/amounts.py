@@ -19,11 +19,12 @@ _PARTS = {
 _OPERATOR = r"[-+×*÷/^]|x|plus|minus|times|(?:divided|multiplied) by"
 _OPERATES = re.compile(rf"[ )]*(?:{_OPERATOR})[ (]*|\)? ?\((?<! \()", re.IGNORECASE)
 _AFTER = re.compile(
-    r"[a-z]\b|[a-z]{1,2}[\d^(]|\)?\^|!(?= ?=)| ?[π√]| ?pi\b| ?[-+×*÷/] ?\(?[a-zπ√]\b(?! [a-z])"
+    r"[a-z]\b|(?!r\d)[a-z]{1,2}[\d^(]|\)?\^|!(?= ?=)| ?[π√]| ?pi\b| ?[-+×*÷/] ?\(?[a-zπ√]\b(?! [a-z])"
 )
 _BEFORE = re.compile(
     r"(?:√|\b(?:sqrt|root(?: of)?|sin|cos|tan|log|ln)|(?:\b|\d)[a-zπ] ?[-+×*÷/]|\) ?[-+×*÷/]|\^)[ (]*$"
 )
+_AND_A_HALF = re.compile(r"\ban? (\w+) and a half$", re.IGNORECASE)
 _NOT_COUNTED = re.compile(r"\b(?:the|this|that|no|which|each|any|every|some) $", re.IGNORECASE)
 
 
@@ -76,7 +77,11 @@ def _with_unit(text: str, numeral: Numeral) -> Amount:
     start = numeral.start
     article = re.compile(r" (?:of )?an?(?= )").match(text, numeral.end) if numeral.form == "words" else None
     unit, end = unit_at(text, article.end() if article else numeral.end)
-    end = end if unit else numeral.end
+    if not unit or _ERA.match(text, numeral.end):
+        unit, end = (), numeral.end
+    half = _AND_A_HALF.search(text, max(start - 20, 0), numeral.end)
+    if half and not unit and (unit := read_unit(half[1])):
+        start, numeral = half.start(), replace(numeral, value=Fraction(3, 2))
     if money := re.compile("[$£€]").search(text, max(start - 1, 0), numeral.end):
         named = read_unit(money[0])
         per = tuple(factor for factor in unit if factor[1] < 0)
@@ -88,13 +93,18 @@ def _with_unit(text: str, numeral: Numeral) -> Amount:
 
 def _joined(text: str, larger: Amount, smaller: Amount) -> Amount | None:
     """ "1 hour and 30 minutes" is one amount."""
+    gap, written = text[larger.end : smaller.start], text[smaller.start : smaller.end]
+    if not smaller.unit and written == "a half":
+        smaller = replace(smaller, unit=larger.unit)
+    elif not smaller.unit and not gap and larger.unit == read_unit("hour"):
+        smaller = replace(smaller, unit=read_unit("minute"))
     if len(larger.unit) != 1 or len(smaller.unit) != 1 or larger.value is None:
         return None
-    if smaller.unit[0][0] not in _PARTS.get(larger.unit[0][0], "").split():
+    if smaller.unit[0][0] not in _PARTS.get(larger.unit[0][0], "").split() and written != "a half":
         return None
     unit = read_unit("£") if smaller.unit[0][0] == "penny" else larger.unit
     part = in_unit(smaller, unit)
-    if text[larger.end : smaller.start] not in ("", " ", " and ", ", ") or part is None or not 0 <= part < 1:
+    if gap not in ("", " ", " and ", ", ") or part is None or not 0 <= part < 1:
         return None
     return Amount(
         larger.start, smaller.end, Numeral(larger.start, smaller.end, larger.value + part, "words"), unit

@@ -1,17 +1,18 @@
 """What a question and the markers' notes ask of a value."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from scoring.meaning.values.plain import plain
 from scoring.patterns.scheme import ValueSetting
+from scoring.text.lexicon import lemmas
 from scoring.text.stopwords import STOP_WORDS
 
 _FILLERS = frozenset(
     "answer ans correct final result value total about approximately "
     "approx roughly around nearly exactly equal "
     "equals think believe sure i'm it's that's s only all altogether get got give gives option choice letter "
-    "one".split()
+    "one unit units".split()
 )
 _EXPLAIN = (
     r"\b(?:explain|explanation|why|justify|describe|reasons?|reasoning"
@@ -53,6 +54,8 @@ def content(text: str) -> list[str]:
     return [root(word) for word in words if word not in STOP_WORDS and word not in _FILLERS]
 
 
+@lru_cache(maxsize=50_000)
 def root(word: str) -> str:
-    """A rough stem. Porter's would cost every item with a number the import of NLTK."""
-    return re.sub(r"(?<=...)(?:'s|ies|ied|ing|e[sd]|[esy])$", "", word)
+    """A rough stem, the same for "sank" and "sinks"."""
+    base = next(iter(lemmas(word, "verb")), word)
+    return re.sub(r"(?<=...)(?:'s|ies|ied|ing|e[sd]|(?<!s)s|[ey])$", "", base)

@@ -25,6 +25,7 @@ _TOKEN = re.compile(r"</?\w+ ?/?>|\w+|[-+*/%=<>!&|^~#≤≥≠→?\\]+|[^\s`]")
 _CASELESS = re.compile(
     r"(?i)^(?:<|=|#[\da-f]+$|\.\w+$|(?:select|insert|update|delete|create) |\w+(?:\+\+|#)$)"
 )
+_SPOKEN = re.compile(r"(?i)(?<=\b[a-z])[- ]?(?:(sharp)|plus plus)\b")
 _SHORT = 4
 
 
@@ -42,6 +43,7 @@ class Code:
             self._called = False
 
     def mentions(self, text: str) -> list[Mention]:
+        text = _SPOKEN.sub(lambda name: ("#" if name[1] else "++").ljust(len(name[0])), text)
         tokens, size = self._tokens(text), len(self._key)
         found: list[Mention] = []
         for at in range(len(tokens) - size + 1):
@@ -52,6 +54,8 @@ class Code:
                 before = re.search(r"(?:[\w.\[]|\w\(|[-+*/=<>] ?)$", text[max(start - 2, 0) : start])
                 after = re.compile(r"[\w(\[\]]|\.\w| ?[-+*/=<>#]").match(text, end)
                 operator = size == 1 and not self._key[0][-1].isalnum()
+                # Words after a statement may be more of it, as with WHERE in SQL.
+                after = after or (size >= _SHORT and re.match(r"\s+(?:[A-Z]{2}|where |if |for )", text[end:]))
                 if operator or not ((before and not self._called) or after):
                     found.append(compared(start, end, tuple(self._key), ""))
         if not found:

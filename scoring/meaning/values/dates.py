@@ -14,7 +14,7 @@ _MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
 )
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?|(?:twenty[- ]|thirty[- ])?(?:first|second|third|[a-z]{3,9}th)"
-_DATE = re.compile(
+DATE = re.compile(
     rf"(?i)\b(?:(?P<before>{_DAY})(?: of)? )?(?P<month>{_MONTH})\b\.?"
     rf"(?(before)|(?: (?:the )?(?P<after>{_DAY})\b)?)"
     r"(?:,? (?:of |in )?(?P<year>\d{3,4})\b)?|\b(?P<a>\d{1,4})[-/.](?P<b>\d\d?)[-/.](?P<c>\d{1,4})\b"
@@ -40,7 +40,7 @@ class Date:
 
     def mentions(self, text: str) -> list[Mention]:
         found = []
-        for match in _DATE.finditer(text):
+        for match in DATE.finditer(text):
             if days := _days(match):
                 day = min(days, key=lambda day: day != self._key)
                 pairs = list(zip(day, self._key, strict=True))[self._year_given and not day[0] :]
@@ -77,9 +77,9 @@ class Time:
 def read_date_or_time(key: str, asked: Asked) -> Date | Time | None:
     if (
         (
-            (match := _DATE.search(key))
-            and not asked.new_words(_DATE.sub("", key))
-            and not re.search(r"\d", _DATE.sub("", key))
+            (match := DATE.search(key))
+            and not asked.new_words(DATE.sub("", key))
+            and not re.search(r"\d", DATE.sub("", key))
         )
         and (days := _days(match))
         and (not match["a"] or asked.says(r"\b(?:date|when|day)\b"))

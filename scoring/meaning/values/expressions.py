@@ -135,14 +135,12 @@ class Algebra:
             return self._side(last, key.sides[0]) if only_equals else ("wrong", _WRONG)
         if len(self._statements) == 1 and key.relations == ("=",) and key.subject is not None and only_equals:
             formula = next((side for side in key.sides if side.value != key.subject), key.sides[0])
-            named = {side.value for side in last.sides if side.value.is_Symbol} & formula.value.free_symbols
-            others = [side for side in last.sides if side.value.free_symbols & formula.value.free_symbols]
-            if (
-                not named
-                and len(others) >= len(last.sides) - 1
-                and (fit := self._side(last, formula))[0] != "wrong"
-            ) and (len(last.sides) == 1 or last.subject is not None or len(others) == 1):
-                return fit
+            variables = formula.value.free_symbols
+            # Each side is a step of the formula, or a name for its result.
+            steps = [side for side in last.sides if side.value.free_symbols <= variables]
+            names = [side for side in last.sides if side.value.is_Symbol and side not in steps]
+            if len(steps + names) == len(last.sides) and (fit := self._side(last, formula))[0] != "wrong":
+                return fit if all(equal(step.value, formula.value) for step in steps) else ("wrong", _WRONG)
         wanted = [condition for statement in self._statements for condition in statement.conditions]
         given = [condition for statement in said for condition in statement.conditions]
         if len(given) != len(wanted) or len(given) > _MAX_CONDITIONS or (len(said) == 1 and self._either):
@@ -257,7 +255,7 @@ def _has_form(said: Expression, key: Expression, form: str) -> bool:
         any(power.exp.is_negative for power in key.value.atoms(sympy.Pow))
         or key.value.as_coeff_Mul()[0].q > 1
     )
-    return said.size <= key.size + slack and said.brackets <= key.brackets
+    return said.size <= key.size + slack and (said.brackets <= key.brackets or said.size < key.size)
 
 
 def _rounds(exact: sympy.Expr, written: str) -> bool:

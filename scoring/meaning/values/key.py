@@ -24,6 +24,7 @@ MAX_MENTIONS = 200
 _STATED = {True: 0.99, False: 0.75}
 _NOT_STATED = {True: 0.01, False: 0.25}
 _UNKNOWN = 0.4
+_ANY_EXAMPLE = r"\b(?:write|give|name|list|find|create) (?:down )?(?:an?|any|one|two|three|\d)\b|\bexample"
 _GIVES_UP = re.compile(
     r"(?i)\b(?:idk|dunno|no (?:idea|clue)|not sure|do(?: not|n'?t) know|can'?t remember)\b"
 )
@@ -52,6 +53,10 @@ class ValueKey:
             for text in (plain(text).text for text in idea.rejected if self.values)
             if (value := read_value(text, Asked("", "unit required")))
         ]
+        self._open = bool(asked.says(_ANY_EXAMPLE)) and (
+            bool(scheme.unread) or any(i.criterion for i in scheme.ideas)
+        )
+        """Whether the key is one example of many right answers."""
         self._allowed = self._answers_allowed(question, scheme) if self.values else 1
 
     @property
@@ -179,7 +184,7 @@ class ValueKey:
         return answer(text, opening[: 2 if guessed else 1], self._asked)
 
     def _finding(self, text: Plain, found: list[Mention]) -> Finding:
-        first = found[0]
+        first = replace(found[0], sure=False) if self._open and found[0].fit != "right" else found[0]
         verdict: Verdict = "stated" if first.fit == "right" else "absent"
         if first.fit == "wrong" and not self._idea.misconception:
             verdict = "contradicted"
@@ -220,7 +225,12 @@ class ValueKey:
             labels |= {value.label for value in values if isinstance(value, Number)}
             numeric = {"number", "list", "expression"}
             kinds = {value.kind for value in (*values, *(part.value for part in parts))}
-            if self.values[0].kind in kinds or (self.values[0].kind in numeric and kinds & numeric):
+            own = self.values[0].kind
+            if (
+                own in kinds
+                or (own in numeric and kinds & numeric)
+                or (kinds and idea.group == self._idea.group != "")
+            ):
                 counts[idea.group] = counts.get(idea.group, 0) + 1
         for group in scheme.groups:
             if group.id in counts:
@@ -269,4 +279,6 @@ def _merged(mentions: Iterable[Mention]) -> list[Mention]:
 
 
 def _gist(text: str) -> list[str]:
-    return [word for word in re.findall(r"\w+", text.lower()) if word not in ("the", "a", "an")]
+    """The words in order, but for a short name: the First World War is World War I."""
+    words = [word for word in re.findall(r"\w+", text.lower()) if word not in ("the", "a", "an")]
+    return sorted(words) if len(words) <= 3 and len(content(text)) >= len(words) - 1 else words

@@ -27,7 +27,10 @@ _SEPARATOR = re.compile(
     r"\s*(?:[,;\n]\s*(?:and then|and|then)?|[→<>]| - |\b(?:and then|then|followed by|and)\b)\s*"
 )
 _NUMBERING = re.compile(r"(?:^|(?<=\s))\d{1,2}[.)] ")
-_JOINS = re.compile(r"[\s,;:&<>→]*(?:(?:and|or|then|to)\b)?[\s,]*(?:[^\W\d]\w* ?(?:=|is) ?)?\+?")
+_JOINS = re.compile(
+    r"(?: [a-z]+(?= ?:))?[\s,;:&<>→]*(?:(?:and|or|then|to)\b|(?:with a )?remainder(?: of)?|rem\.?|[rR])?"
+    r"[\s,]*(?:[^\W\d]\w* ?(?:=|is) ?)?\+?"
+)
 _LINKS = frozenset(
     map(root, "first second third fourth next last lastly finally followed comes order".split())
 )
@@ -122,6 +125,8 @@ class Numbers:
 
     def mentions(self, text: str) -> list[Mention]:
         """Whether "1,200" is one number or two is settled by which reading fits."""
+        if len(self._numbers) > 2:
+            text = re.sub(r"\d+([-.])\d+(?:\1\d+)+", lambda run: run[0].replace(run[1], ","), text)
         readings = [[self._mention(text, run) for run in _runs(text, listed)] for listed in (False, True)]
         return max(readings, key=lambda mentions: any(mention.fit == "right" for mention in mentions))
 
@@ -177,7 +182,7 @@ def read_numbers(key: str, asked: Asked) -> Value | None:
     for listed in (False, True):
         runs = _runs(key, listed)
         if len(runs) == 1 and 1 < len(run := runs[0]) <= MAX_ENTRIES and None not in (a.value for a in run):
-            before = re.sub(r"[^\W\d]\w* ?= ?$", "", key[: run[0].start])
+            before = re.sub(r"[^\W\d]\w* ?= ?(?:± ?)?$", "", key[: run[0].start])
             frame = f"{before} {key[run[-1].end :]}"
             if (
                 asked.new_words(frame)
@@ -186,7 +191,7 @@ def read_numbers(key: str, asked: Asked) -> Value | None:
             ):
                 return None
             ordered = bool(
-                re.search(r"^[(\[]|:|\d to |[<>→]", key)
+                re.search(r"^[(\[]|:|\d to |[<>→]|\d ?[rR]", key)
                 or _labels(key, run)
                 or is_ordered(asked)
                 or asked.says(r"\bnext\b|\bterms\b|coordinates|\bprint|output")
@@ -197,6 +202,8 @@ def read_numbers(key: str, asked: Asked) -> Value | None:
 
 def read_ordered_words(key: str, asked: Asked) -> Value | None:
     if not (is_ordered(asked) or key.count("→") > 1) or asked.says(_ANY_ORDER):
+        return None
+    if re.search(r"[+^=]", key):
         return None
     parts = _SEPARATOR.split(_NUMBERING.sub(",", key.rpartition(": ")[2]))
     entries = [part for part in parts if _words(part)]

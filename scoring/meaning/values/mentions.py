@@ -56,6 +56,7 @@ _HEDGE = re.compile(
     r"otherwise|alternatively)\b|^\W*[?/]\W*$",
     re.IGNORECASE,
 )
+_SECOND_THOUGHT = re.compile(r"\b(?:maybe|perhaps|possibly|actually|wait)\b", re.IGNORECASE)
 _REASONS = re.compile(
     r"\b(?:because|since|cause|cuz|as(?! well| an? )|which|check(?:ing)?|whereas|while)\b", re.I
 )
@@ -72,6 +73,8 @@ def answer(text: str, mentions: Sequence[Mention], asked: Asked, allowed: int = 
             replace(right[0], fit="wrong", value=None, reason="It says only what the answer is not.")
         ]
     held = [m for m in held if not _COMPARED.search(text, max(m.start - _LOOKS_BACK, 0), m.start)] or held
+    if allowed == 1 and len(held) > 1 and _opens_reasons(text, held, asked):
+        return held[:1]
     for one, other in pairwise(held):
         gap = text[one.end : other.start]
         listed = allowed == 1 and re.fullmatch(r"[ ,;&]*(?:and )?", gap)
@@ -86,8 +89,12 @@ def answer(text: str, mentions: Sequence[Mention], asked: Asked, allowed: int = 
         return held[::-1]
     if len({m.value for m in wrong}) < allowed:
         return right
-    gaps = [text[one.end : other.start] for one, other in pairwise(held) if _rivals(one, other)]
-    if not all(map(asked.new_words, gaps)):
+    # Another value is no guess where words of its own say what it is.
+    edges = [0, *(edge for m in held for edge in (m.start, m.end)), len(text)]
+    gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    if not all(
+        asked.new_words(gaps[at] + " " + gaps[at + 1]) for at, m in enumerate(held) if m.fit == "wrong"
+    ):
         return _guesses(held)
     if held[-1].fit == "right" or (held[0].fit == "right" and not content(text[: held[0].start])):
         return [replace(m, sure=False) for m in right]
@@ -112,12 +119,20 @@ def _guesses(mentions: list[Mention]) -> list[Mention]:
     return [replace(mention, fit="wrong", reason=SEVERAL) for mention in mentions]
 
 
+def _opens_reasons(text: str, mentions: list[Mention], asked: Asked) -> bool:
+    """Whether the first is the answer, and the rest are in its explanation."""
+    first, gap = mentions[0], text[mentions[0].end : mentions[1].start]
+    explains = _REASONS.match(gap.lstrip(" ,.(")) or (
+        asked.wants_reasons and gap[:1] in ",.;" and content(gap)
+    )
+    return bool(explains) and not asked.new_words(text[: first.start]) and not _SECOND_THOUGHT.search(text)
+
+
 def _concluded(text: str, mentions: list[Mention]) -> list[Mention]:
     """Those after the last "so", and of them those before the "because"."""
     firm = [m for m in mentions if not m.aside] or mentions
     ends = [cue.end() for cue in _CONCLUDES.finditer(text) if firm and cue.end() <= firm[-1].start]
-    leads = firm and not content(text[: firm[0].start]) and _REASONS.match(text[firm[0].end :].lstrip(" ,.("))
-    if ends and not leads:
+    if ends:
         mentions = [m for m in mentions if m.start >= ends[-1]]
     reasons = _REASONS.search(text, mentions[0].end) if mentions else None
     return [m for m in mentions if m.start < reasons.start()] if reasons else mentions

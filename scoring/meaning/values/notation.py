@@ -32,7 +32,7 @@ _SPOKEN = {
     "<": rf"{_IS}{_LESS} than|is below",
     "≠": r"is not equal to|does not equal",
     "=": rf"{_IS}equal to|equals",
-    "+": "plus", "-": "minus|negative", "×": "times|multiplied by", "/": "divided by|over|per",
+    "+": "plus", "-": "minus|negative", "×": "times|multiplied by", "/": "divided by|over|per(?: unit)?",
     "^": "(?:raised )?to the power(?: of)?", "^ 2": "squared", "^ 3": "cubed",
     "sqrt": "(?:the )?(?:square )?root(?: of)?",
 }  # fmt: skip
@@ -45,6 +45,8 @@ _PIECE = re.compile(
     r"|[-+×*/÷^=<>≤≥≠()\[\]{}|√∛±\ufffd]|!(?= ?[-+×*/=()]))|\S|\n"
 )
 _SIGNS = {"*": "×", "÷": "/", "=<": "≤", "=>": "≥", "√": "sqrt", "∛": "cbrt"}
+_QUANTITIES = ("gpe", "epe", "ke", "pe", "ek", "ep", "sa", "bmi")
+"""Names of several letters, where they are the subject of a formula."""
 _KNOWN = re.compile("|".join([*FUNCTIONS, *GREEK, r".(?:_.+|')?"]), re.IGNORECASE)
 
 
@@ -95,7 +97,7 @@ def pieces(text: str, names: Names) -> list[Piece]:
             found += _letters(match, names, found[-1] if found else None)
         else:
             found += [Piece(part, _kind(part, match), start, end) for part in _meaning(match).split()]
-    return _with_times(_joined(found, names), names)
+    return list(_with_powers(_with_times(_joined(found, names), names)))
 
 
 def _meaning(match: re.Match[str]) -> str:
@@ -117,15 +119,20 @@ def _letters(match: re.Match[str], names: Names, last: Piece | None) -> list[Pie
     typed, (start, end), text = match[0], match.span(), match.string
     if root(typed.lower()) in names.words:
         return [Piece(root(typed.lower()), "name", start, end)]
+    if typed.lower() in _QUANTITIES and text[end:].lstrip().startswith("="):
+        return [Piece(typed.upper(), "name", start, end)]
     parts = []
     for part in _KNOWN.finditer(typed):
         name = part[0].lower() if len(part[0]) > 1 and "_" not in part[0] else re.sub("[()]", "", part[0])
         name = name if name in names.letters or name.swapcase() not in names.letters else name.swapcase()
         kind: Literal["function", "name"] = "function" if name in FUNCTIONS else "name"
         parts.append(Piece(GREEK.get(name, name), kind, start + part.start(), start + part.end()))
-    known = all(p.kind == "function" or p.text in names.letters or not p.text.isascii() for p in parts)
+    letters = names.letters | {word[0] for word in names.words}
+    known = all(p.kind == "function" or p.text in letters or not p.text.isascii() for p in parts)
     operated = bool(last and last.kind in ("sign", "function") and last.text not in "()[]|")
-    operates = bool(re.compile(r" ?[-+×*/÷^=<>≤≥]").match(text, end))
+    operates = bool(
+        re.compile(r" ?[-+×*/÷^=<>≤≥]| (?:squared|cubed|plus|minus|times|equals)\b").match(text, end)
+    )
     glued = bool(last and last.end == start and last.kind != "word" and last.text not in "([")
     if typed.lower() in STOP_WORDS or typed == "s":
         is_maths = (
@@ -178,3 +185,11 @@ def _with_times(found: list[Piece], names: Names) -> list[Piece]:
         if piece.text in ("x", "X") and between and (signs or not names.letters & {"x", "X"}):
             found[at] = replace(piece, text="×", kind="sign")
     return found
+
+
+def _with_powers(found: list[Piece]) -> Iterator[Piece]:
+    """A digit straight after a letter is an exponent that was not raised: x2."""
+    for last, piece in zip([None, *found], found, strict=False):
+        if last and last.kind == "name" and last.end == piece.start and piece.text in tuple("23456789"):
+            yield Piece("^", "sign", piece.start, piece.start)
+        yield piece

@@ -9,9 +9,17 @@ from msgspec.structs import replace
 
 from scoring.meaning.values.amounts import Amount, amounts, in_unit
 from scoring.meaning.values.asked import Asked, content
+from scoring.meaning.values.dates import DATE
 from scoring.meaning.values.mentions import Fit, Mention
-from scoring.meaning.values.numerals import roman_numerals
-from scoring.meaning.values.precision import TOLERANCE, Form, approximates, noted_tolerance, tolerance
+from scoring.meaning.values.numerals import Numeral, figures, roman_numerals
+from scoring.meaning.values.precision import (
+    TOLERANCE,
+    Form,
+    approximates,
+    noted_tolerance,
+    rounds_to,
+    tolerance,
+)
 from scoring.meaning.values.units import DEGREE, PERCENT, TEMPERATURES, Unit, as_meant, read_unit, unit_at
 from scoring.patterns.scheme import ValueKind
 
@@ -34,9 +42,12 @@ _UNIT_OPTIONAL = (
 )
 _ASKS_UNIT = re.compile(r"(?i)\bhow many(?: more| fewer)?(?= )|\b(?:in|into|to|nearest)(?= [^\d])")
 _BOUNDED = re.compile(
-    r"(?:[<>≤≥±]|\b(?:(?:more|less|greater|fewer) than|at (?:least|most)|over|under)) ?$", re.I
+    r"(?:[<>≤≥±]|\b(?:(?:more|less|greater|fewer) than|at (?:least|most)|over|under|before|after)) ?$", re.I
 )
+_COMPARES = r"\b(?:than|least|most|over|under|before|after|how long)\b"
+_LARGER = r"\b(?:larg|great|bigg|high|long|heavi)e(?:r|st)\b|\bmore\b"
 _LABEL = re.compile(r"(?:^|(?<=[ ,;(]))(?P<label>[^\W\d]\w*(?:\(\w+\))?) ?(?:[=≈:]|is |equals ) ?$")
+_NONE = re.compile(r"\b(?:none|nothing|nil|no(?= [a-z]))\b", re.IGNORECASE)
 _UNSOLVED = re.compile(r"(?:\d[a-z]|\b[a-z] ?[-+×*/^] ?\d+|\d ?[-+×*/] ?[a-z]) ?= ?$")
 _GOES_ON = re.compile(r"\)? ?(?:[=≈→]|equals|makes|gives|(?:simplifies|rounds|reduces) to) ?$")
 
@@ -51,7 +62,7 @@ class Number:
         self._asked_unit = _asked_unit(asked, key.unit)
         self.unit = read_unit(asked.setting.unit) or _temperature(key.unit, asked) or self._asked_unit
         self.key = replace(key, unit=self.unit)
-        self._form = Form(key, asked)
+        self._form = Form(self.key, asked)
         value = key.value or Fraction(0)
         given = tolerance(asked.setting.tolerance, self.key)
         self.low, self.high = sorted((value, value if top is None else top))
@@ -65,15 +76,7 @@ class Number:
         """The labels of the item's other values."""
 
     def mentions(self, text: str) -> list[Mention]:
-        found = amounts(text)
-        if self.key.numeral.form == "roman" or not (found or self.unit or len(text) < 2):
-            romans = [n for n in roman_numerals(text) if text[n.start : n.end].isupper() or " " not in text]
-            romans = [n for n in romans if text[n.start : n.end + 1] != "I "]
-            found = sorted([*found, *(Amount(n.start, n.end, n) for n in romans)], key=lambda a: a.start)
-        if not found and (
-            none := re.fullmatch(r"(?i)(?:there (?:are|is) |it has )?(none|nothing|nil)\W*", text)
-        ):
-            return [replace(self.compare(amounts("zero")[0], "zero"), start=none.start(1), end=none.end(1))]
+        found = self._amounts(text)
         kept: list[tuple[Amount, Mention]] = []
         for amount, after in zip(found, [*found[1:], None], strict=False):
             before = text[max(amount.start - 30, 0) : amount.start]
@@ -85,10 +88,33 @@ class Number:
                     continue
             elif after and re.match(r"\)? ?=", text[amount.end : after.start]):
                 mention = replace(mention, aside=True)
-            if _BOUNDED.search(before) and not self.asked.says(r"\b(?:than|least|most|over|under)\b"):
+            if (
+                _BOUNDED.search(before)
+                and not re.search(r"\d ?[<>] ?$", before)
+                and not self.asked.says(_COMPARES)
+            ):
                 mention = replace(mention, fit="wrong", value=before, reason="It gives a limit, not a value.")
             kept.append((amount, replace(mention, aside=mention.aside or self._is_aside(text, amount))))
         return self._related(text, kept)
+
+    def _amounts(self, text: str) -> list[Amount]:
+        """With Roman numerals and "none", and without the day of a date."""
+        days = [range(*date.span("before" if date["before"] else "after")) for date in DATE.finditer(text)]
+        found = [a for a in amounts(text) if self.low < 32 or not any(a.start in day for day in days)]
+        roman = self.key.numeral.form == "roman"
+        if roman or not (found or self.unit or len(text) < 2):
+            found += [
+                Amount(numeral.start, numeral.end, numeral)
+                for numeral in roman_numerals(text)
+                if (text[numeral.start : numeral.end].isupper() or (roman and " " not in text))
+                and text[numeral.start : numeral.end + 1] != "I "
+            ]
+        if not found and (none := _NONE.search(text)) and not self.asked.new_words(text[none.end() :]):
+            return [Amount(*none.span(), Numeral(*none.span(), Fraction(0), "words"))]
+        if len(found) == 2 and (sign := text[found[0].end : found[1].start].strip()) in ("<", ">"):
+            # In "0.7 > 0.65", the answer is the side that the question asks for.
+            return [found[(sign == ">") != bool(self.asked.says(_LARGER))]]
+        return sorted(found, key=lambda amount: amount.start)
 
     def compare(self, amount: Amount, written: str) -> Mention:
         unit = as_meant(amount.unit, self.unit)
@@ -130,7 +156,13 @@ class Number:
     def _holds(self, value: Fraction, amount: Amount) -> bool:
         if self.low <= value <= self.high:
             return True
-        return not self._strict and approximates(value, amount.numeral, self.key.numeral)
+        if self._strict:
+            return False
+        # Between miles and kilometres, or °C and kelvins, a conversion has to be rounded.
+        exact = in_unit(self.key, amount.unit) if amount.unit != self.unit else None
+        if exact and amount.value and figures(amount.numeral) >= 3 and not _is_metric(self.low / exact):
+            return rounds_to(exact, amount.numeral, amount.value)
+        return approximates(value, amount.numeral, self.key.numeral)
 
     @cached_property
     def _converts(self) -> bool:
@@ -208,6 +240,7 @@ def read_number(key: str, asked: Asked) -> Number | None:
     before = (
         before[: match.start()] if label and (match := _LABEL.search(before)) and "=" in match[0] else before
     )
+    after = re.sub(r"^ (?:square |sq\.? |cubic )?units?(?:\^?[23]| squared| cubed)?", "", after)
     frame = f"{before} {_RANGE_WORDS.sub('', after)}"
     if re.search(r"[-+×*/^<>≤≥=±√\\\[\]{}\d_#]|\b(?:not?|than|least|most|over|under)\b", frame):
         return None
@@ -241,10 +274,16 @@ def _is_frame(before: str, after: str, asked: Asked) -> bool:
         r"\b(?:how|what|when|which|calculate|find|work out|give|state|solve)\b"
     ):
         return False
+    if content(after) and not asked.says(r"\b(?:how|when|calculate|work out|solve)\b|what (?:is|was) the"):
+        return False
     counts = asked.says(r"how (?:many|much|old|long|far)") and not re.search(
         r"\b(?:north|south|east|west|left|right|up|down)", after
     )
     return not new or bool(counts and len(new) == 1 and not asked.new_words(before))
+
+
+def _is_metric(factor: Fraction) -> bool:
+    return bool(re.fullmatch(r"10*|1/10+", str(factor)))
 
 
 def _asked_unit(asked: Asked, own: Unit) -> Unit:

@@ -66,8 +66,10 @@ _WORDS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _GROUPED = r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3}|(?: \d{3})+)(?!\d|,\d)"
-_POWER = r"10 ?\^ ?(?:\((?P<bracketed>[-+]?\d+)\)|(?P<power>[-+]? ?\d+))"
-_SIGN = re.compile(r"(?:(?<![\w)%°])-|(?:^|(?<=[=:(])|(?<=\bis)) ?- |\b(?:minus|negative) )[$£€]?$", re.I)
+_POWER = r"10 ?(?:\^|to the(?: power)?(?: of)?) ?(?:\((?P<bracketed>[-+]?\d+)\)|(?P<power>[-+]? ?\d+))"
+_SIGN = re.compile(
+    r"(?:(?<![\w)%°])-|(?:^|(?<=[=:(])|(?<=\bis)) ?- |(?<!plus or )\b(?:minus|negative) )[$£€]?$", re.I
+)
 _TIMES = re.compile(rf" (?:of )?(?:a )?({_MULTIPLE})\b", re.IGNORECASE)
 _OVER = re.compile(r" (?:out of(?: every)?|over|in(?: every)?) ", re.IGNORECASE)
 _ROMAN = re.compile(
@@ -78,7 +80,7 @@ _LETTERS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 
 def _digits(decimal: str) -> re.Pattern[str]:
     return re.compile(
-        rf"(?<![\d_^])(?<![A-Za-z]\d)(?<!\^[-(])(?<![A-WYZa-wyz])(?:"
+        rf"(?<![\d_^])(?<!\^[-(])(?:(?<![A-Za-z])|(?<=\d[xXhr])|(?<=\d [xX])|(?<=pH)|(?<=AD))(?:"
         rf"(?P<ordinal>\d+)\^?\(?(?:st|nd|rd|th)\b\)?"
         r"|(?:(?P<whole>\d+)(?: +| and |-))?(?P<over>\d+(?:\.\d+)?) ?/ ?(?P<under>-?\d+(?:\.\d+)?)(?:ths?\b)?"
         rf"|(?P<ten>(?=10 ?\^))?(?:(?P<digits>{decimal})(?(ten)(?!))"
@@ -88,7 +90,7 @@ def _digits(decimal: str) -> re.Pattern[str]:
     )
 
 
-_LISTED = r"\d+(?:\.\d+)?|(?<![\w.])\.\d+"
+_LISTED = r"\d+(?:\.\d+|\.(?=\(\d))?|(?<![\w.])\.\d+"
 _DIGITS = {
     False: _digits(rf"{_GROUPED}(?:\.\d+)?|(?<!\d,)(?:0,\d+|\d+,\d\d?)(?!,?\d|\.\d)|{_LISTED}"),
     True: _digits(_LISTED),
@@ -146,7 +148,7 @@ def _in_digits(match: re.Match[str]) -> Numeral:
     digits = match["digits"] or "1"
     digits = re.sub("[ ,]", "", digits) if re.match(_GROUPED, digits) else digits.replace(",", ".")
     places = digits.partition(".")[2]
-    value, step = Fraction(digits), Fraction(1, 10 ** len(places))
+    value, step = Fraction(digits.rstrip(".")), Fraction(1, 10 ** len(places))
     if period := match["period"] or (places and match["dots"] and _period(places, match["dots"])):
         return Numeral(start, end, value + step * Fraction(int(period), 10 ** len(period) - 1), "decimal")
     if exponent:

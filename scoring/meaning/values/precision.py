@@ -100,7 +100,7 @@ def _has(amount: Amount, name: str) -> bool:
     form, value = amount.numeral.form, amount.value or Fraction(0)
     spoken = form == "words" and value.denominator > 1
     return {
-        "a mixed number": form == "mixed" or spoken,
+        "a mixed number": (form == "mixed" and amount.numeral.simplest) or spoken,
         "an improper fraction": form == "fraction",
         "a fraction": (form in ("fraction", "mixed") or spoken) and amount.unit != PERCENT,
         "a decimal": form in ("decimal", "whole") and amount.unit != PERCENT,

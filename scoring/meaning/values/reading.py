@@ -11,7 +11,7 @@ from scoring.meaning.values.lists import read_numbers, read_ordered_words
 from scoring.meaning.values.mathematics import read_mathematics
 from scoring.meaning.values.mentions import Value
 from scoring.meaning.values.numbers import read_number
-from scoring.meaning.values.symbols import read_symbol
+from scoring.meaning.values.symbols import read_letters, read_symbol
 from scoring.meaning.values.yes_no import read_yes_or_no
 from scoring.patterns.scheme import ValueKind
 
@@ -22,11 +22,12 @@ _READERS: tuple[tuple[ValueKind, Callable[[str, Asked], Value | None]], ...] = (
     ("code", read_code),
     ("formula", read_chemistry),
     ("yes or no", read_yes_or_no),
+    ("symbol", read_symbol),
     ("number", read_date_or_time),
     ("number", read_number),
     ("list", read_numbers),
     ("list", read_ordered_words),
-    ("symbol", read_symbol),
+    ("symbol", read_letters),
     ("expression", read_mathematics),
 )
 _NOTE = re.compile(
@@ -55,14 +56,15 @@ def read_alternatives(key: str, asked: Asked) -> list[Value]:
     """The values of "0.5 or 1/2" and "0.5 (50%)", or the one value of any other key."""
     parts = re.split(r"(?i),? \(?or | \((?=[^()]+\)$)", key)
     solves = asked.says(r"\bsolve|\broots\b|solutions|\bvalues\b") or re.search(r"[<>≤≥]|=.* or .*=", key)
-    if len(parts) > 1 and not solves:
+    whole = read_value(key, asked)
+    if len(parts) > 1 and not solves and (" or " in key or not whole or whole.kind == "expression"):
         values = [
             read_value(part.rstrip(")") if part.count(")") > part.count("(") else part, asked)
             for part in parts
         ]
-        if all(values):
+        if all(values) and len({value.kind == "symbol" for value in values if value}) == 1:
             return list(filter(None, values))
-    return list(filter(None, [read_value(key, asked)]))
+    return list(filter(None, [whole]))
 
 
 def read_lead(key: str, asked: Asked) -> tuple[Value, str] | None:

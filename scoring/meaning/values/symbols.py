@@ -18,6 +18,7 @@ _BLOOD = (
     r"(?i)(?<![\w'])(AB|[ABO0])(?: ?(?:Rh ?D? ?)?([-+](?:ve)?(?!\w)|pos(?:itive)?|neg(?:ative)?))?(?![\w'])"
 )
 _BASES = r"(?i)\b[ACGTU]{2,}(?:[- ,]+[ACGTU]{2,}\b)*\b|\b[ACGTU](?:[- ,]+[ACGTU]\b)+"
+_SHELLS = r"(?:\[[A-Z][a-z]\] ?)?[1-7][spdf]\^?\d+(?:,? ?[1-7]?[spdf]\^?\d+)*"
 _ALLELE = r"[A-Za-z](?:\^\(?[A-Za-z]\)?)?"
 _OPTION = re.compile(r"(?:^|(?<=\s))\(?([A-Ha-h])[.):] +((?:(?!\s\(?[A-Ha-h][.):] )[^\n])+)")
 
@@ -118,6 +119,14 @@ def read_symbol(key: str, asked: Asked) -> Value | None:
         and bases.isupper()
     ):
         return Symbol(bases, _BASES, lambda written: re.sub(r"\W", "", written).upper())
+    if re.fullmatch(_SHELLS, key) and asked.says("configuration|electron"):
+        return Symbol(key, _SHELLS, lambda written: re.sub(r"[\s^,]", "", written))
+    if key in ("XX", "XY"):
+        return Symbol(
+            key,
+            r"(?i)\b[XY](?:(?: and |, | )?[XY])*\b",
+            lambda pair: "".join(sorted(re.findall("[XY]", pair.upper()))),
+        )
     if _genotype(key) and (
         asked.says(r"genotype|zygous|allele|chromosome|\bcross")
         or re.fullmatch(r"(?:([A-Z])(?=[a-z])(?i:\1))+", key)
@@ -130,6 +139,11 @@ def read_symbol(key: str, asked: Asked) -> Value | None:
             rf"(?i)(?<![\w'])(?:[{letters}](?:\^\(?[a-z]\)?)?(?: (?=[{letters}][{letters}^]))?)+(?![\w'])",
             lambda written: _genotype(written) or written,
         )
+    return None
+
+
+def read_letters(key: str, asked: Asked) -> Value | None:
+    """A choice, or else a short symbol or a word whose case is said to count."""
     if choice := _read_choice(key, asked):
         return choice
     cased = (
@@ -164,6 +178,8 @@ def _is_word(match: re.Match[str]) -> bool:
         return False
     word = following[1].lower()
     if match[0] == "A" and re.search(r"[a-z] $", match.string[max(match.start() - 2, 0) : match.start()]):
+        return False
+    if match[0] == "A" and re.fullmatch(r"\w+[^sua]s", word):
         return False
     if match[0] in "aA":
         return word not in STOP_WORDS - {"very"} and word != "not" and len(word) > 1

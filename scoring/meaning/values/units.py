@@ -67,7 +67,9 @@ _FACTOR = re.compile(
     r"(?:(?: ?\^ ?\(?|(?=-[1-4](?![\d.]\d)|[23]\b(?!\.\d)))(?P<power>-?\d)\)?"
     r"(?!\d)| (?P<after>squared|cubed)\b)?"
 )
-_LINK = re.compile(r" ?(?P<per>/ ?\(?|per |(?:an?|each|every) (?=hour|second|minute))|[×*.-]| [×*] | |")
+_LINK = re.compile(
+    r" ?(?P<per>/ ?\(?|per (?!cent\b)|(?:an?|each|every) (?=hour|second|minute))|[×*.-]| [×*] | |"
+)
 _POWERS = {"sq": 2, "cu": 3}
 
 

@@ -16,9 +16,12 @@ from scoring.meaning.values.mentions import Mention, Value, compared, is_denied
 from scoring.meaning.values.numbers import Number
 from scoring.meaning.values.numerals import roman_numerals
 from scoring.patterns.scheme import ValueKind
+from scoring.text.stopwords import AUXILIARIES
 
 # An idea of this many content words or fewer is a name, such as "Henry VIII" or "type 2 diabetes".
 _NAME_WORDS = 3
+# With more words of its own, a sentence is about something else. Tuned on ASAP's training set.
+_NEW_WORDS = 2
 _EXAMPLE = re.compile(
     r"(?i)\b(?:e\.g|for example|such as|at least|at most|than|up to|or|between|about|around)\b"
 )
@@ -43,10 +46,12 @@ class _Placed:
     def __init__(self, key: str, amount: Amount, others: list[Amount], asked: Asked) -> None:
         self.number = Number(amount, Asked("", asked.notes, asked.setting))
         self._words = set(content(key[: amount.start] + " " + key[amount.end :]))
-        self._is_name = len(self._words) <= _NAME_WORDS and not others
+        self._is_name = _is_name(key) and not others
         self._before, self._after = _neighbours(key, amount)
         self._known = {(a.value, a.unit) for a in [*others, *amounts(asked.question)]}
-        self._ordinal = amount.numeral.form in ("ordinal", "roman") or (self._is_name and not self._after)
+        self._ordinal = amount.numeral.form in ("ordinal", "roman") or (
+            self._is_name and bool(self._before) and not amount.unit
+        )
         self._loose = bool(_EXAMPLE.search(key[max(amount.start - 16, 0) : amount.end + 4]))
         self._asked = asked
 
@@ -54,7 +59,9 @@ class _Placed:
         found = []
         for amount in _amounts(text, self._ordinal):
             mention = self.number.compare(amount, "")
-            if amount.numeral.form == "ordinal" and not self._ordinal:
+            if (amount.numeral.form == "ordinal" and not self._ordinal) or (
+                mention.fit != "right" and text[amount.start : amount.end] == "half"
+            ):
                 continue
             if mention.fit == "right":
                 if amount.unit or not self.number.unit or self._in_place(text, amount):
@@ -69,16 +76,21 @@ class _Placed:
         return (amount.value, amount.unit) in self._known and not self._is_name
 
     def _in_place(self, text: str, amount: Amount) -> bool:
-        sentence = next(s[0] for s in _SENTENCE.finditer(text) if s.end() > amount.start)
-        words = set(content(sentence.replace(text[amount.start : amount.end], " ")))
-        if not words - self._words - self._asked.roots and text[amount.start : amount.end].lower() != "one":
-            return self.number.measures(amount) or amount.value == self.number.key.value or bool(words)
+        sentence = next((s[0] for s in _SENTENCE.finditer(text) if s.end() > amount.start), text)
+        written = text[amount.start : amount.end]
+        words = set(content(sentence.replace(written, " ")))
+        new = words - self._words - self._asked.roots
+        alike = self.number.measures(amount) or amount.value == self.number.key.value
+        if not words:
+            return alike and written.lower() != "one" and len(text.split()) <= _NAME_WORDS
         before, after = _neighbours(text, amount)
+        beside = after & self._after or (before & self._before and not (after and self._after))
         if self.number.unit and amount.unit:
-            beside = self.number.measures(amount) or amount.value == self.number.key.value
-        else:
-            beside = bool(after & self._after or (before & self._before and not (after and self._after)))
-        return beside and 2 * len(words & self._words) >= len(self._words)
+            beside = beside or not new
+        shared = len(words & self._words)
+        return (
+            bool(alike and beside) and 3 * shared >= len(self._words) and len(new) <= min(shared, _NEW_WORDS)
+        )
 
 
 class _Named:
@@ -160,17 +172,22 @@ def check_part(part: Part, text: str) -> list[Mention]:
 def _answers(key: str, found: list[Amount], asked: Asked) -> Iterator[Amount]:
     """Not the pronoun "one", a step of a calculation, what the question gives, or a label in a sentence."""
     given = {(amount.value, amount.unit) for amount in amounts(asked.question)}
-    is_name = len(content(key)) <= _NAME_WORDS + 1 and len(found) == 1
+    is_name = _is_name(key) and len(found) == 1
     for amount in found:
         written = key[amount.start : amount.end].lower()
         if amount.value is None or amount.operand or written == "one":
             continue
         if not is_name and ((amount.value, amount.unit) in given or amount.numeral.form == "ordinal"):
             continue
-        last = re.search(r"([A-Za-z]+) $", key[: amount.start])
-        labels = last and not amount.unit and re.search(rf"(?i)\b{last[1].rstrip('s')}s? \d", asked.question)
-        if is_name or not labels:
+        last = re.search(r"([A-Za-z]+)(?: \d+,?)*(?: and)? $", key[: amount.start])
+        labels = last and content(last[1]) and not amount.unit and not _neighbours(key, amount)[1]
+        numbers_a_step = re.match(r"\d+[.:)] ", key) and not amount.start
+        if not numbers_a_step and (is_name or not labels):
             yield amount
+
+
+def _is_name(key: str) -> bool:
+    return len(key.split()) <= _NAME_WORDS + 1 and AUXILIARIES.isdisjoint(key.lower().split())
 
 
 def _amounts(text: str, romans: bool) -> list[Amount]:
@@ -179,7 +196,13 @@ def _amounts(text: str, romans: bool) -> list[Amount]:
     for numeral in roman_numerals(text) if romans else ():
         written, before = text[numeral.start : numeral.end], text[max(numeral.start - 20, 0) : numeral.start]
         named = re.search(r"[A-Za-z]{3}(?: the)?(?: | ?\()$", before) and re.fullmatch("(?i)[IVX]+", written)
-        sure = len(written) > 1 or (re.search(r"\b(?:[A-Z]\w+|type|war|phase) $", before) and written != "X")
+        sure = len(written) > 1 or (
+            (
+                re.search(r"\b(?:[A-Z]\w+|type|war|phase) $", before)
+                or (numeral.end == len(text) and written != "x")
+            )
+            and written != "X"
+        )
         if (
             named
             and sure
