@@ -11,8 +11,8 @@ from django.shortcuts import get_object_or_404
 from authoring.models import Item, Project, Run
 from authoring.models.review import Verdict
 from authoring.services.held_out import report_of
+from authoring.services.item_status import latest_runs
 from authoring.services.review import Filters
-from authoring.services.standing import latest_runs
 from authoring.templatetags.pages import gist
 from scoring import InputError
 from scoring.items import Scale

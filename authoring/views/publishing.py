@@ -18,9 +18,9 @@ from authoring.permissions import Action, Request, get_item, get_project, get_ru
 from authoring.services import publishing
 from authoring.services.comparing import compare
 from authoring.services.held_out import counted, finished_runs, report_of
+from authoring.services.item_status import item_statuses
 from authoring.services.recipes import time_to_retrain
 from authoring.services.samples import reports_of
-from authoring.services.standing import standings
 from authoring.services.training import start_training
 from authoring.views.charts import Reading, qwk_chart
 from authoring.views.paging import paginate
@@ -47,7 +47,7 @@ def runs(request: Request, item_id: int) -> HttpResponse:
     reports = reports_of([run for run in page if run.finished_at])
     context = {
         "item": item,
-        "standing": standings([item])[0],
+        "standing": item_statuses([item])[0],
         "page": page,
         "rows": [(run, reports.get(run.pk)) for run in page],
         "rollback": publishing.rollback_target(item),
@@ -112,7 +112,7 @@ def project_models(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id)
     # Jobs first, so that one which ends while the rest is read still has the page load again.
     jobs = _jobs(project)
-    rows = standings(list(project.items.order_by("name")))
+    rows = item_statuses(list(project.items.order_by("name")))
     context = {
         "project": project,
         "rows": rows,
@@ -142,7 +142,7 @@ def retrain(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.PUBLISH)
     which = request.POST.get("which", "all")
     by_recipe = defaultdict(list)
-    for row in standings(list(project.items.order_by("name"))):
+    for row in item_statuses(list(project.items.order_by("name"))):
         if which in ("all", str(row.item.pk)) or (which == "changed" and row.is_due):
             by_recipe[row.recipe].append(row.item)
     started = [
@@ -159,7 +159,7 @@ def retrain(request: Request, project_id: int) -> HttpResponse:
 @require_POST
 def publish_ready(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.PUBLISH)
-    for row in standings(list(project.items.order_by("name"))):
+    for row in item_statuses(list(project.items.order_by("name"))):
         if row.latest and row.is_ready_to_publish:
             with refusal_as_message(request):
                 publishing.publish(run=row.latest, actor=request.user)

@@ -11,8 +11,8 @@ from authoring.jobs.status import status_of
 from authoring.models import MachineScore
 from authoring.permissions import Action, Request, get_item, get_project, require
 from authoring.services.held_out import report_of
+from authoring.services.item_status import item_statuses
 from authoring.services.scorings import DEFAULT_PERCENT, scorings, start_scoring, start_scoring_project
-from authoring.services.standing import standings
 from authoring.services.versions import version_of
 from scoring.evaluation import REVIEW_PERCENTS
 
@@ -31,7 +31,7 @@ def scoring(request: Request, item_id: int) -> HttpResponse:
     last = history[0] if history else None
     # Before the counts: if it ends while they are read, the page must still load again.
     status = status_of(last.job) if last and last.job else None
-    standing = standings([item])[0]
+    standing = item_statuses([item])[0]
     percent = last.percent if last else DEFAULT_PERCENT
     others = MachineScore.objects.filter(run__in=item.runs.exclude(pk=item.published_run_id or 0))
     rescored = scorings(item).filter(rescores=True, chunks_left=0, run=item.published_run_id).first()

@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 
 from authoring.services.exports.results import Result, Results
+from authoring.services.item_status import item_statuses
 from authoring.services.items import update_item
 from authoring.services.referrals import tallies, waiting
 from authoring.services.samples import sample_of, score_blind, start_sample
 from authoring.services.scorings import start_scoring
-from authoring.services.standing import standings
 from authoring.services.tokens import create_token
 from tests.app.forms import form_of
 
@@ -112,4 +112,4 @@ def test_a_model_that_its_sample_rejects_is_ready_nowhere(sampled, users, client
     assert says_ready() == {False}
     assert admin.get(reverse("report_data", args=[sampled.pk])).json()["items"][0]["verdict"] != "ready"
     sampled.publications.all().delete()
-    assert not standings([item])[0].is_ready_to_publish
+    assert not item_statuses([item])[0].is_ready_to_publish

@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from authoring.models import Blob, Edit, Item, Job
+from authoring.services.item_status import item_statuses
 from authoring.services.publishing import publications, publish, roll_back
 from authoring.services.scores import give_score
-from authoring.services.standing import standings
 from scoring.errors import InputError
 
 
@@ -75,7 +75,7 @@ def test_a_damaged_model_leaves_the_published_one_serving(published, make_run, u
 
 def test_an_item_says_what_has_changed_since_its_model(published, item, scored, users):
     def changes():
-        return [row.changes for row in standings(list(Item.objects.order_by("name")))]
+        return [row.changes for row in item_statuses(list(Item.objects.order_by("name")))]
 
     give_score(responses=[item.responses.create(text="sun")], score=1, source="import", actor=users["admin"])
     assert changes() == [(), ()]

@@ -16,7 +16,7 @@ from scoring.evaluation import Readiness
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Standing:
+class ItemStatus:
     item: Item
     latest: Run | None
     """The newest run that finished."""
@@ -60,7 +60,7 @@ def latest_runs(items: Sequence[Item]) -> QuerySet[Run]:
     return Run.objects.filter(pk__in=finished.values("item").annotate(last=Max("pk")).values("last"))
 
 
-def standings(items: Sequence[Item]) -> list[Standing]:
+def item_statuses(items: Sequence[Item]) -> list[ItemStatus]:
     runs = Run.objects.defer("scheme", "curve")
     latest = {run.item_id: run for run in latest_runs(items).select_related("item").defer("scheme", "curve")}
     published = runs.in_bulk([item.published_run_id for item in items])
@@ -88,7 +88,7 @@ def standings(items: Sequence[Item]) -> list[Standing]:
         return tuple(words for happened, words in found if happened)
 
     return [
-        Standing(
+        ItemStatus(
             item=item,
             latest=latest.get(item.pk),
             published=published.get(item.published_run_id),
