@@ -24,6 +24,7 @@ _CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]+"
 _NAME = re.compile(rf"\b{_CAPITALISED}(?:,? (?:(?:d[aeiou]l?|la|le|v[ao]n|der|y) )*{_CAPITALISED})+")
 _COMMON_ENGLISH = 1_000_000  # uses in SymSpell's list, whose rarer words include "agua" and "eau"
 _MIN_WORDS, _MIN_WORDS_OF_AN_ITEM, _MIN_LETTERS_OF_A_SCRIPT = 2, 3, 2
+_MIN_UNKNOWN_WORDS = 3
 _MAX_CHARACTERS = 1_000
 # The likeliest language must be this many times likelier than the expected one, and this likely itself.
 _MIN_ODDS, _MIN_PROBABILITY = 10, 0.25
@@ -71,6 +72,10 @@ def _is_other_script(text: str) -> bool:
 
 def _is_mostly_foreign(words: list[str]) -> bool:
     uses = frequencies()
+    # With no foreign grammar or accent, a few rare words are more likely terms or misspellings.
+    marked = any(word in FOREIGN or not word.isascii() for word in words)
+    if not marked and sum(word not in uses for word in words) < _MIN_UNKNOWN_WORDS:
+        return False
     foreign = sum(word in FOREIGN or uses.get(word, 0) < _COMMON_ENGLISH for word in words)
     return 2 * foreign >= len(words) and 2 * sum(word in STOP_WORDS for word in words) < foreign
 
