@@ -52,7 +52,7 @@ def rubric_scheme(item: Item, corrections: Corrections = ()) -> Scheme:
 def _ideas(points: Iterable[MarkingPoint], groups: dict[str, Group]) -> tuple[Idea, ...]:
     ideas: dict[str, Idea] = {}
     ids: dict[str, str] = {}
-    for point in points:
+    for point in (each for each in points if each.text.strip()):
         idea = _idea(point)
         # Graphs lose case and signs, which are all that tell some short keys apart.
         if idea.id in ideas and idea.text != ideas[idea.id].text and not re.search("[a-z]{3}", idea.text):

@@ -51,7 +51,9 @@ def is_term(text: str) -> bool:
 
 def alternatives(text: str, prompt: str) -> list[str]:
     """The answers of which any one will do, each able to stand alone."""
-    text = re.sub(r"(?i)^either\s+", "", text)
+    text = re.sub(
+        r"(?i)^either\s+|(?<=\S) only$" if len(text.split()) < _SHORT else r"(?i)^either\s+", "", text
+    )
     parts = split(text, _EITHER)
     if _MATHEMATICS.search(text):
         # "x = 2 OR x = -3" is one answer, and so is "speed = distance / time".
@@ -133,7 +135,7 @@ def clauses(sentence: str, prompt: str) -> list[str]:
         and not re.search(r"(?i)\b(between|.both|or|including|such as)\b", masked(sentence))
     )
     parts = parts if is_list else split(sentence, _CLAUSE_BREAK)
-    return [clause.removeprefix("that ") for part in parts for clause in _claim_and_reason(part)]
+    return [re.sub(r"^that (?!is\b)", "", clause) for part in parts for clause in _claim_and_reason(part)]
 
 
 def reverse_argument(claim: str) -> str | None:
@@ -185,6 +187,8 @@ def _is_name(term: str) -> bool:
 
 
 def _joined_by_or(text: str) -> list[str]:
+    if len(parts := split(text, r"\s+and/or\s+")) > 1 and all(" " not in part for part in parts):
+        return parts
     if not re.search(r"\sor\s", masked(text)) or re.search(r"(?i)\bor (more|less|fewer|above|below)\b", text):
         return [text]
     parts = split(text, r",\s+(?:or\s+)?|\s+or\s+")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.items import Item
 from scoring.rubrics.alternatives import alternatives, listed_answers, reverse_argument, wordings
-from scoring.rubrics.instructions import Statement
+from scoring.rubrics.instructions import DEPENDS, Statement
 from scoring.rubrics.outline import Line
 from scoring.rubrics.parsed import MarkingPoint, Part, Piece
 from scoring.rubrics.splitting import sentences, split, unquoted, without_stop
@@ -85,9 +85,6 @@ class Draft:
     def take_accepted_as_answers(self) -> list[tuple[Line, Statement]]:
         """For a rubric that has nothing but "Accept ...", remove those instructions and give them back."""
         taken = [each for each in self._instructions if each.statement.kind == "accepted"]
-        taken = taken or [each for each in self._instructions if each.statement.kind != "note"][:1] * (
-            len(self._instructions) == 1 and not self.pieces and ":" not in self._instructions[0].line.text
-        )
         self._instructions = [each for each in self._instructions if each not in taken]
         return [(each.line, each.statement) for each in taken]
 
@@ -126,6 +123,8 @@ class Draft:
 
     def _note(self, at: int, note: str, line: Line) -> None:
         self.extend(at, "notes", [note])
+        if DEPENDS.match(note) and at:
+            self.points[at] = replace(self.points[at], requires=self.points[at - 1].text)
         if _REVERSIBLE.search(note) and (reverse := reverse_argument(self.points[at].text)):
             self.extend(at, "accepted", [reverse])
             self.record(line, "accepted", reverse)

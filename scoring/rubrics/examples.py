@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from scoring.rubrics.alternatives import is_term, listed_answers
 from scoring.rubrics.draft import Draft
+from scoring.rubrics.levels import PARTLY_RIGHT
 from scoring.rubrics.lists import are_terms
 from scoring.rubrics.outline import Line
 from scoring.rubrics.parsed import MarkingPoint
 from scoring.rubrics.splitting import masked, quotations, sentences, unquoted, without_stop
-from scoring.rubrics.vocabulary import overlap
+from scoring.rubrics.vocabulary import asks_for_a_name, overlap
 
 _INSTANCES = re.compile(r"(?i)\b(?:e\.g\.|i\.e\.|for example|for instance)[,:]?\s+")
 # An entry that describes a kind of answer, and is not one.
@@ -33,6 +34,8 @@ def instances(line: Line, prompt: str, *, described: bool) -> list[str]:
     if describes:
         listed = text.partition(": ")[2]
         return listed_answers(listed, prompt) if are_terms(listed) else []
+    if asks_for_a_name(prompt) and re.fullmatch(r"[A-Za-z-]+(?:, [a-z-]+(?: [a-z-]+)?)+\.?", text):
+        return listed_answers(text, prompt)
     if text.startswith(('"', "“")) and quotations(text):
         return quotations(text)
     return [] if text.endswith(":") else [unquoted(text)]
@@ -53,19 +56,24 @@ def add_correct(draft: Draft, examples: list[tuple[Line, str]]) -> None:
         if not draft.earning:
             _demote(draft)
             draft.points.append(MarkingPoint(text=claim, written=claim))
-        elif len(draft.earning) == 1:
-            draft.extend(draft.earning[0], "accepted", [without_stop(claim)])
-        elif len(scale.points) == 2 and not draft.listed:
+        elif len(whole := [at for at in draft.earning if draft.points[at].group != PARTLY_RIGHT]) == 1:
+            draft.extend(whole[0], "accepted", [without_stop(claim)])
+        elif len(scale.points) == 2:
             for at in draft.earning:
                 nearest = max(sentences(claim), key=lambda each: overlap(draft.points[at].text, each))
                 draft.extend(at, "accepted", [nearest])
 
 
 def add_incorrect(draft: Draft, examples: list[tuple[Line, str]]) -> None:
+    right = [text for text, score in draft.examples.items() if score == draft.item.scale.maximum]
     kind = "rejected" if len(draft.item.scale.points) == 2 else "ignored"
     for line, text in examples:
         draft.add_example(line, text, draft.item.scale.minimum)
-        for at in draft.earning:
+        # "No" may be listed as too little, and still be how a right answer begins.
+        part_of_right = any(
+            re.search(rf"(?<!\S){re.escape(without_stop(text))}(?![\w^])", each) for each in right
+        )
+        for at in () if part_of_right else draft.earning:
             draft.extend(at, kind, [without_stop(text)])
 
 

@@ -11,7 +11,7 @@ from scoring.rubrics.instructions import Statement
 from scoring.rubrics.lists import add_choice, is_choice
 from scoring.rubrics.outline import Line, Section
 from scoring.rubrics.parsed import MarkingPoint
-from scoring.rubrics.splitting import quotations, split
+from scoring.rubrics.splitting import quotations, split, unquoted
 from scoring.rubrics.statements import statements
 from scoring.rubrics.vocabulary import (
     counts_in,
@@ -47,6 +47,9 @@ def add_levels(draft: Draft, levels: list[Section]) -> None:
         for line in section.lines:
             if section.heading:
                 draft.add_example(line, line.text, score)
+                if len(draft.earning) == 1 and not draft.listed and scale.minimum < score < scale.maximum:
+                    text, points = unquoted(line.text), score - scale.minimum
+                    draft.points.append(MarkingPoint(text=text, points=points, group=PARTLY_RIGHT))
                 continue
             description = _without_examples(draft, line, score)
             for statement in statements(description, whole=False):

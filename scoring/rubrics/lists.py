@@ -8,6 +8,7 @@ from scoring.rubrics.draft import Draft
 from scoring.rubrics.instructions import Statement
 from scoring.rubrics.outline import Line, Section
 from scoring.rubrics.parsed import MarkingPoint
+from scoring.rubrics.phrases import any_of, compiled
 from scoring.rubrics.splitting import masked, split, without_stop
 from scoring.rubrics.vocabulary import is_boilerplate, is_criterion, strip_lead_in, subject_stems
 
@@ -19,11 +20,15 @@ _BEFORE_MEMBERS = re.compile(
 _AFTER_MEMBERS = re.compile(
     rf"(?ix)[\s,;–—-]*[(\[]?(?:{marks.MAXIMUM.pattern[5:]}\n|{_LIMIT})[\w\s,]{{0,25}}[)\]]?$"
 )
-_POSSIBLE = re.compile(
-    r"(?i)(?:(?:possible|acceptable|valid|correct|accepted) (?:answers|responses|examples)(?: include| are|:)"
-    r"|(?:answers|responses) (?:may|might|could|can) include|(?:examples|options)(?: include|:)|e\.g\.,?"
-    r"|any of(?: the following| these)?|any (?:valid|correct|reasonable|suitable) [\w ]+?,? (?:e\.g\.,?"
-    r"|such as)):?\s+"
+_POSSIBLE = compiled(
+    any_of(r"""
+        (?:possible|acceptable|valid|correct|accepted) (?:answers|responses|examples)(?: include| are|:)
+        (?:answers|responses) (?:may|might|could|can) include
+        (?:examples|options)(?: include|:)|e\.g\.,?
+        any of(?: the following| these)?
+        (?P<open>any [\w -]+?),? \(?(?:e\.g\.,?|such as|for example,?)
+    """)
+    + r":?\s+"
 )
 
 
@@ -52,9 +57,10 @@ def add_choice(draft: Draft, line: Line, text: str, points: float = 1.0) -> bool
     text, prompt = without_stop(text), draft.item.prompt
     limit = ""
     if before := _BEFORE_MEMBERS.match(text) or _POSSIBLE.match(text):
-        limit, text = before[0], text[before.end() :]
+        limit, text = before[0], text[before.end() :].removesuffix(")" * ("(e" in before[0]))
     if (after := _AFTER_MEMBERS.search(text)) and after.start():
-        limit, text = f"{limit} {after[0]}", text[: after.start()]
+        label, _, text = text[: after.start()].rpartition(": ")
+        limit = f"{limit} {label} {after[0]}"
     if not limit and (
         (draft.count_asked or 0) < 2 or len(alternatives(text, prompt)) <= (draft.count_asked or 0)
     ):
@@ -66,6 +72,9 @@ def add_choice(draft: Draft, line: Line, text: str, points: float = 1.0) -> bool
         points = marks.value_of(each)
     elif (count := marks.CHOICE.search(limit)) and points > 1:
         points /= max(marks.value_of(count), 1)
+    if before and (kind := before.groupdict().get("open")):
+        # Only a person knows what else is of that kind.
+        draft.record(line, "unread", kind)
     heading = " ".join(limit.split()).strip(":,; ")
     draft.latest = [
         draft.add(line, MarkingPoint(text=first, accepted=tuple(rest), points=points, group=heading))

@@ -12,12 +12,14 @@ MARK_AFTER = re.compile(
     rf"""(?ix) \s*[(\[]\s*\+?({SCORE})\s*{POINTS}\.?\s*[)\]]
     | (?<=[^\s=+*/×-])\s+[(\[]\+?([1-9]|½|0?\.5)[)\]] (?!\s*[-=+*/×^]\s*\d) | (?<=[a-z.]{{3}})\[([1-9])\]$
     | (?:\s+[-–—=]|[:,]|\s*\.{{3,}})\s*({NUMBER}|½)\s*{POINTS}\b(?=\s*(?:$|[.;,]))
-    | \s+[(\[]?(?-i:[MABC])([1-4])[)\]](?=\s|$|[.;,]) | \s*[✓✔]"""
+    | \s+[(\[]?(?-i:[MABC])([1-4])[)\]](?=\s|$|[.;,]) | \s*[✓✔]
+    | (?<=[a-z]{{3}})(?<!max)(?<!for)(?<!rth)(?<!mum)(?<!tal)\s+(\d)\s+(?:marks?|pts?)\.?$"""
 )
 MARK_BEFORE = re.compile(
     rf"""(?ix) (?:(?:award|give|and|plus)\s+)? (?:
         \+?({SCORE}|an?|another|(?:the\s+)?(?:first|second|third|other)) \s*(?:more\s+|further\s+)?{POINTS}\.?
             (?:\s+(?:is\s+)?(?:awarded\s+|given\s+)?(?:for|if)\b:?|\s*[:=–—-])
+      | (one|1)\s+for\b
       | [(\[]({SCORE})\s*{POINTS}[)\]]:? | \[([1-9])\](?=\s+\w) | \+([1-9]):?(?=\s+[a-z]{{3}})
     )\s*"""
 )
@@ -36,6 +38,7 @@ MAXIMUM = re.compile(
 CHOICE = re.compile(
     rf"""(?ix) \b(?:any|at\s+least|choose|pick|(?:max(?:imum)?|up\ to)(?=\s+\w+\s+(?:from|of)\b))
         \s+({SCORE})\b(?!\s*{POINTS}\ (?!from|of))
+    | ^(one|two|three|four)(?=\s+of\s+(?!the\b)[^,]+,)
     | \b({SCORE})(?=\s+(?:of|from)(?:\s*:|\s*$|\s+(?:the\s+following|these|the\s+\w+\s+below)\b))"""
 )
 

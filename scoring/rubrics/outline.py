@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from scoring.items import Scale
-from scoring.rubrics.marks import NUMBER, POINTS, SCORE, number_of
+from scoring.rubrics.instructions import classify
+from scoring.rubrics.marks import CHOICE, EACH, NUMBER, POINTS, SCORE, number_of
 from scoring.rubrics.parsed import ChosenPart
-from scoring.rubrics.vocabulary import subject_stems
+from scoring.rubrics.vocabulary import is_criterion, subject_stems
 
 _RATINGS = (
     "excellent|exemplary|advanced|proficient|good|complete|correct|partial|developing|basic|fair|poor"
@@ -39,7 +40,9 @@ _NAMED_LEVEL = re.compile(
     (?:\s*\([^()]*\))? (?:\s*$|\s*[:=|,–—-]\s*(?:if\s+)?|\s+(?:for|if|requires|needs)\s+) (?P<rest>.*)"""
 )
 _LEVEL_FOR = re.compile(rf"(?i)^(?:(?:award|give)\s+)?({SCORE})\s*{POINTS}\s+(?:for|if)\s+(?P<rest>.*)")
-_QUESTION_NUMBER = re.compile(r"(?i)^Q(?:uestion)? ?\d+[a-z]?[.):]\s+(?=\S)")
+_LINE_LABEL = re.compile(
+    r"(?i)^(?:Q(?:uestion)? ?\d+[a-z]?[.):]|(?:rubric|mark(?:ing)? scheme|marking|scoring|grading):)\s+(?=\S)"
+)
 _EXAMPLE_GIVEN = re.compile(
     r"""(?ix) ((?:(?:examples?|samples?)\ (?:of\ )?(?:an?\ )?(?:(?:in)?correct|wrong|good|poor
         |(?:un)?acceptable)
@@ -82,11 +85,12 @@ def lines_of(rubric: str, chosen: Mapping[str, ChosenPart]) -> list[Line]:
     coded = re.search(r"(?m)^\s*R [a-z]|^[a-z].* ;$", rubric)
     lines: list[Line] = []
     for raw in typed:
-        written = _plain(re.sub(r"(?<=\S)\t+(?=\S)", " | ", raw) if tabbed else raw)
+        cells = (r"(?<=\S)\t+(?=\S)", " | ") if tabbed else (r"(?<=\S)\t+(\d)(?:\t+|\s*$)", r" (\1) ")
+        written = _plain(re.sub(*cells, raw))
         if written and not (len(typed) > 1 and _RULE.fullmatch(written)):
             bullet = _BULLET.match(written)
             text = written[bullet.end() :] if bullet else written
-            text = _QUESTION_NUMBER.sub("", text)
+            text = _LINE_LABEL.sub("", text)
             if coded and re.match(r"[AI] [a-z'‘\"“]", text) and lines:
                 text = f"{text[0]}:{text[1:]}"
             indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
@@ -116,6 +120,8 @@ def outline(lines: list[Line], scale: Scale) -> list[Section]:
                 line.text.lower().startswith(("example", "sample", "e.g")) and " | " not in following.text
             )
             level = current.level if inherits and not re.search("(?i)correct|wrong", line.text) else None
+            if re.search(r"(?i)(?=.*\b(example|sample)).*\bpart(ial|ially|ly)\b", line.text):
+                level = _half(scale)
             sections.append(Section(heading=line.text.strip("#: "), level=level, opening=line))
         else:
             current.lines.append(line)
@@ -133,12 +139,11 @@ def _levels(lines: list[Line], scale: Scale) -> dict[Line, tuple[float, str]]:
     """The lines that open the description of a score, with that score and the rest of the line."""
     found: dict[Line, tuple[float, str]] = {}
     shares = {"full": scale.maximum, "no": scale.minimum, "zero": scale.minimum}
-    half = scale.nearest((scale.minimum + scale.maximum) / 2 - 1e-6)
     for line in lines:
         if (level := _LEVEL.match(line.text)) and len(lines) > 1:
             found[line] = number_of(level["top"] or next(filter(None, level.groups()))), level["rest"]
-        elif (named := _NAMED_LEVEL.match(line.text)) and (named["rest"] or line.text.endswith(":")):
-            found[line] = shares.get((named["share"] or "").lower(), half), named["rest"]
+        elif (named := _NAMED_LEVEL.match(line.text)) and (named["rest"] or line is not lines[-1]):
+            found[line] = shares.get((named["share"] or "").lower(), _half(scale)), named["rest"]
     if not any(rest for _, rest in found.values()) and not _descend_to_text(found, lines):
         return {}
     awards = {line: (number_of(m[1]), m["rest"]) for line in lines if (m := _LEVEL_FOR.match(line.text))}
@@ -156,6 +161,11 @@ def _levels(lines: list[Line], scale: Scale) -> dict[Line, tuple[float, str]]:
             if line not in worded or not (adds_up or counts[level[0]] > 1)
         }
     return found
+
+
+def _half(scale: Scale) -> float:
+    """The score for a partly right answer. Halfway rounds down."""
+    return scale.nearest((scale.minimum + scale.maximum) / 2 - 1e-6)
 
 
 def _descend_to_text(levels: Mapping[Line, object], lines: list[Line]) -> bool:
@@ -184,8 +194,12 @@ def _is_heading(line: Line, following: Line, opens_level: bool, current: Section
         return True
     if len(text.split()) > 8 or text[-1] in ".!?;" or re.search(r": \S|\(\d\)|\[\d\]", text):
         return False
+    if classify(text).kind != "answer" and not CHOICE.search(text) and not EACH.search(text):
+        return False
     if following.bulleted or " | " in following.text or (opens_level and current.level is None):
-        return not re.match(r"(?i)(also )?(accept|allow|reject|ignore|do not|not)\b", following.text)
+        # A key may be followed by bulleted instructions, and a model answer by its criteria.
+        model_answer = len(text.split()) > 3 and subject_stems(text) and is_criterion(following.text, ())
+        return not model_answer and (opens_level or classify(following.text).kind == "answer")
     return bool(
         re.fullmatch(
             r"(?i)[a-z ]*\b(answers?|responses?|examples?|criteria|notes?|guidance|key|points)", text

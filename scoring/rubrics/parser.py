@@ -25,6 +25,7 @@ from scoring.rubrics.statements import statements
 from scoring.rubrics.totals import totals
 from scoring.rubrics.vocabulary import (
     asks_for_a_name,
+    counts_in,
     is_boilerplate,
     is_criterion,
     sets_a_task,
@@ -48,6 +49,7 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     ("note", r"^(?:\w+'?s? )?(?:notes?|guidance|comments?|background|rationale)\b"),
 )
 _MODEL_ANSWER = re.compile(r"(?i)\b(answer|response|example|exemplar|solution)s?\b")
+_REQUIREMENT = re.compile(r"(?i)(?:the )?(?:student|response|answer|must)\b")
 _PARTS_OF_ANSWER = re.compile(r"(?i)(?:[,;]|\band|:)\s+(?:and\s+)?(?:(?:first|second|third),\s+)?that\s+")
 
 
@@ -89,6 +91,10 @@ class _Parser:
     def parse(self) -> ParsedRubric:
         draft = self.draft
         self.has_list = self._lists_content()
+        bullets = [line.text for section in self.sections for line in section.lines if line.bulleted]
+        # Each of "Student states ..." and "Student explains ..." is a requirement.
+        if len(self.scale.points) == 2 and sum(bool(_REQUIREMENT.match(text)) for text in bullets) > 1:
+            draft.limits.append("all required")
         for section in self.sections:
             self._read(section)
         if self.model_answer:
@@ -156,29 +162,46 @@ class _Parser:
         draft = self.draft
         plain_list = role != "answers" or (len(lines) > 1 and _heads_a_list(section.heading))
         parent: Line | None = None
-        alternative = False
+        either: int | None = None
+        replaced: list[int] = []
+        """The marking points for which the next lines, after OR, are alternatives."""
+        bullets = sum(line.bulleted and not line.indent for line in lines)
         for line, following in zip(lines, [*lines[1:], None], strict=False):
             nested = parent is not None and line.indent > parent.indent
             parent = parent if nested else line
             if line.chosen and line.chosen != "idea":
                 self._read_chosen(line, line.chosen)
             elif re.fullmatch(r"(?i)\W*or\W*", line.text) and len(lines) > 1:
-                alternative = True
+                replaced = draft.latest[-1:] if either is None else draft.earning[either:]
+            elif line.text.strip(":").lower() == "either":
+                either = len(draft.earning)
             elif following and not (nested or self.has_examples) and _heads(line, following):
                 section, parent = Section(heading=line.text.strip(": ")), None
                 draft.record(line, "heading")
             else:
                 found = statements(line.text, whole=line.bulleted or plain_list or bool(line.chosen))
-                kind = "accepted" if alternative and draft.latest else role if not line.chosen else "answers"
-                if nested and line.bulleted and kind == "answers" and not line.chosen:
-                    kind = self._role_under(parent)
-                self._read_line(line, found, section, kind, listed=plain_list, beside=nested or alternative)
-                alternative = False
+                # A rubric's first words are an answer, and so is a bullet that the top score needs.
+                needed = line.bulleted and not nested and bullets <= self.scale.maximum
+                if found and found[0].ambiguous and role == "answers" and (needed or not draft.points):
+                    opening = found[0].written
+                    if needed or not opens_with(opening) or len(self.sections[0].lines) == len(found) == 1:
+                        found[0] = Statement("answer", opening, opening)
+                kind, under = "answers" if line.chosen else role, section
+                if alternative := bool(replaced):
+                    kind, draft.latest = "accepted", [replaced.pop(0)]
+                elif nested and parent and line.bulleted and kind == "answers" and not line.chosen:
+                    kind, under = self._place_under(parent)
+                self._read_line(line, found, under, kind, listed=plain_list, beside=nested or alternative)
 
-    def _role_under(self, parent: Line | None) -> Role:
+    def _place_under(self, parent: Line) -> tuple[Role, Section]:
         """Bullets under an idea explain it. Under a criterion, they are the answers that meet it."""
-        explained = parent and any(piece.part == "idea" for piece in self.draft.pieces[parent])
-        return "note" if explained or self.has_examples else "answers"
+        if self.has_examples or any(piece.part == "idea" for piece in self.draft.pieces[parent]):
+            return "note", Section()
+        worth = marks.MARK_AFTER.search(parent.text)
+        name = marks.MARK_AFTER.sub("", parent.text)
+        count = next(iter(counts_in(name)), 1) or 1
+        each = marks.value_of(worth) / count if worth else 1
+        return "answers", Section(heading=f"{name} (any {count}, {each:g} points each)")
 
     def _read_chosen(self, line: Line, part: ChosenPart) -> None:
         if part == "criterion":
@@ -203,6 +226,11 @@ class _Parser:
                 each for each in found if each is not marked[0]
             ]
             marked = []
+        limit = next((each for each in found if each.attached and each.kind == "note"), None)
+        if limit and len(answers) == 1 and role == "answers" and _heads_a_list(limit.text):
+            choice = f"{answers[0].text} ({limit.text})"
+            if add_choice(draft, line, choice):
+                found = [each for each in found if each is not limit and each is not answers[0]]
         for statement in found:
             wrong = re.match(r"(?i)(?:common )?(?:misconception|error|mistake)s?\s*:\s*", statement.text)
             if statement.kind != "answer":
@@ -304,9 +332,7 @@ class _Parser:
     def _answers_from_instructions(self) -> None:
         draft = self.draft
         for line, statement in draft.take_accepted_as_answers():
-            if statement.kind != "accepted":
-                draft.add(line, MarkingPoint(text=statement.written))
-            elif draft.earning and (draft.count_asked or 1) < 2:
+            if draft.earning and (draft.count_asked or 1) < 2:
                 draft.instruct(line, statement, beside=False)
             elif not add_choice(draft, line, statement.text):
                 first, *others = listed_answers(statement.text, self.prompt) or [statement.text]

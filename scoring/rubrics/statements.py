@@ -1,21 +1,24 @@
 """One line of a rubric as statements: answers with their marks, and instructions to the marker."""
 
 import re
+from typing import NamedTuple
 
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import is_term
-from scoring.rubrics.instructions import NOTE, TRAILING_NOTE, Kind, Statement, classify, opens_with
+from scoring.rubrics.instructions import TRAILING_NOTE, Kind, Statement, classify, opens_with
+from scoring.rubrics.phrases import any_of
 from scoring.rubrics.splitting import masked, sentences, split
 from scoring.rubrics.vocabulary import subject_stems
+from scoring.text.stopwords import AUXILIARIES
 
 _MIDWAY = re.compile(
-    r"""(?x) (?:,|\s[-–—])\s+(?=(?i:(?:but\ |also\ )?(?:accept|allow(?!\ \w+\ to)|reject|ignore
-        |do\ not\ (?:accept|allow)
-        |don['’]t\ (?:accept|allow))|(?:but\ )?i(?:['’]ll|\ will)\ (?:also\ )?(?:take|accept))\b)
-    | ,?\s+(?=(?:(?:but|BUT)\ )?(?<!is\ )(?<!do\ )(?<!DO\ )NOT\ )
-    | (?<![Nn][Oo][Tt])(?<![Aa][Ll][Ss][Oo])\s+(?=(?:ACCEPT|ALLOW|REJECT|IGNORE|DO\ NOT|Accept:|Allow:
-        |Reject:|Ignore:))
-    | \s+(?=but\ (?:do\ not\ (?:accept|allow)|reject))"""
+    any_of(r"""
+        (?:,| [-–—]) (?=(?i:(?:but |also )?(?:accept|allow(?! \w+ to)|reject|ignore))\b)
+        (?:,| [-–—]|(?= but)) (?=(?i:(?:but )?(?:(?:do not|don['’]t) (?:accept|allow)|reject))\b)
+        , (?=(?i:(?:but )?i(?:['’]ll| will) (?:also )?(?:take|accept))\b)
+        ,?(?<!but)(?<!BUT)(?<![dD][oO]) (?=(?:but |BUT )?NOT )
+        (?<!(?i:not))(?<!(?i:also)) (?=ACCEPT|ALLOW|REJECT|IGNORE|DO NOT|(?:Accept|Allow|Reject|Ignore):)
+    """)
 )
 _NEXT_MARK = re.compile(
     rf"""(?ix) (?:(?<=[.;,])\s+|\s+(?=and\ ))(?={marks.MARK_BEFORE.pattern[5:]})
@@ -27,13 +30,24 @@ _NUMBERED = re.compile(
 )
 _LABELLED = re.compile(rf"(?ix)(?:\w+\ ){{1,3}}[(\[]({marks.SCORE})(?:\s*{marks.POINTS})?[)\]]\s*:\s+(?=\S)")
 _BRACKET = re.compile(r"(?:(?<=\s)|^)(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])")
+# "Two marks: one for ..." and "2 marks for both, 1 mark for one: ..." only announce what follows.
+_PREAMBLE = re.compile(
+    rf"(?i){marks.SCORE} {marks.POINTS}(?:: (?=(?:one|1) )| for (?:both|all)\b[^:]{{0,40}}: )"
+)
+_JOINING = re.compile(r"^[\s.,;:]*(?:(?:and|so|then|because|therefore|which|\+)\s+)?")
+
+
+class _Stretch(NamedTuple):
+    text: str
+    points: float | None = None
+    code: str = ""
 
 
 def statements(line: str, *, whole: bool) -> list[Statement]:
     """`whole` keeps an answer's sentences together, as in a bullet."""
     found: list[Statement] = []
     for text, points, code in _marked(line):
-        own = _unmarked(text, after_answer=bool(found))
+        own = _unmarked(text if points != 0 else f"No credit for {text}", after_answer=bool(found))
         answers = [each for each in own if each.kind == "answer"]
         if answers and (whole or points is not None):
             first, *rest = answers
@@ -47,46 +61,45 @@ def statements(line: str, *, whole: bool) -> list[Statement]:
     return found
 
 
-def _marked(line: str) -> list[tuple[str, float | None, str]]:
+def _marked(line: str) -> list[_Stretch]:
     """The stretches of a line that each carry one mark, and any rest."""
+    if preamble := _PREAMBLE.match(line):
+        return _marked(line[preamble.end() :])
     if numbered := _NUMBERED.match(line):
         parts = re.split(r"(?:,? and)?(?:^|\s)\(?[1-9a-f][).]\s", line[numbered.end() :])
-        return (
-            [each for part in parts if part for each in _marked(part.strip(" ,;"))]
-            if marks.MARK_AFTER.search(" ".join(parts))
-            else [(part.strip(" ,;"), 1.0, "") for part in parts if part]
-        )
-    if NOTE.search(line) and len(sentences(line)) == 1 and re.match(r"(?i)total|worth|out of", line):
-        return [(line, None, "")]
+        stretches = (each for part in parts if part for each in _marks_after(part.strip(" ,;")))
+        return [each._replace(points=each.points or 1.0) for each in stretches]
+    if len(sentences(line)) == 1 and re.match(r"(?i)total:|worth \d|out of \d", line):
+        return [_Stretch(line)]
     if labelled := _LABELLED.match(line):
-        return [(line[labelled.end() :], marks.value_of(labelled), "")]
+        return [_Stretch(line[labelled.end() :], marks.value_of(labelled))]
     if marks.EACH.search(line) and not marks.MARK_AFTER.search(line):
-        return [(line, None, "")]
-    found: list[tuple[str, float | None, str]] = []
+        return [_Stretch(line)]
+    found: list[_Stretch] = []
     for part in split(line, _NEXT_MARK):
         if (code := marks.MARK_CODE.match(part)) and re.search(r"for|:|^[MAB]", code[0]):
-            found.append((part[code.end() :].rstrip(",;"), float(code[2]), code[1]))
+            found.append(_Stretch(part[code.end() :].rstrip(",;"), float(code[2]), code[1]))
         elif (before := marks.MARK_BEFORE.match(part)) and marks.value_of(before):
-            found.append((part[before.end() :].rstrip(",;"), marks.value_of(before), ""))
+            found.append(_Stretch(part[before.end() :].rstrip(",;"), marks.value_of(before)))
         else:
             found += _marks_after(part)
     return found
 
 
-def _marks_after(text: str) -> list[tuple[str, float | None, str]]:
-    found: list[tuple[str, float | None, str]] = []
+def _marks_after(text: str) -> list[_Stretch]:
+    found: list[_Stretch] = []
     start = 0
     for mark in marks.MARK_AFTER.finditer(text):
         if stretch := text[start : mark.start()]:
-            found.append((stretch, marks.value_of(mark), (re.findall(r"[MABC](?=\d)", mark[0]) or [""])[0]))
+            code = re.search(r"[MABC](?=\d)|$", mark[0])
+            found.append(_Stretch(stretch, marks.value_of(mark), code[0] if code else ""))
         start = mark.end()
     if not found:
-        return [(text[start:].strip(), None, "")]
+        return [_Stretch(text[start:].strip())]
     if text[start:].strip() == "." and len(found) == 1:
-        return [(f"{found[0][0]}.", *found[0][1:])]
-    found.append((text[start:], None, ""))
-    joining = re.compile(r"^[\s.,;:]*(?:(?:and|so|then|because|therefore|which|\+)\s+)?")
-    return [(rest, *mark) for stretch, *mark in found if (rest := joining.sub("", stretch).strip())]  # type: ignore[misc]
+        return [found[0]._replace(text=f"{found[0].text}.")]
+    found.append(_Stretch(text[start:]))
+    return [each._replace(text=rest) for each in found if (rest := _JOINING.sub("", each.text).strip())]
 
 
 def _unmarked(text: str, *, after_answer: bool) -> list[Statement]:
@@ -112,13 +125,13 @@ def _unmarked(text: str, *, after_answer: bool) -> list[Statement]:
 def _pieces(text: str) -> list[str]:
     pieces = []
     *before, last = split(text, r"\s[-–—]\s") or [text]
-    if before and classify(last, coded=False).kind != "answer":
+    if before and classify(last).kind != "answer":
         return [*_pieces(" - ".join(before)), *_pieces(last)]
     for piece in split(text, _MIDWAY):
         # After a term or an accepted answer, "not" warns the marker. In a claim it is part of the claim.
         first, *rest = split(piece, r"(?:,\s+(?:but\s+)?|\s+but\s+|\s+[-–—]\s+)not\s+")
         warns = rest and (is_term(first) or opens_with(first)) and all(map(is_term, rest))
-        if pieces and piece.startswith("NOT ") and not (is_term(pieces[-1]) or opens_with(pieces[-1])):
+        if pieces and piece.startswith("NOT ") and AUXILIARIES.intersection(pieces[-1].lower().split()[-2:]):
             pieces[-1] += f" {piece}"
         else:
             pieces += [first, *(f"NOT {each}" for each in rest)] if warns else [piece]

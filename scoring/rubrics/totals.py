@@ -33,7 +33,9 @@ def totals(draft: Draft, levels: list[Section]) -> ParsedRubric:
     )
     if earned and not bands and any(map(_NO_PART_MARKS.search, draft.limits)):
         bands = (0, scale.minimum), (most, scale.maximum)
-    draft.follow_instructions(one_will_do=most <= min(earned, default=0), choice=most < sum(earned))
+    draft.follow_instructions(
+        one_will_do=most <= min(earned, default=0), choice=bool(caps) or most < sum(earned)
+    )
     # Criteria that stand beside a whole answer describe it, and earn nothing more.
     covered = not earned or not draft.listed or most >= scale.maximum - scale.minimum
     return ParsedRubric(

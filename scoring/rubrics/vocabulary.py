@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from functools import cache
 
+from scoring.rubrics.phrases import any_of, compiled
 from scoring.text.stems import stem
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import tokenize
@@ -51,39 +52,40 @@ _SIGNS_OF_QUALITY = re.compile(
     )\b | ^(?:explain|describe|discuss|justifie|compare|analy[sz]e|summari[sz]e|evaluate)s\b"""
 )
 _VERBS = (
-    r"(?:state|stating|explain|mention|say|note|noting|show|identif|describ|recogni[sz]|indicat"
-    r"|includ|name|naming|know|conclud|writ|understand|reali[sz]|suggest|refer(?:s|ring)?\ to)\w*"
+    r"(?:stat(?:e|ing)|explain|mention|say|not(?:e|ing)|show|identif|describ|recogni[sz]|indicat|includ"
+    r"|nam(?:e|ing)|know|conclud|writ|understand|reali[sz]|suggest|refer(?:s|ring)? to)\w*"
 )
-_WHO = (
-    r"(?:(?:an?|the|this)\s+)? (?:[\w-]+\s+){0,2}? (?:response|answer|student|candidate|pupil|learner|you)s?"
+_WHO = r"(?:an? |the |this )?(?:[\w-]+ ){0,2}?(?:response|answer|student|candidate|pupil|learner|you)s?"
+_MODALS = (
+    r"(?:(?:must|should|will|would|may|needs?|has|have|to|correctly|clearly|also|only|just|both|is|are"
+    r"|expected|which|that(?= \w+s )) ){0,4}"
 )
-_MODAL = (
-    r"(?:must|should|will|would|may|needs?|has|have|to|correctly|clearly|also|only|just|both|is|are|expected)"
+_KIND_OF_ANSWER = (
+    r"(?:the |an? )?(?:(?:model|sample|correct|expected|example|reference|ideal|right|suggested) )?"
 )
-_LEAD_IN = re.compile(
-    rf"""^(?:
-        {_WHO} \s+ (?:{_MODAL}\s+){{0,4}} {_VERBS}
-      | (?:(?:must|should|correctly|clearly|needs?\ to)\s+){{1,2}} {_VERBS}
-      | (?:(?:only|just|also)\s+)?
-            (?:states|names|explains|mentions|says|identifies|describes|recogni[sz]es|indicates|refers\ to)
-            (?!\s+(?:of|are|can)\b) (?:\s+(?:only|just))?
-      | (?:stating|naming|mentioning|saying|identifying|explaining|describing|recogni[sz]ing|noting)
-      | {_VERBS} (?=\s+that\b)
-      | (?:(?:the|an?)\s+)? (?:(?:model|sample|correct|expected|example|reference|ideal|right|suggested
-        |best)\s+)?
-            (?:answer|response|solution|ans)(?:\s+key)? (?:\s*:|\s+[-–—=]\s|(?<=answer)\s+(?:is|should\ be
-        |must\ be)\b)
-      | (?:claim|evidence|reason(?:ing)?|cause|effect|explanation|definition|conclusion
-        |both)\s*:(?=\s+\S+\s+\S)
-      | (?:key|correct|look(?:ing)?\ for|key\ (?:idea|point|word|term)s?|exemplar)\s*:
-      | (?:i\ am\ |i'm\ )? look(?:ing)?\ for (?:\s+the\s+idea)? (?=\s+that\b) | (?:i\ am|i'm)\ looking\ for
-      | (?:(?:the|an?|any)\s+)? (?:idea\s+(?:that|of) | ref(?:erence|\.)?\s+to | mention\s+of
-            | (?:statement|recognition|explanation|understanding|indication)\s+that)
-    ) (?:\s+(?:all\s+of\s+|both\s+of\s+)?(?:the\s+following|these)[\w\s]{{0,20}}:)?
-    (?![\w'’]) [\s:]* (?:(?:the\s+(?:idea|fact)\s+)?that\s+|the\s+(?:word|term|phrase)\s+(?=["“']))?""",
-    re.IGNORECASE | re.VERBOSE,
+_LEAD_IN = compiled(
+    r"^(?:(?:to (?:earn|get|receive)|for) (?:the|a|one|full) (?:marks?|points?|credit), )?"
+    + any_of(rf"""
+        {_WHO} {_MODALS}{_VERBS}
+        (?:(?:must|should|correctly|clearly|needs? to) ){{1,2}}{_VERBS}
+        (?:only |just |also )?(?:states|names|explains|mentions|says|refers to)(?! of | are | can )(?: only)?
+        (?:identifies|describes|recogni[sz]es|indicates)(?: only)?
+        stating|naming|mentioning|saying|identifying|explaining|describing|recogni[sz]ing|noting
+        {_VERBS}(?= that\b)
+        {_KIND_OF_ANSWER}(?:answer|response|solution|ans)(?: key)?(?: ?:| [-–—=](?= ))
+        {_KIND_OF_ANSWER}answer (?:is|should be|must be)
+        (?:claim|evidence|reason(?:ing)?|cause|effect|explanation|definition|conclusion|both):(?= \S+ \S)
+        (?:key|correct|look(?:ing)? for|key (?:idea|point|word|term)s?|exemplar) ?:
+        (?:i am|i'm) looking for|look(?:ing)? for(?= that\b| the idea\b)
+        (?:award|give) (?:the mark|the point|credit) (?:for|if)
+        something (?:like|along the lines of)
+        (?:the |an? |any )?(?:idea (?:that|of)|ref(?:erence|\.)? to|mention of)
+        (?:the |an? |any )?(?:statement|recognition|explanation|understanding|indication) that
+    """)
+    + r"(?: (?:all of |both of )?(?:the following|these)[\w ]{0,20}:)?(?![\w'’])[\s:]*"
+    + r"(?:(?:the idea |the fact )?that |the (?:word|term|phrase) (?=[\"“']))?"
 )
-_TASK = re.compile(rf"""(?ix) ^(?: {_WHO} \s+ (?:{_MODAL}\s+){{0,4}} [a-z]+s? \b )""")
+_TASK = compiled(rf"{_WHO} {_MODALS}[a-z]+\b")
 _ABOUT_THE_RESPONSE = re.compile(
     r"\b(?:response|answer|student|candidate|score|credit|rubric)s?\b", re.IGNORECASE
 )
@@ -128,7 +130,7 @@ def is_criterion(text: str, asked: Collection[str]) -> bool:
     """Whether a line describes quality, and names no content beyond the `asked` stems of the question."""
     if states_a_fact(text) or len(text.split()) < 2 or re.match(r"(?i)(it|they|one|only)\b", text):
         return False
-    action = re.sub(rf"(?ix)^{_WHO}\s+", "", text)
+    action = re.sub(rf"(?i)^{_WHO} ", "", text)
     new = [each for each in subject_stems(action) if each not in _quality_stems()]
     if _SIGNS_OF_QUALITY.search(action):
         # "Correctly names Paris" picks one of the question's own words, which is content.
@@ -139,7 +141,8 @@ def is_criterion(text: str, asked: Collection[str]) -> bool:
         return not new or (
             about_the_task and set(new) <= set(asked) and not (picks and len(content_stems(action)) <= 4)
         )
-    return not new and action != strip_lead_in(action) and bool(re.search(r"(?i)\b(the|an?) ", action))
+    tells = action != strip_lead_in(action) or bool(re.match(r"(?i)(give|provide|include|offer)s ", action))
+    return not new and tells and bool(re.search(r"(?i)\b(the|an?) ", action))
 
 
 def content_stems(text: str) -> list[str]:

@@ -1,0 +1,12 @@
+"""Regular expressions written as lists of phrases, one to a line."""
+
+import re
+
+
+def any_of(phrases: str) -> str:
+    """A group that matches any line of `phrases`. Spaces inside a line are literal."""
+    return f"(?:{'|'.join(line.strip() for line in phrases.splitlines() if line.strip())})"
+
+
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
