@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from authoring.models import HumanScore, Item, MachineScore, Response, User
 from authoring.services.locks import lock
+from authoring.services.releases import announce_scores
 from scoring import InputError
 from scoring.items import Scale
 
@@ -84,6 +85,7 @@ def refresh_scores(responses: QuerySet[Response]) -> None:
         second_score=_latest(HumanScore.objects.filter(rater=HumanScore.Rater.SECOND)),
         machine_score=_latest(MachineScore.objects.all()),
     )
+    announce_scores(responses)
 
 
 def _latest(rows: QuerySet[Any]) -> Subquery:
