@@ -189,7 +189,7 @@ def _words(text: str) -> tuple[_Word, ...]:
     """Words, numbers and signs, without articles, quotation marks, plurals or hyphens inside words."""
     pieces = list(_PIECE.finditer(text))
     alone = sum(piece[0] not in _PAUSES for piece in pieces) == 1
-    words = []
+    words: list[_Word] = []
     for piece in pieces:
         form, before, after = (
             piece[0],

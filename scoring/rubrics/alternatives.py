@@ -194,7 +194,8 @@ def _joined_by_or(text: str) -> list[str]:
     parts = split(text, r",\s+(?:or\s+)?|\s+or\s+")
     verbless = not any(map(_is_verb, parts[0].lower().split()[1:])) or len(parts[-1].split()) > 1
     # In "size or type of container" the choice is between two words.
-    if len(parts[0].split()) == 1 and PREPOSITIONS.intersection(parts[-1].split()[1:]):
+    first, last = (PREPOSITIONS.intersection(part.split()[1:]) for part in (parts[0], parts[-1]))
+    if (last and not first and len(parts) == 2) or re.match(r"(?i)(what|which|how|whether)\b", text):
         return [text]
     return parts if verbless and all(map(is_term, parts)) else [text]
 
@@ -204,6 +205,9 @@ def _completed(parts: list[str]) -> list[str]:
     first = parts[0].split() if parts else []
     verb = next((at for at, word in enumerate(first) if at and _is_verb(word.lower(), first[at - 1])), 0)
     completed = parts[:1]
+    # "Hot or boiling water" leaves out the first noun.
+    if len(parts) == 2 and len(first) == 1 and _is_only_adjective(first[0]) and _is_noun_phrase(parts[1]):
+        return [f"{parts[0]} {parts[1].split()[-1]}", parts[1]]
     for part in parts[1:]:
         words = part.lower().split()
         own_subject = len(words) > 1 and _is_verb(words[1], words[0]) and words[0] not in AUXILIARIES
@@ -213,6 +217,15 @@ def _completed(parts: list[str]) -> list[str]:
             part = " ".join((*first[:-1], part))
         completed.append(part)
     return completed
+
+
+def _is_only_adjective(word: str) -> bool:
+    return set(parts_of_speech(word.lower())) == {"adjective"}
+
+
+def _is_noun_phrase(text: str) -> bool:
+    words = text.lower().split()
+    return len(words) == 2 and _is_name(text) and "adjective" not in parts_of_speech(words[1])
 
 
 def _is_verb(word: str, subject: str = "") -> bool:

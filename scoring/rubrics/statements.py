@@ -123,7 +123,7 @@ def _unmarked(text: str, *, after_answer: bool) -> list[Statement]:
 
 
 def _pieces(text: str) -> list[str]:
-    pieces = []
+    pieces: list[str] = []
     *before, last = split(text, r"\s[-–—]\s") or [text]
     if before and classify(last).kind != "answer":
         return [*_pieces(" - ".join(before)), *_pieces(last)]

@@ -134,6 +134,8 @@ def test_the_ways_to_split_marks(rubric):
         ("The rock dissolves. Allow 'erodes' for dissolves.", "The rock dissolves +The rock erodes"),
         ("acid rain. Do not accept rain alone.", "acid rain ~rain"),
         ("acid rain. Weather is not enough. Ignore references to time.", "acid rain ~Weather ~time"),
+        ("acidic or sour water", "acidic water +sour water"),
+        ("What size or type of stone to use", "What size or type of stone to use"),
         ("C) slate", "C +slate +C) slate"),
     ],
 )
