@@ -30,6 +30,7 @@ _DENIALS = frozenset(
 _SMALL_WORDS = _FRAME | PREPOSITIONS | {"do", "go", "if", "or", "up", "we"}
 _DENIAL_REACH = 4
 _TERM_WORDS = 3
+_CLAUSE_WORDS = 20
 _UNSURE = 0.5
 
 
@@ -62,8 +63,7 @@ def listed_findings(ideas: Sequence[Idea], question: str, typed: str) -> dict[st
     right = {idea.id: _matches(_answers(idea), words) for idea in ideas}
     refused = _matches({text for idea in ideas for text in (*idea.rejected, *idea.ignored)}, words)
     every = [*refused, *(match for matches in right.values() for match in matches)]
-    # "Carbon" is not given by "carbon dioxide", where the rubric lists both.
-    given = {m for m in every if not any(m != other and m.within(other) for other in every)}
+    given = set(_outermost(every))
     covered = {at for match in given for at in range(*match)}
     plain = bool(given) and all(at in covered or word.form in _FRAME for at, word in enumerate(words))
     findings = (_finding(idea, right[idea.id], given, plain, words, question, typed) for idea in ideas)
@@ -135,6 +135,15 @@ def _finding(
     return None
 
 
+def _outermost(matches: Iterable[_Match]) -> Iterator[_Match]:
+    """Where the rubric lists both, "carbon dioxide" does not also give "carbon"."""
+    reached = 0
+    for match in sorted(matches, key=lambda match: (match.first, -match.stop)):
+        if match.stop > reached:
+            reached = match.stop
+            yield match
+
+
 def _answers(idea: Idea) -> tuple[str, ...]:
     return (idea.text, *idea.accepted, *([idea.name] if idea.source == "rubric" and not idea.pinned else []))
 
@@ -153,7 +162,7 @@ def _is_denied(match: _Match, words: Sequence[_Word]) -> bool:
 
 def _is_in_passing(match: _Match, words: Sequence[_Word]) -> bool:
     """Whether a term is part of something else that the response says, and not offered as the answer."""
-    before = [word.form for word in words[: match.first]]
+    before = [word.form for word in words[max(match.first - _CLAUSE_WORDS, 0) : match.first]]
     clause = before[max((at + 1 for at, form in enumerate(before) if form in _PAUSES), default=0) :]
     offered = not clause or clause[-1] in ("and", "or", "/", "also", "maybe", "is", "it's", "are", "(")
     return match.stop - match.first < _TERM_WORDS and (not offered or "because" in clause[1:])

@@ -45,7 +45,7 @@ def rubric_scheme(item: Item, corrections: Corrections = ()) -> Scheme:
         groups=tuple(groups.values()),
         marking=marking,
         examples=tuple(Example(*example) for example in parsed.examples),
-        unread=parsed.unread,
+        unread=(*parsed.unread, *(point.text for point in parsed.marking_points[MAX_IDEAS:])),
     )
 
 

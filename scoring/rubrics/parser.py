@@ -6,6 +6,7 @@ of the top score, what the rubric accepts, and its examples.
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 from typing import Literal
 
 from msgspec.structs import replace
@@ -34,6 +35,7 @@ from scoring.rubrics.vocabulary import (
 )
 
 MAX_LINES = 400
+MAX_SEPARATORS = 1_500  # commas, semicolons and stops, each of which may part two answers
 _KEY_WORDS = 4  # a key has fewer, and a comment at least as many
 MAX_LINE_CHARACTERS = 2_000
 
@@ -57,7 +59,12 @@ _PARTS_OF_ANSWER = re.compile(r"(?i)(?:[,;]|\band|:)\s+(?:and\s+)?(?:(?:first|se
 def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
     lines = lines_of(item.rubric, dict(corrections))
     draft = Draft(item)
-    readable = [line for line in lines[:MAX_LINES] if len(line.text) <= MAX_LINE_CHARACTERS]
+    separators = accumulate(len(re.findall(r"[,;./(]", line.text)) for line in lines)
+    readable = [
+        line
+        for line, so_far in zip(lines[:MAX_LINES], separators, strict=False)
+        if len(line.text) <= MAX_LINE_CHARACTERS and so_far <= MAX_SEPARATORS
+    ]
     for line in set(lines).difference(readable):
         draft.record(line, "unread")
     sections = outline(readable, item.scale)
