@@ -12,6 +12,7 @@ from django_htmx.middleware import HtmxDetails
 from authoring.models import (
     Assignment,
     Attempt,
+    Import,
     Item,
     Membership,
     Project,
@@ -107,6 +108,13 @@ def readable(request: Request, via: str = "") -> Q:
     at = f"{via}__" if via else ""
     own = Attempt.objects.filter(assignment__school_class__in=visible_classes(request))
     return (Q(**{f"{at}attempt": None}) | Q(**{f"{at}attempt__in": own})) & Q(**{f"{at}replaced": False})
+
+
+def visible_imports(request: Request) -> QuerySet[Import]:
+    """A draft may be of any class, so it is its uploader's alone."""
+    of_hers = Q(school_class=None) | Q(school_class__in=visible_classes(request))
+    anothers_draft = Q(state=Import.State.DRAFT, kind=Import.Kind.RESPONSES) & ~Q(created_by=request.user)
+    return Import.objects.filter(of_hers).exclude(anothers_draft)
 
 
 def _role(request: Request, project: str) -> Subquery:

@@ -8,7 +8,7 @@ from ninja import Schema
 from ninja.security import HttpBearer
 
 from authoring import permissions
-from authoring.models import Item, Project, Run
+from authoring.models import Assignment, Item, Project, Run, SchoolClass
 from authoring.models.tokens import ApiToken
 from authoring.permissions import Action, Request, require
 from authoring.services.tokens import live_token
@@ -59,6 +59,17 @@ def get_project(call: Call, action: Action = Action.VIEW) -> Project:
 def get_item(call: Call, item_id: int, action: Action = Action.VIEW) -> Item:
     item = fetch(call, Item.objects.select_related("project"), item_id, action)
     return permissions.hide_other_classes(call, item)
+
+
+def get_class(call: Call, class_id: int, action: Action = Action.EXPORT) -> SchoolClass:
+    classes = permissions.visible_classes(call).select_related("project")
+    return fetch(call, classes, class_id, action)
+
+
+def get_assignment(call: Call, assignment_id: int, action: Action = Action.EXPORT) -> Assignment:
+    visible = Assignment.objects.filter(school_class__in=permissions.visible_classes(call))
+    assignments = visible.select_related("school_class__project")
+    return fetch(call, assignments, assignment_id, action, via="school_class__project")
 
 
 def get_run(call: Call, run_id: int, action: Action = Action.VIEW) -> Run:

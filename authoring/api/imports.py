@@ -2,19 +2,30 @@ from typing import Literal
 
 from django.db import transaction
 from django.http import FileResponse
+from msgspec.structs import replace
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from pydantic import Field
 
-from authoring.api.access import Call, a_file, fetch, get_item, get_project, may_edit_items, replies
+from authoring.api.access import (
+    Call,
+    a_file,
+    fetch,
+    get_assignment,
+    get_class,
+    get_item,
+    get_project,
+    may_edit_items,
+    replies,
+)
 from authoring.forms.imports import uploaded
 from authoring.models import Import, Job
-from authoring.permissions import Action
-from authoring.services.imports.drafts import read_upload, save_choices, start_draft
+from authoring.permissions import Action, may_act_as_admin, visible_imports
+from authoring.services.imports.drafts import read_upload, start_draft
 from authoring.services.imports.running import confirm_import
 from authoring.services.imports.undo import action_to_undo, undo_import
 from authoring.services.imports.values import Choices, Outcome, choices_of, outcome_of
 from authoring.views.downloads import download_table
-from scoring.formats import XLSX_TYPE
+from scoring.formats import XLSX_TYPE, guess_columns
 
 router = Router(tags=["Imports"])
 
@@ -25,6 +36,7 @@ class Counts(Schema):
     unchanged: int
     left_out: int = Field(description="Responses to other items than the one asked for.")
     overlong: int
+    marks: int = Field(description="The LMS's own marks that were kept, for questions that it grades.")
     problem_rows: list[int] = Field(description="The rows that were skipped.")
     items: list[int]
     new_items: list[int]
@@ -37,6 +49,10 @@ class ImportState(Schema):
     state: Literal["working", "failed", "draft", "done", "undone"]
     error: str
     counts: Counts
+    class_id: int | None = Field(
+        alias="school_class_id", description="Null where the file is no class's quiz."
+    )
+    assignment_id: int | None
 
     @staticmethod
     def resolve_state(batch: Import) -> str:
@@ -56,11 +72,19 @@ class ImportState(Schema):
 
 class Options(Schema):
     item_id: int | None = Field(None, description="Take only this item's rows.")
+    class_id: int | None = Field(
+        None, description="The class whose quiz this is. It makes what items it needs."
+    )
+    assignment_id: int | None = Field(None, description="The assignment to add these attempts to.")
+    match_names: bool = Field(
+        False, description="Take a row with no known id for the one student of its name."
+    )
+    zeros_are_scores: bool = Field(False, description="Every answer has been graded in Canvas.")
     skip_problems: bool = Field(False, description="Go on without the rows that have problems.")
 
 
 def _get_import(call: Call, import_id: int, action: Action) -> Import:
-    imports = Import.objects.exclude(kind=Import.Kind.RUBRIC).select_related("project", "job")
+    imports = visible_imports(call).exclude(kind=Import.Kind.RUBRIC).select_related("project", "job")
     return fetch(call, imports, import_id, action)
 
 
@@ -73,15 +97,37 @@ def import_file(request: Call, file: File[UploadedFile], options: Form[Options])
     project = get_project(request, Action.IMPORT)
     item = None if options.item_id is None else get_item(request, options.item_id, Action.IMPORT)
     name, data = uploaded(file)
-    kind, tables = read_upload([(name, data)])
+    assignment = (
+        None
+        if options.assignment_id is None
+        else get_assignment(request, options.assignment_id, Action.GRADE)
+    )
+    school_class = None if options.class_id is None else get_class(request, options.class_id, Action.GRADE)
+    school_class = assignment.school_class if assignment else school_class
+    kind, tables = read_upload([(name, data)], earlier=visible_imports(request).filter(project=project))
     if kind == Import.Kind.ITEMS:
         get_project(request, Action.EDIT_ITEMS)
-    choices = Choices(skip_problems=options.skip_problems, may_create=may_edit_items(request))
+    columns = replace(guess_columns(tables[0]), unsure=()) if options.zeros_are_scores else None
+    choices = Choices(
+        columns=columns,
+        skip_problems=options.skip_problems,
+        may_create=may_edit_items(request),
+        as_admin=may_act_as_admin(request),
+        for_class=school_class is not None,
+        match_names="all" if options.match_names else None,
+    )
     with transaction.atomic():
         batch = start_draft(
-            project=project, kind=kind, name=name, content=tables, actor=request.user, item=item
+            project=project,
+            kind=kind,
+            name=name,
+            content=tables,
+            actor=request.user,
+            item=item,
+            school_class=school_class,
+            assignment=assignment,
+            choices=choices,
         )
-        save_choices(batch, choices)
         confirm_import(batch, tables, request.user)
     return Status(201, batch)
 
@@ -109,4 +155,4 @@ def undo(request: Call, import_id: int) -> Import:
 def export(request: Call, import_id: int, format: Literal["csv", "xlsx"] = "csv") -> FileResponse:
     """The imported file's own rows, in order, plus scores."""
     batch = _get_import(request, import_id, Action.EXPORT)
-    return download_table(batch.project, {"table": "own", "import": batch, "format": format}, request.user)
+    return download_table(request, batch.project, {"table": "own", "import": batch, "format": format})

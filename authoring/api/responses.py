@@ -8,7 +8,7 @@ from authoring.api.fields import MAX_BATCH, Label, Score, Text
 from authoring.api.imports import ImportState
 from authoring.api.scores import Scored, scored
 from authoring.models import HumanScore, Import, MachineScore, Response
-from authoring.permissions import Action
+from authoring.permissions import Action, may_act_as_admin
 from authoring.services.exports.results import Results
 from authoring.services.imports.running import import_table
 from authoring.services.imports.values import Choices
@@ -121,6 +121,8 @@ def add_responses(request: Call, item_id: int, body: NewResponses) -> Status[Imp
         targets={item.name: item.pk},
         other_text="replace_by_id",
         may_create=may_edit_items(request),
+        as_admin=may_act_as_admin(request),
+        match_names="all",
     )
     batch = import_table(
         project=item.project,

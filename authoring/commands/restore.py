@@ -10,7 +10,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--bring-back",
         action="append",
         default=[],
-        choices=["project", "item", "student", "practice", "upload", "model"],
+        choices=["project", "item", "class", "assignment", "student", "practice", "upload", "model"],
         help="a kind of thing that was deleted by mistake; may be repeated. Other deletions stand",
     )
 

@@ -4,12 +4,17 @@ from django import forms
 from django.db.models import QuerySet
 
 from authoring.models import Import, Item, Project
+from authoring.permissions import Request, visible_imports
 
 FORMATS = [("csv", "CSV"), ("xlsx", "Excel")]
 
 
-def standing_imports(project: Project) -> QuerySet[Import]:
-    return project.imports.filter(kind=Import.Kind.RESPONSES, state=Import.State.DONE).order_by("-pk")
+def standing_imports(request: Request, project: Project) -> QuerySet[Import]:
+    return (
+        visible_imports(request)
+        .filter(project=project, kind=Import.Kind.RESPONSES, state=Import.State.DONE)
+        .order_by("-pk")
+    )
 
 
 class DownloadForm(forms.Form):
@@ -21,7 +26,7 @@ class DownloadForm(forms.Form):
     format = forms.ChoiceField(choices=FORMATS, required=False)
     title = forms.CharField(required=False, max_length=200)
 
-    def __init__(self, *args: Any, project: Project, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, request: Request, project: Project, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["item"] = forms.ModelMultipleChoiceField(
             Item.objects.filter(project=project).order_by("pk"),
@@ -29,5 +34,5 @@ class DownloadForm(forms.Form):
             error_messages={"required": "Choose at least one item."},
         )
         self.fields["import"] = forms.ModelChoiceField(
-            standing_imports(project), required=self.data.get("table") == "own"
+            standing_imports(request, project), required=self.data.get("table") == "own"
         )

@@ -2,21 +2,33 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.http import QueryDict
+from django.db.models import QuerySet
+from django.http import HttpRequest, QueryDict
 from msgspec.structs import replace
 
 from authoring.forms.numbers import is_number
 from authoring.models import Import
 from authoring.services.imports.drafts import chosen_table, read_upload
-from authoring.services.imports.values import Choices, Target, choices_of
+from authoring.services.imports.values import Choices, Pick, Target, choices_of
 from scoring import InputError
-from scoring.formats import MAX_FILE_BYTES, ROLES, Table, check_size, guess_columns, pasted_table, with_roles
+from scoring.formats import (
+    MAX_FILE_BYTES,
+    MAX_NAME_CHARACTERS,
+    ROLES,
+    Table,
+    check_size,
+    guess_columns,
+    one_line,
+    pasted_table,
+    with_roles,
+)
 
 TABLE_FILES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.zip"
+MAX_TYPED_CHARACTERS = 20_000
 
 
 def uploaded(file: "UploadedFile[Any]", limit: int = MAX_FILE_BYTES) -> tuple[str, bytes]:
@@ -48,13 +60,24 @@ class UploadForm(forms.Form):
         help_text="One response to a line, or cells copied from a spreadsheet.",
     )
 
+    earlier: QuerySet[Import] | None = None
+    """The imports that a Grades report from Moodle may belong to."""
+
+    @classmethod
+    def sent_with(cls, request: HttpRequest, earlier: QuerySet[Import]) -> Self:
+        form = cls(request.POST, request.FILES) if request.method == "POST" else cls()
+        form.earlier = earlier
+        return form
+
     def clean(self) -> dict[str, Any]:
         files, text = self.cleaned_data.get("upload"), self.cleaned_data.get("text", "")
         if bool(files) == bool(text.strip()):
             raise forms.ValidationError("Choose a file or paste the responses: one of the two.")
         try:
             kind, tables = (
-                read_upload(map(uploaded, files)) if files else (Import.Kind.RESPONSES, [pasted_table(text)])
+                read_upload(map(uploaded, files), earlier=self.earlier)
+                if files
+                else (Import.Kind.RESPONSES, [pasted_table(text)])
             )
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
@@ -66,31 +89,72 @@ def read_choices(post: QueryDict, batch: Import, tables: Sequence[Table]) -> Cho
     """The preview's controls, which depend on the file. A value that makes no sense is guessed again."""
     before = choices_of(batch)
     sheets = {str(index): index for index in range(len(tables))}
-    choices = Choices(table=sheets.get(post.get("table", ""), 0), no_header="no_header" in post)
+    choices = Choices(
+        table=sheets.get(post.get("table", ""), 0),
+        no_header="no_header" in post,
+        for_class=before.for_class,
+        match_names=before.match_names,
+        school_class=_changed(post, "class") or before.school_class,
+        class_name=one_line(_typed(post.get("class_name", "")), MAX_NAME_CHARACTERS),
+        assignment=None if _changed(post, "class") else _changed(post, "assignment") or before.assignment,
+        title=one_line(_typed(post.get("title", "")), MAX_NAME_CHARACTERS),
+    )
     if (choices.table, choices.no_header) != (before.table, before.no_header):
         return choices
     table = chosen_table(tables, choices)
-    guessed, roles, names = guess_columns(table), post.getlist("role"), post.getlist("name")
+    guessed, roles = guess_columns(table), post.getlist("role")
     fitting = len(roles) == len(table.header) and set(roles) <= ROLES.keys()
+    columns = with_roles(table, guessed, roles) if fitting else guessed
+    choices = replace(
+        choices,
+        columns=replace(columns, unsure=()) if "zeros" in post else columns,
+        prompts=before.prompts | _each(post, "prompt"),
+        rubrics=before.rubrics | _each(post, "rubric"),
+        skip_problems="skip_problems" in post,
+    )
+    if _changed(post, "class") or _changed(post, "assignment"):
+        return choices  # The rest was said of another class or assignment.
+    names = post.getlist("name")
     targets = dict(zip(names, map(_target, post.getlist("target")), strict=False))
     if batch.item_id and "whose" in post:
         targets = {name: batch.item_id if name == post["whose"] else "skip" for name in names}
-    maxima = {name: _number(post.get(f"maximum-{index}", "")) for index, name in enumerate(names)}
-    columns = with_roles(table, guessed, roles) if fitting else guessed
+    students = ((name.removeprefix("student-"), _pick(post.get(name, ""))) for name in post)
     return replace(
         choices,
-        columns=replace(columns, unsure=()) if "zeros" in post else columns,
         targets={name: target for name, target in targets.items() if "\0" not in name},
-        maxima={name: maximum for name, maximum in maxima.items() if maximum and "\0" not in name},
+        maxima={name: top for name, typed in _each(post, "maximum").items() if (top := _number(typed))},
+        students={int(row): pick for row, pick in students if is_number(row) and pick},
         other_text={"add": "add", "replace": "replace"}.get(post.get("other_text", "")),
-        skip_problems="skip_problems" in post,
     )
 
 
-def _target(value: str) -> Target:
+def _each(post: QueryDict, field: str) -> dict[str, str]:
+    """By the name of a question of the file, what was typed in its own field."""
+    typed = ((name, post.get(f"{field}-{index}")) for index, name in enumerate(post.getlist("name")))
+    return {name: _typed(text) for name, text in typed if text is not None and "\0" not in name}
+
+
+def _typed(text: str) -> str:
+    if len(text) > MAX_TYPED_CHARACTERS:
+        raise InputError(
+            f"A question or a model answer may have at most {MAX_TYPED_CHARACTERS:,} characters."
+        )
+    return text.replace("\0", "").replace("\r\n", "\n").strip()
+
+
+def _changed(post: QueryDict, field: str) -> Pick | None:
+    """What she picked, unless that is what the page showed: a suggestion stays free to change."""
+    return None if post.get(field) == post.get(f"shown_{field}") else _pick(post.get(field, ""))
+
+
+def _pick(value: str) -> Pick | None:
     if is_number(value):
         return int(value)
-    return "new" if value == "new" else "skip"
+    return "new" if value == "new" else None
+
+
+def _target(value: str) -> Target:
+    return _pick(value) or ("mark" if value == "mark" else "skip")
 
 
 def _number(value: str) -> float | None:

@@ -33,6 +33,8 @@ class Question(models.Model):
     wording = models.TextField(blank=True)
     # What the item's highest score is worth here. Null until the LMS says what its own question is worth.
     points = models.FloatField(null=True)
+    # Whether the next file that states its points may set them.
+    points_are_guessed = models.BooleanField(default=False)
     # Drawn at random, so that a student who was not given it has not missed it.
     drawn = models.BooleanField(default=False)
     batch = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="+")

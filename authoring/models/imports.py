@@ -47,7 +47,8 @@ class Import(Made):
         return self.file_name
 
     def get_absolute_url(self) -> str:
-        return reverse("import", args=[self.pk])
+        for_class = self.state == Import.State.DRAFT and self.choices.get("for_class")
+        return reverse("upload_preview" if for_class else "import", args=[self.pk])
 
 
 class ImportRow(models.Model):
@@ -61,6 +62,21 @@ class ImportRow(models.Model):
 
     def __str__(self) -> str:
         return f"Row {self.pk}"
+
+
+class Restatement(models.Model):
+    """An import had a response that was there already, or a new text for one, and gave it these scores.
+
+    So the response and its scores stay when the import that first brought them is undone.
+    """
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="restatements")
+    response = models.ForeignKey(Response, models.CASCADE, related_name="restatements")
+    score = models.FloatField(null=True)
+    score2 = models.FloatField(null=True)
+
+    def __str__(self) -> str:
+        return f"Restatement {self.pk}"
 
 
 class ImportChange(models.Model):

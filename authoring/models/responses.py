@@ -23,6 +23,8 @@ class Response(models.Model):
     # A response has one if, and only if, its student is in a class.
     attempt = models.ForeignKey(Attempt, models.CASCADE, null=True, blank=True, related_name="responses")
     replaced = models.BooleanField(default=False)
+    # Where there have been several texts: the id of the row that had the first, which may be gone.
+    first_version = models.BigIntegerField(null=True, blank=True)
     batch = models.ForeignKey("Import", models.CASCADE, null=True, blank=True, related_name="responses")
     row_number = models.PositiveIntegerField(null=True, blank=True)
 
@@ -43,6 +45,9 @@ class Response(models.Model):
         indexes = [
             models.Index(fields=["item", "id", "replaced"]),
             models.Index(fields=["item", "human_score", "machine_score", "replaced"]),
+            models.Index(
+                fields=["first_version"], condition=models.Q(first_version__isnull=False), name="versions"
+            ),
         ]
 
     def __str__(self) -> str:

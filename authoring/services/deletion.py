@@ -1,11 +1,25 @@
 """Deleting for good: the rows, the files that they point to, and the traces on this machine's disk."""
 
-from django.db import transaction
-from django.db.models import Q
+from itertools import chain
 
-from authoring.models import Import, Item, Job, Project, Response, Run, Student, User
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from authoring.models import (
+    Assignment,
+    Attempt,
+    Import,
+    Item,
+    Job,
+    Project,
+    Question,
+    Response,
+    Run,
+    SchoolClass,
+    Student,
+    User,
+)
 from authoring.models.deletions import Deletion
-from authoring.models.imports import ImportRow
 from authoring.models.practice import PracticeAttempt
 from authoring.services import demo
 from authoring.services.audit import audit
@@ -14,37 +28,116 @@ from authoring.services.deleted_work import mark_models, publish_successors
 from authoring.services.imports.bulk import delete_rows
 from authoring.services.imports.erasing import erase_from_imports
 from authoring.services.imports.running import import_job
+from authoring.services.imports.undo import remove_students_with_no_work
+from authoring.services.rosters import lock_rosters, same_student
+from authoring.services.scores import lock_scales
 from authoring.storage.deletions import record_deletion
 from authoring.storage.traces import wipe_traces_after_commit
 
 
 @transaction.atomic
 def delete_student(*, student: Student, actor: User | None) -> int:
-    """Returns how many models learned from her."""
-    project, count = student.project, student.responses.count()
-    record_deletion(Deletion.Kind.STUDENT, Student.objects.filter(pk=student.pk))
-    models = mark_models(student.responses.all())
+    """From each of the project's classes that she is in. Returns how many models learned from her."""
+    project = student.project
+    lock_rosters(project.pk)
+    students = project.students.filter(pk__in=same_student(student))
+    record_deletion(Deletion.Kind.STUDENT, students)
+    # A text of hers that was replaced before a file named her is hers too.
+    own = Response.every.filter(student__in=students)
+    ids = Response.every.filter(Q(pk__in=own) | Q(first_version__in=own.values("first_version")))
+    responses = Response.every.filter(pk__in=list(ids.values_list("pk", flat=True)))
+    count = responses.count()
     # Her own rows go with her. A file that did not name her may hold the same responses.
-    erase_from_imports(project, student.responses.all(), Q(student=None))
-    student.delete()
-    named = Q(name__iexact=student.key) | Q(name__iexact=str(student))
-    PracticeAttempt.objects.filter(named, item__project=project).delete()
+    erase_from_imports(project, responses, Q(student=None))
+    models = _delete_responses(responses)
+    _practice_of(students).delete()
+    students.delete()
     audit(actor=actor, project=project, action="Deleted a student", detail=f"{count} responses")
     _sweep(project)
     return models
 
 
+def _practice_of(students: QuerySet[Student]) -> QuerySet[PracticeAttempt]:
+    """What was typed under a name or an id of hers, unless another student goes by that too."""
+    project = students.values("project")[:1]
+    said = students.values_list("key", "name", "identifiers__value")
+    others = Student.objects.filter(project=project).exclude(pk__in=students)
+    hers = Q(pk__in=())
+    for label in set(filter(None, chain.from_iterable(said))):
+        alike = Q(key__iexact=label) | Q(name__iexact=label) | Q(identifiers__value__iexact=label)
+        if not others.filter(alike).exists():
+            hers |= Q(name__iexact=label)
+    return PracticeAttempt.objects.filter(hers, item__project=project)
+
+
+def _delete_responses(responses: QuerySet[Response]) -> int:
+    """Returns how many models learned from them."""
+    lock_scales(set(responses.values_list("item", flat=True).distinct()))
+    models = mark_models(responses)
+    delete_rows(responses)
+    return models
+
+
 @transaction.atomic
 def delete_item(*, item: Item, actor: User | None) -> None:
+    """It leaves the assignments that ask it, but for the marks that an LMS gave it."""
+    lock_rosters(item.project_id)
     record_deletion(Deletion.Kind.ITEM, Item.objects.filter(pk=item.pk))
-    mark_models(item.responses.all())
-    erase_from_imports(item.project, item.responses.all(), Q())
-    delete_rows(item.responses.all())
+    responses = Response.every.filter(item=item)
+    erase_from_imports(item.project, responses, Q())
+    _delete_responses(responses)
+    item.questions.filter(marks__isnull=False).update(item=None)
     item.delete()
-    on_file = ImportRow.objects.filter(batch__project=item.project, student__isnull=False)
-    delete_rows(item.project.students.filter(responses=None).exclude(pk__in=on_file.values("student")))
+    remove_students_with_no_work(item.project.students.all())
     audit(actor=actor, project=item.project, action="Deleted an item", detail=item.name)
     _sweep(item.project)
+
+
+@transaction.atomic
+def delete_question(*, question: Question, actor: User) -> None:
+    """With its class's answers to it. Its item stays in the project."""
+    assignment = question.assignment
+    project = assignment.school_class.project
+    lock_rosters(project.pk)
+    responses = Response.every.filter(
+        item=question.item_id or 0, attempt__in=assignment.attempts.values("pk")
+    )
+    erase_from_imports(project, responses, Q())
+    _delete_responses(responses)
+    question.delete()
+    audit(actor=actor, project=project, action="Removed a question", detail=f"{assignment}: {question}")
+    _sweep(project, drafts=False)
+
+
+@transaction.atomic
+def delete_assignment(*, assignment: Assignment, actor: User | None) -> None:
+    """With its attempts and their files. Its items stay in the project, and its students in the class."""
+    project = assignment.school_class.project
+    lock_rosters(project.pk)
+    record_deletion(Deletion.Kind.ASSIGNMENT, Assignment.objects.filter(pk=assignment.pk))
+    _delete_attempts(project, assignment.attempts.all())
+    assignment.delete()
+    audit(actor=actor, project=project, action="Deleted an assignment", detail=assignment.title)
+    _sweep(project, drafts=False)
+
+
+@transaction.atomic
+def delete_class(*, school_class: SchoolClass, actor: User | None) -> None:
+    """With its students, its assignments and their files. The items stay in the project."""
+    project = school_class.project
+    lock_rosters(project.pk)
+    record_deletion(Deletion.Kind.CLASS, SchoolClass.objects.filter(pk=school_class.pk))
+    _delete_attempts(project, Attempt.objects.filter(assignment__in=school_class.assignments.values("pk")))
+    audit(actor=actor, project=project, action="Deleted a class", detail=str(school_class))
+    school_class.delete()
+    _sweep(project, drafts=False)
+
+
+def _delete_attempts(project: Project, attempts: QuerySet[Attempt]) -> None:
+    responses = Response.every.filter(attempt__in=attempts.values("pk"))
+    erase_from_imports(project, responses, Q(batch__assignment=None))
+    _delete_responses(responses)
+    delete_rows(attempts)
 
 
 @transaction.atomic
@@ -53,7 +146,8 @@ def delete_project(*, project: Project, actor: User | None) -> None:
     record_deletion(Deletion.Kind.PROJECT, Project.objects.filter(pk=project.pk))
     audit(actor=actor, action=demo.DELETED if project.is_demo else "Deleted a project", detail=project.name)
     project.audit.all().delete()
-    delete_rows(Response.objects.filter(item__project=project))
+    lock_rosters(project.pk)
+    delete_rows(Response.every.filter(item__project=project))
     delete_rows(project.students.all())
     project.items.all().delete()
     _sweep(project)
@@ -83,11 +177,13 @@ def replace_models(*, project: Project, successors: list[int], actor: User) -> i
     return delete_unpublished_models(project=project, actor=actor, among=Q(deleted_work__isnull=False))
 
 
-def _sweep(project: Project) -> None:
-    # A draft is a whole uploaded file, so it may hold a copy of what was deleted.
-    uploads = project.imports.filter(kind=Import.Kind.RESPONSES)
-    record_deletion(Deletion.Kind.UPLOAD, uploads)  # Any of them may still be a draft in a backup.
-    uploads.filter(state=Import.State.DRAFT).delete()
+def _sweep(project: Project, *, drafts: bool = True) -> None:
+    """A teacher's deleting leaves her colleagues' `drafts` alone."""
+    if drafts:
+        # A draft is a whole uploaded file, so it may hold a copy of what was deleted.
+        uploads = project.imports.filter(kind=Import.Kind.RESPONSES)
+        record_deletion(Deletion.Kind.UPLOAD, uploads)  # Any of them may still be a draft in a backup.
+        uploads.filter(state=Import.State.DRAFT).delete()
     # The reason why one failed may quote its cells.
     project.jobs.filter(kind=import_job.name, state=Job.State.FAILED).delete()
     drop_unused_blobs(project.blobs.values_list("pk", flat=True))

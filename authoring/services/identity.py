@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from django.db.models import Max, QuerySet
 from msgspec import Struct
@@ -17,6 +17,7 @@ KINDS = [kind.value for kind in (Kind.LTI_SUBJECT, Kind.LMS_ID, Kind.SCHOOL_ID, 
 
 _CASELESS = (Kind.EMAIL.value, Kind.USERNAME.value)
 _MAX_CHARACTERS = 255
+_LIST_DIGITS = 3
 
 # Each a kind and a value, surest first.
 Identifiers = tuple[tuple[str, str], ...]
@@ -30,6 +31,16 @@ class Person(Struct, gc=False, eq=False):
     section: str = ""
     identifiers: Identifiers = ()
     pk: int | None = None
+
+    @property
+    def words(self) -> frozenset[str]:
+        """Those of her name, or else of her id. A row that names nobody has none."""
+        return name_words(self.name or (self.key if self.identifiers else ""))
+
+    @property
+    def label(self) -> str:
+        """With her id, which tells her from a namesake."""
+        return f"{self.name} ({self.key})" if self.name and self.name != self.key else self.key
 
 
 def describe(identifiers: Mapping[str, str], *, name: str = "", section: str = "", key: str = "") -> Person:
@@ -54,6 +65,17 @@ def could_be_one_name(first: str, second: str) -> bool:
         return True
     shorter, longer = sorted(map(name_words, (first, second)), key=len)
     return shorter == longer or (len(shorter) > 1 and shorter < longer)
+
+
+def has_only_a_list_number(person: Person) -> bool:
+    """Whether all that is known of her may be her place in a class list, which says nothing outside it."""
+    kinds = [kind for kind, _ in person.identifiers]
+    return (
+        not person.name
+        and kinds == [Kind.SCHOOL_ID]
+        and person.key.isdecimal()
+        and len(person.key) <= _LIST_DIGITS
+    )
 
 
 def differing_kinds(first: Person, second: Person) -> set[str]:
@@ -98,9 +120,9 @@ class Roster:
         if self._named is None:
             self._named = defaultdict(list)
             for each in self.stored.values():
-                if words := name_words(each.name or each.key):
+                if words := each.words:
                     self._named[words].append(each)
-        alike = self._named.get(name_words(person.name or person.key), ())
+        alike = self._named.get(person.words, ())
         return [each for each in alike if not differing_kinds(person, each)]
 
     def add(self, person: Person) -> Person:
@@ -126,8 +148,20 @@ class Roster:
                 self._completed.add(student)
         return student
 
-    def save(self, project: Project, school_class: SchoolClass | None, batch: Import | None = None) -> None:
-        """Gives each new student her `pk`. Call this under the lock that the roster was read under."""
+    @property
+    def has_news(self) -> bool:
+        return bool(self._added or self._learned or self._completed)
+
+    def save(
+        self,
+        project: Project,
+        school_class: SchoolClass | None,
+        batch: Import | None = None,
+        *,
+        only: Container[Person | None] | None = None,
+    ) -> None:
+        """Gives each new student, or `only` some, her `pk`. Call this under `rosters.lock_rosters`."""
+        self._added = [each for each in self._added if only is None or each in only]
         own = Student.objects.filter(project=project, school_class=school_class)
         last = Student.objects.aggregate(last=Max("pk", default=0))["last"]
         insert_rows(

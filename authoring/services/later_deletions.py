@@ -5,11 +5,18 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
-from authoring.models import Import, Item, Project, Run, Student
+from authoring.models import Assignment, Import, Item, Project, Run, SchoolClass, Student
 from authoring.models.deletions import Deletion
 from authoring.models.practice import PracticeAttempt
 from authoring.services.blobs import drop_unused_blobs
-from authoring.services.deletion import delete_item, delete_project, delete_student, delete_unpublished_models
+from authoring.services.deletion import (
+    delete_assignment,
+    delete_class,
+    delete_item,
+    delete_project,
+    delete_student,
+    delete_unpublished_models,
+)
 from authoring.services.imports.bulk import chunks
 from authoring.storage.deletions import Deleted, identities, recorded_deletions, replace_record
 
@@ -19,6 +26,8 @@ Kind = Deletion.Kind
 _ROWS: dict[Kind, QuerySet[Any]] = {
     Kind.PROJECT: Project.objects.all(),
     Kind.ITEM: Item.objects.all(),
+    Kind.CLASS: SchoolClass.objects.all(),
+    Kind.ASSIGNMENT: Assignment.objects.all(),
     Kind.STUDENT: Student.objects.all(),
     Kind.PRACTICE: PracticeAttempt.objects.all(),
     Kind.UPLOAD: Import.objects.filter(state=Import.State.DRAFT),
@@ -51,6 +60,12 @@ def _delete(kind: Kind, rows: QuerySet[Any]) -> None:
         case Kind.ITEM:
             for item in rows:
                 delete_item(item=item, actor=None)
+        case Kind.CLASS:
+            for school_class in rows:
+                delete_class(school_class=school_class, actor=None)
+        case Kind.ASSIGNMENT:
+            for assignment in rows:
+                delete_assignment(assignment=assignment, actor=None)
         case Kind.STUDENT:
             for student in rows:
                 delete_student(student=student, actor=None)

@@ -2,14 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import combinations
+from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models.deletion import get_candidate_relations_to_delete
 
-from authoring.models import Attempt, Project, Response, SchoolClass, Student, User
-from authoring.models.imports import ImportRow
+from authoring.models import Attempt, Identifier, Project, SchoolClass, Student, User
 from authoring.services.audit import audit
-from authoring.services.identity import Person, differing_kinds, name_words, roster_of
+from authoring.services.identity import (
+    Person,
+    Roster,
+    differing_kinds,
+    has_only_a_list_number,
+    roster_of,
+    stored_people,
+)
 from authoring.services.imports.bulk import chunks
 from authoring.services.locks import lock
 from scoring import InputError
@@ -42,8 +51,8 @@ def enrol(*, school_class: SchoolClass, people: Sequence[Person], actor: User | 
             student = next((each for each in namesakes if each not in taken), None) or roster.add(person)
         taken.add(student)
         students.append(student)
-    if added := sum(each.pk is None for each in taken):
-        detail = f"{school_class}: {added}"
+    if roster.has_news:
+        detail = f"{school_class}: {sum(each.pk is None for each in taken)} new"
         audit(actor=actor, project=school_class.project, action="Enrolled students", detail=detail)
     roster.save(school_class.project, school_class)
     for some in chunks([each.pk for each in taken]):
@@ -52,11 +61,25 @@ def enrol(*, school_class: SchoolClass, people: Sequence[Person], actor: User | 
     return [rows[each.pk] for each in students]
 
 
+def same_student(student: Student) -> list[int]:
+    """Her own row, and those that an identifier says are hers in the project's other classes."""
+    students = Student.objects.filter(project=student.project_id)
+    holders = Identifier.objects.filter(value__in=student.identifiers.values("value")).values("student")
+    people = [each for stored in stored_people(students.filter(pk__in=holders)).values() for each in stored]
+    own = Roster(each for each in people if each.pk == student.pk)
+    others = (
+        each
+        for each in people
+        if own.find(each)[1] and not any(map(has_only_a_list_number, (each, own.stored[student.pk])))
+    )
+    return [student.pk, *(each.pk or 0 for each in others)]
+
+
 def likely_twins(people: Iterable[Person]) -> list[tuple[Person, Person]]:
     """Pairs of one name whom no identifier tells apart."""
     named = defaultdict(list)
     for person in people:
-        if words := name_words(person.name):
+        if words := person.words:
             named[words].append(person)
     pairs = (pair for alike in named.values() for pair in combinations(alike[:3], 2))
     return [pair for pair in pairs if not differing_kinds(*pair)]
@@ -74,8 +97,13 @@ def join_students(*, student: Student, other: Student, actor: User) -> None:
             attempt.key = f"{attempt.key} #{attempt.pk}"
         Attempt.objects.filter(pk=attempt.pk).update(student=student, key=attempt.key)
     other.identifiers.update(student=student, batch=None)
-    for table in (Response.every, ImportRow.objects):
-        table.filter(student=other).update(student=student)
+    for relation in get_candidate_relations_to_delete(Student._meta):
+        field: Any = relation.field  # type: ignore[attr-defined]
+        rows = field.model._base_manager
+        for pk in list(rows.filter(**{field.name: other}).values_list("pk", flat=True)):
+            # Of what a student has only one of, such as her link, she keeps her own.
+            with suppress(IntegrityError), transaction.atomic():
+                rows.filter(pk=pk).update(**{field.name: student})
     student.name, student.section = student.name or other.name, student.section or other.section
     student.listed |= other.listed
     student.save(update_fields=["name", "section", "listed"])

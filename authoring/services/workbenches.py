@@ -14,7 +14,6 @@ from django.db.models import Count, F, FloatField, Max, Sum
 from threadpoolctl import threadpool_limits
 
 from authoring.models import Item, Run
-from authoring.models.imports import ImportChange
 from authoring.services.background import in_thread
 from authoring.services.values import edit_values, item_value, response_values
 from scoring import InputError, items
@@ -44,8 +43,8 @@ class _Sources:
     count: int
     last: int
     scores: tuple[int, float]
-    reworded: int
-    """The latest change of a response's text that stands."""
+    ids: int
+    """Their sum, which changes when an undo brings an earlier text back."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +114,7 @@ def _sources(item: Item) -> _Sources:
     found = item.readable_responses.aggregate(
         count=Count("pk"),
         last=Max("pk", default=0),
+        ids=Sum("pk", default=0),
         scored=Count("human_score"),
         checksum=Sum(F("pk") * (F("human_score") + 0.25), output_field=FloatField(), default=0),
     )
@@ -122,16 +122,14 @@ def _sources(item: Item) -> _Sources:
         "pk", flat=True
     )
     scores = found["scored"], round(found["checksum"], 2)
-    reworded = ImportChange.objects.filter(item=item, field="text").aggregate(last=Max("pk", default=0))[
-        "last"
-    ]
-    return _Sources(item_value(item), trained.first(), found["count"], found["last"], scores, reworded)
+    return _Sources(item_value(item), trained.first(), found["count"], found["last"], scores, found["ids"])
 
 
 def _only_adds(old: _Sources, new: _Sources, item: Item) -> bool:
     """An earlier reading is no use once the rubric has changed, and must not show a deleted response."""
     same = (old.item, old.trained) == (new.item, new.trained) and 0 < new.count <= 2 * old.count
-    return same and item.readable_responses.filter(pk__lte=old.last).count() == old.count
+    kept = item.readable_responses.filter(pk__lte=old.last)
+    return same and kept.aggregate(ids=Sum("pk", default=0))["ids"] == old.ids
 
 
 def _trained(sources: _Sources) -> Scheme | None:

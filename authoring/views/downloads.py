@@ -9,21 +9,27 @@ from typing import IO, Any
 
 from django.http import FileResponse
 
-from authoring.models import Project, Response, Run, User
+from authoring.models import Assignment, Project, Response, Run, SchoolClass, User
+from authoring.permissions import Request, readable, visible_classes
 from authoring.services.audit import audit_export
 from authoring.services.blobs import read_blob
 from authoring.services.exports.rows import item_rows, own_file_rows, response_rows
-from authoring.services.exports.totals import feedback, identities, is_part_of_a_quiz, student_totals
+from authoring.services.exports.totals import (
+    Totals,
+    assignment_totals,
+    class_rows,
+    gradebook_entries,
+    item_totals,
+    totals_rows,
+)
+from authoring.services.grades import grade_sheet
 from authoring.services.loaded import model_blob_id
 from authoring.services.model_files import MODEL_SUFFIX
 from scoring.formats import (
     XLSX_TYPE,
-    GradebookEntry,
     canvas_rows,
     moodle_rows,
     partial_title,
-    points_possible,
-    totals_rows,
     write_csv,
     write_xlsx,
 )
@@ -32,42 +38,67 @@ from scoring.formats import (
 _IN_MEMORY = 50_000_000
 
 
-def download_table(project: Project, asked: dict[str, Any], actor: User) -> FileResponse:
-    """The whole file is written before any of it is sent, so a failure cannot pass for a short file."""
-    name, rows = _table(project, asked)
-    gradebook = asked["table"] in ("canvas", "moodle")
-    file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115  The response closes it.
-    if asked["format"] == "xlsx" and not gradebook:
-        write_xlsx(file, rows)
-        name, content_type = f"{name}.xlsx", XLSX_TYPE
-    else:
-        write_csv(file, rows, for_excel=not gradebook)
-        name, content_type = f"{name}.csv", "text/csv; charset=utf-8"
-    audit_export(actor=actor, project=project, action="Exported a table", detail=asked["table"])
-    file.seek(0)
-    return attachment(file, name, content_type)
-
-
-def _table(project: Project, asked: dict[str, Any]) -> tuple[str, Iterable[Sequence[str]]]:
+def download_table(request: Request, project: Project, asked: dict[str, Any]) -> FileResponse:
+    """One of a project's tables, with the responses that she may read."""
     table, batch = asked["table"], asked["import"]
     if table == "own":
-        return f"{PurePath(batch.file_name.partition(' + ')[0]).stem} scored", own_file_rows(batch)
+        name = PurePath(batch.file_name.partition(" + ")[0]).stem
+        return send_table(request, project, f"{name} scored", own_file_rows(batch), table, asked["format"])
     items = list(asked["item"])
     title = asked["title"] or (items[0].name if len(items) == 1 else project.name)
     if table in ("items", "responses"):
-        return f"{title} {table}", (item_rows if table == "items" else response_rows)(items)
-    responses = Response.objects.filter(item__in=items)
-    if batch:
-        responses = responses.filter(student__in=batch.rows.values("student"))
-    students, maxima = student_totals(items, responses), {item.name: item.max_score for item in items}
+        responses = Response.objects.filter(readable(request))
+        rows = item_rows(items) if table == "items" else response_rows(items, responses)
+        return send_table(request, project, f"{title} {table}", rows, table, asked["format"])
+    totals = item_totals(items, visible_classes(request), batch)
+    return send_totals(request, project, title, totals, table, asked["format"])
+
+
+def download_assignment(
+    request: Request, assignment: Assignment, table: str, file_format: str
+) -> FileResponse:
+    """Its `responses`, its `totals`, or its grades for `canvas` or `moodle`."""
+    project, sheet = assignment.school_class.project, grade_sheet(assignment)
+    if table != "responses":
+        return send_totals(request, project, assignment.title, assignment_totals(sheet), table, file_format)
+    items = [question.item for question in sheet.questions if question.item]
+    rows = response_rows(items, Response.objects.filter(attempt__assignment=assignment))
+    return send_table(request, project, f"{assignment} responses", rows, table, file_format)
+
+
+def download_class(request: Request, school_class: SchoolClass, file_format: str) -> FileResponse:
+    return send_table(
+        request, school_class.project, str(school_class), class_rows(school_class), "class", file_format
+    )
+
+
+def send_totals(
+    request: Request, project: Project, title: str, totals: Totals, table: str, file_format: str
+) -> FileResponse:
     if table == "totals":
-        return f"{title} totals", totals_rows(students, maxima)
-    known, told = identities(items, students), feedback(items, responses) if table == "moodle" else {}
-    grades = [GradebookEntry(known[each.key], each.total, told.get(each.key, "")) for each in students]
-    heading = partial_title(title) if is_part_of_a_quiz(items) else title
-    if table == "canvas":
-        return f"{title} for Canvas", canvas_rows(grades, heading, points_possible(students, maxima))
-    return f"{title} for Moodle", moodle_rows(grades, heading)
+        return send_table(request, project, f"{title} totals", totals_rows(totals), table, file_format)
+    grades = gradebook_entries(totals, with_feedback=table == "moodle")
+    heading = partial_title(title) if totals.is_partial else title
+    rows = (
+        canvas_rows(grades, heading, totals.possible) if table == "canvas" else moodle_rows(grades, heading)
+    )
+    return send_table(request, project, f"{title} for {table.capitalize()}", rows, table, "csv")
+
+
+def send_table(
+    request: Request, project: Project, name: str, rows: Iterable[Sequence[str]], table: str, file_format: str
+) -> FileResponse:
+    """The whole file is written before any of it is sent, so a failure cannot pass for a short file."""
+    file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115  The response closes it.
+    if file_format == "xlsx":
+        write_xlsx(file, rows)
+        name, content_type = f"{name}.xlsx", XLSX_TYPE
+    else:
+        write_csv(file, rows, for_excel=table not in ("canvas", "moodle"))
+        name, content_type = f"{name}.csv", "text/csv; charset=utf-8"
+    audit_export(actor=request.user, project=project, action="Exported a table", detail=table)
+    file.seek(0)
+    return attachment(file, name, content_type)
 
 
 def download_model(run: Run, actor: User) -> FileResponse:

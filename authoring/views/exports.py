@@ -26,7 +26,7 @@ _RECENT_IMPORTS = 30
 def exports(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.EXPORT)
     item, batch = (request.GET.get(name, "") for name in ("item", "import"))
-    imports = standing_imports(project).select_related("item").defer("header", "choices")
+    imports = standing_imports(request, project).select_related("item").defer("header", "choices")
     asked = imports.filter(pk=number(batch, 0)).first()
     recent = [
         each for each in imports[:_RECENT_IMPORTS] if not item or item in map(str, outcome_of(each).items)
@@ -50,11 +50,11 @@ def exports(request: Request, project_id: int) -> HttpResponse:
 @require_safe
 def download(request: Request, project_id: int) -> HttpResponseBase:
     project = get_project(request, project_id, Action.EXPORT)
-    form = DownloadForm(request.GET, project=project)
+    form = DownloadForm(request.GET, request=request, project=project)
     try:
         if not form.is_valid():
             raise InputError(str(next(iter(form.errors.values()))[0]))
-        return download_table(project, form.cleaned_data, request.user)
+        return download_table(request, project, form.cleaned_data)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("exports", project.pk)

@@ -1,8 +1,7 @@
-"""Each student's total, as a plain table and as the files that Canvas and Moodle take."""
+"""Each student's total, as the files that Canvas and Moodle take."""
 
-import math
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -10,58 +9,7 @@ from scoring.errors import InputError
 from scoring.formats.identities import Identity
 from scoring.formats.tables import to_cell
 
-# For each item that a student was given, her score, or None while it is unscored.
-Scores = dict[str, float | None]
-
 _MOODLE_IDENTIFIERS = {"email": "Email address", "username": "Username", "school_id": "ID number"}
-
-
-def best_attempts(attempts: Iterable[tuple[Hashable, Scores]]) -> Scores:
-    """A student's scores over her best attempt at each quiz. Each attempt comes with its quiz, or None.
-
-    Attempts at one quiz, or that share an item, are compared. One that is not fully scored counts as the
-    best, so that the total stays blank until it is.
-    """
-    groups: list[tuple[set[Hashable], Scores]] = []
-    for quiz, scores in attempts:
-        at: set[Hashable] = {*scores, quiz} - {None}
-        rivals = [group for group in groups if group[0] & at]
-        groups = [group for group in groups if not group[0] & at]
-        best = max([scores, *(each for _, each in rivals)], key=_best_possible_total)
-        groups.append((at.union(*(each for each, _ in rivals)), best))
-    return {item: score for _, scores in groups for item, score in scores.items()}
-
-
-def _best_possible_total(scores: Scores) -> float:
-    return sum(math.inf if score is None else score for score in scores.values())
-
-
-class StudentTotal(Struct):
-    """One student's results."""
-
-    key: str
-    name: str
-    scores: Scores = {}
-
-    @property
-    def total(self) -> float | None:
-        """None until everything is scored: a part of a total would pass for a low grade."""
-        known = [score for score in self.scores.values() if score is not None]
-        return sum(known) if len(known) == len(self.scores) else None
-
-
-def points_possible(students: Sequence[StudentTotal], maxima: Mapping[str, float]) -> float:
-    """The most that any student was asked for, since questions drawn at random are several items."""
-    return max((sum(maxima[item] for item in each.scores) for each in students), default=0)
-
-
-def totals_rows(students: Sequence[StudentTotal], maxima: Mapping[str, float]) -> Iterator[list[str]]:
-    yield ["student", "name", *maxima, "total", "out_of", "unscored"]
-    possible = points_possible(students, maxima)
-    for each in students:
-        unscored = sum(score is None for score in each.scores.values())
-        figures = (*map(each.scores.get, maxima), each.total, possible, unscored)
-        yield [each.key, each.name, *map(to_cell, figures)]
 
 
 class GradebookEntry(Struct, frozen=True):

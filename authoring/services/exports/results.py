@@ -43,7 +43,7 @@ class Results:
         latest = {row[0]: row[1:] for row in machine.values_list("response", *fields)}
         said = HumanScore.objects.filter(response__in=ids, source__in=_FOR_THE_STUDENT).order_by("pk")
         comments = {pk: (score, text) for pk, score, text in said.values_list("response", "score", "comment")}
-        rows = Response.objects.filter(pk__in=ids)
+        rows = Response.every.filter(pk__in=ids)
         self._load_ideas({run for run, *_ in latest.values()})
         results = {}
         for pk, human, referral, top in rows.values_list(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.db.models import QuerySet
+
 from authoring.models import Import, Item, Response
 from authoring.services.exports.results import Result, Results
 from authoring.services.imports.bulk import chunks, pages
@@ -27,9 +29,9 @@ def own_file_rows(batch: Import) -> Iterator[Sequence[str]]:
             yield wider.row(cells, [value for at in asked for value in found.get(links[at], nothing)])
 
 
-def response_rows(items: Sequence[Item]) -> Iterator[Sequence[str]]:
-    """Every response of some items, however it came, in the columns that the commands read."""
-    everyone = Response.objects.filter(item__in=items)
+def response_rows(items: Sequence[Item], responses: QuerySet[Response]) -> Iterator[Sequence[str]]:
+    """Those of the responses that answer some items, in the columns that the commands read."""
+    everyone = responses.filter(item__in=items)
     groups = sorted({name for each in everyone.values_list("groups", flat=True).distinct() for name in each})
     yield ["id", "item", "student", "response", "score", "score2", *groups, *Result._fields]
     results, names = Results(), {item.pk: item.name for item in items}

@@ -12,6 +12,8 @@ from django.db.models.deletion import get_candidate_relations_to_delete
 Value = TypeVar("Value")
 
 _CHUNK = 900
+# So many rows are looked up by their keys. More are compared with all that is stored.
+FEW = 200
 
 
 def chunks(values: Sequence[Value]) -> Iterator[Sequence[Value]]:

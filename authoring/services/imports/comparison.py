@@ -1,26 +1,33 @@
 """What a file adds to the responses that are already there, and what it changes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from django.db.models import QuerySet
+from django.utils import timezone
 from msgspec import Struct
 
 from authoring.models import HumanScore, Response
-from authoring.services.imports.bulk import chunks
+from authoring.services.identity import Person
+from authoring.services.imports.bulk import FEW, chunks
+from authoring.services.imports.places import attempt_key
 from authoring.services.imports.plan import Plan
 from authoring.services.imports.values import Choices, Outcome
-from scoring.formats import Entry, fingerprint, groups_of, id_of, name_key, student_of
+from scoring.formats import Entry, fingerprint, groups_of, id_of, student_of
 from scoring.items import MAX_RESPONSE_CHARACTERS
 
 RATERS = {"score": HumanScore.Rater.FIRST, "score2": HumanScore.Rater.SECOND}
 
-_FEW = 500
+_FIELDS = (
+    "pk", "item", "key", "text", "human_score", "second_score", "groups", "student", "attempt",
+    "first_version",
+)  # fmt: skip
 
 Value = TypeVar("Value")
 
 
-class Stored(Struct, frozen=True, gc=False):
+class Stored(Struct, gc=False):
     pk: int
     item: int
     key: str
@@ -28,8 +35,9 @@ class Stored(Struct, frozen=True, gc=False):
     score: float | None
     score2: float | None
     groups: dict[str, str]
-    student: str | None
-    batch: int | None
+    student: int | None
+    attempt: int | None
+    first_version: int | None
 
 
 class Change(NamedTuple):
@@ -44,64 +52,166 @@ class Comparison:
     fresh: list[Entry] = field(default_factory=list)
     known: list[tuple[Entry, Stored]] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    attempts: dict[int, tuple[Person, str]] = field(default_factory=dict)
+    """In a class: by row, whose attempt it is and under which key."""
     other_texts: int = 0
-    """How many known ids come with another text."""
+    """How many known responses come with another text."""
     replacing: bool = True
 
 
 def compare(plan: Plan, choices: Choices) -> Comparison:
-    stored = _stored(plan)
-    met = [entry.text != old.text for entry in plan.entries if (old := stored[entry.item].get(entry.id))]
-    other_texts = sum(met)
-    # Where most texts differ, this is no correction: it is another class whose ids also start at 1.
-    likely = "replace" if other_texts * 2 <= len(met) else "add"
-    result = Comparison(other_texts=other_texts, replacing=(choices.other_text or likely) != "add")
+    result = _compare_attempts(plan, choices) if plan.place else _compare_keys(plan, choices)
+    result.changes = _changes(plan, result.known)
+    return result
+
+
+def is_reworded(entry: Entry, old: Stored) -> bool:
+    return entry.text != old.text and entry.text.split() != old.text.split()
+
+
+def _start(met: list[bool], choices: Choices, *, are_timed: bool = False) -> Comparison:
+    """Where most texts differ, this is no correction: it is a second try, or a class with the same ids."""
+    likely = "replace" if are_timed or sum(met) * 2 <= len(met) else "add"
+    return Comparison(other_texts=sum(met), replacing=(choices.other_text or likely) != "add")
+
+
+def _compare_attempts(plan: Plan, choices: Choices) -> Comparison:
+    """In a class, a response is known by its student's attempt and its question."""
+    assert plan.place
+    assignment, items = (
+        plan.place.assignment,
+        {route.item.id: route.target for route in plan.routes if route.is_graded},
+    )
+    stored: dict[tuple[int | None, str], dict[object, Stored]] = {}
+    started = {}
+    if assignment:
+        keys = {}
+        for pk, student, key, time in assignment.attempts.values_list("pk", "student", "key", "submitted_at"):
+            keys[pk], started[student, time] = (student, key), key
+            stored[student, key] = {}
+        for row in Response.objects.filter(attempt__assignment=assignment).values_list(*_FIELDS).iterator():
+            old = Stored(*row)
+            stored[keys[old.attempt or 0]][old.item] = old
+    attempts = _attempt_keys(plan)
+    for row, (student, key) in attempts.items():
+        # A spreadsheet that the file was saved from writes the same time in its own way.
+        if (
+            (student.pk, key) not in stored
+            and (time := plan.attempts[row].started)
+            and (time.hour or time.minute)
+        ):
+            attempts[row] = student, started.get((student.pk, timezone.make_aware(time)), key)
+
+    def known(entry: Entry) -> Stored | None:
+        student, key = attempts[entry.row]
+        return stored.get((student.pk, key), {}).get(items[entry.item])
+
+    met = [(entry.row, is_reworded(entry, old)) for entry in plan.entries if (old := known(entry))]
+    are_timed = all(":" in plan.attempts[row].time for row, _ in met)
+    result = _start([differs for _, differs in met], choices, are_timed=are_timed)
+    differing = {row for row, differs in met if differs}
+    for row, (student, key) in attempts.items():
+        texts = (plan.table.rows[row][question.response] for question in plan.columns.questions)
+        aside = f"{key} {fingerprint(chr(0).join(texts))}"
+        if (student.pk, aside) in stored or (row in differing and not result.replacing):
+            attempts[row] = student, aside
+    result.attempts = attempts
     for entry in plan.entries:
-        old = stored[entry.item].get(entry.id)
+        if old := known(entry):
+            result.known.append((entry, old))
+        else:
+            result.fresh.append(entry)
+    return result
+
+
+def _attempt_keys(plan: Plan) -> dict[int, tuple[Person, str]]:
+    """A student's second row for a question, with nothing to tell it from the first, is another attempt."""
+    answered = defaultdict(list)
+    for entry in (*plan.entries, *(entry for entry, _ in plan.marked)):
+        answered[entry.row].append(entry.item)
+    seen: Counter[tuple[Person, str, str]] = Counter()
+    attempts = {}
+    for row in sorted(answered):
+        student, key = plan.students.of_row[row], attempt_key(plan.attempts[row])
+        assert student
+        count = max(seen[student, key, item] for item in answered[row]) + 1
+        for item in answered[row]:
+            seen[student, key, item] = count
+        attempts[row] = student, key if count == 1 else f"{key} ({count})"
+    return attempts
+
+
+def _compare_keys(plan: Plan, choices: Choices) -> Comparison:
+    """Elsewhere a response is known by its id within its item."""
+    stored, of_classes = _stored(plan), _of_classes(plan)
+    met = [is_reworded(entry, old) for entry in plan.entries if (old := stored[entry.item].get(entry.id))]
+    result = _start(met, choices)
+    for entry in plan.entries:
+        old, cells = stored[entry.item].get(entry.id), plan.table.rows[entry.row]
         if old:
-            cells = plan.table.rows[entry.row]
-            student = student_of(cells, plan.columns)[0]
+            student = plan.students.of_row[entry.row]
             replaces = result.replacing and (
                 choices.other_text != "replace_by_id" or id_of(cells, plan.columns)
             )
-            someone_else = bool(student and old.student and student != old.student)
+            someone_else = bool(student and old.student and student.pk != old.student)
             aside = _aside(plan, entry)
-            if aside in stored[entry.item] or someone_else or not (replaces or entry.text == old.text):
+            if aside in stored[entry.item] or someone_else or (is_reworded(entry, old) and not replaces):
                 entry.id, old = aside, stored[entry.item].get(aside)
+        if old is None and of_classes:
+            old = of_classes.get((entry.item, entry.id, student_of(cells, plan.columns)[0], hash(entry.text)))
+            if old:
+                plan.students.of_row[entry.row] = Person("", pk=old.student)
         if old:
             result.known.append((entry, old))
         else:
             result.fresh.append(entry)
-    result.changes = _changes(plan, result.known)
     return result
 
 
 def _aside(plan: Plan, entry: Entry) -> str:
     """The id of a response whose own is taken by another."""
-    return f"{entry.id} {fingerprint(student_of(plan.table.rows[entry.row], plan.columns)[0] + entry.text)}"
+    student = plan.students.of_row[entry.row]
+    return f"{entry.id} {fingerprint((student.key if student else '') + entry.text)}"
+
+
+def _of_items(plan: Plan) -> tuple[dict[int, str], QuerySet[Response]]:
+    names = {route.target: route.item.id for route in plan.routes if isinstance(route.target, int)}
+    return names, Response.objects.filter(item__in=names)
 
 
 def _stored(plan: Plan) -> dict[str, dict[str, Stored]]:
     """By item and id, the stored responses that the file may mean. What both have is held once."""
-    names = {route.target: route.item.id for route in plan.routes if isinstance(route.target, int)}
-    rows = Response.objects.filter(item__in=names).values_list(
-        "pk", "item", "key", "text", "human_score", "second_score", "groups", "student__key", "batch"
-    )
-    if len(plan.entries) <= _FEW:
+    names, rows = _of_items(plan)
+    rows = rows.filter(attempt=None)
+    if len(plan.entries) <= FEW:
         rows = rows.filter(key__in=[key for entry in plan.entries for key in (entry.id, _aside(plan, entry))])
     entries: dict[str, dict[str, Entry]] = defaultdict(dict)
     for each in plan.entries:
         entries[each.item][each.id] = each
     stored: dict[str, dict[str, Stored]] = defaultdict(dict)
     alike: dict[str, dict[str, str]] = {}
-    for pk, item, key, text, score, score2, groups, student, batch in rows.iterator():
+    for pk, item, key, text, score, score2, groups, *rest in rows.values_list(*_FIELDS).iterator():
         own_id, aside, _ = key.rpartition(" #")
         if entry := entries[names[item]].get(key) or (aside and entries[names[item]].get(own_id)):
             key, text = _shared(key, entry.id), _shared(text, entry.text)
             score, score2 = _shared(score, entry.score), _shared(score2, entry.score2)
             groups = alike.setdefault(str(groups), groups)
-            stored[names[item]][key] = Stored(pk, item, key, text, score, score2, groups, student, batch)
+            stored[names[item]][key] = Stored(pk, item, key, text, score, score2, groups, *rest)
     return stored
+
+
+def _of_classes(plan: Plan) -> dict[tuple[str, str, str, int], Stored]:
+    """Classes' responses as an export writes them, so that one which comes back with scores adds none."""
+    names, rows = _of_items(plan)
+    if plan.columns.id is None:
+        return {}
+    rows = rows.filter(attempt__assignment__school_class__in=plan.classes)
+    found = (
+        (student, Stored(*row)) for student, *row in rows.values_list("student__key", *_FIELDS).iterator()
+    )
+    return {
+        (names[old.item], old.key or f"#{old.pk}", student, hash(old.text)): old for student, old in found
+    }
 
 
 def _shared(stored: Value, given: Value) -> Value:
@@ -109,34 +219,34 @@ def _shared(stored: Value, given: Value) -> Value:
 
 
 def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[Change]:
-    """A blank in the file takes nothing away, unless the score was for another text."""
-    changes, withdrawn = [], []
+    """A blank in the file takes nothing away. Another text has only the scores that come with it."""
+    changes, scores = [], []
     for entry, old in known:
         groups = old.groups | {
             name: group for name, group in groups_of(plan.table, entry.row, plan.columns).items() if group
         }
-        student = student_of(plan.table.rows[entry.row], plan.columns)[0] or None
-        values = {"text": entry.text, "score": entry.score, "score2": entry.score2}
-        for name, value in (values | {"groups": groups, "student": student}).items():
-            if value is not None and value != getattr(old, name):
-                changes.append(Change(old, name, getattr(old, name), value))
-        if entry.text != old.text and name_key(entry.text) != name_key(old.text):
-            withdrawn += [
-                Change(old, name, getattr(old, name), None)
-                for name in RATERS
-                if values[name] is None and getattr(old, name) is not None
-            ]
+        if groups != old.groups:
+            changes.append(Change(old, "groups", old.groups, groups))
+        if old.student is None and (student := plan.students.of_row[entry.row]):
+            changes.append(Change(old, "student", None, student))
+        if reworded := is_reworded(entry, old):
+            changes.append(Change(old, "text", old.text, entry.text))
+        for name in RATERS:
+            before, after = getattr(old, name), getattr(entry, name)
+            if after != before and (after is not None or (reworded and not is_recased(entry, old))):
+                (changes if reworded else scores).append(Change(old, name, before, after))
     # Somebody may have corrected a score here since. The file's old one, sent again, must not win it back.
-    imported = _imported_scores([change.response.pk for change in changes if change.field in RATERS])
-    return withdrawn + [
-        change
-        for change in changes
-        if change.field not in RATERS
-        or imported[change.response.pk].get(RATERS[change.field]) != change.after
+    imported = imported_scores([change.response.pk for change in scores])
+    return changes + [
+        each for each in scores if imported[each.response.pk].get(RATERS[each.field]) != each.after
     ]
 
 
-def _imported_scores(response_ids: list[int]) -> dict[int, dict[int, float | None]]:
+def is_recased(entry: Entry, old: Stored) -> bool:
+    return entry.text.casefold().split() == old.text.casefold().split()
+
+
+def imported_scores(response_ids: list[int]) -> dict[int, dict[int, float | None]]:
     latest: dict[int, dict[int, float | None]] = defaultdict(dict)
     for some in chunks(response_ids):
         scores = HumanScore.objects.filter(response__in=some, batch__isnull=False).order_by("pk")
@@ -147,6 +257,7 @@ def _imported_scores(response_ids: list[int]) -> dict[int, dict[int, float | Non
 
 def summarise(plan: Plan, comparison: Comparison) -> Outcome:
     updated = len({change.response.pk for change in comparison.changes})
+    named = plan.columns.id is not None or plan.columns.student is not None
     return Outcome(
         added=len(comparison.fresh),
         updated=updated,
@@ -154,8 +265,8 @@ def summarise(plan: Plan, comparison: Comparison) -> Outcome:
         left_out=sum(len(route.found.entries) for route in plan.routes if route.target == "skip"),
         scored=sum(entry.score is not None for entry in comparison.fresh),
         overlong=sum(len(entry.text) > MAX_RESPONSE_CHARACTERS for entry in plan.entries),
-        repeats=plan.repeats if plan.columns.id is not None or plan.columns.student is not None else 0,
+        repeats=plan.repeats if named else 0,
+        marks=len(plan.marked),
         problem_rows=sorted({problem.row for problem in plan.problems}),
         questions=sorted({entry.question for entry in plan.entries}),
-        builds_on=sorted({old.batch for _, old in comparison.known if old.batch}),
     )

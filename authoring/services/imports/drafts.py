@@ -1,7 +1,8 @@
 """An upload that waits for its preview to be confirmed."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import TypeVar
 
@@ -10,9 +11,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from authoring.models import Import, Item, Job, Project, User
+from authoring.models import Assignment, Import, Item, Job, Project, SchoolClass, User
 from authoring.services.blobs import drop_unused_blobs, read_blob, store_blob
-from authoring.services.imports.values import Choices
+from authoring.services.imports.values import Choices, choices_of, stored_choices
 from scoring import InputError
 from scoring.formats import (
     Table,
@@ -25,18 +26,29 @@ from scoring.formats import (
 )
 
 DRAFT_LIFE = timedelta(days=1)
+_MOODLE_REPORTS_TRIED = 50
 
 Content = TypeVar("Content")
 
 
 def read_upload(
-    files: Iterable[tuple[str, bytes]], *, prefer: Import.Kind = Import.Kind.RESPONSES
+    files: Iterable[tuple[str, bytes]],
+    *,
+    prefer: Import.Kind = Import.Kind.RESPONSES,
+    earlier: QuerySet[Import] | None = None,
 ) -> tuple[Import.Kind, list[Table]]:
-    """The tables of one file, or of Moodle's two reports, and what they hold. A workbook may hold both."""
+    """The tables of one file, or of Moodle's two reports, and what they hold. A workbook may hold both.
+
+    Moodle's Grades report alone is joined to its Responses report, if that is among the `earlier` imports.
+    """
     each = [read_tables(data, name) for name, data in files]
     tables = [table for found in each for table in found]
     if len(each) - any(map(is_grades_report, tables)) > 1:
         raise InputError("Upload one file at a time. Only Moodle's Responses and Grades reports go together.")
+    if earlier is not None and len(tables) == 1 and is_grades_report(tables[0]):
+        for responses in _moodle_reports(earlier):
+            with suppress(InputError):
+                return Import.Kind.RESPONSES, response_tables([responses, *tables])
     of_items = [table for table in tables if is_items_table(table)]
     if of_items and (prefer == Import.Kind.ITEMS or len(of_items) == len(tables)):
         item_rows(of_items[0])  # Refuses a table that lacks a column, before it is kept.
@@ -44,8 +56,30 @@ def read_upload(
     return Import.Kind.RESPONSES, response_tables(tables)
 
 
+def _moodle_reports(imports: QuerySet[Import]) -> Iterator[Table]:
+    """The newest, as they were before any Grades report was joined to them."""
+    reports = imports.filter(state=Import.State.DONE, choices__columns__layout="moodle").order_by("-pk")
+    for batch in reports[:_MOODLE_REPORTS_TRIED]:
+        columns = choices_of(batch).columns
+        marks = {question.score for question in columns.questions} if columns else set()
+        kept = [at for at in range(len(batch.header)) if at not in marks]
+        rows = [
+            [cells[at] for at in kept] for cells in batch.rows.order_by("pk").values_list("cells", flat=True)
+        ]
+        yield Table(batch.file_name.partition(" + ")[0], [batch.header[at] for at in kept], rows)
+
+
 def start_draft(
-    *, project: Project, kind: Import.Kind, name: str, content: object, actor: User, item: Item | None = None
+    *,
+    project: Project,
+    kind: Import.Kind,
+    name: str,
+    content: object,
+    actor: User,
+    item: Item | None = None,
+    school_class: SchoolClass | None = None,
+    assignment: Assignment | None = None,
+    choices: Choices | None = None,
 ) -> Import:
     abandoned = Import.objects.filter(created_at__lt=timezone.now() - DRAFT_LIFE)
     discard_drafts(abandoned.exclude(job__state__in=Job.ACTIVE))
@@ -54,6 +88,9 @@ def start_draft(
         return Import.objects.create(
             project=project,
             item=item,
+            school_class=school_class,
+            assignment=assignment,
+            choices=stored_choices(choices) if choices else {},
             kind=kind,
             file_name=one_line(name, 255),
             blob=store_blob(project, packed),
@@ -77,7 +114,7 @@ def chosen_table(tables: Sequence[Table], choices: Choices) -> Table:
 
 
 def save_choices(batch: Import, choices: Choices) -> None:
-    batch.choices = msgspec.to_builtins(choices)
+    batch.choices = stored_choices(choices)
     Import.objects.filter(pk=batch.pk, state=Import.State.DRAFT).update(choices=batch.choices)
 
 

@@ -1,22 +1,32 @@
 """Writing a planned import of responses."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-from authoring.models import HumanScore, Import, MachineScore, Response
-from authoring.models.imports import ImportChange, ImportRow
-from authoring.models.scorings import Referral
+from authoring.models import HumanScore, Import, Response
+from authoring.models.imports import ImportChange, ImportRow, Restatement
 from authoring.services.imports.bulk import as_json, chunks, insert_rows
-from authoring.services.imports.comparison import RATERS, Change, Comparison, compare, summarise
+from authoring.services.imports.comparison import (
+    RATERS,
+    Change,
+    Comparison,
+    Stored,
+    compare,
+    imported_scores,
+    is_recased,
+    is_reworded,
+    summarise,
+)
 from authoring.services.imports.plan import Plan
-from authoring.services.imports.students import add_students
+from authoring.services.imports.quizzes import write_attempts, write_place, write_questions
 from authoring.services.imports.values import Choices, Outcome
 from authoring.services.new_items import create_item
 from authoring.services.scores import add_human_scores
-from scoring.formats import groups_of
+from scoring.formats import Entry, groups_of
 
 
 def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) -> Outcome:
-    """Call this inside the import's transaction."""
+    """Call this inside the import's transaction. It leaves each route's target the id of its item."""
     comparison = compare(plan, choices)
     outcome = summarise(plan, comparison)
     items: dict[str, int] = {}
@@ -29,11 +39,18 @@ def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) ->
             ).pk
             outcome.new_items.append(items[route.item.id])
     outcome.items = list(items.values())
-    students, of_row = add_students(batch.project, plan.table, plan.columns)
-    added = _add_responses(batch, plan, comparison, items, of_row)
-    score = HumanScore(batch=batch, source=source, created_by=batch.created_by)
+    assignment = plan.place and write_place(batch, plan.place)
+    plan.students.roster.save(batch.project, batch.school_class, batch, only=set(plan.students.of_row))
+    attempts: dict[int, int] = {}
+    if assignment:
+        write_questions(batch, assignment, plan, choices, items)
+        attempts = write_attempts(batch, assignment, plan, comparison)
+    for route in plan.routes:
+        route.target = items[route.item.id] if route.is_graded else route.target
+    students = [student and student.pk for student in plan.students.of_row]
+    added = _add_responses(batch, plan, comparison.fresh, items, students, attempts)
     insert_rows(
-        score,
+        HumanScore(batch=batch, source=source, created_by=batch.created_by),
         ("response", "rater", "score"),
         (
             (pk, rater.value, value)
@@ -42,46 +59,112 @@ def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) ->
             if (value := getattr(entry, name)) is not None
         ),
     )
-    _apply_changes(batch, comparison.changes, students, source)
-    _keep_rows(batch, plan, comparison, added, of_row)
+    reworded = [(entry, old) for entry, old in comparison.known if is_reworded(entry, old)]
+    versions = _add_versions(batch, plan, reworded, source)
+    _apply_changes(batch, comparison.changes, versions, source)
+    insert_rows(
+        Restatement(batch=batch),
+        ("response", "score", "score2"),
+        ((versions.get(old.pk, old.pk), entry.score, entry.score2) for entry, old in comparison.known),
+    )
+    _keep_rows(batch, plan, comparison, added, versions, students)
     return outcome
 
 
 def _add_responses(
-    batch: Import, plan: Plan, comparison: Comparison, items: dict[str, int], students: list[int | None]
+    batch: Import,
+    plan: Plan,
+    entries: list[Entry],
+    items: Mapping[str, int],
+    students: Sequence[int | None],
+    attempts: Mapping[int, int],
 ) -> list[int]:
     """The ids of the new responses, in order."""
     table = plan.table
     insert_rows(
         Response(batch=batch),
-        ("item", "key", "student", "row_number", "text", "human_score", "second_score", "groups"),
+        ("item", "key", "student", "attempt", "row_number", "text", "human_score", "second_score", "groups"),
         (
             (
-                items[entry.item], entry.id, students[entry.row], table.number(entry.row), entry.text,
-                entry.score, entry.score2, as_json(groups_of(table, entry.row, plan.columns)),
+                items[entry.item], entry.id, students[entry.row], attempts.get(entry.row),
+                table.number(entry.row), entry.text, entry.score, entry.score2,
+                as_json(groups_of(table, entry.row, plan.columns)),
             )
-            for entry in comparison.fresh
+            for entry in entries
         ),
     )  # fmt: skip
     return list(batch.responses.order_by("pk").values_list("pk", flat=True))
 
 
-def _apply_changes(batch: Import, changes: list[Change], students: dict[str, int], source: str) -> None:
-    scores, records = [], []
-    for response, field, before, after in changes:
-        if field in RATERS:
-            rater = RATERS[field]
-            scores.append(
-                HumanScore(
-                    response_id=response.pk, rater=rater, score=after, source=source, batch=batch,
-                    created_by_id=batch.created_by_id,
-                )
-            )  # fmt: skip
-        records.append(
-            (response.item, response.pk, field, before, students[after] if field == "student" else after)
+def _add_versions(
+    batch: Import, plan: Plan, reworded: list[tuple[Entry, Stored]], source: str
+) -> dict[int, int]:
+    """By the id of each response whose text is replaced, the one that stands in its place.
+
+    A text that stood there before comes back with its scores.
+    """
+    earlier = {}
+    for some in chunks([old.first_version for _, old in reworded if old.first_version]):
+        rows = Response.every.filter(first_version__in=some).values_list("first_version", "text", "pk")
+        earlier |= {(first, text): pk for first, text, pk in rows}
+    versions = {old.pk: pk for entry, old in reworded if (pk := earlier.get((old.first_version, entry.text)))}
+    new = {
+        old.pk: Response(
+            item_id=old.item, key=old.key, student_id=old.student, attempt_id=old.attempt, batch=batch,
+            first_version=old.first_version or old.pk, row_number=plan.table.number(entry.row),
+            text=entry.text, groups=old.groups,
         )
+        for entry, old in reworded
+        if old.pk not in versions
+    }  # fmt: skip
+    replaced = [
+        Response(pk=old.pk, replaced=True, first_version=old.first_version or old.pk) for _, old in reworded
+    ]
+    Response.every.bulk_update(replaced, ["replaced", "first_version"], batch_size=200)
+    for some in chunks(list(versions.values())):
+        Response.every.filter(pk__in=some).update(replaced=False)
+    Response.every.bulk_create(new.values(), batch_size=200)
+    versions |= {pk: row.pk for pk, row in new.items()}
+
+    scores = _carried(
+        {old.pk: new[old.pk].pk for entry, old in reworded if old.pk in new and is_recased(entry, old)}
+    )
+    imported = imported_scores(list(versions.values()))
+    scores += [
+        _score(batch, versions[old.pk], name, score, source)
+        for entry, old in reworded
+        for name, rater in RATERS.items()
+        if (score := getattr(entry, name)) not in (None, imported[versions[old.pk]].get(rater))
+    ]
     add_human_scores(scores)
-    set_fields([(pk, field, after) for _, pk, field, _, after in records if field not in RATERS])
+    return versions
+
+
+def _carried(recased: dict[int, int]) -> list[HumanScore]:
+    """A text that differs only in its case keeps the scores that people gave it."""
+    scores = []
+    for some in chunks(list(recased)):
+        for score in HumanScore.objects.filter(response__in=some).order_by("pk"):
+            score.pk, score.response_id = None, recased[score.response_id]
+            scores.append(score)
+    return scores
+
+
+def _score(batch: Import, response: int, field: str, score: float | None, source: str) -> HumanScore:
+    return HumanScore(
+        response_id=response, rater=RATERS[field], score=score, source=source, batch=batch,
+        created_by_id=batch.created_by_id,
+    )  # fmt: skip
+
+
+def _apply_changes(batch: Import, changes: list[Change], versions: Mapping[int, int], source: str) -> None:
+    records = [
+        (old.item, versions.get(old.pk, old.pk), field, before, after.pk if field == "student" else after)
+        for old, field, before, after in changes
+    ]
+    rescored = (each for each in changes if each.field in RATERS and each.response.pk not in versions)
+    add_human_scores([_score(batch, each.response.pk, each.field, each.after, source) for each in rescored])
+    set_fields([(pk, field, after) for _, pk, field, _, after in records if field in ("groups", "student")])
     insert_rows(
         ImportChange(batch=batch),
         ("item", "response", "field", "before", "after"),
@@ -90,25 +173,27 @@ def _apply_changes(batch: Import, changes: list[Change], students: dict[str, int
 
 
 def set_fields(values: Sequence[tuple[int, str, object]]) -> None:
-    """Set fields of responses. A machine's score of a text goes with that text."""
-    for field in {field for _, field, _ in values}:
-        name = Response._meta.get_field(field).attname  # type: ignore[union-attr]
-        rows = [Response(pk=pk, **{name: value}) for pk, each, value in values if each == field]
-        Response.objects.bulk_update(rows, [field], batch_size=200)
-    for some in chunks([pk for pk, field, _ in values if field == "text"]):
-        MachineScore.every.filter(response__in=some).delete()
-        Referral.objects.filter(response__in=some).delete()
-        Response.objects.filter(pk__in=some).update(machine_score=None)
+    """Set the subgroups or the students of responses."""
+    by_field = defaultdict(list)
+    for pk, field, value in values:
+        by_field[field].append(Response(pk=pk, **{"student_id" if field == "student" else field: value}))
+    for field, rows in by_field.items():
+        Response.every.bulk_update(rows, [field], batch_size=200)
 
 
 def _keep_rows(
-    batch: Import, plan: Plan, comparison: Comparison, added: list[int], students: list[int | None]
+    batch: Import,
+    plan: Plan,
+    comparison: Comparison,
+    added: list[int],
+    versions: Mapping[int, int],
+    students: Sequence[int | None],
 ) -> None:
     links: list[list[int | None]] = [[None] * len(plan.columns.questions) for _ in plan.table.rows]
     for entry, pk in zip(comparison.fresh, added, strict=True):
         links[entry.row][entry.question] = pk
     for entry, stored in comparison.known:
-        links[entry.row][entry.question] = stored.pk
+        links[entry.row][entry.question] = versions.get(stored.pk, stored.pk)
     insert_rows(
         ImportRow(batch=batch),
         ("student", "cells", "responses"),

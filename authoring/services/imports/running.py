@@ -17,10 +17,11 @@ from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
 from authoring.services.imports.drafts import chosen_table, draft_tables
 from authoring.services.imports.items import plan_items, write_items
-from authoring.services.imports.plan import make_plan
+from authoring.services.imports.plan import Plan, make_plan
 from authoring.services.imports.responses import write_responses
-from authoring.services.imports.values import Choices, choices_of
+from authoring.services.imports.values import Choices, choices_of, stored_choices
 from authoring.services.locks import lock
+from authoring.services.rosters import lock_rosters
 from authoring.services.scores import hold_scales
 from scoring import InputError
 from scoring.formats import Problem, Table, guess_columns, one_line
@@ -31,11 +32,12 @@ AT_ONCE = 5_000
 
 
 def confirm_import(batch: Import, tables: Sequence[Table], actor: User) -> None:
-    """Import a draft as its preview showed it: now if it is small, else in the background."""
+    """Import a draft as its preview showed it: now if it is small or a class's, else in the background."""
     choices = choices_of(batch)
     table = chosen_table(tables, choices)
     batch.created_by = actor
-    if len(table.rows) * len((choices.columns or guess_columns(table)).questions) <= AT_ONCE:
+    size = len(table.rows) * len((choices.columns or guess_columns(table)).questions)
+    if size <= AT_ONCE or choices.for_class:
         _carry_out(batch, table)
         return
     with transaction.atomic():
@@ -71,7 +73,7 @@ def import_table(
         item=item,
         kind=kind,
         file_name=one_line(table.name, 255),
-        choices=msgspec.to_builtins(choices or Choices()),
+        choices=stored_choices(choices or Choices()),
         created_by=actor,
     )
     _carry_out(batch, table, source=source)
@@ -87,21 +89,28 @@ def _carry_out(
     source: str = HumanScore.Source.IMPORT,
 ) -> None:
     choices = choices_of(batch)
-    # Read before the transaction, which on SQLite keeps every other writer waiting.
-    plan = make_plan(batch, table, choices, batch.created_by) if batch.kind == Import.Kind.RESPONSES else None
-    if plan:
+
+    def checked_plan() -> Plan:
+        plan = make_plan(batch, table, choices, batch.created_by)
         _check(plan.problems, choices, plan.obstacle)
-        choices = replace(choices, columns=plan.columns)
+        return plan
+
+    # Read before the transaction, which on SQLite keeps every other writer waiting.
+    read_at = _last_action(batch)
+    plan = checked_plan() if batch.kind == Import.Kind.RESPONSES else None
     progress(0.4, "Saving the responses")
     with whole():
-        lock_imports(batch.project_id)
+        lock_rosters(batch.project_id)
         if not Import.objects.filter(pk=batch.pk, state=Import.State.DRAFT).exists():
             return  # The button was pressed twice.
         if plan:
+            plan = plan if _last_action(batch) == read_at else checked_plan()
             hold_scales(
-                {each.target: each.item.scale for each in plan.routes if isinstance(each.target, int)}
+                {each.target: each.checked_scale for each in plan.routes if isinstance(each.target, int)}
             )
             outcome = write_responses(batch, plan, choices, source)
+            targets = {route.found.item.id: route.target for route in plan.routes}
+            choices = replace(choices, columns=plan.columns, targets=targets, prompts={}, rubrics={})
         else:
             lock(batch.project.items.all())
             planned, problems = plan_items(batch, table)
@@ -109,16 +118,16 @@ def _carry_out(
             outcome = write_items(batch, planned, problems)
         upload, batch.blob = batch.blob_id, None
         batch.state, batch.header, batch.row_count = Import.State.DONE, table.header, len(table.rows)
-        batch.choices, batch.outcome = msgspec.to_builtins(choices), msgspec.to_builtins(outcome)
+        batch.choices, batch.outcome = stored_choices(choices), msgspec.to_builtins(outcome)
         batch.save()
         drop_unused_blobs([upload])
         detail = f"Import {batch.pk}: {outcome.added} added, {outcome.updated} updated"
         audit(actor=batch.created_by, action=f"Imported {batch.kind}", project=batch.project, detail=detail)
 
 
-def lock_imports(project_id: int) -> None:
-    """One import at a time in a project, or two copies of one file would each find it new."""
-    lock(Project.objects.filter(pk=project_id))
+def _last_action(batch: Import) -> int | None:
+    """Whatever changes a project's students, classes or items leaves an entry in its audit log."""
+    return batch.project.audit.order_by("pk").values_list("pk", flat=True).last()
 
 
 def _check(problems: list[Problem], choices: Choices, obstacle: str) -> None:

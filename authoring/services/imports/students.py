@@ -1,79 +1,142 @@
-"""The students that a file's rows belong to."""
+"""Which stored student each person of a file is."""
 
-import re
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 
-from authoring.models import Project, Student
-from authoring.services.imports.bulk import chunks, insert_rows
-from scoring.formats import Columns, Entry, Problem, Table, quoted, student_of
+from django.db.models import Q, QuerySet
+
+from authoring.models import Identifier, Import, Project, Response
+from authoring.models.imports import ImportRow
+from authoring.services.identity import Person, Roster, stored_people
+from authoring.services.imports.bulk import FEW, chunks
+from authoring.services.imports.people import People
+from authoring.services.imports.values import Choices
+from scoring.formats import Entry, Table
+
+# Of the students who have no row in a file, how many are offered for one whom the roster lacks.
+MAX_OFFERED = 60
+
+# For a row of a file, the students and imports that the very same row came with before, oldest first.
+Repeats = Mapping[int, list[tuple[int, int]]]
 
 
-def id_clashes(project: Project, table: Table, columns: Columns) -> dict[int, Problem]:
-    """By row: an id that is another student's, as where each class is numbered from 1.
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A person of the file whom no identifier settles, and the stored students that she may be."""
 
-    Two students taken for one would share the better of their totals. Names that share a word are one's,
-    and so are all that come with one email address.
-    """
-    if columns.student is None or not columns.names:
+    row: int
+    person: Person
+    candidates: list[Person]
+    chosen: Person | None
+    is_open: bool
+    """Nobody has said who she is, and either guess could be wrong."""
+
+
+@dataclass(frozen=True, slots=True)
+class Students:
+    roster: Roster
+    of_row: list[Person | None]
+    doubts: list[Doubt]
+
+
+def repeated_rows(imports: QuerySet[Import], table: Table, rows: Collection[int]) -> Repeats:
+    alike = imports.filter(state=Import.State.DONE, header=table.header)
+    if not rows or not alike.exists():
         return {}
-    named = [student_of(cells, columns) for cells in table.rows]
-    names = {key: name for key, (_, name) in _stored(project, {key for key, _ in named}).items() if name}
-    return {
-        row: table.problem(
-            row,
-            columns.student,
-            f"{quoted(key)} is already the id of a student of another name. "
-            "If the ids only number the rows, set their column to 'Not used'.",
-        )
-        for row, (key, name) in enumerate(named)
-        if name and "@" not in key
-        if names.setdefault(key, name) != name and _words(name).isdisjoint(_words(names[key]))
-    }
+    wanted, repeats = defaultdict(list), defaultdict(list)
+    for row in rows:
+        wanted[hash(tuple(table.rows[row]))].append(row)
+    stored = ImportRow.objects.filter(batch__in=alike, student__isnull=False).order_by("pk")
+    for cells, student, batch in stored.values_list("cells", "student", "batch").iterator():
+        for row in wanted.get(hash(tuple(cells)), ()):
+            repeats[row].append((student, batch))
+    return dict(repeats)
 
 
-def name_clashes(table: Table, columns: Columns, entries: Iterable[Entry]) -> dict[int, Problem]:
-    """By row: a name with no id that answers an item again, and so may be two students'.
+def classless_roster(project: Project, people: People) -> Roster:
+    """The students of no class: for a few rows, only those whom they could be."""
+    students, few = project.students.filter(school_class=None), people.first_rows
+    if len(few) <= FEW and not people.are_numbered:
+        values = [value for each in few for _, value in each.identifiers]
+        possible = Q(pk__in=Identifier.objects.filter(value__in=values).values("student"))
+        if any(each.name for each in few):
+            possible |= ~Q(name="") | Q(key__in=[each.name for each in few])
+        students = students.filter(possible)
+    return Roster(stored_people(students).get(None, ()))
 
-    A form's timestamp does not make it one student's second attempt. A number does, or Moodle's own record.
+
+def look_like_another_class(
+    people: People, roster: Roster, entries: Sequence[Entry], items: Mapping[str, int]
+) -> bool:
+    """Whether the students of these numbers have mostly given other answers to these items already."""
+    holders = {person: roster.find(person)[0] for person in people.first_rows}
+    texts = defaultdict(set)
+    for some in chunks([each.pk for each in holders.values() if each]):
+        stored = Response.objects.filter(student__in=some, item__in=items.values())
+        for student, item, text in stored.values_list("student", "item", "text"):
+            texts[student, item].add(hash(text))
+    differing = [
+        hash(entry.text) not in texts[holder.pk, items[entry.item]]
+        for entry in entries
+        if (person := people.of_row[entry.row]) and (holder := holders[person])
+        if (holder.pk, items.get(entry.item)) in texts
+    ]
+    return sum(differing) * 2 > len(differing)
+
+
+def match_students(
+    people: People,
+    roster: Roster,
+    choices: Choices,
+    repeats_of: Callable[[Collection[int]], Repeats],
+    *,
+    in_class: bool,
+    another_class: bool = False,
+) -> Students:
+    """An identifier settles who a person is, and so does a row that came before just as it is now.
+
+    A name is followed only as `choices.match_names` allows, and outside a class only if most names are known.
     """
-    if not columns.names:
-        return {}
-    first_rows: dict[tuple[str, str, str], int] = {}
-    clashes = {}
-    for entry in entries:
-        cells = table.rows[entry.row]
-        key, name = student_of(cells, columns)
-        attempt = "" if columns.attempt is None else cells[columns.attempt].strip()
-        answer = name, entry.item, attempt if attempt.isdecimal() or columns.layout == "moodle" else ""
-        if name and key == name and (first := first_rows.setdefault(answer, entry.row)) != entry.row:
-            clashes[entry.row] = table.problem(
-                entry.row,
-                columns.names[0],
-                f"{quoted(name)} is also in row {table.number(first)}, and has no student id to say whether "
-                "that is the same student. Make two students' names differ, or add a column of student ids.",
-            )
-    return clashes
-
-
-def add_students(project: Project, table: Table, columns: Columns) -> tuple[dict[str, int], list[int | None]]:
-    """Students' ids by key, and each row's. A row that is left out has one too, to be deleted with her."""
-    named = [student_of(cells, columns) for cells in table.rows]
-    names: dict[str, str] = {}
-    for key, name in named:
-        if key and not names.get(key):
-            names[key] = name
-    known = _stored(project, names)
-    insert_rows(
-        Student(project=project), ("key", "name"), (row for row in names.items() if row[0] not in known)
-    )
-    ids = {key: pk for key, (pk, _) in _stored(project, names).items()}
-    return ids, [ids.get(key) for key, _ in named]
-
-
-def _stored(project: Project, keys: Collection[str]) -> dict[str, tuple[int, str]]:
-    students = project.students.values_list("key", "pk", "name")
-    return {key: (pk, name) for some in chunks(list(keys)) for key, pk, name in students.filter(key__in=some)}
-
-
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", name.casefold()))
+    students: dict[Person, Person] = {}
+    unsure: dict[Person, list[Person]] = {}
+    renamed = set()
+    for person in people.first_rows if roster.stored else ():
+        holder, is_sure = roster.find(person)
+        if holder and is_sure and not another_class:
+            students[person] = holder
+            continue
+        candidates = list(dict.fromkeys(filter(None, [holder, *roster.namesakes(person)])))
+        if candidates or in_class or not person.identifiers:
+            unsure[person] = candidates
+        if holder and not is_sure:
+            renamed.add(person)
+    taken = set(students.values())
+    repeats = repeats_of([people.first_rows[person] for person in unsure])
+    for person in list(unsure):
+        before = (roster.stored.get(pk) for pk, _ in reversed(repeats.get(people.first_rows[person], ())))
+        if (same := next((each for each in before if each and each not in taken), None)) is not None:
+            students[person] = same
+            taken.add(same)
+            del unsure[person]
+    mostly_known = (len(students) + sum(map(bool, unsure.values()))) * 2 > len(people.first_rows)
+    follows = choices.match_names == "all" or (choices.match_names == "likely" and (in_class or mostly_known))
+    claims = Counter(each for candidates in unsure.values() for each in candidates)
+    spare = [each for each in roster.stored.values() if each not in taken] if in_class else []
+    doubts = []
+    for person, candidates in unsure.items():
+        row, free = people.first_rows[person], [each for each in candidates if each not in taken]
+        said = choices.students.get(row)
+        chosen = roster.stored.get(said) if isinstance(said, int) else None
+        is_open = False
+        if chosen is None and said != "new":
+            is_clear = len(free) == 1 and claims[free[0]] == 1
+            is_open = (person in renamed and not another_class) or (follows and bool(free) and not is_clear)
+            chosen = free[0] if follows and is_clear and not (is_open or another_class) else None
+        if chosen:
+            students[person] = chosen
+        if offered := list(dict.fromkeys([*candidates, *filter(None, [chosen]), *spare[:MAX_OFFERED]])):
+            doubts.append(Doubt(row, Person(person.key, person.name), offered, chosen, is_open))
+    for person in people.first_rows:
+        students[person] = roster.join(students[person], person) if person in students else roster.add(person)
+    return Students(roster, [person and students[person] for person in people.of_row], doubts)

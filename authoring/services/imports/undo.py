@@ -1,42 +1,48 @@
-"""Taking an import back."""
+"""Taking an import back, whatever has been imported since."""
 
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
 
 from authoring.jobs.claim import Claim
 from authoring.jobs.kinds import job_kind
-from authoring.models import HumanScore, Import, Item, Response, Student, User
-from authoring.models.imports import ImportChange, ImportRow
+from authoring.models import (
+    Assignment,
+    Attempt,
+    HumanScore,
+    Identifier,
+    Import,
+    Item,
+    Mark,
+    Question,
+    Response,
+    SchoolClass,
+    Student,
+    User,
+)
+from authoring.models.imports import ImportChange, ImportRow, Restatement
 from authoring.models.jobs import Queue
+from authoring.models.quizzes import StudentLink
 from authoring.permissions import Action
 from authoring.services.audit import audit
 from authoring.services.imports.bulk import chunks, delete_rows
-from authoring.services.imports.comparison import RATERS
 from authoring.services.imports.items import changes_meaning
 from authoring.services.imports.responses import set_fields
-from authoring.services.imports.running import AT_ONCE, lock_imports
-from authoring.services.imports.values import outcome_of
-from authoring.services.scores import refresh_scores
+from authoring.services.imports.running import AT_ONCE
+from authoring.services.imports.takeover import hand_over
+from authoring.services.imports.values import choices_of, outcome_of
+from authoring.services.rosters import lock_rosters
+from authoring.services.scores import lock_scales, refresh_scores, require_scores_on_scale
 from authoring.storage.traces import wipe_traces_after_commit
 from scoring import InputError
 from scoring.formats import quoted
 
 
-def later_import(batch: Import) -> Import | None:
-    """The newest import that changed what this one brought, and so must be undone first."""
-    shared = {batch.pk, *outcome_of(batch).builds_on}
-    later = Import.objects.filter(project=batch.project, pk__gt=batch.pk, state=Import.State.DONE)
-    for other in later.filter(outcome__updated__gt=0).order_by("-pk"):
-        if shared.intersection(outcome_of(other).builds_on):
-            return other
-    return None
-
-
 def scores_given_since(batch: Import) -> int:
-    """How many of the import's responses people have scored here. Undoing it deletes those scores."""
-    scores = HumanScore.objects.filter(response__batch=batch, batch__isnull=True)
+    """How many responses that only this import brought have been scored here. Undoing it deletes those."""
+    again = Restatement.objects.filter(response=OuterRef("response")).exclude(batch=batch)
+    scores = HumanScore.objects.filter(~Exists(again), response__batch=batch, batch__isnull=True)
     return scores.values("response").distinct().count()
 
 
@@ -47,10 +53,10 @@ def action_to_undo(batch: Import, user: User) -> Action:
 
 
 def undo_import(batch: Import, actor: User) -> None:
-    """Now if it is small, else in the background."""
+    """Now if it is small or a class's, else in the background."""
     outcome = outcome_of(batch)
     with transaction.atomic():
-        if outcome.added + outcome.updated <= AT_ONCE:
+        if outcome.added + outcome.updated + outcome.unchanged <= AT_ONCE or choices_of(batch).for_class:
             _undo(batch, actor)
             return
         batch.job = undo_job.enqueue(
@@ -67,34 +73,88 @@ def undo_job(claim: Claim) -> None:
 
 
 def _undo(batch: Import, actor: User | None) -> None:
-    lock_imports(batch.project_id)
+    lock_rosters(batch.project_id)
     if not Import.objects.filter(pk=batch.pk, state=Import.State.DONE).update(state=Import.State.UNDONE):
         return
-    if later := later_import(batch):
-        raise InputError(
-            f"A later import, {quoted(later.file_name)}, changed these responses. Undo it first."
-        )
-    delete_rows(batch.rows.all())
-    delete_rows(batch.scores.all())
+    batch.refresh_from_db()
+    lock_scales(outcome_of(batch).items)
+    hand_over(batch)
     _revert(batch)
-    delete_rows(batch.responses.all())
-    # An item that somebody has worked on since is hers now.
-    unused = dict.fromkeys(("responses", "edits", "runs", "practice_attempts", "practice_link"))
-    made = Item.objects.filter(pk__in=outcome_of(batch).new_items, **unused)
-    made.filter(updated_at__lt=F("created_at") + timedelta(seconds=1)).delete()
-    students = Student.objects.filter(project=batch.project)
-    named = (Exists(table.objects.filter(student=OuterRef("pk"))) for table in (Response, ImportRow))
-    delete_rows(students.filter(*(~somewhere for somewhere in named)))
+    _remove_responses(batch)
+    if batch.assignment:
+        _remove_attempts(batch, batch.assignment)
+    delete_rows(Identifier.objects.filter(batch=batch))
+    remove_students_with_no_work(batch.project.students.filter(school_class=batch.school_class_id))
+    _remove_what_it_set_up(batch)
+    for item in Item.objects.filter(pk__in=outcome_of(batch).items):
+        require_scores_on_scale(item)
     audit(actor=actor, action="Undid an import", project=batch.project, detail=f"Import {batch.pk}")
     wipe_traces_after_commit()
 
 
+def _remove_responses(batch: Import) -> None:
+    restated = Response.every.filter(pk__in=batch.restatements.values("response"))
+    own = Response.every.filter(batch=batch)
+    reworded = {
+        pk
+        for rows in (restated, own)
+        for pk in rows.exclude(first_version=None).values_list("first_version", flat=True)
+    }
+    rescored = list(batch.scores.exclude(response__batch=batch).values_list("response", flat=True))
+    for rows in (batch.rows, batch.scores, batch.restatements):
+        delete_rows(rows.all())
+    delete_rows(own)
+    for some in chunks(rescored):
+        refresh_scores(Response.every.filter(pk__in=some))
+    # Of a response's texts, the one that an import stated last stands, or else the first.
+    for some in chunks(list(reworded)):
+        versions = Response.every.filter(first_version__in=some)
+        ranked = versions.annotate(last=Max("restatements", default=0)).order_by("last", "-pk")
+        standing = list(dict(ranked.values_list("first_version", "pk")).values())
+        versions.update(replaced=True)
+        Response.every.filter(pk__in=standing).update(replaced=False)
+
+
+def _remove_attempts(batch: Import, assignment: Assignment) -> None:
+    delete_rows(batch.marks.all())
+    used = (Exists(rows.filter(attempt=OuterRef("pk"))) for rows in (Response.every, Mark.objects))
+    delete_rows(assignment.attempts.filter(*(~each for each in used), source=Attempt.Source.IMPORT))
+
+
+def remove_students_with_no_work(students: QuerySet[Student]) -> None:
+    """Those whom a roster named stay, as do those who have a link to answer by."""
+    tables = (Response.every, ImportRow.objects, Attempt.objects, StudentLink.objects)
+    unnamed = (~Exists(rows.filter(student=OuterRef("pk"))) for rows in tables)
+    for some in chunks(list(students.filter(*unnamed, listed=False).values_list("pk", flat=True))):
+        delete_rows(Student.objects.filter(pk__in=some))
+
+
+def _remove_what_it_set_up(batch: Import) -> None:
+    """Whatever somebody has worked on or answered since is hers now."""
+    answered = Response.every.filter(item=OuterRef("item"), attempt__assignment=OuterRef("assignment"))
+    imported = Question.objects.filter(
+        ~Exists(answered), assignment=batch.assignment_id or 0, batch__isnull=False
+    )
+    imported.filter(marks=None).delete()
+    imported.update(item=None)
+    unused = dict.fromkeys(("responses", "questions", "edits", "runs", "practice_attempts", "practice_link"))
+    made = Item.objects.filter(pk__in=outcome_of(batch).new_items, **unused)
+    made.filter(updated_at__lt=F("created_at") + timedelta(seconds=1)).delete()
+    # The record of an import stays, though its assignment or its class goes.
+    assignments = Assignment.objects.filter(batch=batch, questions=None, attempts=None)
+    Import.objects.filter(assignment__in=assignments).update(assignment=None)
+    assignments.delete()
+    classes = SchoolClass.objects.filter(batch=batch, students=None, assignments=None)
+    Import.objects.filter(school_class__in=classes).update(school_class=None)
+    classes.delete()
+
+
 def _revert(batch: Import) -> None:
+    """Put back each value that nobody has changed again."""
     changes = ImportChange.objects.filter(batch=batch)
-    values = changes.filter(response__isnull=False).exclude(field__in=RATERS)
-    set_fields(list(values.values_list("response", "field", "before")))
-    for some in chunks(list(changes.filter(field__in=RATERS).values_list("response", flat=True))):
-        refresh_scores(Response.objects.filter(pk__in=some))
+    for field in ("groups", "student"):
+        values = changes.filter(field=field).values_list("response", "before", "after", f"response__{field}")
+        set_fields([(pk, field, before) for pk, before, after, now in values if now == after])
     for item in Item.objects.filter(pk__in=changes.filter(response=None).values("item")):
         standing = [each for each in changes.filter(item=item) if getattr(item, each.field) == each.after]
         if changes_meaning(item, {change.field for change in standing}):
@@ -102,4 +162,4 @@ def _revert(batch: Import) -> None:
         for change in standing:
             setattr(item, change.field, change.before)
         item.save()
-    changes.delete()
+    delete_rows(changes)

@@ -8,8 +8,10 @@ from msgspec import Struct
 from authoring.models import Import
 from scoring.formats import Columns
 
-# An item's id, or what else becomes of the rows that a file has under one name.
-Target = int | Literal["new", "skip"]
+# An item's id, or what else becomes of the rows that a file has under one name: "mark" keeps the LMS's marks.
+Target = int | Literal["new", "mark", "skip"]
+# The id of a stored row, or a new one.
+Pick = int | Literal["new"]
 
 
 class Choices(Struct, frozen=True, kw_only=True):
@@ -26,6 +28,21 @@ class Choices(Struct, frozen=True, kw_only=True):
     skip_problems: bool = False
     may_create: bool = True
     """False for a token that may do less than its maker."""
+    as_admin: bool = True
+    """False for a token that may not see all the classes that its maker sees."""
+    for_class: bool = False
+    """A teacher is setting up her class's assignment, and not filling a project's items."""
+    school_class: Pick | None = None
+    class_name: str = ""
+    assignment: Pick | None = None
+    title: str = ""
+    prompts: dict[str, str] = {}
+    rubrics: dict[str, str] = {}
+    """The model answer of each new item."""
+    students: dict[int, Pick] = {}
+    """A person's word on who a row's student is, by the first row that she has."""
+    match_names: Literal["likely", "all"] | None = None
+    """Whether a person has confirmed the names that a preview matched, or vouches for every name."""
 
 
 class Outcome(Struct, kw_only=True):
@@ -37,17 +54,21 @@ class Outcome(Struct, kw_only=True):
     scored: int = 0
     overlong: int = 0
     repeats: int = 0
+    marks: int = 0
+    """The LMS's own, for questions that are not graded here."""
     problem_rows: list[int] = []
     items: list[int] = []
     new_items: list[int] = []
     questions: list[int] = []
     """Which of the file's columns of responses gave any."""
-    builds_on: list[int] = []
-    """The imports that brought what this one met again."""
 
 
 def choices_of(batch: Import) -> Choices:
-    return msgspec.convert(batch.choices, Choices)
+    return msgspec.convert(batch.choices, Choices, str_keys=True)
+
+
+def stored_choices(choices: Choices) -> dict[str, object]:
+    return dict(msgspec.to_builtins(choices, str_keys=True))
 
 
 def outcome_of(batch: Import) -> Outcome:

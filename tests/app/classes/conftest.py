@@ -1,6 +1,7 @@
 import pytest
 
 from authoring.models import Item
+from tests.app.files.conftest import bring, download, preview  # noqa: F401
 from tests.quizzes import make_class
 
 
@@ -12,3 +13,8 @@ def items(project, item):
 @pytest.fixture
 def school_class(project, users):
     return make_class(project, users["teacher"])
+
+
+@pytest.fixture
+def teacher(client_as):
+    return client_as("teacher")

@@ -1,20 +1,25 @@
+import json
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from authoring.api.root import api
-from authoring.models import Job, Membership, Project, Run
+from authoring.models import Job, Membership, Project, Run, SchoolClass
 from authoring.models.tokens import ApiToken
 from authoring.services.tokens import create_token, revoke_tokens
 from benchmarks.harness.uploads import import_file
+from tests.quizzes import make_class, make_quiz
 from tests.scoring.formats import samples
 
 EVERYONE = {"admin", "developer", "teacher", "reviewer"}
 CLASSROOM = {"admin", "developer", "teacher"}
+GRADERS = {"admin", "teacher"}
 DEVELOPERS = {"admin", "developer"}
 ITEM = {"name": "ice", "rubric": "It is less dense.", "max_score": 2}
 
-# Each route: who may call it, and a body that it takes.
+# Each route: who may call it, and a body that it takes. A value that names an id stands for that id.
 ROUTES = {
     "get /items": (EVERYONE, None),
     "post /items": (DEVELOPERS, ITEM),
@@ -37,8 +42,31 @@ ROUTES = {
     "post /items/{item_id}/score": (CLASSROOM, {"text": "Hot."}),
     "post /items/{item_id}/score-batch": (CLASSROOM, {"texts": ["Hot."]}),
     "post /paraphrases": (CLASSROOM, {"source": " ", "response": "Hot."}),
+    "get /classes": (CLASSROOM, None),
+    "post /classes": (GRADERS, {"name": "8B"}),
+    "get /classes/{class_id}": (CLASSROOM, None),
+    "get /classes/{class_id}/students": (CLASSROOM, None),
+    "post /classes/{class_id}/students": (GRADERS, {"students": [{"school_id": "s9"}]}),
+    "get /classes/{class_id}/export": (CLASSROOM, None),
+    "get /assignments": (CLASSROOM, None),
+    "post /assignments": (
+        GRADERS,
+        {"class_id": "class_id", "title": "Test", "questions": [{"item_id": "item_id"}]},
+    ),
+    "get /assignments/{assignment_id}": (CLASSROOM, None),
+    "post /assignments/{assignment_id}/copy": (GRADERS, {"class_id": "class_id"}),
+    "post /assignments/{assignment_id}/attempts": (
+        GRADERS,
+        {"student_id": "student_id", "key": "1", "answers": [{"question_id": "question_id", "text": "Hot."}]},
+    ),
+    "get /assignments/{assignment_id}/grades": (CLASSROOM, None),
+    "get /assignments/{assignment_id}/export": (CLASSROOM, None),
     "post /imports/{import_id}/undo": (DEVELOPERS, None),
 }
+
+
+def with_ids(body, ids):
+    return json.loads(re.sub(r'(?<=: )"(\w+_id)"', lambda name: str(ids[name[1]]), json.dumps(body)))
 
 
 def caller(secret):
@@ -75,6 +103,14 @@ def test_a_token_may_do_what_its_role_may_in_its_own_project(who, project, users
         "response_id": item.responses.get().pk,
         "job_id": job.pk,
     }
+    quiz = make_quiz(make_class(project, users["teacher"]), [item])
+    SchoolClass.objects.update(shared=True)
+    ids |= {
+        "class_id": quiz.school_class_id,
+        "assignment_id": quiz.pk,
+        "question_id": quiz.questions.get().pk,
+    }
+    ids["student_id"] = quiz.school_class.students.first().pk
     ids["run_id"] = Run.objects.create(item=item).pk
     # The admin belongs to both projects, so only the token keeps them apart.
     other = Project.objects.get(name="Another school")
@@ -91,10 +127,10 @@ def test_a_token_may_do_what_its_role_may_in_its_own_project(who, project, users
         form = (
             {"file": SimpleUploadedFile("b.csv", b"item,response\npuddle,Dry.\n")} if body == "file" else {}
         )
-        status = call(method, path, body, **form).status_code
+        status = call(method, path, with_ids(body, ids), **form).status_code
         if who == "nobody":
             assert status == 401, route
-        elif who == "other project" and "{" in route:
+        elif who == "other project" and "_id" in f"{route}{body}".replace("school_id", ""):
             assert status == 404, route
         else:
             assert status in ({200, 201, 202, 400} if role in allowed else {403}), route

@@ -1,5 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from authoring.models import Blob, HumanScore, Import, Item, Response, Student
@@ -21,7 +22,7 @@ CORRECTED = (
 
 
 def stored(**filters):
-    rows = Response.objects.filter(**filters).order_by("pk")
+    rows = Response.objects.filter(**filters).order_by(Coalesce("first_version", "pk"))
     return list(rows.values_list("key", "student__key", "text", "human_score", "second_score", "groups"))
 
 
@@ -70,8 +71,8 @@ def test_the_same_file_twice_adds_nothing_and_undoing_leaves_nothing(bring, clie
     assert not any(table.objects.exists() for table in (Response, Item, Student, ImportRow))
 
 
-def test_a_corrected_file_updates_says_what_changed_and_is_undone_first(bring, item, client_as):
-    first = bring(FIRST, item=item)
+def test_a_corrected_file_updates_says_what_changed_and_is_undone(bring, item, client_as):
+    bring(FIRST, item=item)
     before = stored()
     second = bring(CORRECTED, item=item)
     assert [second.outcome[count] for count in ("added", "updated", "unchanged")] == [1, 2, 1]
@@ -81,7 +82,6 @@ def test_a_corrected_file_updates_says_what_changed_and_is_undone_first(bring, i
     }
     assert "What it changed" in second.page
     assert [row[2:4] for row in stored()[:2]] == [("The sun heats it.", 2), ("None", None)]
-    assert "Undo it first" in take_back(client_as("developer"), first).text
     take_back(client_as("developer"), second)
     assert stored() == before
 
@@ -232,11 +232,11 @@ def test_the_workbench_reads_a_corrected_text(bring, item, client_as):
         return [response.text for response in workbench_of(item).responses]
 
     bring(b"id,response\n1,It sinks.\n2,It dries.\n", item=item)
-    assert texts()[0] == "It sinks."
+    assert texts() == ["It sinks.", "It dries."]
     corrected = bring(b"id,response\n1,It rises.\n2,It dries.\n", item=item)
-    assert texts()[0] == "It rises."
+    assert texts() == ["It dries.", "It rises."]
     take_back(client_as("developer"), corrected)
-    assert texts()[0] == "It sinks."
+    assert texts() == ["It sinks.", "It dries."]
 
 
 def test_deleting_a_student_deletes_a_failed_imports_reason_which_quotes_cells(
