@@ -1,7 +1,7 @@
 """The separate answers that one phrase stands for: X / Y, X OR Y, (optional words), lists, ORA."""
 
 import re
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from scoring.rubrics.splitting import masked, quotations, split, unquoted, without_stop
 from scoring.rubrics.vocabulary import content_stems, strip_lead_in
@@ -30,7 +30,9 @@ _FOR_EXAMPLE = re.compile(r"(?i)(?:e\.?g\.?|for example|such as|like)[,:]?\s+")
 _SAME_AS = re.compile(r"(?i)(?:or|i\.?e\.?,?|aka|a\.k\.a\.|also called|also known as)\s+")
 _AND_SO_ON = re.compile(r"(?i),?\s*\b(?:etc\.?|and so on)$")
 _LIST_BREAK = re.compile(r"(?i),\s+(?:and\s+)?|(?<=[a-z]),(?=[a-z])|\s+(?:and|&)\s+")
-_CLAUSE_BREAK = re.compile(r"(?i),?\s+(?:whereas|and that)\s+|,\s+(?:but|while|and then|then)\s+")
+_CLAUSE_BREAK = re.compile(
+    r"(?i),?\s+(?:whereas|and that)\s+|, that (?=.* and that )|,\s+(?:but|while|and then|then)\s+"
+)
 _AND = re.compile(r",?\s+(?:AND|PLUS)\s+(?:that\s+)?")
 _MEMBERS_GIVEN = re.compile(r"(?i)(?:\(|\bsuch as |: )(?:e\.g\.,? |i\.e\.,? )?([^()]+ and [^()]+)\)?$")
 _OPPOSITES = dict(
@@ -96,6 +98,7 @@ def wordings(text: str) -> list[str]:
     """Each way to write an answer that has optional words in brackets. The first has none of them."""
     if _MATHEMATICS.search(_OPTIONAL.sub("", text)):
         return [text]
+    text = re.sub(r"(?<!\S)\[([a-z][a-z ]+)\](?= |$)", r"(\1)", text) if " " in masked(text) else text
     bare, full, others = text, text, []
     for found in reversed(list(_OPTIONAL.finditer(text))):
         inside, before, after = found[1] or found[2], text[: found.start()], text[found.end() :]
@@ -136,6 +139,17 @@ def clauses(sentence: str, prompt: str) -> list[str]:
     )
     parts = parts if is_list else split(sentence, _CLAUSE_BREAK)
     return [re.sub(r"^that (?!is\b)", "", clause) for part in parts for clause in _claim_and_reason(part)]
+
+
+def halves(claim: str) -> list[str]:
+    """The two clauses of a claim that is worth two marks, if it has two."""
+    for joint in re.finditer(r",? (?:and(?: so| then)?|so|because|which) ", masked(claim)):
+        first, second = claim[: joint.start()], claim[joint.end() :]
+        if _has_verb(first) and _has_verb(second):
+            return [first, second]
+        if _has_verb(first) and " " in second and _is_verb(second.split()[0]):
+            return _completed([first, second])
+    return [claim]
 
 
 def reverse_argument(claim: str) -> str | None:
@@ -208,15 +222,29 @@ def _completed(parts: list[str]) -> list[str]:
     # "Hot or boiling water" leaves out the first noun.
     if len(parts) == 2 and len(first) == 1 and _is_only_adjective(first[0]) and _is_noun_phrase(parts[1]):
         return [f"{parts[0]} {parts[1].split()[-1]}", parts[1]]
+    # "To kill weeds / pests" and "kills weeds / pests" offer another object.
+    acts = bool(first) and (
+        first[0].lower() == "to" or (first[0].endswith("s") and _is_verb(first[0].lower()))
+    )
     for part in parts[1:]:
         words = part.lower().split()
         own_subject = len(words) > 1 and _is_verb(words[1], words[0]) and words[0] not in AUXILIARIES
+        own_subject = own_subject and words[1] not in ("up", "down", "back")
         if verb and _is_verb(words[0], first[verb - 1]) and not own_subject:
             part = " ".join((*first[:verb], part))
-        elif verb and len(words) == 1 and len(first) > verb + 1:
+        elif (verb and len(words) == 1 and len(first) > verb + 1) or (
+            len(words) == 1 < len(first)
+            and acts
+            and "noun" in parts_of_speech(words[0])
+            and not _is_verb(words[0])
+        ):
             part = " ".join((*first[:-1], part))
         completed.append(part)
     return completed
+
+
+def _has_verb(clause: str) -> bool:
+    return any(_is_verb(word, before) for before, word in pairwise(clause.lower().split()))
 
 
 def _is_only_adjective(word: str) -> bool:

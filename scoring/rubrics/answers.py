@@ -27,6 +27,9 @@ from scoring.rubrics.vocabulary import (
 Role = Literal["answers", "correct", "incorrect", "misconceptions", "accepted", "rejected", "ignored", "note"]
 _KEY_WORDS = 4  # a key has fewer, and a comment at least as many
 _MODEL_ANSWER = re.compile(r"(?i)\b(answer|response|example|exemplar|solution)s?\b")
+_ON_MARKING = re.compile(
+    r"(?i)\b(?:(?:the|a|no|one|two|full|half|\d) (?:marks?|credit)|markers?|spelling|rubric)\b"
+)
 _PARTS_OF_ANSWER = re.compile(r"(?i)(?:[,;]|\band|:)\s+(?:and\s+)?(?:(?:first|second|third),\s+)?that\s+")
 
 
@@ -187,6 +190,8 @@ class AnswerReader:
         elif is_boilerplate(text) or (self.has_levels and section.heading and not introduced):
             draft.limits.append(text)
             draft.instruct(line, Statement("note", text, text), beside=False)
+        elif draft.earning and not introduced and _ON_MARKING.search(text):
+            draft.record(line, "unread", text)
         elif self.has_list:
             if introduced or not draft.earning:
                 self.model_answer.append(claim)
@@ -200,6 +205,9 @@ class AnswerReader:
             draft.add(line, MarkingPoint(text=option[1], accepted=(option[2], claim)))
         elif not add_choice(draft, line, text):
             found = clauses(unquoted(claim), self.prompt)
+            if self.scale.maximum == 2 and re.fullmatch(r"[A-Za-z]{3}[a-z ]*, [a-z ]+", claim):
+                terms = split(claim, ",")
+                found = terms if all(map(is_term, terms)) else found
             draft.latest = [draft.add(line, MarkingPoint(text=each)) for each in found]
             self.model_answer.append(unquoted(claim))
 

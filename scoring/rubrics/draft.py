@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from scoring.items import Item
-from scoring.rubrics.alternatives import alternatives, listed_answers, reverse_argument, wordings
+from scoring.rubrics.alternatives import alternatives, halves, listed_answers, reverse_argument, wordings
 from scoring.rubrics.instructions import DEPENDS, Statement
 from scoring.rubrics.outline import Line
 from scoring.rubrics.parsed import MarkingPoint, Part, Piece
@@ -70,6 +70,17 @@ class Draft:
         self.points.append(point)
         self.latest = [len(self.points) - 1]
         return self.latest[0]
+
+    def halve(self) -> None:
+        """Where one unmarked claim is all that two marks are given for, each of its clauses earns one."""
+        if len(self.item.scale.points) != 3 or len(self.points) != 1 or self.listed or not self.earning:
+            return
+        whole = self.points[0]
+        if not whole.accepted and len(parts := halves(whole.text)) > 1:
+            line = next(line for line, pieces in self.pieces.items() if any(p.part == "idea" for p in pieces))
+            self.points = []
+            self.pieces[line] = [piece for piece in self.pieces[line] if piece.part != "idea"]
+            self.latest = [self.add(line, MarkingPoint(text=part)) for part in parts]
 
     def extend(self, at: int, kind: str, texts: list[str]) -> None:
         self.points[at] = _extended(self.points[at], kind, texts)

@@ -38,7 +38,7 @@ _BEFORE_ANSWERS: dict[Kind, str] = {
         also (?:{_CREDIT}|take)\b|give credit for\b|credit\s*:|credit (?!card|union|score|rating|is\b)
         (?:also |other )?(?:acceptable|accepted|allowed|alternat(?:iv)?es?|alt\.?|synonyms){_ANSWERS}{_COLON}
         (?:also|other)(?: correct| right| ok| okay| fine| valid| possible)?{_ANSWERS}\s*:
-        alternatively\b,?|or\b|(?-i:A\s*:)
+        right\s*:|alternatively\b,?|or\b|(?-i:A\s*:)
     """,
 }
 _AFTER_ANSWERS: dict[Kind, str] = {
@@ -85,6 +85,10 @@ _NOTE = compiled(
         {_SHORTHAND}$
         (?:rationale|source|standard|objective|total|tolerance|question)\s*:
         (?:otherwise|else|anything else|(?:any|all) other answers?)\b.{{0,20}}\b(?:0|zero|no|nothing|wrong)\b
+        (?:optional|bonus|extension|marker|examiner)\s*:|no need to\b|not (?:needed|required|necessary)\b
+        (?:the |exact )*(?:words?|terms?|phrases?|names?)\b.{{0,30}} not (?:needed|required|necessary)$
+        (?:give )?(?:the )?benefit of (?:the )?doubt|apply (?:the )?list (?:rule|principle)
+        (?:do not|don['’]t) (?:be|need|(?:give|award) (?:half|part\w*))\b|this (?:question|item) is worth
         (?:mark|grade|score) (?:\w+ly|this|as|with|for)\b
         (?:many|some|most|weaker|stronger) (?:students|pupils|candidates)\b
         (?:students|pupils|candidates) (?:often|sometimes|tend|commonly|usually|do not (?:need|have))\b
@@ -121,11 +125,12 @@ _GENERALITY = any_of(rf"""
     {_FORM}|(?:upper|lower)?[ -]?case|synonyms?|equivalents?|similar|paraphrases?|wordings?|anything else
     answers?|responses?|alternatives?|variations?|variants?|errors?|(?:either )?order|units?|plurals?|singular
     ecf|error carried forward|follow[ -]through|(?:reverse|converse)(?: argument)?|ora|abbreviations?
-    rounding|working|sig\w* fig\w*|state symbols|words to that effect
+    rounding|working|sig\w* fig\w*|diagrams?|blanks?|state symbols|words to that effect
 """)
 _LEAVE = compiled(
     rf"(?:{_ANY}\b\W*)*{_GENERALITY}"
-    r"(?:\W*$|,? (?:and|or|errors?|mistakes?|forms?|fractions?|wording|answers?|that mean|as long|if)\b)"
+    r"(?:\W*$|,? (?:and|or|errors?|mistakes?|forms?|fractions?|wording"
+    r"|answers?|that mean|with the|as long|if)\b)"
 )
 # These change a score on a condition that only a person can apply.
 _CONDITION = compiled(

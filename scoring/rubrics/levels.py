@@ -44,6 +44,8 @@ def add_levels(draft: Draft, levels: list[Section]) -> None:
     top = max((section.level or 0 for section in levels), default=0)
     for section in sorted(levels, key=lambda section: -(section.level or 0)):
         score = scale.nearest(section.level or 0)
+        if score < scale.maximum and not named_before:
+            draft.halve()
         for line in section.lines:
             if section.heading:
                 draft.add_example(line, line.text, score)

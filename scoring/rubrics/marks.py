@@ -6,7 +6,7 @@ from scoring.rubrics.vocabulary import NUMBER_NAMES
 
 NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 POINTS = r"(?:points?|pts?|marks?|mks?)"
-SCORE = rf"(?:{NUMBER}|½|half(?:\ an?)?|{'|'.join(NUMBER_NAMES)})"
+SCORE = rf"(?:{NUMBER}|½|1/2(?=\ (?:mark|p))|half(?:\ an?)?|{'|'.join(NUMBER_NAMES)})"
 
 MARK_AFTER = re.compile(
     rf"""(?ix) \s*[(\[]\s*\+?({SCORE})\s*{POINTS}\.?\s*[)\]]
@@ -17,9 +17,10 @@ MARK_AFTER = re.compile(
 )
 MARK_BEFORE = re.compile(
     rf"""(?ix) (?:(?:award|give|and|plus)\s+)? (?:
-        \+?({SCORE}|an?|another|(?:the\s+)?(?:first|second|third|other)) \s*(?:more\s+|further\s+)?{POINTS}\.?
+        \+?({SCORE}|an?|another|(?:the\s+|a\s+)?(?:first|second|third|other))
+            \s*(?:more\s+|further\s+)?{POINTS}\.?
             (?:\s+(?:is\s+)?(?:awarded\s+|given\s+)?(?:for|if)\b:?|\s*[:=–—-])
-      | (one|1)\s+for\b
+      | (one|1|another)\s+for\b
       | [(\[]({SCORE})\s*{POINTS}[)\]]:? | \[([1-9])\](?=\s+\w) | \+([1-9]):?(?=\s+[a-z]{{3}})
     )\s*"""
 )
@@ -46,7 +47,7 @@ CHOICE = re.compile(
 def number_of(text: str) -> float:
     """The value of a `SCORE`. Words such as "another" count as one."""
     text = text.lower()
-    if text == "½" or text.startswith("half"):
+    if text in ("½", "1/2") or text.startswith("half"):
         return 0.5
     return float(text.replace(",", ".")) if text[-1].isdigit() else float(NUMBER_NAMES.get(text, 1))
 

@@ -9,6 +9,8 @@ from scoring.items import Scale
 from scoring.rubrics.instructions import classify
 from scoring.rubrics.marks import CHOICE, EACH, NUMBER, POINTS, SCORE, number_of
 from scoring.rubrics.parsed import ChosenPart
+from scoring.rubrics.phrases import any_of, compiled
+from scoring.rubrics.splitting import split
 from scoring.rubrics.vocabulary import is_criterion, subject_stems
 
 _RATINGS = (
@@ -49,6 +51,14 @@ _EXAMPLE_GIVEN = re.compile(
         (?:\ (?:answer|response)s?)? | (?:(?:in)?correct|wrong|good|poor|bad)\ (?:example|sample)s?
     | non-examples?)):\s+(\S.*)"""
 )
+_OPENS_LEVEL = compiled(
+    any_of(rf"""
+        {NUMBER} ?= [a-z]{{2}}|{NUMBER} ?{POINTS}(?: ?[:=]| [-–—] | if )|score {NUMBER}\b
+        (?<!, ){NUMBER} {POINTS} for (?!both\b.*:)
+        (?:full|partial|half|no) (?:credit|marks?) ?[:=(]
+    """)
+)
+_NEXT_LEVEL = compiled(rf"(?:[.;,]| [|/]) (?={_OPENS_LEVEL.pattern})")
 _TITLE = re.compile(r"(?i)\b(rubric|mark(ing)? scheme|scoring)\b")
 
 
@@ -79,7 +89,7 @@ class Section:
 
 
 def lines_of(rubric: str, chosen: Mapping[str, ChosenPart]) -> list[Line]:
-    typed = [raw for raw in rubric.splitlines() if raw.strip()]
+    typed = [part for raw in rubric.splitlines() if raw.strip() for part in _one_level_each(raw)]
     tabbed = sum(bool(re.search(r"\w\S*\t+\S", _BULLET.sub("", raw.strip()))) for raw in typed) > 1
     # Some boards write A, R and I for accept, reject and ignore.
     coded = re.search(r"(?m)^\s*R [a-z]|^[a-z].* ;$", rubric)
@@ -128,6 +138,11 @@ def outline(lines: list[Line], scale: Scale) -> list[Section]:
     return sections
 
 
+def _one_level_each(line: str) -> list[str]:
+    """A line that describes several scores, as a line for each."""
+    return split(line, _NEXT_LEVEL) if _OPENS_LEVEL.match(line) else [line]
+
+
 def _plain(line: str) -> str:
     """Without Markdown's emphasis or a table's outer bars."""
     line = re.sub(r"(?<![\w)])\*\*(\S(?:.*?\S)??)\*\*(?!\w)|__(\w+ [\w ]+)__", r"\1\2", line.strip())
@@ -144,8 +159,11 @@ def _levels(lines: list[Line], scale: Scale) -> dict[Line, tuple[float, str]]:
             found[line] = number_of(level["top"] or next(filter(None, level.groups()))), level["rest"]
         elif (named := _NAMED_LEVEL.match(line.text)) and (named["rest"] or line is not lines[-1]):
             found[line] = shares.get((named["share"] or "").lower(), _half(scale)), named["rest"]
+    for line in lines if found else ():
+        if (verdict := re.match(r"(?i)(in)?correct\s*[:=–—-]\s*(.+)", line.text)) and line not in found:
+            found[line] = scale.minimum if verdict[1] else scale.maximum, verdict[2]
     if not any(rest for _, rest in found.values()) and not _descend_to_text(found, lines):
-        return {}
+        found = {}
     awards = {line: (number_of(m[1]), m["rest"]) for line in lines if (m := _LEVEL_FOR.match(line.text))}
     scores = [score for score, _ in (found | awards).values()]
     if scale.maximum in scores and len(set(scores)) == len(scores) > 1:

@@ -96,6 +96,7 @@ class _Parser:
         if self.answers.model_answer:
             texts = [text.rstrip(".") for text in self.answers.model_answer]
             draft.examples.setdefault(". ".join(texts), self.scale.maximum)
+        draft.halve()
         add_levels(draft, self.levels)
         if not draft.earning and not self.correct:
             self._answers_from_instructions()

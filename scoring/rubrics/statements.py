@@ -144,7 +144,7 @@ def _asides(text: str) -> tuple[str, list[Statement]]:
 
     def take(bracket: re.Match[str]) -> str:
         inside = bracket[1] or bracket[2] or ""
-        inside = re.sub(r"^(?:but )?not\b", "NOT", inside)
+        inside = re.sub(r"^(?:but )?not\b(?! needed| required| necessary)", "NOT", inside)
         own = _unmarked(inside, after_answer=True)
         if not own or own[0].kind == "answer" or (own[0].kind == "accepted" and inside.startswith("or ")):
             return bracket[0]

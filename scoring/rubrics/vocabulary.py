@@ -75,7 +75,7 @@ _LEAD_IN = compiled(
         {_KIND_OF_ANSWER}(?:answer|response|solution|ans)(?: key)?(?: ?:| [-–—=](?= ))
         {_KIND_OF_ANSWER}answer (?:is|should be|must be)
         (?:claim|evidence|reason(?:ing)?|cause|effect|explanation|definition|conclusion|both):(?= \S+ \S)
-        (?:key|correct|look(?:ing)? for|key (?:idea|point|word|term)s?|exemplar) ?:
+        (?:key|correct|essential|required|look(?:ing)? for|key (?:idea|point|word|term)s?|exemplar) ?:
         (?:i am|i'm) looking for|look(?:ing)? for(?= that\b| the idea\b)
         (?:award|give) (?:the mark|the point|credit) (?:for|if)
         something (?:like|along the lines of)
