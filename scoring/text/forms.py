@@ -6,6 +6,7 @@ from scoring.text.lexicon import Pos, frequencies, inflections, lemma, parts_of_
 from scoring.text.stems import stem
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import kind_of
+from scoring.text.variants import spelling_key
 from scoring.text.wordnet import derivations, synonyms
 
 _NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve".split()
@@ -23,15 +24,6 @@ _QUANTITIES = {
     for name in names
     if not name.isupper()
 }
-_SPELLINGS = (
-    ("our", "or"),
-    ("ise", "ize"),
-    ("yse", "yze"),
-    ("re", "er"),
-    ("ey", "ay"),
-    ("ph", "f"),
-    ("ae", "e"),
-)
 
 
 def is_exact(word: str) -> bool:
@@ -50,7 +42,7 @@ def forms(word: str, pos: Pos | None = None) -> frozenset[str]:
     pos = pos if pos in parts_of_speech(word) else None
     base = lemma(word, pos)
     relatives = {other for other in derivations(base, pos) if stem(other) == stem(base)}
-    relatives |= {other for other in synonyms(base, pos) if _respells(base, other) or _respells(other, base)}
+    relatives |= {other for other in synonyms(base, pos) if spelling_key(other) == spelling_key(base)}
     if pos == "adjective":
         relatives |= {base + "ly"}
     listed = {
@@ -60,7 +52,3 @@ def forms(word: str, pos: Pos | None = None) -> frozenset[str]:
         if form in frequencies() or form == other + "s"
     }
     return (inflections(word, pos) | listed) - STOP_WORDS
-
-
-def _respells(british: str, american: str) -> bool:
-    return british != american and any(british.replace(*change) == american for change in _SPELLINGS)

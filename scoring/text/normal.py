@@ -18,6 +18,7 @@ from scoring.text.tokens import Span, Token, kind_of, tokenize
 
 NEGATED = "~"
 
+_JOINERS = frozenset(" -‐‑–")
 _NEGATION_REACH = 5
 _LOOKED_THROUGH = STOP_WORDS | {
     "always",
@@ -123,7 +124,7 @@ class Normaliser:
             last = joined[-1]
             if (
                 joins(last.text, token.text)
-                and text[last.end : token.start] in (" ", "-")
+                and text[last.end : token.start] in _JOINERS
                 # In "in t he", the stray letter belongs to what follows.
                 and not (following and last.text in STOP_WORDS and joins(token.text, following.text))
             ):
@@ -143,7 +144,9 @@ class Normaliser:
             elif word in known or token.kind != "word" or (meant := self.speller.repair(word)) == (word,):
                 respelt.append(token)
             else:
-                respelt += _changed(text, [Token(part, token.start, token.end) for part in meant], repairs)
+                respelt += _changed(
+                    text, [Token(part, token.start, token.end, kind_of(part)) for part in meant], repairs
+                )
         return respelt
 
 

@@ -20,6 +20,7 @@ from rapidfuzz.distance import OSA
 from scoring.text.lexicon import frequencies, inflections, is_word
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.text.tokens import Token, tokenize
+from scoring.text.variants import spelling_key
 
 MAX_VOCABULARY = 5_000
 MAX_SLIPS = 3
@@ -53,7 +54,8 @@ _RIVAL_SUFFIXES = (
 class Speller:
     """`vocabulary` holds the item's words, likeliest first; `terms` those that its authors wrote.
 
-    A vocabulary entry such as "bulb A" says that "bulb" takes letter labels.
+    A vocabulary entry such as "bulb A" says that "bulb" takes letter labels, and one such as "non-metal"
+    that its authors write as two words what others write as one.
     """
 
     def __init__(self, vocabulary: Sequence[str], terms: Iterable[str]) -> None:
@@ -65,7 +67,8 @@ class Speller:
             word for word in dict.fromkeys([*own, *_common()]) if word.isalpha() and word.islower()
         ]
         self._own = frozenset(own) | _FUNCTION_WORDS
-        self.known = frozenset(self._targets) | self._own
+        self._spellings = _spellings(self.terms, vocabulary)
+        self.known = frozenset(word for word in (*self._targets, *self._own) if not self._as_authored(word))
         self.repair = lru_cache(maxsize=50_000)(self._repair)
         self._of_like_length = cache(self._by_length)
 
@@ -77,11 +80,13 @@ class Speller:
     @classmethod
     def from_tokens(cls, authored: Iterable[list[Token]], responses: Iterable[list[Token]]) -> Self:
         terms: set[str] = set()
+        compounds: set[str] = set()
         uses: Counter[str] = Counter()
         labelled: Counter[str] = Counter()
         for tokens in authored:
             terms.update(token.text for token in tokens if token.kind != "stop")
             labelled.update(_labelled(tokens) * _AUTHORED_USES)
+            compounds.update(_compounds(tokens))
         for tokens in responses:
             uses.update({token.text for token in tokens if token.kind == "word"})
             labelled.update(_labelled(tokens))
@@ -101,7 +106,9 @@ class Speller:
             ):
                 sure.add(word)
         labels = sorted(f"{word} A" for word, count in labelled.items() if count >= _AUTHORED_USES)
-        return cls([word for word in ranked if word in sure][:MAX_VOCABULARY] + labels, terms)
+        return cls(
+            [word for word in ranked if word in sure][:MAX_VOCABULARY] + labels + sorted(compounds), terms
+        )
 
     def joins(self, first: str, second: str) -> bool:
         """Whether two tokens are one word that was split: "temper ature", "m rna", "dog house"."""
@@ -116,6 +123,8 @@ class Speller:
 
     def _repair(self, word: str) -> tuple[str, ...]:
         """The word or words that were meant."""
+        if authored := self._as_authored(word):
+            return authored
         if word in self.known or not 3 <= len(word) <= _LONGEST_WORD or not word.isalpha() or is_word(word):
             return (word,)
         near = process.extract(
@@ -140,6 +149,13 @@ class Speller:
         ):
             return (word,)
         return (target,)
+
+    def _as_authored(self, word: str) -> tuple[str, ...]:
+        """The authors' own spelling of it, if that is another."""
+        if word in self.terms or not self._spellings:
+            return ()
+        authored = self._spellings.get(spelling_key(word), ())
+        return () if authored == (word,) else authored
 
     def _within_reach(self, word: str) -> list[str]:
         """A quick sieve: each slip adds at most one letter, and loses at most one."""
@@ -170,6 +186,35 @@ class Speller:
             ):
                 return parts
         return ()
+
+
+def _spellings(terms: frozenset[str], vocabulary: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """The authors' words and compounds with their inflections, by spelling key."""
+    compounds = (entry.split("-") for entry in vocabulary if re.fullmatch(r"[^\W\d]+-[^\W\d]+", entry))
+    spellings: dict[str, tuple[str, ...]] = {
+        spelling_key(first.lower() + form): (first, form)
+        for first, second in compounds
+        for form in inflections(second)
+    }
+    words = sorted(term for term in terms if len(term) > 2)
+    for word in [*(form for term in words for form in sorted(inflections(term))), *words]:
+        spellings[spelling_key(word)] = (word,)
+    return spellings
+
+
+def _compounds(tokens: list[Token]) -> list[str]:
+    """Neighbours that are also written as one word: "sea water", "non-metal", "X-ray"."""
+    return [
+        f"{first.text}-{second.text}"
+        for first, second in pairwise(tokens)
+        if second.start == first.end + 1
+        and second.kind == "word"
+        and first.text.isalpha()
+        and len(second.text) > 2
+        and _FUNCTION_WORDS.isdisjoint((first.text, second.text))
+        and (first.text in ("non", "X") or is_word(first.text.lower() + second.text))
+        and (first.kind != "label" or first.text in "EXT")
+    ]
 
 
 def _labelled(tokens: list[Token]) -> list[str]:

@@ -31,7 +31,9 @@ _LETTER = r"[^\W\d_º]"
 _LETTERS = rf"(?:{_LETTER}[\u0300-\u036f\u00ad\u200b]*)+"
 _PIECE = re.compile(
     rf"""
-      (?P<abbreviation> (?i: e\.g|i\.e|mrs?|dr|vs|approx|fig) \. | Ms\. | U\.S\.(?:A\.)? )
+      (?P<abbreviation> (?i: e\.g|i\.e|mrs?|dr|vs|approx|fig) \. | Ms\.
+        | (?<![\w.]) (?: [A-Z](?:\.[A-Z]){{1,5}} | [a-z](?:\.[a-z]){{1,5}}(?=\.) | Ph\.D ) (?!\w) \.?
+      )
     | (?P<ellipsis> \.{{2,}} (?=\w) )
     | (?P<formula>
           (?<!\w) (?:[A-Z][a-z]?\d*){{1,3}} (?:\+{{1,2}}|-(?!>)) (?!\w)
@@ -130,6 +132,8 @@ def _read(group: str | None, typed: str) -> str:
         return ""
     if group == "number":
         return _number(typed)
+    if typed.rstrip(".") == "U.S":
+        return "usa"  # Without its dots, it would be the pronoun.
     typed = typed.translate(_APOSTROPHES).lower()
     if typed in _SPELT_OUT:
         return _SPELT_OUT[typed]

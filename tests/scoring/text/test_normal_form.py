@@ -87,3 +87,45 @@ def test_an_accepted_alternative_is_read_as_its_head(speller):
     )
     assert normal.text == "it never absorbs~ water"
     assert [(each.typed, each.repaired) for each in normal.replacements] == [("Soaks up", "absorbs")]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("odour", "odor"),
+        ("centres", "centers"),
+        ("ionised", "ionized"),
+        ("analyse", "analyze"),
+        ("anaemia", "anemia"),
+        ("oestrogen", "estrogen"),
+        ("faeces", "feces"),
+        ("labelled", "labeled"),
+        ("sulphate", "sulfate"),
+        ("grey mould", "gray mold"),
+        ("defence", "defense"),
+        ("practise", "practice"),
+        ("Bogotá", "Bogota"),
+        ("São Tomé", "Sao Tome"),
+        ("non-living", "nonliving"),
+        ("sea water", "seawater"),
+        ("e-mail", "email"),
+        ("co-operate", "cooperate"),
+        ("X-ray", "xray"),
+        ("R.N.A.", "RNA"),
+        ("U.K", "UK"),
+        ("U.S.", "USA"),
+    ],
+)
+def test_each_spelling_is_read_as_the_rubric_spells_it(one, other):
+    for authored, typed in ((one, other), (other, one)):
+        normaliser = Normaliser(Speller.learn([authored], [typed] * 5))
+        assert normaliser.normalise(typed).text == normaliser.normalise(authored).text
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("four", "for"), ("mourning", "morning"), ("filled", "filed"), ("prise", "prize"), ("larvae", "larva")],
+)
+def test_two_words_are_not_taken_for_spellings_of_one(one, other):
+    for authored, typed in ((one, other), (other, one)):
+        assert Normaliser(Speller.learn([authored], [])).normalise(typed).text == typed
