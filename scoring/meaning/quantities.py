@@ -1,13 +1,13 @@
 """The numbers of a passage, in digits or in words, and which of them a response has changed."""
 
-import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 
 from scoring.meaning.passage import Passage
+from scoring.meaning.values.numerals import numerals
 
-_MULTIPLES = {"hundred": 100, "thousand": 1_000, "million": 1_000_000, "billion": 1_000_000_000}
 _ROUNDED = frozenset("about around nearly almost roughly approximately like over than under".split())
-_DIGITS = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?")
 
 
 def changed_numbers(source: Passage, response: Passage) -> Iterator[tuple[int, int]]:
@@ -21,22 +21,14 @@ def changed_numbers(source: Passage, response: Passage) -> Iterator[tuple[int, i
 
 
 def _values(passage: Passage) -> dict[float, int]:
-    """Where each starts. "Two hundred and five" is one number, and a lone "one" is more often a pronoun."""
-    found: dict[int, float] = {}
-    start = end = -3
-    for at, (word, term) in enumerate(zip(passage.words, passage.roots, strict=True)):
-        if word not in _MULTIPLES and not _DIGITS.fullmatch(term):
-            continue
-        adjoins = at == end + 1 or (
-            at == end + 2 and passage.words[end] in _MULTIPLES and passage.words[at - 1] == "and"
-        )
-        if word in _MULTIPLES and adjoins:
-            # In "two thousand five hundred", only the five is multiplied.
-            smaller = found[start] % _MULTIPLES[word] if found[start] > _MULTIPLES[word] else found[start]
-            found[start] += smaller * (_MULTIPLES[word] - 1)
-        elif adjoins and word.isalpha() and passage.words[end].isalpha() and found[start] % 10 == 0:
-            found[start] += float(term)
-        else:
-            start, found[at] = at, float(_MULTIPLES.get(word, term))
-        end = at
-    return {round(value, 6): at for at, value in found.items() if value != 1 or passage.words[at] != "one"}
+    """Where each starts. A lone "one" is more often a pronoun, and "half" or "second" is no count."""
+    text = " ".join(passage.words)
+    ends = list(accumulate(len(word) + 1 for word in passage.words))
+    return {
+        float(numeral.value): bisect_right(ends, numeral.start)
+        for numeral in numerals(text, listed=True)
+        if numeral.value is not None
+        and numeral.form != "ordinal"
+        and (numeral.form != "words" or numeral.value.denominator == 1)
+        and text[numeral.start : numeral.end] != "one"
+    }
