@@ -13,6 +13,7 @@ from scoring.grading.groups import Similarities
 from scoring.grading.ideas import IdeaReading
 from scoring.grading.results import Clash, Group, IdeaCount, Summary, Wording
 from scoring.items import Item, Response
+from scoring.meaning.values.identities import identities
 from scoring.patterns.edits import Edit
 from scoring.training.calibration import calibrate
 from scoring.training.datasets import ShortAnswerDataset
@@ -53,7 +54,11 @@ class Classroom:
             self._ideas = IdeaReading(batch, detector)
             vectors = np.array([encoding.vector for encoding in batch.encodings]) if batch.encoder else None
             self._similarities = Similarities(
-                self._texts, batch.corpus.texts, vectors, [seen.flags for seen in dataset.screened]
+                self._texts,
+                batch.corpus.texts,
+                vectors,
+                [seen.flags for seen in dataset.screened],
+                identities(item.prompt, batch.scheme, self._texts),
             )
         self._item, self._batch, self._screened = item, batch, dataset.screened
         self._ids = [response.id for response in dataset.responses]
@@ -92,7 +97,8 @@ class Classroom:
             else:
                 open_ = ~graded
                 first = self._ids.index(next(key for key in later if key in self._named(open_)))
-            sets = self._similarities.gather(first, open_ & (points == points[first]))
+            alike = (points == points[first]) | self._similarities.equal_values[first]
+            sets = self._similarities.gather(first, open_ & alike)
         precedent = self._similarities.nearest(first, graded)
         return Group(
             wordings=tuple(Wording(self._named(rows), self._explain(rows[0], suggested)) for rows in sets),

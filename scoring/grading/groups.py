@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from scoring.arrays import Booleans, Floats, Integers
+from scoring.meaning.values.identities import Identities
 from scoring.screening.kinds import Flag
 from scoring.text.forms import is_exact
 from scoring.text.normal import NEGATED, NormalText
@@ -38,18 +39,21 @@ class Similarities:
         texts: Sequence[NormalText],
         vectors: Floats | None,
         flags: Sequence[Sequence[Flag]],
+        values: Identities,
     ) -> None:
         """`texts` are without padding. `vectors` are the encoder's, if there is one."""
         self._lengths = list(map(len, typed))
         self._flags = _numbered(frozenset(flag.kind for flag in row) for row in flags)
         # She sees one text for a wording, so nothing may differ that could matter: not "Co" and "CO".
         self.wordings = _numbered(
-            " ".join((text[:1].lower() + text[1:]).split()).rstrip(".") for text in map(str.strip, typed)
+            (" ".join((text[:1].lower() + text[1:]).split()).rstrip("."), value)
+            for text, value in zip(map(str.strip, typed), values.each, strict=True)
         )
         """The same number for responses that differ only in spacing, a first capital or a closing stop."""
         # A "not", a number or a label is a small change of wording, and a large one of meaning.
         self._crucial = _numbered(
-            tuple(word for word in text.words if word.endswith(NEGATED) or is_exact(word)) for text in texts
+            (tuple(word for word in text.words if word.endswith(NEGATED) or is_exact(word)), value)
+            for text, value in zip(texts, values.each, strict=True)
         )
         self._stems = [signed_stems(text.words) for text in texts]
         self._lexical = self._similarity = TfidfVectors([text.words for text in texts]).cosines()
@@ -60,6 +64,13 @@ class Similarities:
             self._similarity = (1 - _EMBEDDING_WEIGHT) * self._lexical + _EMBEDDING_WEIGHT * (
                 own @ own.T
             ).clip(0, 1)
+        # A response that gives a value goes only with those that give an equal one.
+        value = _numbered(values.each)
+        equal, valued = value[:, None] == value, np.array([each is not None for each in values.each])
+        self._similarity = self._similarity * equal
+        self.equal_values: Booleans = equal & valued & values.whole
+        """Which pairs give one value as their whole answer."""
+        self._similarity = np.maximum(self._similarity, self.equal_values * np.float32(_NEAR_DUPLICATE))
         blank = np.array([any(flag.kind == "blank" for flag in row) for row in flags])
         self._similarity[(self.wordings[:, None] == self.wordings) | (blank[:, None] & blank)] = 1
         self._influence = self._similarity**_INFLUENCE_POWER

@@ -15,5 +15,8 @@ from .responses import rank_responses as rank_responses
 from .responses import try_response as try_response
 from .suggestions import Suggestion as Suggestion
 from .suggestions import Suggestions as Suggestions
+from .values import VALUE_KINDS as VALUE_KINDS
+from .values import check_value_setting as check_value_setting
+from .values import describe_values as describe_values
 from .version import Version as Version
 from .workbench import Workbench as Workbench

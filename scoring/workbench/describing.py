@@ -6,6 +6,7 @@ from scoring.patterns import edits as e
 from scoring.patterns.naming import describe_pattern, name_of, quote
 from scoring.patterns.scheme import Band, Graph, Reason, Scheme
 from scoring.rubrics.parsed import PART_NAMES
+from scoring.workbench.values import VALUE_KINDS
 
 ALTERNATIVE_REASONS: dict[Reason, str] = {
     "synonym": "synonym",
@@ -106,6 +107,14 @@ def _changes(edit: e.ChangeIdea, scheme: Scheme) -> Iterable[str]:
         yield f"in the group {name_of(edit.group, scheme)}" if edit.group else "in no group"
     if edit.requires is not None:
         yield f"requires {' or '.join(name_of(part, scheme) for part in edit.requires) or 'nothing'}"
+    if value := edit.value:
+        yield f"compared as {VALUE_KINDS.get(value.kind) or value.kind or 'what it looks like'}"
+        if value.tolerance:
+            yield f"within {value.tolerance}"
+        if value.unit:
+            yield f"in {value.unit}"
+        if value.unit_required is not None:
+            yield "unit required" if value.unit_required else "unit optional"
 
 
 def _graph_edit(edit: e.GraphEdit, graph: Graph) -> str:

@@ -11,7 +11,7 @@ from django_htmx.http import trigger_client_event
 
 from authoring.forms.numbers import number
 from authoring.forms.review import valid
-from authoring.forms.workbench import graphs, ideas, marking, patterns, words  # noqa: F401 (they fill KINDS)
+from authoring.forms.workbench import graphs, ideas, marking, patterns, values, words  # noqa: F401 (fill KINDS)
 from authoring.forms.workbench.base import KINDS, TEACHING, EditForm
 from authoring.permissions import Action, Request, get_item
 from authoring.services.edits import ClashError, prepared, save_edits

@@ -39,7 +39,7 @@ def ideas(request: Request, opened: OpenScheme) -> dict[str, Any] | HttpResponse
 
 def _idea(opened: OpenScheme, idea: Idea) -> dict[str, Any]:
     from scoring.patterns import describe_rule, name_of
-    from scoring.workbench import rank_responses
+    from scoring.workbench import describe_values, rank_responses
 
     version, scheme = opened.version, opened.version.scheme
     words = _words(opened, idea)
@@ -47,6 +47,7 @@ def _idea(opened: OpenScheme, idea: Idea) -> dict[str, Any]:
     return {
         "idea": idea,
         "hits": version.hits(idea),
+        "values": describe_values(opened.item.prompt, idea) if opened.item.kind == "short_answer" else [],
         "group": next((group for group in scheme.groups if group.id == idea.group), None),
         "requires": [name_of(part, scheme) for part in idea.requires],
         "graphs": [_graph(graph) for graph in idea.graphs],

@@ -7,6 +7,7 @@ from scoring.meaning.values.plain import plain
 from scoring.patterns.scheme import ValueSetting
 from scoring.text.lexicon import lemmas
 from scoring.text.stopwords import STOP_WORDS
+from scoring.text.variants import spelling_key
 
 _FILLERS = frozenset(
     "answer ans correct final result value total about approximately "
@@ -57,5 +58,5 @@ def content(text: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def root(word: str) -> str:
     """A rough stem, the same for "sank" and "sinks"."""
-    base = next(iter(lemmas(word, "verb")), word)
+    base = spelling_key(next(iter(lemmas(word, "verb")), word))
     return re.sub(r"(?<=...)(?:'s|ies|ied|ing|e[sd]|(?<!s)s|[ey])$", "", base)

@@ -11,6 +11,7 @@ from scoring.meaning.values.mentions import Mention, compared
 from scoring.meaning.values.substances import SYMBOLS, formulas
 from scoring.patterns.scheme import ValueKind
 from scoring.text.stopwords import STOP_WORDS
+from scoring.text.variants import spelling_key
 
 _STATE = r" ?_?\((?:s|l|g|aq)\)"
 _WRITTEN = re.compile(
@@ -34,15 +35,15 @@ class Formula:
         self._by_name = not asked.says(r"formula|symbol")
 
     def mentions(self, text: str) -> list[Mention]:
-        found = []
+        found, words = [], len(content(text))
         for match in _WRITTEN.finditer(text):
             written = _spelling(match)
-            alone = not content(text[: match.start()] + " " + text[match.end() :])
+            alone = words <= len(content(match[0]))
             word = written.isalpha() and (written.lower() in STOP_WORDS or written == "No")
             if word and re.compile(r" (?!or\b|and\b|is the\b)[a-z]|'").match(text, match.end()):
                 continue
             if self._is_key(written):
-                counted = re.search(r"(?<![\d.])[2-9]$", text[: match.start()])
+                counted = text[match.start() - 1 : match.start()] in tuple("23456789")
                 found.append(compared(*match.span(), self._key, _WRONG if counted else ""))
             elif written.lower() == self._key.lower() and (alone or not word):
                 found.append(
@@ -241,12 +242,7 @@ def _condensed(formula: str) -> str:
 
 
 def _american(name: str) -> str:
-    return (
-        name.replace("sulph", "sulf")
-        .replace("aluminium", "aluminum")
-        .replace("caes", "ces")
-        .replace("-", " ")
-    )
+    return " ".join(map(spelling_key, re.split(r"[-\s]+", name.lower())))
 
 
 @cache

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from scoring.meaning.findings import Finding, Verdict
 from scoring.meaning.values.asked import Asked, content
+from scoring.meaning.values.lists import Numbers
 from scoring.meaning.values.mentions import Mention, Value, answer
 from scoring.meaning.values.numbers import Number
 from scoring.meaning.values.plain import UNREADABLE, Plain, plain
@@ -42,7 +43,7 @@ class ValueKey:
         self.values = [*own, *(value for values in accepted for value in values)]
         """Each is the whole of an answer that earns the idea."""
         self._only_values = bool(own) and all(accepted) and all(value.missing for value in self.values)
-        self._is_value = bool(own)
+        self.is_value = bool(own)
         self._lead = None if own else read_lead(self._text, asked)
         self.parts: list[Part] = [] if own else read_parts(self._lead[1] if self._lead else self._text, asked)
         self._worded_alternatives = [
@@ -60,6 +61,13 @@ class ValueKey:
         self._allowed = self._answers_allowed(question, scheme) if self.values else 1
 
     @property
+    def numbers(self) -> list[Number]:
+        """Its numbers that can have a tolerance and a unit."""
+        held = [*self.values, self.lead, *(part.number for part in self.parts)]
+        listed = [number for value in held if isinstance(value, Numbers) for number in value.numbers]
+        return [value for value in held if isinstance(value, Number)] + listed
+
+    @property
     def lead(self) -> Value | None:
         """The value that opens a worded idea, as in "Yes, because ..."."""
         return self._lead[0] if self._lead else None
@@ -69,11 +77,11 @@ class ValueKey:
         text = self._read(typed)
         if self.values:
             found = self._answer(text.text)
-            if found and (found[0].fit == "right" or (self._is_value and not self._is_worded(text.text))):
+            if found and (found[0].fit == "right" or (self.is_value and not self._is_worded(text.text))):
                 return self._finding(text, found)
             if self._only_values:
                 return self._nothing_found(text)
-        if self._is_value:
+        if self.is_value:
             return None
         return self._judge_worded(text)
 
@@ -101,9 +109,14 @@ class ValueKey:
     def identity(self, typed: str) -> Hashable:
         """The same for responses that give equal values and fare alike. None for one that gives no value."""
         text = self._read(typed).text
-        found = self._answer(text) if self.values else [m for p in self.parts for m in check_part(p, text)]
-        if not found and self.lead:
-            found = self._lead_answer(text)
+        if self.values:
+            found = self._answer(text)
+        else:
+            # To name a substance in passing sets no response apart.
+            parts = [
+                m for part in self.parts for m in check_part(part, text) if part.number or m.fit != "right"
+            ]
+            found = self._lead_answer(text) + parts
         return frozenset((m.fit, typed if m.value is None else m.value, m.reason) for m in found) or None
 
     def _read(self, typed: str) -> Plain:

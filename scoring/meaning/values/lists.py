@@ -93,15 +93,7 @@ class OrderedWords:
             return root(word)
         near = min(own, key=lambda other: OSA.distance(root(word), other))
         slip = OSA.distance(root(word), near) <= 1 + (len(near) > 6) and word[0] == near[0]
-        return (
-            near
-            if slip
-            and (
-                not is_word(word)
-                or (word.replace("ou", "o").replace("ae", "e")[:5] == near[:5] and len(near) < 7)
-            )
-            else root(word)
-        )
+        return near if slip and not is_word(word) else root(word)
 
 
 class Numbers:
@@ -115,7 +107,7 @@ class Numbers:
         self._ratio = bool(re.search(r"\d ?(?::|to) ?\d", key))
         self._labels = _labels(key, found)
         unit = found[-1].unit
-        self._numbers = [
+        self.numbers = [
             Number(replace(a, unit=a.unit or unit), Asked("", asked.notes, asked.setting)) for a in found
         ]
         self._scalable = self._ratio and bool(
@@ -125,8 +117,8 @@ class Numbers:
 
     def mentions(self, text: str) -> list[Mention]:
         """Whether "1,200" is one number or two is settled by which reading fits."""
-        if len(self._numbers) > 2:
-            text = re.sub(r"\d+([-.])\d+(?:\1\d+)+", lambda run: run[0].replace(run[1], ","), text)
+        if len(self.numbers) > 2:
+            text = re.sub(r"\b\d+([-.])\d+(?:\1\d+)+", lambda run: run[0].replace(run[1], ","), text)
         readings = [[self._mention(text, run) for run in _runs(text, listed)] for listed in (False, True)]
         return max(readings, key=lambda mentions: any(mention.fit == "right" for mention in mentions))
 
@@ -158,12 +150,12 @@ class Numbers:
 
     @property
     def _falls(self) -> bool:
-        return self._numbers[0].low > self._numbers[-1].low
+        return self.numbers[0].low > self.numbers[-1].low
 
     def _fault(self, run: list[Amount]) -> str:
-        if len(run) != len(self._numbers):
+        if len(run) != len(self.numbers):
             return "It does not give the right number of values."
-        fits = [[number.compare(amount, "").fit == "right" for amount in run] for number in self._numbers]
+        fits = [[number.compare(amount, "").fit == "right" for amount in run] for number in self.numbers]
         if all(row[at] for at, row in enumerate(fits)):
             return ""
         left = set(range(len(run)))
@@ -172,9 +164,9 @@ class Numbers:
         return "These are not the right numbers." if left else _WRONG_ORDER if self._ordered else ""
 
     def _is_scaled(self, run: list[Amount]) -> bool:
-        if len(run) != len(self._numbers) or not all(n.low for n in self._numbers):
+        if len(run) != len(self.numbers) or not all(n.low for n in self.numbers):
             return False
-        scales = {(in_unit(a, run[0].unit) or 0) / n.low for a, n in zip(run, self._numbers, strict=True)}
+        scales = {(in_unit(a, run[0].unit) or 0) / n.low for a, n in zip(run, self.numbers, strict=True)}
         return len(scales) == 1 and 0 not in scales
 
 

@@ -46,7 +46,7 @@ class Growth:
             (m, _GROWTH[m[0].lower()]) for m in re.finditer(rf"(?i)\b(?:{'|'.join(_GROWTH)})\b", text)
         ]
         if not found:
-            return self._inner.mentions(_any_base(text))
+            return [replace(m, start=0, end=len(text)) for m in self._inner.mentions(_any_base(text))[-1:]]
         return [
             replace(mention, start=match.start(), end=match.end(), aside=False)
             for match, inner in found[:10]
@@ -127,4 +127,4 @@ def _names(key: str) -> Names:
 
 
 def _any_base(text: str) -> str:
-    return re.sub(r"(?i)log_?2|\blg|\bln", lambda match: "log".ljust(len(match[0])), text)
+    return re.sub(r"(?i)log_?2|\blg|\bln", "log", text)

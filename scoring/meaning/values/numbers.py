@@ -12,6 +12,7 @@ from scoring.meaning.values.asked import Asked, content
 from scoring.meaning.values.dates import DATE
 from scoring.meaning.values.mentions import Fit, Mention
 from scoring.meaning.values.numerals import Numeral, figures, roman_numerals
+from scoring.meaning.values.plain import plain
 from scoring.meaning.values.precision import (
     TOLERANCE,
     Form,
@@ -60,11 +61,13 @@ class Number:
         """With `top`, the key is the range from its own value up to that."""
         self.asked, self.label = asked, label
         self._asked_unit = _asked_unit(asked, key.unit)
-        self.unit = read_unit(asked.setting.unit) or _temperature(key.unit, asked) or self._asked_unit
+        self.unit = (
+            _temperature(read_unit(plain(asked.setting.unit).text) or key.unit, asked) or self._asked_unit
+        )
         self.key = replace(key, unit=self.unit)
         self._form = Form(self.key, asked)
         value = key.value or Fraction(0)
-        given = tolerance(asked.setting.tolerance, self.key)
+        given = tolerance(plain(asked.setting.tolerance).text, self.key)
         self.low, self.high = sorted((value, value if top is None else top))
         if given is not None:
             self.low, self.high = (self.low + self.high) / 2 - given, (self.low + self.high) / 2 + given

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from text_to_num import text2num
 
 MAX_DIGITS = 60
-MAX_EXPONENT = 400
+MAX_EXPONENT = 200
 
 Form = Literal["whole", "decimal", "fraction", "mixed", "scientific", "words", "ordinal", "roman"]
 

@@ -34,6 +34,7 @@ _SIGNS = {
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", ""),
     **dict.fromkeys("⟶➔➝➜⇒", "→"),
     **{"⁄": "/", "∕": "/", "⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "∆": "Δ", "∶": ":"},
+    **{"İ": "I", "ı": "i"},  # These match "i" where case is ignored, but do not turn into it.
     **{"<=": "≤", ">=": "≥", "!=": "≠", "=/=": "≠", "+/-": "±", "**": "^"},
 }  # fmt: skip
 

@@ -38,8 +38,9 @@ def tolerance(text: str, key: Amount) -> Fraction | None:
         return None
     if amount.unit == PERCENT != key.unit:
         return abs(key.value * amount.value / 100)
-    converted = in_unit(amount, key.unit) if amount.unit and key.unit not in TEMPERATURES else None
-    return abs(amount.value if converted is None else converted)
+    converts = amount.unit and key.unit and key.unit not in TEMPERATURES
+    size = in_unit(amount, key.unit) if converts else amount.value
+    return None if size is None else abs(size)
 
 
 def noted_tolerance(asked: Asked, key: Amount) -> Fraction | None:

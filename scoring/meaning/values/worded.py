@@ -22,6 +22,7 @@ from scoring.text.stopwords import AUXILIARIES
 _NAME_WORDS = 3
 # With more words of its own, a sentence is about something else. Tuned on ASAP's training set.
 _NEW_WORDS = 2
+_MOST_WORDS = 40  # A longer response gives many numbers in passing.
 _EXAMPLE = re.compile(
     r"(?i)\b(?:e\.g|for example|such as|at least|at most|than|up to|or|between|about|around)\b"
 )
@@ -36,6 +37,10 @@ class Part(Struct, frozen=True):
 
     written: str
     value: "_Placed | _Named | _Written"
+
+    @property
+    def number(self) -> Number | None:
+        return self.value.number if isinstance(self.value, _Placed) else None
 
 
 class _Placed:
@@ -57,6 +62,7 @@ class _Placed:
 
     def mentions(self, text: str) -> list[Mention]:
         found = []
+        brief = len(text.split()) <= _MOST_WORDS
         for amount in _amounts(text, self._ordinal):
             mention = self.number.compare(amount, "")
             if (amount.numeral.form == "ordinal" and not self._ordinal) or (
@@ -64,10 +70,12 @@ class _Placed:
             ):
                 continue
             if mention.fit == "right":
-                if amount.unit or not self.number.unit or self._in_place(text, amount):
+                if amount.unit or not self.number.unit or (brief and self._in_place(text, amount)):
                     found.append(mention)
-            elif not (self._loose or amount.operand or self._is_known(amount)) and self._in_place(
-                text, amount
+            elif (
+                brief
+                and not (self._loose or amount.operand or self._is_known(amount))
+                and self._in_place(text, amount)
             ):
                 found.append(mention)
         return found
@@ -85,7 +93,7 @@ class _Placed:
             return alike and written.lower() != "one" and len(text.split()) <= _NAME_WORDS
         before, after = _neighbours(text, amount)
         beside = after & self._after or (before & self._before and not (after and self._after))
-        if self.number.unit and amount.unit:
+        if (self.number.unit and amount.unit) or amount.numeral.form == "ordinal":
             beside = beside or not new
         shared = len(words & self._words)
         return (

@@ -134,3 +134,21 @@ def test_one_response_and_no_model_answer_are_enough(texts):
     assert ids(classroom.next_group({})) == ["only"]
     assert classroom.next_group({"only": 7.5}) is None
     assert classroom.summary({"only": 7.5}).missed == ()
+
+
+@pytest.mark.parametrize(
+    ("prompt", "rubric", "alike"),
+    [
+        ("What share is left?", "0.2", [{"0.2", "1/5", "20%"}, {"0.25", "a quarter"}, {"0.02"}, {"-0.2"}]),
+        ("What share is left?", "", [{"0.2", "1/5", "20%"}, {"0.25", "a quarter"}, {"0.02"}, {"-0.2"}]),
+        ("Give the genotype.", "Bb", [{"Bb", "bB"}, {"bb"}, {"BB"}]),
+        ("Expand 3(x + 1).", "3x + 3", [{"3x+3", "3 + 3x"}, {"3x+1", "1 + 3x"}, {"3x-3"}, {"3(x+1)"}]),
+    ],
+)
+def test_equal_values_are_grouped_and_unequal_ones_never_are(prompt, rubric, alike):
+    item = Item(id="value", scale=Scale(0, 1), prompt=prompt, rubric=rubric)
+    classroom, scores = read({text: text for texts in alike for text in sorted(texts)}, item), {}
+    while group := classroom.next_group(scores):
+        texts = set(ids(group))
+        assert texts in alike
+        scores |= dict.fromkeys(texts, group.score)
