@@ -16,6 +16,7 @@ from django.core.exceptions import SuspiciousOperation
 from mozilla_django_oidc.auth import OIDCAuthenticationBackend
 
 from authoring.models import User
+from authoring.services.provider_accounts import provider
 from scoring import InputError
 
 _CLOCK_SKEW_SECONDS = 120
@@ -34,7 +35,7 @@ class ProviderFailed(Exception):
 
 @contextmanager
 def calling_the_provider() -> Iterator[None]:
-    name = settings.OIDC.name
+    name = provider().name
     if not _callers.acquire(timeout=1):
         raise ProviderFailed(f"Many people are waiting for {name}.")
     try:
@@ -43,9 +44,9 @@ def calling_the_provider() -> Iterator[None]:
         logger.warning("The sign-in provider did not answer (%s).", type(error).__name__)
         raise ProviderFailed(f"{name} is not answering.") from error
     except requests.HTTPError as error:
-        status = error.response.status_code
-        logger.warning("The sign-in provider answered %s at %s.", status, error.response.url)
-        if status == 429 or status >= 500:
+        reply: Any = error.response
+        logger.warning("The sign-in provider answered %s at %s.", reply.status_code, reply.url)
+        if reply.status_code == 429 or reply.status_code >= 500:
             raise ProviderFailed(f"{name} is too busy, or out of order.") from error
         raise ProviderFailed(f"{name} refused this server. Its settings may be wrong.") from error
     except (jwt.PyJWTError, SuspiciousOperation, requests.RequestException, KeyError) as error:
@@ -57,16 +58,16 @@ def calling_the_provider() -> Iterator[None]:
 
 def discover() -> dict[str, Any]:
     """Asked for at each step, so that nobody is sent to a provider that is down."""
-    address = f"{settings.OIDC.issuer.rstrip('/')}/.well-known/openid-configuration"
+    address = f"{provider().issuer.rstrip('/')}/.well-known/openid-configuration"
     reply = requests.get(address, timeout=settings.OIDC_TIMEOUT)
     reply.raise_for_status()
-    provider: dict[str, Any] = reply.json()
-    if provider["issuer"] != settings.OIDC.issuer:
+    metadata: dict[str, Any] = reply.json()
+    if metadata["issuer"] != provider().issuer:
         logger.error(
-            "RUBRICATE_OIDC_ISSUER is not the issuer that the provider gives: %r.", provider["issuer"]
+            "RUBRICATE_OIDC_ISSUER is not the issuer that the provider gives: %r.", metadata["issuer"]
         )
-        raise ProviderFailed(f"This server's settings for {settings.OIDC.name} are wrong.")
-    return provider
+        raise ProviderFailed(f"This server's settings for {provider().name} are wrong.")
+    return metadata
 
 
 class Backend(OIDCAuthenticationBackend):  # type: ignore[misc]
@@ -75,17 +76,17 @@ class Backend(OIDCAuthenticationBackend):  # type: ignore[misc]
 
     def authenticate(self, request: Any, *, nonce: str, code_verifier: str) -> User:
         """The request's `account_for` turns a subject, and a way to ask for its claims, into an account."""
-        self.provider = discover()
+        self.metadata = discover()
         super().__init__()
         user: User = super().authenticate(request, nonce=nonce, code_verifier=code_verifier)
         return user
 
     def get_settings(self, name: str, *default: Any) -> Any:
-        methods = self.provider.get("token_endpoint_auth_methods_supported", [])
+        methods = self.metadata.get("token_endpoint_auth_methods_supported", [])
         discovered = {
-            "OIDC_OP_TOKEN_ENDPOINT": self.provider["token_endpoint"],
-            "OIDC_OP_USER_ENDPOINT": self.provider.get("userinfo_endpoint"),
-            "OIDC_OP_JWKS_ENDPOINT": self.provider["jwks_uri"],
+            "OIDC_OP_TOKEN_ENDPOINT": self.metadata["token_endpoint"],
+            "OIDC_OP_USER_ENDPOINT": self.metadata.get("userinfo_endpoint"),
+            "OIDC_OP_JWKS_ENDPOINT": self.metadata["jwks_uri"],
             "OIDC_TOKEN_USE_BASIC_AUTH": "client_secret_post" not in methods,
         }
         return discovered[name] if name in discovered else super().get_settings(name, *default)
@@ -95,8 +96,8 @@ class Backend(OIDCAuthenticationBackend):  # type: ignore[misc]
             token,
             key,
             algorithms=[settings.OIDC_RP_SIGN_ALGO],
-            issuer=settings.OIDC.issuer,
-            audience=settings.OIDC.client_id,
+            issuer=provider().issuer,
+            audience=provider().client_id,
             leeway=_CLOCK_SKEW_SECONDS,
             options={"require": ["sub", "exp", "iat"]},
         )

@@ -85,4 +85,4 @@ urls = api.urls
 urls[0].append(re_path("", _unknown, name="unknown"))
 for _pattern in urls[0]:
     # A token stands in for signing in.
-    _pattern.callback = login_not_required(_explaining_405(_pattern.callback))  # type: ignore[misc]
+    _pattern.callback = login_not_required(_explaining_405(_pattern.callback))

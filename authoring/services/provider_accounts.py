@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
+from authoring.environment import Provider
 from authoring.models import Invitation, User
 from authoring.models.accounts import ProviderAccount
 from authoring.services.audit import audit
@@ -16,8 +17,14 @@ from authoring.services.invitations import accept_invitation
 from scoring import InputError
 
 
+def provider() -> Provider:
+    """For the code that runs only where one is set up."""
+    assert settings.OIDC
+    return settings.OIDC
+
+
 def connected() -> QuerySet[ProviderAccount]:
-    return ProviderAccount.objects.filter(issuer=settings.OIDC.issuer)
+    return ProviderAccount.objects.filter(issuer=provider().issuer)
 
 
 def known_user(subject: str) -> User | None:
@@ -29,10 +36,10 @@ def connect(*, user: User, subject: str) -> None:
     try:
         with transaction.atomic():
             _, is_new = ProviderAccount.objects.get_or_create(
-                issuer=settings.OIDC.issuer, subject=subject, user=user
+                issuer=provider().issuer, subject=subject, user=user
             )
     except IntegrityError:
-        raise InputError(f"That {settings.OIDC.name} account, or yours here, is connected already.") from None
+        raise InputError(f"That {provider().name} account, or yours here, is connected already.") from None
     if is_new:
         audit(actor=user, action="Connected single sign-on")
 
@@ -47,10 +54,10 @@ def disconnect(*, user: User) -> None:
 def admit(*, subject: str, claims: Mapping[str, Any], invitation: Invitation | None) -> User:
     """A new account, with no password. It is in no project but the one that invited her."""
     email = str(claims.get("email", "")) if claims.get("email_verified") is True else ""
-    domains = settings.OIDC.domains
+    domains = provider().domains
     if not (invitation or "*" in domains or email.rpartition("@")[2].lower() in domains):
         raise InputError(
-            f"No account here is connected to that {settings.OIDC.name} account. If you have a password, "
+            f"No account here is connected to that {provider().name} account. If you have a password, "
             "sign in and connect the two under Your account. If you are new, open your invitation link."
         )
     user = User.objects.create_user(_free_username(claims), email[:254])

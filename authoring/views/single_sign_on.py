@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse
@@ -21,6 +20,7 @@ from authoring.permissions import Request
 from authoring.services import provider_accounts
 from authoring.services.audit import audit
 from authoring.services.invitations import find_invitation
+from authoring.services.provider_accounts import provider
 from scoring import InputError
 
 _CONNECTING = "connecting_until"
@@ -30,7 +30,7 @@ _SECONDS_TO_CONNECT = 600
 @method_decorator(login_not_required, name="dispatch")
 class Start(OIDCAuthenticationRequestView):  # type: ignore[misc]
     def __init__(self) -> None:
-        self.OIDC_RP_CLIENT_ID = settings.OIDC.client_id
+        self.OIDC_RP_CLIENT_ID = provider().client_id
 
     def get(self, request: Request) -> Any:
         try:
@@ -52,7 +52,7 @@ class Callback(OIDCAuthenticationCallbackView):  # type: ignore[misc]
             return _failed(request, "That sign-in was used already, or began in another browser.", 400, None)
         self.connecting = request.session.pop(_CONNECTING, 0) > time.time() and request.user.is_authenticated
         if "error" in request.GET or not request.GET.get("code"):
-            return _failed(request, f"{settings.OIDC.name} did not sign you in.", 403, self.goal)
+            return _failed(request, f"{provider().name} did not sign you in.", 403, self.goal)
         request.account_for = self.account_for
         try:
             with calling_the_provider():
@@ -63,7 +63,7 @@ class Callback(OIDCAuthenticationCallbackView):  # type: ignore[misc]
     def account_for(self, subject: str, claims: Callable[[], Claims]) -> User:
         if self.connecting:
             provider_accounts.connect(user=self.request.user, subject=subject)
-            messages.success(self.request, f"You can now sign in with {settings.OIDC.name}.")
+            messages.success(self.request, f"You can now sign in with {provider().name}.")
         if user := provider_accounts.known_user(subject):
             return user
         if self.request.user.is_authenticated:
@@ -79,7 +79,7 @@ class Callback(OIDCAuthenticationCallbackView):  # type: ignore[misc]
         # From here on it is a session like any other, which outlasts a change of provider.
         self.user.backend = "django.contrib.auth.backends.ModelBackend"
         if not self.connecting:
-            audit(actor=self.user, action="Signed in", detail=settings.OIDC.name)
+            audit(actor=self.user, action="Signed in", detail=provider().name)
         return super().login_success()
 
 
@@ -88,14 +88,14 @@ def connect(request: Request) -> HttpResponse:
     """A page, because the content security policy lets no form lead to another host."""
     _require_password(request)
     request.session[_CONNECTING] = time.time() + _SECONDS_TO_CONNECT
-    return render(request, "accounts/connect.html", {"provider": settings.OIDC.name})
+    return render(request, "accounts/connect.html", {"provider": provider().name})
 
 
 @require_POST
 def disconnect(request: Request) -> HttpResponse:
     _require_password(request)
     provider_accounts.disconnect(user=request.user)
-    messages.success(request, f"{settings.OIDC.name} no longer signs you in.")
+    messages.success(request, f"{provider().name} no longer signs you in.")
     return redirect("account")
 
 

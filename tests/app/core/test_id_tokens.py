@@ -23,7 +23,7 @@ KEY, PUBLIC_KEY, OTHER_KEY = (
 def verify(settings):
     settings.OIDC = Provider("School ID", ISSUER, "ours", "a secret", frozenset())
     backend = oidc.Backend()
-    backend.provider = {"token_endpoint": "", "jwks_uri": ""}
+    backend.metadata = {"token_endpoint": "", "jwks_uri": ""}
     backend.OIDC_RP_SIGN_ALGO, backend.OIDC_RP_IDP_SIGN_KEY = "RS256", PUBLIC_KEY
 
     def verify(key=KEY, algorithm="RS256", lasts=300, **changes):
