@@ -152,6 +152,7 @@ class Draft:
                     wordings=idea.wordings + other.graphs,
                     accepted=idea.accepted + other.accepted,
                     rejected=idea.rejected + other.rejected,
+                    ignored=idea.ignored + other.ignored,
                     feedback=idea.feedback or other.feedback,
                 )
                 del self.ideas[other.id]
