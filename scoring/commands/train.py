@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from scoring.evaluation.report import evaluate
 from scoring.evaluation.results import Report
 from scoring.items import Item, Response
 from scoring.kinds import train
+from scoring.training.cross_validation import responses_by_item
 from scoring.training.folder import prepare_folder, save_models
 from scoring.training.results import Training
 
@@ -60,14 +60,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _print_forecasts(recipe: Recipe, items: Sequence[Item], responses: Sequence[Response]) -> None:
-    lengths = defaultdict(list)
-    for response in responses:
-        if response.score is not None:
-            lengths[response.item].append(len(response.text))
-    for item in items:
-        size = len(lengths[item.id]), sum(lengths[item.id])
-        if recipe.seconds(*size):
-            print(f"Item '{item.id}': {recipe.forecast(*size)}", file=sys.stderr)
+    for item_id, own in responses_by_item(items, responses).items():
+        lengths = [len(response.text) for response in own if response.score is not None]
+        if recipe.seconds(len(lengths), sum(lengths)):
+            print(f"Item '{item_id}': {recipe.forecast(len(lengths), sum(lengths))}", file=sys.stderr)
 
 
 def _reports(
@@ -93,9 +89,7 @@ def _reports(
 
 
 def _print_problems(items: Sequence[Item], responses: Sequence[Response]) -> None:
-    by_item = defaultdict(list)
-    for response in responses:
-        by_item[response.item].append(response)
+    by_item = responses_by_item(items, responses)
     problems = [
         f"Item '{item.id}': {problem}"
         for item in items

@@ -12,6 +12,7 @@ from scoring.evaluation.agreement import qwk
 from scoring.evaluation.results import Report
 from scoring.evaluation.verdict import EXAMPLES_OF_EACH_SCORE
 from scoring.items import Progress, Response, no_progress
+from scoring.progress import in_parts
 
 FEWEST_FOR_CURVE = 40
 WORTHWHILE_GAIN = 0.015
@@ -64,12 +65,11 @@ def learning_curve(
     human = [response.score or 0.0 for test in tests for response in test]
 
     points = []
-    for step, share in enumerate(_SHARES):
+    for share, report in zip(_SHARES, in_parts(progress, _SHARES), strict=True):
         size = max(int(len(scored) * share), _FOLDS)
         machine: list[float] = []
-        for fold, test in enumerate(tests):
-            start, width = sum(_SHARES[:step]) + share * fold / folds, share / folds
-            part = partial(_tell, progress, start, width, f"Training on {size:,} responses")
+        parts = in_parts(partial(_with_activity, report, f"Training on {size:,} responses"), [1] * folds)
+        for fold, (test, part) in enumerate(zip(tests, parts, strict=True)):
             rest = [response for row, response in enumerate(shuffled) if row % _FOLDS != fold]
             machine += learn(random.Random(fold).sample(rest, len(rest))[:size], test, part)
         if (agreement := qwk(human, machine)) is None:
@@ -78,8 +78,8 @@ def learning_curve(
     return LearningCurve(tuple(points), _gain(points, len(scored)))
 
 
-def _tell(progress: Progress, start: float, width: float, activity: str, share: float, _: str) -> None:
-    progress((start + width * share) / sum(_SHARES), activity)
+def _with_activity(progress: Progress, activity: str, share: float, _: str) -> None:
+    progress(share, activity)
 
 
 def _gain(points: Sequence[CurvePoint], size: int) -> float:
