@@ -93,6 +93,14 @@ def tab(context: Context, label: str, url_name: str, key: int, *, also: str = ""
     return format_html('<a href="{}"{}>{}</a>', url, attribute, label)
 
 
+@register.simple_block_tag  # type: ignore[attr-defined, untyped-decorator, unused-ignore]
+def menu(content: SafeString, label: str) -> SafeString:
+    """The tabs that a role seldom needs. While one of them is current, the menu goes by its name."""
+    current = re.search(r'aria-current="page">(.*?)</a>', content)
+    name = mark_safe(current[1]) if current else label
+    return format_html('<details class="menu"><summary>{}</summary><div>{}</div></details>', name, content)
+
+
 @register.inclusion_tag("jobs/progress.html", takes_context=True)
 def job_progress(context: Context, job: Job, status: Status | None = None) -> dict[str, Any]:
     """A job's live progress. The page reloads when the job ends."""
