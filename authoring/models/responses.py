@@ -85,6 +85,8 @@ class HumanScore(Made):
     score = models.FloatField(null=True)
     source = models.CharField(max_length=10, choices=Source)
     comment = models.TextField(blank=True)
+    # A `scoring.grading.Basis`: the key ideas and deductions behind a score that was given while grading.
+    basis = models.JSONField(null=True, blank=True)
     batch = models.ForeignKey("Import", models.CASCADE, null=True, blank=True, related_name="scores")
 
     def __str__(self) -> str:
