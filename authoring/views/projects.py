@@ -7,15 +7,28 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from authoring.forms.projects import ProjectForm
 from authoring.models import Job, Response, Run
-from authoring.permissions import Action, Request, get_project
+from authoring.permissions import ALLOWED, Action, Request, get_project
 from authoring.services.projects import create_project, rename_project
+from authoring.views.classes import graded_classes
 from authoring.views.paging import paginate
+
+_CLASSES_AT_HOME = 9
 
 
 @require_safe
 def projects(request: Request) -> HttpResponse:
     memberships = request.user.memberships.select_related("project").annotate(items=Count("project__items"))
-    return render(request, "projects/list.html", {"memberships": memberships.order_by("project__name", "pk")})
+    classes = list(graded_classes(request)[: _CLASSES_AT_HOME + 1])
+    context = {
+        "memberships": memberships.order_by("project__name", "pk"),
+        "classes": classes[:_CLASSES_AT_HOME],
+        "has_more": len(classes) > _CLASSES_AT_HOME,
+        # Whoever only develops items or reviews starts from her projects.
+        "teaches": bool(classes)
+        or not memberships
+        or any(Action.GRADE in ALLOWED[m.role] for m in memberships),
+    }
+    return render(request, "projects/list.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

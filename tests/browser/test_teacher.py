@@ -19,7 +19,7 @@ FIRST_READING = 120_000
 def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
     page = page_as("teacher")
     page.goto("/")
-    page.get_by_role("link", name="Grade a class now").click()
+    page.get_by_role("link", name="Grade one question").click()
     page.get_by_label("The question").fill("Where does a puddle go on a hot day?")
     page.get_by_label("Your model answer").fill("The sun heats the water. The water evaporates.")
     page.get_by_label("The responses").fill("\n".join(f"pupil-{n}\t{text}" for n, text in enumerate(ANSWERS)))

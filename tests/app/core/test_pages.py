@@ -83,7 +83,7 @@ def test_a_rubric_is_set_with_its_lists_and_tables(text, html):
 )
 def test_one_tab_says_where_she_is(item, client_as, path, tab):
     page = client_as("admin").get(path.format(item=item.pk, project=item.project_id)).text
-    tabs = page.partition('class="bar tabs"')[2].partition("</nav>")[0]
+    tabs = page.partition('class="bar doors"')[2].partition("</nav>")[0]
     assert re.findall('aria-current="page">([^<]*)', tabs) == [tab]
 
 
