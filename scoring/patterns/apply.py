@@ -14,6 +14,7 @@ from scoring.patterns.naming import describe_rule, has_automatic_name
 from scoring.patterns.pinning import moved_to, pin, states, with_graphs_seen
 from scoring.patterns.reading import accepted_replacements
 from scoring.patterns.scheme import Idea, Scheme, Tag, WordClass
+from scoring.rubrics.vocabulary import is_criterion
 
 ClassMaker = Callable[[str, Tag | None], WordClass]
 
@@ -84,6 +85,8 @@ class Draft:
                     graph=graph,
                     source="teacher",
                     misconception=edit.misconception,
+                    criterion=not graph.words,
+                    points=1.0 if graph.words else 0.0,
                 )
             case e.IdeaEdit():
                 self._edit_idea(self.idea(edit.idea), edit)
@@ -121,6 +124,9 @@ class Draft:
         given = e.changes_of(edit)
         if edit.text is not None and edit.text != idea.text:
             given["graph"] = edit.graph or draw_idea(edit.text)
+            given["criterion"] = idea.criterion and is_criterion(edit.text, ())
+            if idea.origin and idea.name == idea.origin.name:
+                given.setdefault("name", "")  # It was the bullet's old text.
         lapsed = ""
         if edit.text is not None and self._is_corrected(idea, edit.base):
             given = {name: value for name, value in given.items() if name not in ("text", "graph")}

@@ -28,7 +28,10 @@ class AddIdea(_Edit, frozen=True, kw_only=True):
     text: str
     misconception: bool = False
     graph: Graph | None = None
-    """Drawn from the text when the edit is made and then kept, since later edits name its parts."""
+    """Drawn from the text when the edit is made and then kept, since later edits name its parts.
+
+    A criterion of quality has an empty one.
+    """
 
 
 class IdeaEdit(_Edit, frozen=True, kw_only=True):

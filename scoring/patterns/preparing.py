@@ -8,8 +8,19 @@ from scoring.patterns import edits as e
 from scoring.patterns.apply import Draft
 from scoring.patterns.classes import normal_phrase
 from scoring.patterns.essentials import draw_idea
-from scoring.patterns.scheme import MAX_GAP, MAX_IDEA_CHARACTERS, MAX_IDEAS, Band, Idea, Pattern, Rule, Scheme
+from scoring.patterns.scheme import (
+    MAX_GAP,
+    MAX_IDEA_CHARACTERS,
+    MAX_IDEAS,
+    Band,
+    Graph,
+    Idea,
+    Pattern,
+    Rule,
+    Scheme,
+)
 from scoring.patterns.typed import check_regex
+from scoring.rubrics.vocabulary import is_criterion
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 
 MAX_POINTS = 1_000
@@ -34,7 +45,8 @@ def prepare_edit(edit: e.Edit, scheme: Scheme, scale: Scale) -> e.Edit:
                 raise InputError(f"An item may have at most {MAX_IDEAS} key ideas.")
             if edit.idea in draft.ideas:
                 raise InputError("That key idea has already been added.")
-            edit = replace(edit, graph=draw_idea(_idea_text(edit.text)))
+            criterion = not edit.misconception and is_criterion(_idea_text(edit.text), ())
+            edit = replace(edit, graph=Graph() if criterion else draw_idea(_idea_text(edit.text)))
         case e.ChangeIdea():
             edit = _change(edit, draft)
         case e.MergeIdeas():

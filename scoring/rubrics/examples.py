@@ -14,6 +14,9 @@ from scoring.rubrics.splitting import masked, quotations, sentences, unquoted, w
 from scoring.rubrics.vocabulary import asks_for_a_name, overlap
 
 _INSTANCES = re.compile(r"(?i)\b(?:e\.g\.|i\.e\.|for example|for instance)[,:]?\s+")
+_MISTAKEN = re.compile(
+    r"(?i)\b(?:may|might|will) (?:incorrectly|wrongly|mistakenly) \w+ that (.+?)(?:[—–;]|, but |\.?$)"
+)
 # An entry that describes a kind of answer, and is not one.
 _DESCRIBES = re.compile(
     r"""(?ix) \b(?:answers|responses|students)\b
@@ -31,6 +34,8 @@ def instances(line: Line, prompt: str, *, described: bool) -> list[str]:
         rest = rest.rstrip(".").removesuffix(")") if rest.count(")") > rest.count("(") else rest
         if describes or are_terms(rest) or not _is_sentence(text[: given.start()]):
             return quotations(rest) or listed_answers(rest, prompt)
+    if mistaken := _MISTAKEN.search(text):
+        return [mistaken[1]]
     if describes:
         listed = text.partition(": ")[2]
         return listed_answers(listed, prompt) if are_terms(listed) else []

@@ -21,7 +21,7 @@ _BULLET = re.compile(
     r"^(?:[-*•·▪◦‣●○■➢→✓✔–—+]\s+(?!\d+$)|[•▪◦‣●○■➢]|-(?=[A-Za-z]{3})|\(?(?:\d{1,2}|[a-z]|i{2,3}|iv)[.)]\s+"
     r"|(?i:MP|part |point |idea )\w[.):]?\s+(?=\S))"
 )
-_RULE = re.compile(r"(?i)[-=_*|:+~#\s]{3,}|[-*•]|\W+and\W*|(?-i:AND)")
+_RULE = re.compile(r"(?i)[|:+\s]*(?:[-_*~#]{3}|={4})[-=_*|:+~#\s]*|[-*•]|\W+and\W*|(?-i:AND)")
 _LEVEL = re.compile(
     rf"""^(?:
         (?:score|level|band)(?:\s+(?:point|of))?\s*:?\s*({SCORE})(?:\s*{POINTS})?\b

@@ -21,6 +21,7 @@ from scoring.rubrics.levels import add_levels
 from scoring.rubrics.lists import add_choice, add_table
 from scoring.rubrics.outline import Line, Section, lines_of, outline
 from scoring.rubrics.parsed import Corrections, MarkingPoint, ParsedLine, ParsedRubric, Piece
+from scoring.rubrics.splitting import without_stop
 from scoring.rubrics.totals import totals
 
 MAX_LINES = 400
@@ -60,11 +61,16 @@ def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
         draft.record(line, "unread")
     sections = outline(readable, item.scale)
     parsed = _Parser(draft, sections).parse()
-    shown = (
-        ParsedLine(line.written, tuple(dict.fromkeys(draft.pieces[line])) or (Piece("note"),))
-        for line in lines
-    )
-    return replace(parsed, lines=tuple(shown))
+    return replace(parsed, lines=tuple(_shown(line, draft.pieces[line]) for line in lines))
+
+
+def _shown(line: Line, pieces: list[Piece]) -> ParsedLine:
+    """A piece that is the whole line does not repeat it."""
+    if all(piece.part == "note" for piece in pieces):
+        return ParsedLine(line.written, (Piece("note"),))
+    whole = without_stop(line.text)
+    short = (replace(piece, text="") if without_stop(piece.text) == whole else piece for piece in pieces)
+    return ParsedLine(line.written, tuple(dict.fromkeys(short)))
 
 
 def _role(section: Section) -> Role:

@@ -82,3 +82,10 @@ def test_a_criterion_is_shown_as_one_in_the_workbench(editor, rusting):
     teacher = editor(rusting)
     correct(teacher, line="- Paint it blue.", part="criterion")
     assert "learned from scores, not looked for" in teacher.page(idea=teacher.scheme.ideas[1].id)
+
+
+def test_an_added_line_on_quality_is_a_criterion(editor, rusting):
+    teacher = editor(rusting)
+    teacher.add_idea("Supports the claim with a detail from the text")
+    added = teacher.scheme.ideas[-1]
+    assert (added.criterion, added.points, added.words) == (True, 0, ())
