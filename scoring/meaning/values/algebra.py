@@ -174,6 +174,8 @@ class _Parser:
             return base
         self._at += 1
         exponent = self._within("^", self._signed)
+        while base.value is sympy.E and self._is_glued() and self._pieces[self._at].kind == "name":
+            exponent = Expression(exponent.value * self._atom().value, size=exponent.size + 1)  # e^2x
         times = int(exponent.value) if exponent.value.is_Integer else 1
         return Expression(
             _power(base.value, exponent.value),

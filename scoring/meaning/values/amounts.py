@@ -21,6 +21,7 @@ _OPERATES = re.compile(rf"[ )]*(?:{_OPERATOR})[ (]*|\)? ?\((?<! \()", re.IGNOREC
 _AFTER = re.compile(
     r"[a-z]\b|(?!r\d)[a-z]{1,2}[\d^(]|\)?\^|!(?= ?=)| ?[π√]| ?pi\b| ?[-+×*÷/] ?\(?[a-zπ√]\b(?! [a-z])"
 )
+_SCALED = re.compile(r"(?i)\b(?:twice|double|triple|(?:half|quarter|third) of) $")
 _BEFORE = re.compile(
     r"(?:√|\b(?:sqrt|root(?: of)?|sin|cos|tan|log|ln)|(?:\b|\d)[a-zπ] ?[-+×*÷/]|\) ?[-+×*÷/]|\^)[ (]*$"
 )
@@ -54,9 +55,14 @@ def amounts(text: str, *, listed: bool = False) -> list[Amount]:
             found[-1] = whole
             continue
         gap = text[found[-1].end : amount.start] if found else "?"
-        if _OPERATES.fullmatch(gap) or (not gap and text[amount.start] == "-"):
+        is_dash = gap == " - " and numeral.form == "words"
+        if (_OPERATES.fullmatch(gap) and not is_dash) or (not gap and text[amount.start] == "-"):
             found[-1], amount = replace(found[-1], operand=True), replace(amount, operand=True)
-        elif _AFTER.match(text, amount.end) or _BEFORE.search(text, max(amount.start - 12, 0), amount.start):
+        elif (
+            _SCALED.search(text, max(amount.start - 12, 0), amount.start)
+            or _AFTER.match(text, amount.end)
+            or _BEFORE.search(text, max(amount.start - 12, 0), amount.start)
+        ):
             amount = replace(amount, operand=True)
         found.append(amount)
     return found

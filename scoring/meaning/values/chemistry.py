@@ -171,7 +171,7 @@ def read_chemistry(key: str, asked: Asked) -> Formula | Reaction | Substance | N
         plainly = re.search(
             r"[a-z].*[A-Z]|[A-Z].*[A-Z][a-z]|[A-Z]\d+[A-Z(]|^[A-Z]{2,}\d|[a-z\d]\^?\d?[-+]|\(", written
         )
-        is_unit = asked.says(r"\bunits?\b|genotype|allele|blood|\bvariable") or (
+        is_unit = asked.says(r"\bunits?\b|genotype|allele|blood|vitamin|\bvariable") or (
             written == "No" and not asked.says("symbol")
         )
         named = written in formulas().values() and not written.isalpha()

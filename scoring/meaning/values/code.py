@@ -25,7 +25,12 @@ _TOKEN = re.compile(r"</?\w+ ?/?>|\w+|[-+*/%=<>!&|^~#≤≥≠→?\\]+|[^\s`]")
 _CASELESS = re.compile(
     r"(?i)^(?:<|=|#[\da-f]+$|\.\w+$|(?:select|insert|update|delete|create) |\w+(?:\+\+|#)$)"
 )
-_SPOKEN = re.compile(r"(?i)(?<=\b[a-z])[- ]?(?:(sharp)|plus plus)\b")
+_SIGN_NAMES = {
+    "#": r"(?<=\b[a-z])[- ]?sharp|hash(?:tag)?", "++": r"(?<=\b[a-z]) ?plus plus", "==": "double equals?",
+    "≤": "less than or equal to", "≥": "greater than or equal to", "<": "less than",
+    ">": "(?:greater|more) than", ";": "semi-?colon", ":": r"\bcolon", "*": "asterisk", "%": "percent(?:age)?",
+}  # fmt: skip
+_SPOKEN = re.compile(rf"(?i)(?:{'|'.join(f'({name})' for name in _SIGN_NAMES.values())})\b")
 _SHORT = 4
 
 
@@ -36,14 +41,17 @@ class Code:
     def __init__(self, key: str, asked: Asked) -> None:
         self._asked = asked
         self._caseless = bool(_CASELESS.match(key)) and not asked.says("case[- ]sensitive")
-        self._key = [text for text, _, _ in self._tokens(key.rstrip(";"))]
+        self._key = [text for text, _, _ in self._tokens(key.rstrip(";") or key)]
         if self._key[-2:] == ["(", ")"] and asked.says(r"\b(?:which|what|name)\b.*\b(?:function|method)\b"):
             self._key, self._called = self._key[:-2], True
         else:
             self._called = False
 
     def mentions(self, text: str) -> list[Mention]:
-        text = _SPOKEN.sub(lambda name: ("#" if name[1] else "++").ljust(len(name[0])), text)
+        if len(self._key) <= 2:
+            text = _SPOKEN.sub(
+                lambda name: [*_SIGN_NAMES][(name.lastindex or 1) - 1].ljust(len(name[0])), text
+            )
         tokens, size = self._tokens(text), len(self._key)
         found: list[Mention] = []
         for at in range(len(tokens) - size + 1):
@@ -96,5 +104,5 @@ def read_code(key: str, asked: Asked) -> Code | None:
     punctuated = _PUNCTUATED.search(key) and not re.search(r"(?:\b[A-Za-z]+,? ){4}", re.sub(r'".*"', "", key))
     cued = punctuated and asked.says(_PROGRAMMING) and not re.fullmatch(r"[OΘ]\(.*\)", key)
     if quoted or cued or asked.setting.kind == "code" or _PLAINLY.fullmatch(key):
-        return Code(quoted[1] if quoted else key, asked) if key.strip("`; ") else None
+        return Code(quoted[1] if quoted else key, asked) if key.strip("` ") else None
     return None

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 import sympy
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scoring.meaning.values.algebra import (
     MAX_PIECES,
@@ -20,7 +21,7 @@ from scoring.meaning.values.algebra import (
 )
 from scoring.meaning.values.asked import Asked
 from scoring.meaning.values.mentions import Fit, Mention
-from scoring.meaning.values.notation import RELATIONS, Names, Piece, stretches
+from scoring.meaning.values.notation import INTERVAL, RELATIONS, Names, Piece, as_inequality, stretches
 from scoring.meaning.values.numbers import REPEATS
 from scoring.meaning.values.precision import EQUIVALENTS, SIMPLEST
 from scoring.meaning.values.units import Unit, unit_at
@@ -30,7 +31,6 @@ MAX_STRETCHES = 30
 """More mathematics than this in one response goes to a person."""
 _MAX_CONDITIONS = 4
 _WRONG = "This is not equal to the answer."
-_INTERVAL = re.compile(r"(?:\b[a-z] ?(?:∈|in) ?)?([\[(]) ?([^,()\[\]]{1,20}), ?([^,()\[\]]{1,20})([\])])")
 _REVERSED = {">": "<", "≥": "≤"}
 
 
@@ -105,6 +105,8 @@ class Algebra:
         if wanted > 1 and len(related) > 1 and len(related[-1].relations) < wanted:
             last = related[-wanted:]
             return [*(m for m in found if m.end <= last[0].start), self._mention(text, last, wrong_unit)]
+        if len(found) > 1 and not self._unequal:
+            found = [m for m in found if "≠" not in text[m.start : m.end]] or found  # "x + 1, where x ≠ 1"
         return _final_steps(text, found)
 
     def _mention(self, text: str, said: list[Statement], wrong_unit: bool) -> Mention:
@@ -187,19 +189,14 @@ class Algebra:
         return ("near", f"It is not fully {fault}.") if fault else ("right", "")
 
     def _intervals(self, text: str) -> list[Mention]:
-        """`(4, ∞)` is read as `4 < x`."""
-        found = list(_INTERVAL.finditer(text))[:_MAX_CONDITIONS]
+        found = list(INTERVAL.finditer(text))[:_MAX_CONDITIONS]
         [variable] = self._symbols
-        spelt = " or ".join(
-            ("" if re.search("∞|inf", low) else f"{low} {'<' if opening == '(' else '≤'} ")
-            + variable.name
-            + ("" if re.search("∞|inf", high) else f" {'<' if closing == ')' else '≤'} {high}")
-            for opening, low, high, closing in (match.groups() for match in found)
+        spelt = " or ".join(as_inequality(match, variable.name) for match in found)
+        return (
+            [replace(m, start=found[0].start(), end=found[-1].end()) for m in self.mentions(spelt)[-1:]]
+            if found
+            else []
         )
-        return [
-            Mention(found[0].start(), found[-1].end(), m.fit, m.value, m.reason)
-            for m in (self.mentions(spelt)[-1:] if found else ())
-        ]
 
     def _without_units(self, text: str) -> tuple[str, bool]:
         """With blanks for the units, and whether the last of them is not the key's."""

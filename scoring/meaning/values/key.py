@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from scoring.meaning.findings import Finding, Verdict
 from scoring.meaning.values.asked import Asked, content
+from scoring.meaning.values.bounds import Directed
 from scoring.meaning.values.lists import Numbers
 from scoring.meaning.values.mentions import Mention, Value, answer
 from scoring.meaning.values.numbers import Number
@@ -64,6 +65,7 @@ class ValueKey:
     def numbers(self) -> list[Number]:
         """Its numbers that can have a tolerance and a unit."""
         held = [*self.values, self.lead, *(part.number for part in self.parts)]
+        held += [value.number for value in self.values if isinstance(value, Directed)]
         listed = [number for value in held if isinstance(value, Numbers) for number in value.numbers]
         return [value for value in held if isinstance(value, Number)] + listed
 
@@ -269,7 +271,7 @@ def _asked(question: str, idea: Idea) -> Asked:
 
 def _for_accepted(asked: Asked) -> Asked:
     """An accepted answer may be of another kind than the one that a teacher set for the idea."""
-    return Asked(asked.question, asked.notes, replace(asked.setting, kind=""))
+    return Asked(asked.question, f"{asked.notes}\nAccept", replace(asked.setting, kind=""))
 
 
 @lru_cache(maxsize=1_000)

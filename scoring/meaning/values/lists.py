@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 
 from scoring.meaning.values.amounts import Amount, amounts, in_unit
 from scoring.meaning.values.asked import Asked, content, root
+from scoring.meaning.values.mathematics import is_interval
 from scoring.meaning.values.mentions import Mention, Value, compared
 from scoring.meaning.values.numbers import REPEATS, Number, label_in
 from scoring.meaning.values.precision import EQUIVALENTS, SIMPLEST
@@ -22,13 +23,15 @@ _ORDERED = (
     r"(?:the )?(?:\w+est|first|most|least)\b.* to\b"
     r"|starting (?:with|from)|order matters"
 )
+_SPAN = r"\bwhen\b|\byears\b|\bdates\b|\brange\b|between (?:which|what)"
 _ANY_ORDER = r"(?:any|either) order|order (?:does not|doesn't|is not|not) "
 _SEPARATOR = re.compile(
     r"\s*(?:[,;\n]\s*(?:and then|and|then)?|[→<>]| - |\b(?:and then|then|followed by|and)\b)\s*"
 )
 _NUMBERING = re.compile(r"(?:^|(?<=\s))\d{1,2}[.)] ")
 _JOINS = re.compile(
-    r"(?: [a-z]+(?= ?:))?[\s,;:&<>→]*(?:(?:and|or|then|to)\b|(?:with a )?remainder(?: of)?|rem\.?|[rR])?"
+    r"(?: [a-z]+(?= ?:))?[\s,;:&<>→]*(?:(?:and|or|then|to|until)\b|"
+    r"(?:with a )?remainder(?: of)?|rem\.?|[rR])?"
     r"[\s,]*(?:[^\W\d]\w* ?(?:=|is) ?)?\+?"
 )
 _LINKS = frozenset(
@@ -64,7 +67,7 @@ class OrderedWords:
                 extra.append(words[at][0])
             at += 1
         order = [number for number, _ in found]
-        if {self._sign, *re.findall("[<>]", text)} == {"<", ">"}:
+        if {self._sign, *re.findall("[<>]", text)} == {"<", ">"} or "←" in text:
             order.reverse()
         wanted = [self._entries.index(entry) for entry in self._entries]
         short = all(len(entry) <= 2 for entry in self._entries)
@@ -104,7 +107,8 @@ class Numbers:
 
     def __init__(self, key: str, found: list[Amount], asked: Asked, *, ordered: bool) -> None:
         self._asked, self._ordered = asked, ordered
-        self._ratio = bool(re.search(r"\d ?(?::|to) ?\d", key))
+        self._span = len(found) == 2 and bool(asked.says(_SPAN))
+        self._ratio = bool(re.search(r"\d ?(?::|to) ?\d", key)) and not self._span
         self._labels = _labels(key, found)
         unit = found[-1].unit
         self.numbers = [
@@ -117,12 +121,21 @@ class Numbers:
 
     def mentions(self, text: str) -> list[Mention]:
         """Whether "1,200" is one number or two is settled by which reading fits."""
+        if self._span:
+            text = re.sub(r"(?<=\d) ?- ?(?=\d)", lambda dash: ",".ljust(len(dash[0])), text)
         if len(self.numbers) > 2:
             text = re.sub(r"\b\d+([-.])\d+(?:\1\d+)+", lambda run: run[0].replace(run[1], ","), text)
         readings = [[self._mention(text, run) for run in _runs(text, listed)] for listed in (False, True)]
         return max(readings, key=lambda mentions: any(mention.fit == "right" for mention in mentions))
 
     def _mention(self, text: str, run: list[Amount]) -> Mention:
+        extra = len(run) - len(self.numbers)
+        if (
+            extra > 1
+            and self._asked.says(r"\bnext\b")
+            and self._asked.shows(text[run[0].start : run[extra - 1].end])
+        ):
+            run = run[extra:]
         start, end = run[0].start, run[-1].end
         written, labels = text[start:end], _labels(text, run)
         wanted = self._labels or (["x", "y", "z"][: len(run)] if self._ordered else [])
@@ -171,6 +184,10 @@ class Numbers:
 
 
 def read_numbers(key: str, asked: Asked) -> Value | None:
+    if is_interval(key, asked):
+        return None
+    if asked.says(_SPAN):
+        key = re.sub(r"^(\d+) ?- ?(?=\d+$)", r"\1 to ", key)
     for listed in (False, True):
         runs = _runs(key, listed)
         if len(runs) == 1 and 1 < len(run := runs[0]) <= MAX_ENTRIES and None not in (a.value for a in run):

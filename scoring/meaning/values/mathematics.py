@@ -7,10 +7,19 @@ from msgspec.structs import replace
 
 from scoring.meaning.values.asked import Asked, content, root
 from scoring.meaning.values.mentions import Mention, Value
-from scoring.meaning.values.notation import FUNCTIONS, GREEK, Names, pieces, stretches
+from scoring.meaning.values.notation import (
+    FUNCTIONS,
+    GREEK,
+    INTERVAL,
+    Names,
+    as_inequality,
+    pieces,
+    stretches,
+)
 from scoring.meaning.values.units import Unit, unit_at
 from scoring.patterns.scheme import ValueKind
 from scoring.text.lexicon import frequencies
+from scoring.text.stopwords import STOP_WORDS
 
 ORDER = re.compile(r"(?:\b[Oo]|Θ|\b[Tt]heta) ?\(((?:[^()]|\([^()]{0,40}\)){1,60})\)")
 _GROWTH = {
@@ -58,7 +67,10 @@ def read_mathematics(key: str, asked: Asked) -> Value | None:
     if order := ORDER.fullmatch(key):
         inner = _algebra(_any_base(order[1]), Asked(""))
         return inner and Growth(inner)
-    forced = asked.setting.kind == "expression"
+    if interval := is_interval(key, asked):
+        return _algebra(as_inequality(interval, "x"), asked)
+    product = re.fullmatch(r"[a-z]{2,3}|\|\w\|", key) and asked.says(r"expression|simplif|expand|different")
+    forced = asked.setting.kind == "expression" or bool(product and key not in STOP_WORDS)
     spoken = _SPOKEN.search(key) and asked.says(r"formula|equation|expression|inequality|solve|calculat")
     if not (forced or spoken or _SIGNED.search(key) or _CALLED.search(key)):
         return None
@@ -70,6 +82,13 @@ def read_mathematics(key: str, asked: Asked) -> Value | None:
     ):
         return None
     return _algebra(key, asked)
+
+
+def is_interval(key: str, asked: Asked) -> re.Match[str] | None:
+    """`(2, 5)` is a point, unless the question says otherwise."""
+    match = INTERVAL.fullmatch(key)
+    plainly = match and (match[1] + match[4] in ("[)", "(]") or re.search("∞|inf", key))
+    return match if plainly or asked.says(r"interval|domain|\brange of\b") else None
 
 
 def _algebra(key: str, asked: Asked) -> Value | None:

@@ -43,7 +43,7 @@ class Value(Protocol):
 
 
 _DENIED = re.compile(
-    r"(?:\bnot|n'?t|\bnever|\bcannot|\bneither|\bnor|\binstead of|\brather than|\bexcept|≠)"
+    r"(?:\bnot|n'?t|\bnever|\bcannot|\bneither|\bnor|\binstead of|\brather than|\bexcept|\banything but|≠)"
     r"(?: (?:be|an?|the|equals?|to|think|it's|its|it|is|in|at|answer|option))*(?: \w+(?= [A-Z]$))?[ (]*$",
     re.IGNORECASE,
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -22,6 +23,18 @@ GREEK = {
     "omega": "ω", "rho": "ρ", "phi": "φ", "mu": "μ", "pi": "π",
 }  # fmt: skip
 RELATIONS = frozenset("=<>≤≥≠")
+
+INTERVAL = re.compile(r"(?:\b[a-z] ?(?:∈|in) ?)?([\[(]) ?([^,()\[\]]{1,20}), ?([^,()\[\]]{1,20})([\])])")
+# The letters that school science gives to quantities, so that a formula may be in either.
+_LETTERS = {
+    "force": "F", "mass": "m", "acceleration": "a", "velocity": "v", "speed": "vs", "time": "t",
+    "distance": "dsx",
+    "voltage": "V", "current": "I", "resistance": "R", "energy": "E", "power": "P", "work": "W",
+    "height": "h",
+    "length": "l", "width": "w", "base": "b", "radius": "r", "diameter": "d", "area": "A", "volume": "V",
+    "density": "dρ", "frequency": "f", "wavelength": "λ", "charge": "Q", "pressure": "P", "momentum": "p",
+    "gravity": "g", "weight": "W", "temperature": "T", "perimeter": "P", "circumference": "C",
+}  # fmt: skip
 
 _IS = r"(?:(?:is|are|must be|has to be) )?"
 _MORE, _LESS = "(?:greater|more|bigger|larger)", "(?:less|smaller|fewer|lower)"
@@ -83,6 +96,14 @@ def stretches(text: str, names: Names) -> Iterator[list[Piece]]:
         run = []
 
 
+def as_inequality(interval: re.Match[str], variable: str) -> str:
+    """`(4, ∞)` is `4 < x`."""
+    opening, low, high, closing = interval.groups()
+    above = "" if re.search("∞|inf", low) else f"{low} {'<' if opening == '(' else '≤'} "
+    below = "" if re.search("∞|inf", high) else f" {'<' if closing == ')' else '≤'} {high}"
+    return above + variable + below
+
+
 def pieces(text: str, names: Names) -> list[Piece]:
     found: list[Piece] = []
     spoken = {n.start: n for n in numerals(text) if n.form in ("words", "mixed") and n.value is not None}
@@ -93,6 +114,8 @@ def pieces(text: str, names: Names) -> list[Piece]:
             continue
         if (numeral := spoken.get(start)) and not re.search(r"\d-", text[start : numeral.end]):
             found.append(Piece(str(numeral.value), "number", start, done := numeral.end))
+        elif match[0] == "of" and found and found[-1].kind == "number" and "/" in found[-1].text:
+            found.append(Piece("×", "sign", start, end))
         elif match["letters"]:
             found += _letters(match, names, found[-1] if found else None)
         else:
@@ -121,22 +144,32 @@ def _letters(match: re.Match[str], names: Names, last: Piece | None) -> list[Pie
         return [Piece(root(typed.lower()), "name", start, end)]
     if typed.lower() in _QUANTITIES and text[end:].lstrip().startswith("="):
         return [Piece(typed.upper(), "name", start, end)]
+    letter = next((each for each in _LETTERS.get(typed.lower(), "") if each in names.letters), "")
+    if letter and len(names.letters) > 2 and re.search(r"=|equals|times|divided|[×*/÷]| x ", text):
+        return [Piece(letter, "name", start, end)]
     parts = []
     for part in _KNOWN.finditer(typed):
         name = part[0].lower() if len(part[0]) > 1 and "_" not in part[0] else re.sub("[()]", "", part[0])
         name = name if name in names.letters or name.swapcase() not in names.letters else name.swapcase()
         kind: Literal["function", "name"] = "function" if name in FUNCTIONS else "name"
         parts.append(Piece(GREEK.get(name, name), kind, start + part.start(), start + part.end()))
-    letters = names.letters | {word[0] for word in names.words}
-    known = all(p.kind == "function" or p.text in letters or not p.text.isascii() for p in parts)
+    letters = names.letters | _initials(names.words).keys()
+    known = all(
+        p.kind == "function" or p.text in letters or p.text.lower() in letters or not p.text.isascii()
+        for p in parts
+    )
     operated = bool(last and last.kind in ("sign", "function") and last.text not in "()[]|")
     operates = bool(
         re.compile(r" ?[-+×*/÷^=<>≤≥]| (?:squared|cubed|plus|minus|times|equals)\b").match(text, end)
     )
     glued = bool(last and last.end == start and last.kind != "word" and last.text not in "([")
     if typed.lower() in STOP_WORDS or typed == "s":
+        ends = bool(last and last.kind == "name" and known and not re.compile(r" \w").match(text, end))
         is_maths = (
-            glued or (operates and (known or len(typed) == 1)) or (known and (operated or typed == text))
+            ends
+            or glued
+            or (operates and (known or len(typed) == 1))
+            or (known and (operated or typed == text))
         )
     else:
         is_maths = known or len(parts) == 1 or (len(parts) <= 3 and (glued or operated or operates))
@@ -147,7 +180,7 @@ def _joined(found: list[Piece], names: Names) -> list[Piece]:
     """In an equation in words, "the change in speed" is one variable, and an initial stands for its word."""
     if not names.words:
         return found
-    initials = [word[0] for word in names.words]
+    initials = _initials(names.words)
     joined: list[Piece] = []
     for piece in found:
         if piece.kind == "word" and piece.text in (
@@ -160,17 +193,23 @@ def _joined(found: list[Piece], names: Names) -> list[Piece]:
             "traveled",
         ):
             continue
-        if (
-            piece.kind == "name"
-            and piece.text not in names.letters
-            and initials.count(piece.text.lower()) == 1
-        ):
-            joined.append(replace(piece, text=next(w for w in names.words if w[0] == piece.text.lower())))
+        word = initials.get(piece.text) or initials.get(piece.text.lower())
+        if piece.kind == "name" and piece.text not in names.letters and word:
+            joined.append(replace(piece, text=word))
         elif piece.text == "is" and joined and joined[-1].kind == "name":
             joined.append(replace(piece, text="=", kind="sign"))
         else:
             joined.append(piece)
     return joined
+
+
+@lru_cache(maxsize=100)
+def _initials(words: frozenset[str]) -> dict[str, str]:
+    """The word that each letter stands for, where it can stand for only one."""
+    usual = {root(word): letters for word, letters in _LETTERS.items()}
+    pairs = {(letter, word) for word in words for letter in word[0] + usual.get(word, "").replace("x", "")}
+    letters = [letter for letter, _ in pairs]
+    return {letter: word for letter, word in pairs if letters.count(letter) == 1}
 
 
 def _with_times(found: list[Piece], names: Names) -> list[Piece]:

@@ -14,7 +14,6 @@ from scoring.meaning.values.mentions import Fit, Mention
 from scoring.meaning.values.numerals import Numeral, figures, roman_numerals
 from scoring.meaning.values.plain import plain
 from scoring.meaning.values.precision import (
-    TOLERANCE,
     Form,
     approximates,
     noted_tolerance,
@@ -28,9 +27,6 @@ WRONG_NUMBER = "This is not the right number."
 WRONG_UNIT = "The unit is not right."
 REPEATS = "It repeats the question."
 
-_RANGE_WORDS = re.compile(
-    r"(?i)\b(?:accept|allow|any(?:thing|where)?|answers?|values?|numbers?|range|inclusive)\b"
-)
 _UNIT_REQUIRED = (
     r"\b(?:with|includ\w+|give|state|show|and|use|need|needs|requires?|have|forget)\b(?: \w+){0,3} units?\b"
     r"|\bunits? (?:\w+ )?(?:required|needed|essential|necessary|must)"
@@ -46,8 +42,10 @@ _BOUNDED = re.compile(
     r"(?:[<>≤≥±]|\b(?:(?:more|less|greater|fewer) than|at (?:least|most)|over|under|before|after)) ?$", re.I
 )
 _COMPARES = r"\b(?:than|least|most|over|under|before|after|how long)\b"
+_POSITION = r"\b(?:which|place|position|rank|century|day|date|grade|group|period|order|degree)\b"
+_KELVIN_PART = Fraction("0.15")  # School keys take 273 for 273.15.
 _LARGER = r"\b(?:larg|great|bigg|high|long|heavi)e(?:r|st)\b|\bmore\b"
-_LABEL = re.compile(r"(?:^|(?<=[ ,;(]))(?P<label>[^\W\d]\w*(?:\(\w+\))?) ?(?:[=≈:]|is |equals ) ?$")
+LABEL = re.compile(r"(?:^|(?<=[ ,;(]))(?P<label>[^\W\d]\w*(?:\(\w+\))?) ?(?:[=≈:]|is |equals |has ) ?$")
 _NONE = re.compile(r"\b(?:none|nothing|nil|no(?= [a-z]))\b", re.IGNORECASE)
 _UNSOLVED = re.compile(r"(?:\d[a-z]|\b[a-z] ?[-+×*/^] ?\d+|\d ?[-+×*/] ?[a-z]) ?= ?$")
 _GOES_ON = re.compile(r"\)? ?(?:[=≈→]|equals|makes|gives|(?:simplifies|rounds|reduces) to) ?$")
@@ -79,6 +77,7 @@ class Number:
         """The labels of the item's other values."""
 
     def mentions(self, text: str) -> list[Mention]:
+        text = unadorned(text, self.asked)
         found = self._amounts(text)
         kept: list[tuple[Amount, Mention]] = []
         for amount, after in zip(found, [*found[1:], None], strict=False):
@@ -98,7 +97,24 @@ class Number:
             ):
                 mention = replace(mention, fit="wrong", value=before, reason="It gives a limit, not a value.")
             kept.append((amount, replace(mention, aside=mention.aside or self._is_aside(text, amount))))
-        return self._related(text, kept)
+        if len(kept) > 1 and found[-2].operand and kept[-1][0] is found[-1] and not kept[-1][1].aside:
+            # The result of the last calculation is the answer, and the earlier ones led to it.
+            kept[:-1] = [(amount, replace(mention, aside=True)) for amount, mention in kept[:-1]]
+        return self._related(text, self._about_the_question(text, kept))
+
+    def _about_the_question(
+        self, text: str, kept: list[tuple[Amount, Mention]]
+    ) -> list[tuple[Amount, Mention]]:
+        """In "the mean is 4 and the mode is 5", only what the question names is the answer."""
+        labels = [content(label_in(text[max(amount.start - 30, 0) : amount.start])) for amount, _ in kept]
+        named = [bool(label) and len(label[0]) > 1 and label[0] in self.asked.roots for label in labels]
+        if not any(named):
+            return kept
+        return [
+            pair
+            for pair, label, own in zip(kept, labels, named, strict=True)
+            if own or not label or len(label[0]) == 1
+        ]
 
     def _amounts(self, text: str) -> list[Amount]:
         """With Roman numerals and "none", and without the day of a date."""
@@ -144,8 +160,12 @@ class Number:
         if value is None or not self._holds(value, amount):
             right_digits = amount.unit != self.unit and self.low <= amount.value <= self.high
             return "wrong", WRONG_UNIT if value is None or right_digits else WRONG_NUMBER
-        if bare and (self.unit_required or (self.unit == PERCENT and not self.asked.says("percent|%"))):
+        if bare and (
+            self.unit_required or (self.unit == PERCENT and not self.asked.says("percent|%|efficiency|yield"))
+        ):
             return "near", "The unit is missing."
+        if amount.numeral.form == "ordinal" != self.key.numeral.form and not self.asked.says(_POSITION):
+            return "wrong", WRONG_NUMBER
         if self._asked_unit and amount.unit != self._asked_unit != PERCENT:
             return "near", "It is not in the unit that was asked for."
         if fault := self._form.fault(amount):
@@ -165,6 +185,12 @@ class Number:
         exact = in_unit(self.key, amount.unit) if amount.unit != self.unit else None
         if exact and amount.value and figures(amount.numeral) >= 3 and not _is_metric(self.low / exact):
             return rounds_to(exact, amount.numeral, amount.value)
+        if (
+            self.unit in TEMPERATURES
+            and figures(self.key.numeral) >= 3
+            and abs(value - self.low) == _KELVIN_PART
+        ):
+            return True
         return approximates(value, amount.numeral, self.key.numeral)
 
     @cached_property
@@ -211,78 +237,20 @@ class Number:
         return not (self.unit and amount.unit and amount.value) or in_unit(meant, self.unit) is not None
 
 
-def read_number(key: str, asked: Asked) -> Number | None:
-    """From "x = -7", "9.8 ± 0.1 m/s2", "between 3 and 4 cm", "5 × 3 = 15" or "It sank in 1912"."""
-    if bracketed := re.fullmatch(r"(.*\d) ?\(([^()]+)\)", key):
-        if read_unit(bracketed[2]):
-            asked = Asked(asked.question, f"{asked.notes}\nunit optional", asked.setting)
-        key = f"{bracketed[1]} {bracketed[2]}" if not re.fullmatch(r"\d+", bracketed[2]) else key
-    found = amounts(key)
-    if not found and (asked.says("roman") or re.fullmatch("[IVX]{2,}", key)) and not asked.says("chromosome"):
-        found = [Amount(n.start, n.end, n) for n in roman_numerals(key) if n.end - n.start == len(key)]
-    if len(found) > 1 and found[-2].operand and re.search(r"= ?$", key[: found[-1].start]):
-        key = key[found[-1].start :]
-        found = amounts(key)
-    if not 1 <= len(found) <= 2 or any(amount.value is None for amount in found):
-        return None
-    first, last = found[0], found[-1]
-    before, between, after = key[: first.start], key[first.end : last.start].strip(" (,"), key[last.end :]
-    label, top = label_in(before), None
-    if len(found) == 2:
-        if re.fullmatch(rf"(?i)(?:accept |allow )?(?:{TOLERANCE})", between):
-            first = replace(first, unit=first.unit or (last.unit if last.unit != PERCENT else ()))
-            asked = Asked(asked.question, f"± {key[last.start : last.end]}\n{asked.notes}", asked.setting)
-        elif _is_range(before, between, first, last, asked):
-            first = replace(first, unit=first.unit or last.unit)
-            top = in_unit(last, first.unit) if last.unit else last.value
-            before = _RANGE_WORDS.sub("", before)
-        else:
-            return None
-    elif first.operand:
-        return None
-    before = (
-        before[: match.start()] if label and (match := _LABEL.search(before)) and "=" in match[0] else before
-    )
-    after = re.sub(r"^ (?:square |sq\.? |cubic )?units?(?:\^?[23]| squared| cubed)?", "", after)
-    frame = f"{before} {_RANGE_WORDS.sub('', after)}"
-    if re.search(r"[-+×*/^<>≤≥=±√\\\[\]{}\d_#]|\b(?:not?|than|least|most|over|under)\b", frame):
-        return None
-    if not _is_frame(before, _RANGE_WORDS.sub("", after), asked):
-        return None
-    return Number(first, asked, label=label, top=top)
+def unadorned(text: str, asked: Asked) -> str:
+    """With a charge's "2-" as "-2" and a lens's "x40" as "40", each in its own place."""
+    if asked.says(r"\bcharge|oxidation"):
+        return re.sub(r"\b(\d)([-+])(?!\w)", r"\2\1", text)
+    if asked.says("magnif"):
+        return re.sub(r"(?<![\w ])[xX×](?=\d)|(?<=[a-z=] )[xX×](?=\d)|(?<=\d)[xX×](?! ?\d)", " ", text)
+    return text
 
 
 def label_in(before: str) -> str:
     """What a number is said to be, as in "x = " or "the area is "."""
-    match = _LABEL.search(before)
+    match = LABEL.search(before)
     label = match["label"].lower() if match else ""
     return label if len(label) == 1 or content(label) else ""
-
-
-def _is_range(before: str, between: str, first: Amount, last: Amount, asked: Asked) -> bool:
-    if between == "and":
-        return "between" in before.lower()
-    rising = (first.value or 0) < (last.value or 0) or bool(_RANGE_WORDS.search(before))
-    return between in ("to", "-", "...", "..") and rising and not asked.says(r"\bratio|\bodds|\bscore")
-
-
-def _is_frame(before: str, after: str, asked: Asked) -> bool:
-    """Whether the words around a number add nothing to the question, but for the name of what is counted."""
-    if not content(before + " " + after):
-        return True
-    new = asked.new_words(before + " " + after)
-    if asked.setting.kind == "number":
-        return True
-    if asked.wants_reasons or not asked.says(
-        r"\b(?:how|what|when|which|calculate|find|work out|give|state|solve)\b"
-    ):
-        return False
-    if content(after) and not asked.says(r"\b(?:how|when|calculate|work out|solve)\b|what (?:is|was) the"):
-        return False
-    counts = asked.says(r"how (?:many|much|old|long|far)") and not re.search(
-        r"\b(?:north|south|east|west|left|right|up|down)", after
-    )
-    return not new or bool(counts and len(new) == 1 and not asked.new_words(before))
 
 
 def _is_metric(factor: Fraction) -> bool:

@@ -68,9 +68,11 @@ _WORDS = re.compile(
 _GROUPED = r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3}|(?: \d{3})+)(?!\d|,\d)"
 _POWER = r"10 ?(?:\^|to the(?: power)?(?: of)?) ?(?:\((?P<bracketed>[-+]?\d+)\)|(?P<power>[-+]? ?\d+))"
 _SIGN = re.compile(
-    r"(?:(?<![\w)%°])-|(?:^|(?<=[=:(])|(?<=\bis)) ?- |(?<!plus or )\b(?:minus|negative) )[$£€]?$", re.I
+    r"(?:(?<![\w)%°])-\(?|(?:^|(?<=[=:(])|(?<=\bis)) ?(?:- +|—)"
+    r"|(?<!plus or )\b(?:minus|negative|neg\.?) )[$£€]?$",
+    re.IGNORECASE,
 )
-_TIMES = re.compile(rf" (?:of )?(?:a )?({_MULTIPLE})\b", re.IGNORECASE)
+_TIMES = re.compile(rf" (?:of )?(?:a )?({_MULTIPLE})\b|(?-i:k)\b", re.IGNORECASE)
 _OVER = re.compile(r" (?:out of(?: every)?|over|in(?: every)?) ", re.IGNORECASE)
 _ROMAN = re.compile(
     r"\b(?=[MDCLXVI])M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})\b(?<=\w)", re.I
@@ -105,7 +107,7 @@ def numerals(text: str, *, listed: bool = False) -> list[Numeral]:
         if found and numeral.start < found[-1].end:
             continue
         if numeral.value is not None and (times := _TIMES.match(text, numeral.end)):
-            multiple = _MULTIPLES[times[1].lower()]
+            multiple = _MULTIPLES[(times[1] or "thousand").lower()]
             numeral = replace(
                 numeral, end=times.end(), value=numeral.value * multiple, step=numeral.step * multiple
             )

@@ -85,6 +85,8 @@ class Form:
         self.rounded = bool(asked.says(rf"{_COUNT}(?:d\.? ?p|s\.? ?f|decimal pl|sig)|\bnearest\b|\bround"))
         self.exact = self.rounded or self._simplest or bool(asked.says(r"\bexact|\bcao\b"))
         self._step = key.numeral.step if self.rounded and key.numeral.form == "decimal" else None
+        if asked.says(r"\bprint\w*\("):
+            self._step = key.numeral.step  # To a program, 3.0 is not 3.
 
     def fault(self, amount: Amount) -> str:
         numeral = amount.numeral

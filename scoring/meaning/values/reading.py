@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 
 from scoring.meaning.values.asked import Asked
+from scoring.meaning.values.bounds import read_qualified
 from scoring.meaning.values.chemistry import read_chemistry
 from scoring.meaning.values.code import read_code
 from scoring.meaning.values.dates import read_date_or_time
 from scoring.meaning.values.lists import read_numbers, read_ordered_words
 from scoring.meaning.values.mathematics import read_mathematics
 from scoring.meaning.values.mentions import Value
-from scoring.meaning.values.numbers import read_number
+from scoring.meaning.values.number_keys import read_number
 from scoring.meaning.values.symbols import read_letters, read_symbol
 from scoring.meaning.values.yes_no import read_yes_or_no
 from scoring.patterns.scheme import ValueKind
@@ -25,6 +26,7 @@ _READERS: tuple[tuple[ValueKind, Callable[[str, Asked], Value | None]], ...] = (
     ("symbol", read_symbol),
     ("number", read_date_or_time),
     ("number", read_number),
+    ("number", read_qualified),
     ("list", read_numbers),
     ("list", read_ordered_words),
     ("symbol", read_letters),

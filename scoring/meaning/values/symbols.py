@@ -13,12 +13,17 @@ from scoring.patterns.scheme import ValueKind
 from scoring.text.stopwords import STOP_WORDS
 
 _WRONG = "This is not the right answer."
-_LETTER = r"(?<![\w'.^/-])[^\W\d_](?![\w'^]|\.\w|-\w\w)|(?<=\b[A-Z][/-])[A-Z]\b"
+_LETTER = (
+    r"(?<![\w'.^/-])[^\W\d_](?![\w'^]|\.\w|-(?!ax[ie]s|intercept|coordinate)\w\w)|(?<=\b[A-Z][/-])[A-Z]\b"
+)
 _BLOOD = (
     r"(?i)(?<![\w'])(AB|[ABO0])(?: ?(?:Rh ?D? ?)?([-+](?:ve)?(?!\w)|pos(?:itive)?|neg(?:ative)?))?(?![\w'])"
 )
 _BASES = r"(?i)\b[ACGTU]{2,}(?:[- ,]+[ACGTU]{2,}\b)*\b|\b[ACGTU](?:[- ,]+[ACGTU]\b)+"
 _SHELLS = r"(?:\[[A-Z][a-z]\] ?)?[1-7][spdf]\^?\d+(?:,? ?[1-7]?[spdf]\^?\d+)*"
+_BINARY = r"(?<!base )\b(?:0b)?\d+(?: [01]{4}\b)*(?:_2)?\b"
+_HEXADECIMAL = r"(?<!base )\b(?:0x)?[\dA-Fa-f]+(?:_16)?\b"
+_TAG = r"\b[A-Z][-_]?\d{1,3}\b"
 _ALLELE = r"[A-Za-z](?:\^\(?[A-Za-z]\)?)?"
 _OPTION = re.compile(r"(?:^|(?<=\s))\(?([A-Ha-h])[.):] +((?:(?!\s\(?[A-Ha-h][.):] )[^\n])+)")
 
@@ -29,13 +34,16 @@ class Symbol:
     kind: ValueKind = "symbol"
     missing: ClassVar[str] = "It does not give the answer in letters."
 
-    def __init__(self, key: str, pattern: str, meaning: Callable[[str], Hashable]) -> None:
+    def __init__(self, key: str, asked: Asked, pattern: str, meaning: Callable[[str], Hashable]) -> None:
+        self._asked = asked
         self._key, self._pattern, self._meaning = meaning(key), re.compile(pattern), meaning
 
     def mentions(self, text: str) -> list[Mention]:
         read = [(m, self._meaning(m[0])) for m in self._pattern.finditer(text) if not _is_word(m)]
         return [
-            compared(*m.span(), meant, "" if meant == self._key else _WRONG) for m, meant in read if meant
+            compared(*m.span(), meant, "" if meant == self._key else _WRONG, aside=self._asked.shows(m[0]))
+            for m, meant in read
+            if meant
         ]
 
 
@@ -55,6 +63,15 @@ class Choice:
         self._options = {
             letter: re.sub(r"(?:,? or|[ ,;.?])+$", "", words) for letter, words in options.items()
         }
+        if asked.says(r"[DR]NA|\bbase\b|nucleotide") and not options:
+            self._options = {
+                name[0].upper(): name for name in "adenine thymine guanine cytosine uracil".split()
+            }
+        # A letter that the question gives, where it does not give the key's, is no choice.
+        given = {
+            self._fold(match[0]) for match in re.finditer(_LETTER, asked.question) if not _is_word(match)
+        }
+        self._given = given if given.isdisjoint(self._key) else set()
         self._options |= {sign: name for name, sign in GREEK.items() if sign in letters}
 
     def mentions(self, text: str) -> list[Mention]:
@@ -69,7 +86,10 @@ class Choice:
                 found.append((match.span(), self._fold(letter)))
         found.sort()
         if len(self._key) == 1:
-            return [compared(*span, letter, "" if letter in self._key else _WRONG) for span, letter in found]
+            return [
+                compared(*span, letter, "" if letter in self._key else _WRONG, aside=letter in self._given)
+                for span, letter in found
+            ]
         chosen = [(span, letter) for span, letter in found if not re.search(r"\bnot $", text[: span[0]])]
         letters = frozenset(letter for _, letter in chosen)
         if not chosen:
@@ -106,24 +126,38 @@ class UnitName:
 def read_symbol(key: str, asked: Asked) -> Value | None:
     if asked.says(r"\bunits?\b") and (unit := read_unit(re.sub(r"(?i)^the | ?\(\S+\)$", "", key))):
         if asked.says("symbol|abbreviat") and len(key) < 4:
-            return Symbol(key, r"[^\s.,;()]+", lambda word: word if read_unit(word) else None)
+            return Symbol(key, asked, r"[^\s.,;()]+", lambda word: word if read_unit(word) else None)
         if not asked.shows(key):
             return UnitName(unit)
     if asked.says(r"blood") and (
         group := re.fullmatch(rf"(?i)(?:blood )?(?:group |type )?({_BLOOD[4:]})", key)
     ):
-        return Symbol(group[1], _BLOOD, _blood_group)
+        return Symbol(group[1], asked, _BLOOD, _blood_group)
     if (
         asked.says(r"[DR]NA|codon|strand|\bbases?\b")
         and re.fullmatch(_BASES, bases := re.sub(r"-?[35]'-?", "", key).strip())
         and bases.isupper()
     ):
-        return Symbol(bases, _BASES, lambda written: re.sub(r"\W", "", written).upper())
+        return Symbol(bases, asked, _BASES, lambda written: re.sub(r"\W", "", written).upper())
     if re.fullmatch(_SHELLS, key) and asked.says("configuration|electron"):
-        return Symbol(key, _SHELLS, lambda written: re.sub(r"[\s^,]", "", written))
+        return Symbol(key, asked, _SHELLS, lambda written: re.sub(r"[\s^,]", "", written))
+    base = asked.says(r"\b(?:to|in|into|as|the) (?:an? )?(?:\d+-bit )?(?:(binary)|hex(?:adecimal)?)\b")
+    decimal = asked.says(
+        r"\b(?:decimal|denary) (?:value|equiv)|(?:to|in) (?:decimal|denary)|how many|search|tree"
+    )
+    if base and not decimal and re.fullmatch(pattern := _BINARY if base[1] else _HEXADECIMAL, key):
+        return Symbol(
+            key,
+            asked,
+            pattern,
+            lambda digits: re.sub(r"^0[BX](?=.)|_\d+$| ", "", digits.upper()).lstrip("0") or "0",
+        )
+    if (tagged := re.fullmatch(rf"(?:([A-Za-z]+) )?({_TAG})", key)) and not asked.new_words(tagged[1] or ""):
+        return Symbol(tagged[2], asked, rf"(?i){_TAG}", lambda tag: re.sub(r"[-_ ]", "", tag.upper()))
     if key in ("XX", "XY"):
         return Symbol(
             key,
+            asked,
             r"(?i)\b[XY](?:(?: and |, | )?[XY])*\b",
             lambda pair: "".join(sorted(re.findall("[XY]", pair.upper()))),
         )
@@ -136,6 +170,7 @@ def read_symbol(key: str, asked: Asked) -> Value | None:
         )
         return Symbol(
             key,
+            asked,
             rf"(?i)(?<![\w'])(?:[{letters}](?:\^\(?[a-z]\)?)?(?: (?=[{letters}][{letters}^]))?)+(?![\w'])",
             lambda written: _genotype(written) or written,
         )
@@ -152,7 +187,7 @@ def read_letters(key: str, asked: Asked) -> Value | None:
     )
     if re.fullmatch(r"\w+", key) and (cased or (len(key) <= 3 and asked.says(r"\bsymbol"))):
         return Symbol(
-            key, r"\w+", lambda word: word if word.lower() == key.lower() or len(word) <= 2 else None
+            key, asked, r"\w+", lambda word: word if word.lower() == key.lower() or len(word) <= 2 else None
         )
     return None
 
@@ -163,7 +198,7 @@ def _read_choice(key: str, asked: Asked) -> Choice | None:
         if labelled[1] in listed and not asked.new_words(labelled[2]):
             return Choice([labelled[1]], asked, labelled[2])
     found = [match for match in re.finditer(_LETTER, key) if not _is_word(match)]
-    rest = re.sub(_LETTER, " ", key)
+    rest = re.sub(_LETTER, " ", key).replace(" -", " ")
     if not found or re.search(r"[^\w\s,.()&]|\d|\b(?:or|not|than)\b", rest) or asked.new_words(rest):
         return None
     if content(rest) and (asked.wants_reasons or not asked.says(r"\b(?:which|what)\b")):

@@ -53,7 +53,8 @@ _MONEY = (
 _COMPOUNDS = {
     "mph": (("mile", 1), ("hour", -1)), "kph": (("kilometer", 1), ("hour", -1)),
     "kmph": (("kilometer", 1), ("hour", -1)), "kmh": (("kilometer", 1), ("hour", -1)),
-    "mps": (("meter", 1), ("second", -1)), "cc": (("centimeter", 3),), "Nm": (("newton", 1), ("meter", 1)),
+    "bpm": (("minute", -1),), "mps": (("meter", 1), ("second", -1)), "cc": (("centimeter", 3),),
+    "Nm": (("newton", 1), ("meter", 1)),
     "Ns": (("newton", 1), ("second", 1)), "kgm": (("kilogram", 1), ("meter", 1)),
 }  # fmt: skip
 _PHRASES = {
@@ -87,7 +88,16 @@ def unit_at(text: str, start: int) -> tuple[Unit, int]:
             break
         # Side by side, two units multiply in "N m" and "m s-1", and do not in "5 m. A ball" or "3 kg bars".
         side_by_side = index and not link["per"] and not factor["power"]
-        if side_by_side and factor["name"].rstrip("s") not in ("m", "", "h", "K", "meter", "metre", "second"):
+        if side_by_side and factor["name"].rstrip("s") not in (
+            "m",
+            "",
+            "h",
+            "°C",
+            "K",
+            "meter",
+            "metre",
+            "second",
+        ):
             break
         sign = -1 if link["per"] else sign
         spelt = (factor["before"] or factor["after"] or "")[:2].lower()

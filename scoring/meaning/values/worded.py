@@ -117,7 +117,12 @@ class _Named:
         close = 2 * len(self._words.intersection(content(text))) >= len(self._words)
         found = [*written_formulas(text), *(() if self._by_name else named_substances(text))]
         return [
-            compared(*match.span(), formula, "" if formula == self._formula else "This is another substance.")
+            compared(
+                match.start(),
+                match.end(),
+                formula,
+                "" if formula == self._formula else "This is another substance.",
+            )
             for match, formula in found
             if formula == self._formula or (close and formula not in self._known and not match[0].islower())
         ]

@@ -8,8 +8,21 @@ from scoring.meaning.values.mentions import Mention, compared
 from scoring.patterns.scheme import ValueKind
 from scoring.text.stopwords import AUXILIARIES
 
-_YES = "yes+|yeah|yep|yup|yea|true|ture|correct|agree|of course"
-_NO = "no+|nope|nah|false|flase|fasle|untrue|incorrect|disagree"
+_YES = "yes+|yeah|yep|yup|yea|true|ture|correct|agree|of course|absolutely(?! not)|definitely(?! not)"
+_NO = (
+    "no way|never|impossible|(?:absolutely|definitely) "
+    "not|no+|nope|nah|false|flase|fasle|untrue|incorrect|disagree"
+)
+_AMBIGUOUS = (
+    "correct",
+    "incorrect",
+    "never",
+    "impossible",
+    "absolutely",
+    "definitely",
+    "no way",
+    "of course",
+)
 _STANCE = re.compile(rf"(?P<not>\bnot |n'?t )?\b(?:(?P<yes>{_YES})|(?P<no>{_NO}))\b", re.IGNORECASE)
 _LETTER = re.compile(r"\W*([TYFN])(?:\W*|(?: or |/)([TYFN])\W*)", re.IGNORECASE)
 # "No" answers the question where a clause follows it, and not in "no current flows" or "no idea".
@@ -19,6 +32,7 @@ _CLAUSE = re.compile(
     r"not|if|yes|no|cause|only|both|all)\b)",
     re.IGNORECASE,
 )
+_PRONOUN = re.compile(r"(?i)\W*(?:it|they|he|she)\b")
 _UNSURE = re.compile(r"(?i)\b(?:maybe|perhaps|sometimes|depends|not sure|unsure|do(?: not|n'?t) know|idk)\b")
 _NEGATED = re.compile(r"(?i)\b(?:not|never|cannot|no)\b|n't\b|\b(?:is|are|does|do|ca|wo|was|did)nt\b")
 
@@ -37,7 +51,9 @@ class YesOrNo:
         if not found:
             return self._echo(text)
         # "Yes, it is not" says both.
-        rest = self._echo(text[found[0].end :]) if len(found) == 1 else []
+        rest = (
+            self._echo(text[found[0].end :]) if len(found) == 1 and _PRONOUN.match(text, found[0].end) else []
+        )
         if rest and rest[0].value != found[0].value and not _NEGATED.search(self._asked.question):
             return [Mention(found[0].start, len(text), "unreadable", None, "It says both yes and no.")]
         return found
@@ -49,7 +65,7 @@ class YesOrNo:
             word = (match["yes"] or match["no"]).lower()
             leads = not content(text[max(match.start() - 30, 0) : match.start()].rpartition(".")[2])
             named = leads and not self._asked.new_words(" ".join(text[match.end() :].split()[:1]))
-            if word in ("correct", "incorrect") and not (leads and _CLAUSE.match(text, match.end())):
+            if word in _AMBIGUOUS and not (leads and _CLAUSE.match(text, match.end())):
                 continue
             if (
                 word == "no"
