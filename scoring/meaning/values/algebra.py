@@ -126,7 +126,7 @@ class _Parser:
 
     def _product(self) -> Expression:
         parts = [self._signed()]
-        value, divisors = parts[0].value, []
+        value, divisors = parts[0].value, list[Expression]()
         while self.next in ("×", "/") or self._starts_factor():
             divides = self.next == "/"
             self._at += self.next in ("×", "/")
@@ -142,7 +142,7 @@ class _Parser:
         sums = [part for part in parts if part.terms > 1]
         return Expression(
             value,
-            factors=sum(part.factors for part in parts if part.value.free_symbols),
+            factors=sum(part.factors for part in parts if not part.value.is_number),
             brackets=any(part.brackets for part in parts) or (bool(sums) and len(parts) > 1),
             size=sum(part.size for part in parts + divisors),
             common=any(part.common for part in parts) or any(map(_has_common_factor, sums)),

@@ -69,7 +69,11 @@ class Directed:
 def read_qualified(key: str, asked: Asked) -> Bound | Directed | None:
     bound = _BOUND.search(key)
     # "x > 4" is an inequality, but "pH > 7" names what the question asks about.
-    named = bound and len(key[: bound.start()].strip()) != 1 and not asked.new_words(key[: bound.start()])
+    named = (
+        bound
+        and len(key[: bound.start()].strip()) != 1
+        and not asked.new_words(key[: bound.start()].replace("pH", ""))
+    )
     if bound and named and not re.search(r"[\d=]", key[: bound.start()]):
         number = read_number(key[bound.end() :], asked)
         return Bound(number, bound.lastindex or 0) if number else None

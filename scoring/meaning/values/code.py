@@ -28,7 +28,8 @@ _CASELESS = re.compile(
 _SIGN_NAMES = {
     "#": r"(?<=\b[a-z])[- ]?sharp|hash(?:tag)?", "++": r"(?<=\b[a-z]) ?plus plus", "==": "double equals?",
     "≤": "less than or equal to", "≥": "greater than or equal to", "<": "less than",
-    ">": "(?:greater|more) than", ";": "semi-?colon", ":": r"\bcolon", "*": "asterisk", "%": "percent(?:age)?",
+    ">": "(?:greater|more) than", ";": "semi-?colon", ":": r"\bcolon", "*": "asterisk",
+    "%": "percent(?:age)?",
 }  # fmt: skip
 _SPOKEN = re.compile(rf"(?i)(?:{'|'.join(f'({name})' for name in _SIGN_NAMES.values())})\b")
 _SHORT = 4
@@ -39,7 +40,6 @@ class Code:
     missing: ClassVar[str] = "It gives no code."
 
     def __init__(self, key: str, asked: Asked) -> None:
-        self._asked = asked
         self._caseless = bool(_CASELESS.match(key)) and not asked.says("case[- ]sensitive")
         self._key = [text for text, _, _ in self._tokens(key.rstrip(";") or key)]
         if self._key[-2:] == ["(", ")"] and asked.says(r"\b(?:which|what|name)\b.*\b(?:function|method)\b"):
@@ -63,8 +63,8 @@ class Code:
                 after = re.compile(r"[\w(\[\]]|\.\w| ?[-+*/=<>#]").match(text, end)
                 operator = size == 1 and not self._key[0][-1].isalnum()
                 # Words after a statement may be more of it, as with WHERE in SQL.
-                after = after or (size >= _SHORT and re.match(r"\s+(?:[A-Z]{2}|where |if |for )", text[end:]))
-                if operator or not ((before and not self._called) or after):
+                more = size >= _SHORT and re.match(r"\s+(?:[A-Z]{2}|where |if |for )", text[end:])
+                if operator or not ((before and not self._called) or after or more):
                     found.append(compared(start, end, tuple(self._key), ""))
         if not found:
             return self._whole(text, tokens)

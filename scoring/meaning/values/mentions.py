@@ -43,7 +43,8 @@ class Value(Protocol):
 
 
 _DENIED = re.compile(
-    r"(?:\bnot|n'?t|\bnever|\bcannot|\bneither|\bnor|\binstead of|\brather than|\bexcept|\banything but|≠)"
+    r"(?:\bnot|n't|\b(?:is|was|are|does|do|did|ca|wo)nt|\bnever|\bcannot|\bneither|\bnor"
+    r"|\binstead of|\brather than|\bexcept|\banything but|≠)"
     r"(?: (?:be|an?|the|equals?|to|think|it's|its|it|is|in|at|answer|option))*(?: \w+(?= [A-Z]$))?[ (]*$",
     re.IGNORECASE,
 )

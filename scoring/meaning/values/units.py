@@ -174,7 +174,7 @@ def _canonical(unit: Unit) -> dict[str, int]:
 def _registry() -> Any:
     import pint
 
-    registry = pint.UnitRegistry(non_int_type=Fraction, on_redefinition="ignore")
+    registry: Any = pint.UnitRegistry(non_int_type=Fraction, on_redefinition="ignore")
     for definition in _MONEY:
         registry.define(definition)
     return registry
@@ -195,7 +195,7 @@ def _named(typed: str, power: str | None) -> Unit:
 @cache
 def _tables() -> tuple[dict[str, str], dict[str, str]]:
     """Symbols, where case counts, and names in lower case. A symbol is also a name if no other is like it."""
-    symbols, names = {"KB": "kilobyte"}, {}
+    symbols, names = {"KB": "kilobyte"}, dict[str, str]()
     for name, (symbol, prefixes, other) in _METRIC.items():
         for prefix in ("", *prefixes):
             symbols[prefix + symbol] = full = _PREFIXES[prefix] + name

@@ -49,7 +49,7 @@ class _Placed:
     kind: ValueKind = "number"
 
     def __init__(self, key: str, amount: Amount, others: list[Amount], asked: Asked) -> None:
-        self.number = Number(amount, Asked("", asked.notes, asked.setting))
+        self.number = Number(amount, Asked("Which?", asked.notes, asked.setting))
         self._words = set(content(key[: amount.start] + " " + key[amount.end :]))
         self._is_name = _is_name(key) and not others
         self._before, self._after = _neighbours(key, amount)

@@ -23,7 +23,7 @@ _AMBIGUOUS = (
     "no way",
     "of course",
 )
-_STANCE = re.compile(rf"(?P<not>\bnot |n'?t )?\b(?:(?P<yes>{_YES})|(?P<no>{_NO}))\b", re.IGNORECASE)
+_STANCE = re.compile(rf"(?P<not>\bnot |n't |isnt )?\b(?:(?P<yes>{_YES})|(?P<no>{_NO}))\b", re.IGNORECASE)
 _LETTER = re.compile(r"\W*([TYFN])(?:\W*|(?: or |/)([TYFN])\W*)", re.IGNORECASE)
 # "No" answers the question where a clause follows it, and not in "no current flows" or "no idea".
 _CLAUSE = re.compile(
@@ -87,7 +87,7 @@ class YesOrNo:
         clause = re.split(r"\b(?:because|since|as)\b", text, maxsplit=1)[0].strip(" ,.!")
         positive = _NEGATED.sub(" ", re.sub(r"(?i)\b(?:can'?t|won'?t|cannot)\b", "can not", clause))
         verb = not AUXILIARIES.isdisjoint(positive.lower().split()) or re.search(
-            r"(?i)nt\b|\bit'?s\b", clause
+            r"(?i)n't\b|\b(?:is|are|does|do|was|did)nt\b|\bit'?s\b", clause
         )
         whole = len(content(positive)) >= max(len(self._asked.roots) - 3, 2)
         if _UNSURE.search(text) or self._asked.new_words(positive) or "?" in text or not (verb or whole):
