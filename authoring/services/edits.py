@@ -61,10 +61,7 @@ def prepared(
     from scoring.patterns import prepare_edit
     from scoring.workbench import describe_edit
 
-    if len(log.edits) + len(edits) > MAX_EDITS:
-        raise InputError(
-            f"An item may have at most {MAX_EDITS:,} edits. Undo some that are no longer needed."
-        )
+    _check_room(log, edits)
     done: list[tuple[patterns.Edit, str]] = []
     for edit in edits:
         scheme = workbench.scheme((*log.edits, *(each for each, _ in done)))
@@ -104,8 +101,24 @@ def save_edits(
     raise InputError("Others are changing this scheme very quickly. Nothing was saved, so try again.")
 
 
+def store_edits(item: Item, scheme: patterns.Scheme, edits: Sequence[patterns.Edit], actor: User) -> Edit:
+    """One action whose edits do not rest on each other, made without a workbench. Lock the item first."""
+    from scoring.workbench import describe_edit
+
+    _check_room(log_of(item), edits)
+    ready = [patterns.prepare_edit(edit, scheme, item.scale) for edit in edits]
+    return store_action(item, [(edit, describe_edit(edit, scheme)) for edit in ready], actor)
+
+
+def _check_room(log: Log, edits: Sequence[patterns.Edit]) -> None:
+    if len(log.edits) + len(edits) > MAX_EDITS:
+        raise InputError(
+            f"An item may have at most {MAX_EDITS:,} edits. Undo some that are no longer needed."
+        )
+
+
 def store_action(item: Item, described: Sequence[tuple[patterns.Edit, str]], actor: User) -> Edit:
-    summary = ". ".join(text for _, text in described)
+    summary = ". ".join(dict.fromkeys(text for _, text in described))
     rows = [Edit(data=patterns.edit_to_data(edit), response_id=_quoted(edit)) for edit, _ in described]
     return _store(item, rows, summary, actor)
 

@@ -1,2 +1,14 @@
+from .basis import Basis as Basis
+from .basis import Deducted as Deducted
+from .basis import JudgedIdea as JudgedIdea
 from .classroom import Classroom as Classroom
 from .names import without_name as without_name
+from .prices import Price as Price
+from .prices import basis_for as basis_for
+from .prices import idea_prices as idea_prices
+from .prices import is_proportional as is_proportional
+from .prices import price_edits as price_edits
+from .prices import repriced as repriced
+from .prices import score_of as score_of
+from .prices import with_mark as with_mark
+from .prices import with_prices as with_prices

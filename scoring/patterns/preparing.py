@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from scoring.errors import InputError
-from scoring.items import Scale
+from scoring.items import MAX_RESPONSE_CHARACTERS, Scale
 from scoring.patterns import edits as e
 from scoring.patterns.apply import Draft
 from scoring.patterns.classes import normal_phrase
@@ -54,7 +54,7 @@ def prepare_edit(edit: e.Edit, scheme: Scheme, scale: Scale) -> e.Edit:
                 raise InputError("A misconception cannot be merged with an idea that earns points.")
             edit = replace(edit, other_base=_base(draft.idea(edit.other)))
         case e.AddMark():
-            _check_text(edit.mark.text, "marked text")
+            _check_text(edit.mark.text, "marked text", MAX_RESPONSE_CHARACTERS)
         case e.SetPattern():
             _check_pattern(edit.pattern)
             edit = replace(edit, base=_base(draft.idea(edit.pattern.idea)) if edit.pattern.idea else None)
@@ -115,9 +115,9 @@ def _idea_text(text: str) -> str:
     return text
 
 
-def _check_text(text: str, name: str) -> None:
-    if not text.strip() or len(text) > MAX_TEXT_CHARACTERS:
-        raise InputError(f"The {name} must have between 1 and {MAX_TEXT_CHARACTERS:,} characters.")
+def _check_text(text: str, name: str, most: int = MAX_TEXT_CHARACTERS) -> None:
+    if not text.strip() or len(text) > most:
+        raise InputError(f"The {name} must have between 1 and {most:,} characters.")
 
 
 def _check_points(points: float) -> None:

@@ -5,14 +5,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from authoring.models import HumanScore, MachineScore, Response, Run
+from authoring.models import MachineScore, Response, Run
 from authoring.models.runs import BlindScore
 from authoring.services.coaching import earns_feedback
 from authoring.services.imports.bulk import chunks
+from authoring.services.reasons import Reasons, reasons_of
 from scoring.patterns import Idea
-
-# A reviewer's note is for her colleagues.
-_FOR_THE_STUDENT = (HumanScore.Source.GRADING, HumanScore.Source.API)
 
 
 class Result(NamedTuple):
@@ -41,18 +39,16 @@ class Results:
         machine = MachineScore.objects.filter(response__in=ids).order_by("pk")
         fields = ("run", "score", "confidence", "flags", "rules", "ideas", "feedback")
         latest = {row[0]: row[1:] for row in machine.values_list("response", *fields)}
-        said = HumanScore.objects.filter(response__in=ids, source__in=_FOR_THE_STUDENT).order_by("pk")
-        comments = {pk: (score, text) for pk, score, text in said.values_list("response", "score", "comment")}
+        reasons = reasons_of(ids)
         rows = Response.every.filter(pk__in=ids)
         self._load_ideas({run for run, *_ in latest.values()})
         results = {}
         for pk, human, referral, top in rows.values_list(
             "pk", "human_score", "referral__item", "item__max_score"
         ):
-            explained, comment = comments.get(pk, (None, ""))
             results[pk] = self._result(
                 human,
-                comment if explained == human else "",
+                reasons.get(pk, Reasons()),
                 latest.get(pk),
                 top,
                 referred=referral is not None,
@@ -66,14 +62,19 @@ class Results:
     def _result(
         self,
         human: float | None,
-        comment: str,
+        reasons: Reasons,
         machine: tuple[Any, ...] | None,
         top: float,
         *,
         referred: bool,
     ) -> Result:
+        stated = "; ".join(reasons.labels("stated"))
         if machine is None:
-            return Result() if human is None else Result(human, "person", feedback=comment)
+            return (
+                Result()
+                if human is None
+                else Result(human, "person", ideas=stated, feedback=reasons.feedback)
+            )
         run, score, confidence, flags, rules, found, advice = machine
         ideas = self._ideas[run]
         advice = advice or " ".join(
@@ -89,9 +90,9 @@ class Results:
             machine_score=score,
             confidence=round(confidence, 3),
             flags="; ".join(notes + ["awaiting_review"] * (referred and human is None)),
-            ideas="; ".join(idea.label for idea in ideas if idea.id in found),
+            ideas=stated if reasons.ideas else "; ".join(idea.label for idea in ideas if idea.id in found),
             # The model's reasons do not go with a score that a person overruled.
-            feedback=comment or (advice if human in (None, score) else ""),
+            feedback=reasons.feedback or (advice if human in (None, score) else ""),
         )
 
     def _load_ideas(self, run_ids: set[int]) -> None:

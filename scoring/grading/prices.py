@@ -1,0 +1,158 @@
+"""Scores from key ideas and deductions, and what becomes of them when a price changes."""
+
+from collections.abc import Collection, Mapping, Sequence
+from math import gcd
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scoring.errors import InputError
+from scoring.grading.basis import Basis, Deducted, JudgedIdea
+from scoring.items import Scale
+from scoring.patterns.edits import ChangeIdea, Edit, SetMarking
+from scoring.patterns.marking import counted, even_table, most_points, table_scores, total_points
+from scoring.patterns.scheme import Scheme
+from scoring.training.results import Explanation
+
+_DECIMALS = 2
+
+
+class Price(Struct, frozen=True):
+    points: float
+    comment: str
+
+
+def ideas_score(scheme: Scheme, stated: Collection[str]) -> float:
+    """The marking table's score for a response that states these ideas."""
+    found = counted(scheme.ideas, np.array([[idea.id in stated for idea in scheme.ideas]], bool))
+    return float(table_scores(scheme, total_points(scheme.ideas, scheme.groups, found))[0])
+
+
+def score_of(basis: Basis, scale: Scale) -> float:
+    return scale.nearest(basis.before - sum(each.points for each in basis.deductions))
+
+
+def basis_for(
+    score: float,
+    explanation: Explanation,
+    scheme: Scheme,
+    scale: Scale,
+    *,
+    deductions: Sequence[Deducted] = (),
+    offered: float | None = None,
+) -> Basis:
+    """`offered` is the score that the page took the deductions from. She may have given another."""
+    criteria = {idea.id for idea in scheme.ideas if idea.criterion}
+    ideas = tuple(
+        JudgedIdea(
+            idea=each.idea,
+            label=each.label,
+            verdict=each.finding.verdict,
+            misconception=each.misconception,
+            comment=each.feedback,
+            spans=each.finding.spans,
+            reason=each.finding.reason,
+        )
+        for each in explanation.ideas
+        if each.idea not in criteria
+    )
+    basis = Basis(before=score if offered is None else offered, ideas=ideas, deductions=tuple(deductions))
+    if score_of(basis, scale) != score:
+        basis = replace(basis, before=round(score + sum(each.points for each in deductions), 6))
+    if basis.before > scale.maximum:
+        most = score_of(replace(basis, before=scale.maximum), scale)
+        raise InputError(f"With those deductions, the highest score is {most:g}.")
+    # A rule's cap or minimum must not be repriced away.
+    return replace(basis, by_ideas=not explanation.machine.rules and _follows(basis, scheme))
+
+
+def with_mark(basis: Basis, scheme: Scheme, idea: str, *, states: bool) -> Basis:
+    """The same score, with a person's word on one idea."""
+    ideas = tuple(
+        replace(each, verdict="stated" if states else "absent", spans=(), reason="")
+        if each.idea == idea and states != (each.verdict == "stated")
+        else each
+        for each in basis.ideas
+    )
+    marked = replace(basis, ideas=ideas)
+    return basis if marked == basis else replace(marked, by_ideas=_follows(marked, scheme))
+
+
+def repriced(basis: Basis, scheme: Scheme, deductions: Mapping[int, Deducted]) -> Basis:
+    """At these prices. A score that was given before the ideas themselves changed keeps their share."""
+    comments = {idea.id: idea.feedback for idea in scheme.ideas}
+    follows = basis.by_ideas and _has_every_idea(basis, scheme)
+    return replace(
+        basis,
+        before=ideas_score(scheme, basis.stated) if follows else basis.before,
+        ideas=tuple(replace(each, comment=comments.get(each.idea, each.comment)) for each in basis.ideas),
+        deductions=tuple(deductions.get(each.id, each) for each in basis.deductions),
+    )
+
+
+def is_proportional(scheme: Scheme, scale: Scale) -> bool:
+    """Whether the marking table only shares out the scale among the ideas, as it does for a model answer."""
+    plain = not scheme.groups and not any(idea.criterion and idea.points for idea in scheme.ideas)
+    return (
+        plain
+        and bool(most_points(scheme.ideas, ()))
+        and scheme.marking == _proportional(scheme, scale).marking
+    )
+
+
+def idea_prices(scheme: Scheme, scale: Scale) -> dict[str, Price]:
+    """In the scale's own points where the table is proportional, and otherwise in the table's."""
+    worth = 1.0
+    if is_proportional(scheme, scale):
+        worth = (scale.maximum - scale.minimum) / most_points(scheme.ideas, ())
+    findable = (idea for idea in scheme.ideas if not idea.criterion)
+    return {idea.id: Price(round(idea.points * worth, _DECIMALS), idea.feedback) for idea in findable}
+
+
+def with_prices(scheme: Scheme, scale: Scale, prices: Mapping[str, Price]) -> Scheme:
+    """A proportional table stays so, and so all the ideas still earn full marks together."""
+    now = idea_prices(scheme, scale)
+    wanted = {idea: prices.get(idea, price) for idea, price in now.items()}
+    moved = any(wanted[idea].points != price.points for idea, price in now.items())
+    ideas = tuple(
+        replace(idea, feedback=price.comment, points=price.points if moved else idea.points)
+        if (price := wanted.get(idea.id))
+        else idea
+        for idea in scheme.ideas
+    )
+    if moved and not most_points(ideas, scheme.groups):
+        raise InputError("At least one key idea must be worth some points.")
+    priced = replace(scheme, ideas=ideas)
+    return _proportional(priced, scale) if moved and is_proportional(scheme, scale) else priced
+
+
+def price_edits(old: Scheme, new: Scheme) -> list[Edit]:
+    """The edits that give one scheme the prices of the other."""
+    edits: list[Edit] = [
+        ChangeIdea(
+            idea=idea.id,
+            points=None if idea.points == was.points else idea.points,
+            feedback=None if idea.feedback == was.feedback else idea.feedback,
+        )
+        for was, idea in zip(old.ideas, new.ideas, strict=True)
+        if was != idea
+    ]
+    return edits if old.marking == new.marking else [*edits, SetMarking(marking=new.marking)]
+
+
+def _proportional(scheme: Scheme, scale: Scale) -> Scheme:
+    most = most_points(scheme.ideas, ())
+    unit = gcd(*(round(idea.points * 10**_DECIMALS) for idea in scheme.ideas)) / 10**_DECIMALS
+    # A table is built a unit at a time, and at most a thousand.
+    return replace(scheme, marking=even_table(scale, most, max(unit, most / 1_000)))
+
+
+def _has_every_idea(basis: Basis, scheme: Scheme) -> bool:
+    return bool(basis.ideas) and {each.idea for each in basis.ideas} == {
+        idea.id for idea in scheme.ideas if idea.points or not idea.criterion
+    }
+
+
+def _follows(basis: Basis, scheme: Scheme) -> bool:
+    return _has_every_idea(basis, scheme) and ideas_score(scheme, basis.stated) == basis.before
