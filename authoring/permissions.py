@@ -182,6 +182,16 @@ def get_question(request: Request, question_id: int, action: Action = Action.GRA
     return question
 
 
+def is_in_charge(request: Request, school_class: SchoolClass) -> bool:
+    """Its own teachers and the project's admins are. Others may only work in a class that is shared."""
+    return request.role == Role.ADMIN or school_class.teachers.contains(request.user)
+
+
+def require_charge(request: Request, school_class: SchoolClass) -> None:
+    if not is_in_charge(request, school_class):
+        raise PermissionDenied("Only this class's own teachers and the project's admins may do that.")
+
+
 def may_change_item(request: Request, item: Item) -> bool:
     """Whether she may reword an item: as its developer, or since only her own classes have a use for it."""
     if Action.EDIT_ITEMS in ALLOWED[request.role]:

@@ -3,14 +3,24 @@
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from authoring.models import Import, Project, Role, SchoolClass, User
+from authoring.models import Import, Membership, Project, Role, SchoolClass, User
 from authoring.services.audit import audit
 from authoring.services.projects import create_project
 from authoring.services.versions import take_changes
 from scoring.formats import MAX_NAME_CHARACTERS, one_line
 
 OWN_PROJECT = "My classes"
+
+
+def teaching_projects(user: User) -> QuerySet[Project]:
+    """Where she may make a class: first that of her newest class, then any that she is a teacher in."""
+    own = Membership.objects.filter(user=user, project=OuterRef("pk"))
+    newest = user.classes.filter(project=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    return Project.objects.filter(
+        Exists(own.filter(role__in=(Role.ADMIN, Role.TEACHER))), is_demo=False
+    ).order_by(Subquery(newest).desc(nulls_last=True), Exists(own.filter(role=Role.TEACHER)).desc(), "pk")
 
 
 def own_project(actor: User) -> Project:

@@ -142,7 +142,7 @@ def _sheet(
         if not each.drawn
     }
     grades = [
-        Grade(student, lacking | counted(sat[student.pk], drawn), possible, len(sat[student.pk]))
+        Grade(student, lacking | best_answers(sat[student.pk], drawn), possible, len(sat[student.pk]))
         if student.pk in sat
         else Grade(student, {}, possible, 0)
         for student in roster
@@ -150,7 +150,7 @@ def _sheet(
     return GradeSheet(assignment, questions, possible, grades)
 
 
-def counted(attempts: Iterable[Answers], drawn: Collection[int] = ()) -> Answers:
+def best_answers(attempts: Iterable[Answers], drawn: Collection[int] = ()) -> Answers:
     """The answers that count, of one student's attempts, whichever order they came in.
 
     Attempts at the same questions compete as wholes, and the best counts. An attempt at other questions,

@@ -1,7 +1,7 @@
 """Putting students on a class's roster, and joining two rows that are one student."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations
 from typing import Any
@@ -14,6 +14,7 @@ from authoring.services.audit import audit
 from authoring.services.identity import (
     Person,
     Roster,
+    describe,
     differing_kinds,
     has_only_a_list_number,
     roster_of,
@@ -21,9 +22,13 @@ from authoring.services.identity import (
 )
 from authoring.services.imports.bulk import chunks
 from authoring.services.locks import lock
+from authoring.services.versions import Difference, changed_since, conflict, take_changes
 from scoring import InputError
 
 MAX_STUDENTS = 20_000
+
+_OWN_FIELDS = ("name", "section", "withdrawn")
+_TYPED_KINDS = ("lms_id", "school_id", "username", "email")
 
 
 def lock_rosters(project_id: int) -> None:
@@ -111,3 +116,42 @@ def join_students(*, student: Student, other: Student, actor: User) -> None:
     audit(
         actor=actor, project=student.project, action="Joined two students", detail=str(student.school_class)
     )
+
+
+def student_fields(student: Student) -> dict[str, Any]:
+    """What a teacher may correct. Of two identifiers of a kind, the first."""
+    identifiers = dict(student.identifiers.order_by("-pk").values_list("kind", "value"))
+    own = {name: getattr(student, name) for name in _OWN_FIELDS}
+    return own | {kind: identifiers.get(kind, "") for kind in _TYPED_KINDS}
+
+
+@transaction.atomic
+def change_student(*, student: Student, typed: Mapping[str, Any], actor: User, seen: str = "") -> None:
+    """`typed` is her `student_fields`, corrected."""
+    lock_rosters(student.project_id)
+    student.save(update_fields=take_changes(student, {name: typed[name] for name in _OWN_FIELDS}, seen))
+    stored = student_fields(student)
+    person = describe({kind: typed[kind] for kind in _TYPED_KINDS}, name=student.name)
+    if not person.key:
+        raise InputError("A student needs a name or an id.")
+    given, theirs = dict(person.identifiers), changed_since(seen, stored)
+    for kind in _TYPED_KINDS:
+        value = given.get(kind, "")
+        if value == stored[kind] or (kind in theirs and not changed_since(seen, {kind: value})):
+            continue
+        label = Identifier.Kind(kind).label
+        if kind in theirs:
+            raise conflict(seen, stored, [Difference(kind, str(label), stored[kind], value)])
+        holders = Identifier.objects.filter(school_class=student.school_class_id, kind=kind, value=value)
+        if other := holders.exclude(student=student).first():
+            raise InputError(
+                f"{label}: {other.student} has that already. If they are one student, join them."
+            )
+        student.identifiers.filter(kind=kind, value__in=(stored[kind], value)).delete()
+        if value:
+            student.identifiers.create(school_class=student.school_class, kind=kind, value=value)
+    if student.key.casefold() not in {value.casefold() for value in given.values()}:
+        student.key = person.key
+    student.listed = True
+    student.save(update_fields=["key", "listed"])
+    audit(actor=actor, project=student.project, action="Changed a student", detail=str(student.school_class))

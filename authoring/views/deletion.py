@@ -30,7 +30,7 @@ def student(request: Request, student_id: int) -> HttpResponse:
 @require_POST
 def item(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id, Action.MANAGE)
-    _require_typed(request, item.name)
+    require_typed(request, item.name)
     delete_item(item=item, actor=request.user)
     messages.success(request, f"The item '{item.name}' is deleted.")
     if deleted_work.replacements(item.project):
@@ -41,7 +41,7 @@ def item(request: Request, item_id: int) -> HttpResponse:
 @require_POST
 def project(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.MANAGE)
-    _require_typed(request, project.name)
+    require_typed(request, project.name)
     delete_project(project=project, actor=request.user)
     messages.success(request, f"The project '{project.name}' is deleted.")
     return redirect("projects")
@@ -71,6 +71,6 @@ def replace_old_models(request: Request, project_id: int) -> HttpResponse:
     return redirect("project_settings", project.pk)
 
 
-def _require_typed(request: Request, name: str) -> None:
+def require_typed(request: Request, name: str) -> None:
     if request.POST.get("name", "").split() != name.split():
         raise InputError(f"Nothing was deleted. Type the name exactly: {name}")

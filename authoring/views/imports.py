@@ -117,7 +117,7 @@ def _outcome(request: Request, batch: Import) -> dict[str, Any]:
         "items": Item.objects.filter(pk__in=outcome.items).order_by("pk"),
         "page": paginate(request, batch.changes.select_related("item", "response").order_by("pk")),
         "may_undo": action_to_undo(batch, request.user) in ALLOWED[request.role],
-        "scored_since": scores_given_since(batch),
+        "scored_since": scores_given_since([batch]).get(batch.pk, 0),
     }
 
 

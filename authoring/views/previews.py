@@ -102,6 +102,7 @@ def _route(route: Route) -> dict[str, Any]:
         "scale_is_stated": found.scale_is_stated,
         "has_marks": any(entry.score is not None for entry in found.entries),
         "target": route.target,
+        "is_graded": route.is_graded,
         "item": route.item,
         "question": route.question,
     }

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from authoring.models import Assignment, Import, Item, Response, SchoolClass, Student
 from authoring.services.exports.results import Results
-from authoring.services.grades import Answers, Grade, GradeSheet, answer_of, counted, grade_sheets
+from authoring.services.grades import Answers, Grade, GradeSheet, answer_of, best_answers, grade_sheets
 from authoring.services.identity import Person, Roster, has_only_a_list_number, stored_people
 from authoring.services.imports.bulk import pages
 from authoring.services.imports.values import choices_of, outcome_of
@@ -71,7 +71,7 @@ def item_totals(items: Sequence[Item], classes: QuerySet[SchoolClass], batch: Im
             "These responses do not say whose they are, so there are no totals. "
             "Import them again with a column as the student id."
         )
-    best = {person: counted(own) for person, own in joined.items()}
+    best = {person: best_answers(own) for person, own in joined.items()}
     possible = max(sum(worth[column] for column in answers) for answers in best.values())
     grades = [
         Grade(Student(pk=person.pk, key=person.key, name=person.name), answers, possible, 0)

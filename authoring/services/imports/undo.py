@@ -1,9 +1,10 @@
 """Taking an import back, whatever has been imported since."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, QuerySet
 
 from authoring.jobs.claim import Claim
 from authoring.jobs.kinds import job_kind
@@ -39,11 +40,13 @@ from scoring import InputError
 from scoring.formats import quoted
 
 
-def scores_given_since(batch: Import) -> int:
-    """How many responses that only this import brought have been scored here. Undoing it deletes those."""
-    again = Restatement.objects.filter(response=OuterRef("response")).exclude(batch=batch)
-    scores = HumanScore.objects.filter(~Exists(again), response__batch=batch, batch__isnull=True)
-    return scores.values("response").distinct().count()
+def scores_given_since(imports: Iterable[Import]) -> dict[int, int]:
+    """By import: how many responses that only it brought have been scored here. Undoing it deletes those."""
+    again = Restatement.objects.filter(response=OuterRef("response")).exclude(
+        batch=OuterRef("response__batch")
+    )
+    scores = HumanScore.objects.filter(~Exists(again), response__batch__in=imports, batch__isnull=True)
+    return dict(scores.values_list("response__batch").annotate(Count("response", distinct=True)))
 
 
 def action_to_undo(batch: Import, user: User) -> Action:

@@ -4,7 +4,7 @@ import pytest
 
 from authoring.models import Attempt, Mark, Response
 from authoring.services.attempts import add_attempt
-from authoring.services.grades import Answer, counted, grade_sheet, grade_sheets
+from authoring.services.grades import Answer, best_answers, grade_sheet, grade_sheets
 from scoring import InputError
 from tests.quizzes import hand_in, make_class, make_quiz
 
@@ -36,7 +36,7 @@ def score(text, points, by="human_score"):
 def test_which_answers_count_in_any_order(attempts, drawn, wanted):
     for order in permutations(attempts):
         given = [{pk: Answer(points, "person") for pk, points in each.items()} for each in order]
-        assert {pk: answer.points for pk, answer in counted(given, drawn).items()} == wanted
+        assert {pk: answer.points for pk, answer in best_answers(given, drawn).items()} == wanted
 
 
 def test_a_grade_is_a_number_only_once_it_is_complete(school_class, items):

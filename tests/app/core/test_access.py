@@ -14,10 +14,13 @@ from authoring.models.review import Verdict
 from authoring.services.assignments import create_assignment
 from authoring.services.blobs import store_blob
 from authoring.services.classes import create_class
+from authoring.services.imports.running import import_table
+from authoring.services.imports.values import Choices
 from authoring.services.invitations import invite
 from authoring.services.practice import open_practice
 from authoring.services.publishing import publish
 from authoring.services.tokens import create_token
+from scoring.formats import pasted_table
 from scoring.patterns.edits import DeletePattern, edit_to_data
 from tests.app.files.test_api import ROUTES as API_ROUTES
 from tests.deployment.classroom import add_responses, train
@@ -66,6 +69,18 @@ ROUTES = [
     (None, CLASSROOM, "scheme_preview scheme_undo scheme_ask rubric_reading"),
     (CLASSROOM, None, "scheme_export"),
     (GRADERS, None, "class assignment"),
+    (USERS, USERS, "class_new upload_new"),
+    (
+        GRADERS,
+        GRADERS,
+        "roster student_edit assignment_new assignment_write assignment_upload upload_preview",
+    ),
+    (GRADERS, GRADERS, "assignment_setup question_new question_edit"),
+    (GRADERS, None, "class_export assignment_export upload_export"),
+    (None, GRADERS, "roster_join question_move assignment_copy"),
+    # The class is shared, and only its own teachers and the admins are in charge of it.
+    (GRADERS, ADMIN, "class_settings"),
+    (None, ADMIN, "class_teachers class_delete assignment_delete question_delete upload_take_back"),
     (GRADERS, None, "practice grade grade_summary"),
     (None, GRADERS, "grade_decide grade_undo practice_open practice_revoke practice_delete"),
 ]
@@ -120,7 +135,15 @@ def furnish(item, users, run_jobs):
             item=item, blob=store_blob(project, b"png"), media_type="image/png"
         ),
     }
+    upload = import_table(
+        project=project,
+        table=pasted_table("s1: It dries up.\ns2: It sinks in."),
+        actor=admin,
+        choices=Choices(for_class=True, school_class=school_class.pk),
+    )
     return {f"{name}_id": row.pk for name, row in rows.items()}, {
+        **{f"upload_{name}": {"import_id": upload.pk} for name in ("preview", "export", "take_back")},
+        "student_edit": {"student_id": school_class.students.first().pk},
         "join": {"token": link.split("/")[2]},
         "practise": {"token": open_practice(item=item, actor=admin).token},
         "account_invitation_revoke": {"invitation_id": Invitation.objects.get(project=None).pk},
