@@ -18,5 +18,6 @@ from .suggestions import Suggestions as Suggestions
 from .values import VALUE_KINDS as VALUE_KINDS
 from .values import check_value_setting as check_value_setting
 from .values import describe_values as describe_values
+from .values import is_only_a_value as is_only_a_value
 from .version import Version as Version
 from .workbench import Workbench as Workbench

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from scoring.patterns import edits as e
 from scoring.patterns.naming import describe_pattern, name_of, quote
-from scoring.patterns.scheme import Band, Graph, Reason, Scheme
+from scoring.patterns.scheme import Band, Graph, Reason, Scheme, ValueSetting
 from scoring.rubrics.parsed import PART_NAMES
 from scoring.workbench.values import VALUE_KINDS
 
@@ -107,8 +107,11 @@ def _changes(edit: e.ChangeIdea, scheme: Scheme) -> Iterable[str]:
         yield f"in the group {name_of(edit.group, scheme)}" if edit.group else "in no group"
     if edit.requires is not None:
         yield f"requires {' or '.join(name_of(part, scheme) for part in edit.requires) or 'nothing'}"
-    if value := edit.value:
-        yield f"compared as {VALUE_KINDS.get(value.kind) or value.kind or 'what it looks like'}"
+    if edit.value == ValueSetting():
+        yield "compared as the rubric says"
+    elif value := edit.value:
+        if value.kind:
+            yield f"compared as {VALUE_KINDS.get(value.kind, value.kind)}"
         if value.tolerance:
             yield f"within {value.tolerance}"
         if value.unit:

@@ -32,7 +32,7 @@ class TriedResponse(Struct, frozen=True):
 
 
 def try_response(version: Version, text: str) -> TriedResponse:
-    readings = version.reader.read(version.reader.corpus([text]))
+    readings = version.read([text])
     normal = readings.corpus.texts[0]
     found = list(zip(version.scheme.ideas, readings.found[0], readings.counted[0], strict=True))
     score, rules = readings.bind(0, float(readings.marks[0]))

@@ -1,15 +1,23 @@
-"""An idea's values in a teacher's words, and the check of what she sets for them."""
+"""Values in the workbench: what they decide, how they read to a teacher, and what she may set for them."""
 
 from fractions import Fraction
+from functools import cached_property
 
+from scoring.arrays import Booleans
 from scoring.errors import InputError
+from scoring.meaning.findings import Finding
 from scoring.meaning.values.amounts import amounts
+from scoring.meaning.values.chemistry import Substance
 from scoring.meaning.values.key import value_key
 from scoring.meaning.values.numbers import Number
 from scoring.meaning.values.plain import plain
 from scoring.meaning.values.precision import tolerance
-from scoring.meaning.values.units import Unit, read_unit
+from scoring.meaning.values.units import read_unit, unit_symbol
+from scoring.patterns.corpus import Corpus
+from scoring.patterns.matching import Matcher
+from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.scheme import Idea
+from scoring.text.tokens import Span
 
 VALUE_KINDS: dict[str, str] = {
     "number": "a number, quantity or date",
@@ -20,7 +28,36 @@ VALUE_KINDS: dict[str, str] = {
     "list": "a list",
     "code": "code",
 }
-_UNIT_NAMES = {"degC": "°C", "degF": "°F", "sterling": "pound sterling"}
+
+
+class ValueReadings(Readings):
+    """Readings in which a value's verdict stands over the patterns', as it does when responses are scored."""
+
+    def __init__(self, question: str, reader: Reader, corpus: Corpus) -> None:
+        super().__init__(reader, Matcher(corpus, reader.literals))
+        self._question = question
+
+    @cached_property
+    def found(self) -> Booleans:
+        found, columns = super().found.copy(), list(self.reader.finders)
+        for (row, idea), finding in self._findings.items():
+            found[row, columns.index(idea)] = finding.verdict == "stated"
+        return found
+
+    def idea_spans(self, row: int, idea: Idea) -> tuple[Span, ...]:
+        if finding := self._findings.get((row, idea.id)):
+            return finding.spans if finding.verdict == "stated" else ()
+        return super().idea_spans(row, idea)
+
+    @cached_property
+    def _findings(self) -> dict[tuple[int, str], Finding]:
+        keys = filter(None, (value_key(self._question, idea, self.scheme) for idea in self.scheme.ideas))
+        return {
+            (row, finding.idea): finding
+            for key in keys
+            for row, text in enumerate(self.corpus.texts)
+            if (finding := key.judge(text.typed))
+        }
 
 
 def describe_values(question: str, idea: Idea) -> list[str]:
@@ -31,13 +68,21 @@ def describe_values(question: str, idea: Idea) -> list[str]:
     lines = [
         f"a number: {_limits(value)}" if isinstance(value, Number) else VALUE_KINDS[value.kind]
         for value in key.values
+        if not isinstance(value, Substance)
     ]
     if key.lead:
         lines.append(f"words that open with {VALUE_KINDS[key.lead.kind]}")
-    for part in key.parts:
+    # A substance's name is still compared as words. Its formula merely does as well.
+    for part in (part for part in key.parts if part.value.kind != "formula" or not part.written.islower()):
         limits = f" ({_limits(part.number)})" if part.number else ""
         lines.append(f"words that hold the value “{part.written}”{limits}")
     return list(dict.fromkeys(lines))
+
+
+def is_only_a_value(question: str, idea: Idea) -> bool:
+    """Whether its words play no part in finding it."""
+    key = value_key(question, idea)
+    return bool(key and key.only_values)
 
 
 def check_value_setting(question: str, idea: Idea) -> None:
@@ -72,17 +117,8 @@ def _limits(number: Number) -> str:
     if not number.unit:
         return limits
     needed = "required" if number.unit_required else "optional, but a wrong one fails"
-    return f"{limits} {_unit_name(number.unit)}; the unit is {needed}"
+    return f"{limits} {unit_symbol(number.unit)}; the unit is {needed}"
 
 
 def _decimal(value: Fraction) -> str:
     return f"{float(value):.10g}"
-
-
-def _unit_name(unit: Unit) -> str:
-    return " ".join(
-        "per " * (power < 0)
-        + _UNIT_NAMES.get(name, name.replace("_", " "))
-        + {1: "", 2: " squared", 3: " cubed"}.get(abs(power), f"^{abs(power)}")
-        for name, power in sorted(unit, key=lambda factor: factor[1] < 0)
-    )

@@ -14,6 +14,7 @@ from scoring.patterns.scheme import Idea, Mark, Pattern, Rule, Scheme, Step
 from scoring.text.tokens import Span, sentences
 from scoring.workbench.estimate import Estimate, Floats, bound, estimate
 from scoring.workbench.levels import Hits, Levels, Rows
+from scoring.workbench.values import ValueReadings
 
 Target = Idea | Pattern | Rule
 """Something that matches responses."""
@@ -83,14 +84,19 @@ def word_pattern(head: str) -> Pattern:
 
 
 class Version:
-    def __init__(self, scheme: Scheme, corpus: Corpus, responses: Responses) -> None:
+    def __init__(self, question: str, scheme: Scheme, corpus: Corpus, responses: Responses) -> None:
+        self._question = question
         self.scheme = scheme
         self.responses = responses
         self.reader = Reader(scheme)
-        self.readings = self.reader.read(corpus)
+        self.readings = ValueReadings(question, self.reader, corpus)
         self.ideas = {idea.id: idea for idea in scheme.ideas}
         self.classes = {word_class.head: word_class for word_class in scheme.classes}
         self.patterns = {pattern.id: pattern for pattern in self.reader.patterns}
+
+    def read(self, texts: Iterable[str]) -> ValueReadings:
+        """Other texts than the item's responses."""
+        return ValueReadings(self._question, self.reader, self.reader.corpus(texts))
 
     def rows(self, target: Target) -> Rows:
         match target:
@@ -153,7 +159,7 @@ class Version:
     @cached_property
     def cases(self) -> tuple[MarkResult, ...]:
         marks = self.scheme.marks
-        readings = self.reader.read(self.reader.corpus(mark.text for mark in marks))
+        readings = self.read(mark.text for mark in marks)
         columns = list(self.ideas)
         return tuple(
             MarkResult(

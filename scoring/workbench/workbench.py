@@ -59,7 +59,7 @@ class Workbench:
 
     def _version(self, edits: tuple[Edit, ...]) -> Version:
         scheme = self.scheme(edits)
-        return Version(scheme, self._suggester.corpus(scheme), self.responses)
+        return Version(self.item.prompt, scheme, self._suggester.corpus(scheme), self.responses)
 
     def _suggestions(self, edits: tuple[Edit, ...]) -> Suggestions:
         return Suggestions(self.version(edits), self.usage, self._words)

@@ -189,6 +189,8 @@ def workbench(auditor, page, item):
     auditor.check(page, "#tried .response")
     for opener in (button("Edit the idea"), button("Teach from this")):
         panel(opener)
+    page.locator("#idea details.menu summary").click()
+    panel(button("Compare as a value").or_(button("Edit the value")))
     # The focus is not on Reject, where one Enter too many would change the scheme.
     panel(page.locator("button.word"), "#panel .body:focus")
     panel(page.locator("g.tag"), "#panel nav")

@@ -344,3 +344,24 @@ def test_a_stale_undo_names_the_other_change_and_shows_it(editor_as):
     first.press("Undo")
     expect(first.page.locator("#toasts")).to_contain_text("teacher made this change")
     first.shows("named “Warming”")
+
+
+def test_values(editor_as, item):
+    Response.objects.bulk_create(
+        Response(item=item, text=text) for text in ("120 mm", "12.2 cm", "12", "21 cm")
+    )
+    editor = editor_as("teacher")
+    editor.open()
+    editor.press("+ Add a key idea")
+    editor.field("What a response says").fill("12 cm")
+    expect(editor.panel).to_contain_text("2 start matching")
+    editor.save("Added")
+
+    editor.press("Edit the value")
+    editor.field("Tolerance").fill("2 mm")
+    editor.field("A number with no unit").select_option("yes")
+    expect(editor.panel).to_contain_text("1 stop")
+    expect(editor.panel).to_contain_text("12.2 cm")
+    editor.save("within 2 mm; unit required")
+    expect(editor.main.locator("#idea")).to_contain_text("from 11.8 to 12.2")
+    expect(editor.tried("0.119 m")).to_contain_text("12 cm")

@@ -39,15 +39,18 @@ def ideas(request: Request, opened: OpenScheme) -> dict[str, Any] | HttpResponse
 
 def _idea(opened: OpenScheme, idea: Idea) -> dict[str, Any]:
     from scoring.patterns import describe_rule, name_of
-    from scoring.workbench import describe_values, rank_responses
+    from scoring.workbench import describe_values, is_only_a_value, rank_responses
 
     version, scheme = opened.version, opened.version.scheme
+    question, has_values = opened.item.prompt, opened.item.kind == "short_answer"
+    by_words = not (has_values and is_only_a_value(question, idea))
     words = _words(opened, idea)
     missed = rank_responses(version, idea, "missed")
     return {
         "idea": idea,
         "hits": version.hits(idea),
-        "values": describe_values(opened.item.prompt, idea) if opened.item.kind == "short_answer" else [],
+        "values": describe_values(question, idea) if has_values else [],
+        "by_words": by_words,
         "group": next((group for group in scheme.groups if group.id == idea.group), None),
         "requires": [name_of(part, scheme) for part in idea.requires],
         "graphs": [_graph(graph) for graph in idea.graphs],

@@ -14,6 +14,7 @@ from scoring.meaning.values.mentions import Mention, Value, answer
 from scoring.meaning.values.numbers import Number
 from scoring.meaning.values.plain import UNREADABLE, Plain, plain
 from scoring.meaning.values.reading import read_alternatives, read_lead, read_value
+from scoring.meaning.values.units import read_unit
 from scoring.meaning.values.worded import Part, check_part, read_parts
 from scoring.meaning.values.yes_no import YesOrNo
 from scoring.patterns.scheme import Idea, Scheme
@@ -26,6 +27,7 @@ MAX_MENTIONS = 200
 _STATED = {True: 0.99, False: 0.75}
 _NOT_STATED = {True: 0.01, False: 0.25}
 _UNKNOWN = 0.4
+_MOST_WORDS = 40  # A longer response gives many values in passing, and none spoils a worded idea.
 _ANY_EXAMPLE = r"\b(?:write|give|name|list|find|create) (?:down )?(?:an?|any|one|two|three|\d)\b|\bexample"
 _GIVES_UP = re.compile(
     r"(?i)\b(?:idk|dunno|no (?:idea|clue)|not sure|do(?: not|n'?t) know|can'?t remember)\b"
@@ -36,14 +38,14 @@ class ValueKey:
     """An idea's values, read once. Build it with `value_key`."""
 
     def __init__(self, question: str, idea: Idea, scheme: Scheme) -> None:
-        self._idea = idea
+        self._idea = idea = _with_modifiers(idea)
         self._asked = asked = _asked(question, idea)
         self._text = plain(idea.text).text
         own = read_alternatives(self._text, asked)
         accepted = [read_alternatives(plain(text).text, _for_accepted(asked)) for text in idea.accepted]
         self.values = [*own, *(value for values in accepted for value in values)]
         """Each is the whole of an answer that earns the idea."""
-        self._only_values = bool(own) and all(accepted) and all(value.missing for value in self.values)
+        self.only_values = bool(own) and all(accepted) and all(value.missing for value in self.values)
         self.is_value = bool(own)
         self._lead = None if own else read_lead(self._text, asked)
         self.parts: list[Part] = [] if own else read_parts(self._lead[1] if self._lead else self._text, asked)
@@ -81,7 +83,7 @@ class ValueKey:
             found = self._answer(text.text)
             if found and (found[0].fit == "right" or (self.is_value and not self._is_worded(text.text))):
                 return self._finding(text, found)
-            if self._only_values:
+            if self.only_values:
                 return self._nothing_found(text)
         if self.is_value:
             return None
@@ -113,6 +115,8 @@ class ValueKey:
         text = self._read(typed).text
         if self.values:
             found = self._answer(text)
+        elif len(text.split()) > _MOST_WORDS:
+            found = self._lead_answer(text)
         else:
             # To name a substance in passing sets no response apart.
             parts = [
@@ -164,6 +168,8 @@ class ValueKey:
             bare = not self._asked.new_words(rest) and not self._asked.wants_reasons
             if found[0].fit == "right" and bare and not re.match("because|since|as ", self._lead[1]):
                 return self._finding(text, found)
+        if len(text.text.split()) > _MOST_WORDS:
+            return None
         checked = [check_part(part, text.text) for part in self.parts]
         wrong = [mention for found in checked for mention in found if mention.fit != "right"]
         if wrong and not self._worded_alternatives:
@@ -263,6 +269,20 @@ def value_key(question: str, idea: Idea, scheme: Scheme | None = None) -> ValueK
         return None
     key = ValueKey(question, idea, scheme or Scheme())
     return key if key.values or key.parts or key.lead else None
+
+
+def _with_modifiers(idea: Idea) -> Idea:
+    """An accepted "± 0.2" is the key's tolerance, and "45 g" beside the key "45" gives its optional unit."""
+    tolerances = tuple(
+        text
+        for text in idea.accepted
+        if re.match(r"(?:±|\+/?-) ?[\d.]", text) and re.search(r"\d", idea.text)
+    )
+    accepted = tuple(text for text in idea.accepted if text not in tolerances)
+    units = (text for text in accepted if text.startswith(f"{idea.text} ") and idea.text[-1:].isdigit())
+    if full := next((text for text in units if read_unit(plain(text[len(idea.text) :]).text)), ""):
+        return replace(idea, text=full, accepted=accepted, notes=(*idea.notes, *tolerances, "Unit optional"))
+    return replace(idea, accepted=accepted, notes=idea.notes + tolerances)
 
 
 def _asked(question: str, idea: Idea) -> Asked:

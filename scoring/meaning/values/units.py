@@ -71,6 +71,15 @@ _FACTOR = re.compile(
 _LINK = re.compile(
     r" ?(?P<per>/ ?\(?|per (?!cent\b)|(?:an?|each|every) (?=hour|second|minute))|[×*.-]| [×*] | |"
 )
+_SYMBOLS = {
+    "degC": "°C",
+    "degF": "°F",
+    "degree": "°",
+    "percent": "%",
+    "hour": "h",
+    "minute": "min",
+    "sterling": "£",
+}
 _POWERS = {"sq": 2, "cu": 3}
 
 
@@ -112,6 +121,18 @@ def read_unit(text: str) -> Unit:
     """The unit that the whole of a text names, if any."""
     unit, end = unit_at(text, 0)
     return unit if end == len(text) else ()
+
+
+def unit_symbol(unit: Unit) -> str:
+    """As in "m/s²"."""
+    symbols = {name: symbol for symbol, name in reversed(_tables()[0].items()) if symbol != "KB"} | _SYMBOLS
+    written = "".join(
+        ("/" if power < 0 else " ")
+        + symbols.get(name, name.replace("_", " "))
+        + {1: "", 2: "²", 3: "³"}.get(abs(power), f"^{abs(power)}")
+        for name, power in sorted(unit, key=lambda factor: factor[1] < 0)
+    )
+    return written.strip()
 
 
 def as_meant(unit: Unit, wanted: Unit) -> Unit:

@@ -22,7 +22,7 @@ from scoring.text.stopwords import AUXILIARIES
 _NAME_WORDS = 3
 # With more words of its own, a sentence is about something else. Tuned on ASAP's training set.
 _NEW_WORDS = 2
-_MOST_WORDS = 40  # A longer response gives many numbers in passing.
+_MOST_NUMBERS = 30
 _EXAMPLE = re.compile(
     r"(?i)\b(?:e\.g|for example|such as|at least|at most|than|up to|or|between|about|around)\b"
 )
@@ -62,20 +62,17 @@ class _Placed:
 
     def mentions(self, text: str) -> list[Mention]:
         found = []
-        brief = len(text.split()) <= _MOST_WORDS
-        for amount in _amounts(text, self._ordinal):
+        for amount in _amounts(text, self._ordinal)[:_MOST_NUMBERS]:
             mention = self.number.compare(amount, "")
             if (amount.numeral.form == "ordinal" and not self._ordinal) or (
                 mention.fit != "right" and text[amount.start : amount.end] == "half"
             ):
                 continue
             if mention.fit == "right":
-                if amount.unit or not self.number.unit or (brief and self._in_place(text, amount)):
+                if amount.unit or not self.number.unit or self._in_place(text, amount):
                     found.append(mention)
-            elif (
-                brief
-                and not (self._loose or amount.operand or self._is_known(amount))
-                and self._in_place(text, amount)
+            elif not (self._loose or amount.operand or self._is_known(amount)) and self._in_place(
+                text, amount
             ):
                 found.append(mention)
         return found

@@ -20,12 +20,13 @@ def verdicts(editor, about, *responses):
 
 
 def test_a_teacher_sets_a_tolerance_and_requires_the_unit(editor, length):
-    assert "a number: 12 centimeter; the unit is optional" in editor.page(**length)
+    assert "a number: 12 cm; the unit is optional" in editor.page(**length)
+    assert "Word classes" not in editor.page(**length)
     assert verdicts(editor, length, "12.2 cm", "12") == [False, True]
 
     entry = editor.save("value", length, tolerance="2 mm", unit_required="yes")
 
-    assert "a number: from 11.8 to 12.2 centimeter; the unit is required" in editor.page(**length)
+    assert "a number: from 11.8 to 12.2 cm; the unit is required" in editor.page(**length)
     assert verdicts(editor, length, "12.2 cm", "12.3 cm", "12") == [True, False, False]
     editor.undo(entry)
     assert verdicts(editor, length, "12.2 cm", "12") == [False, True]
@@ -33,7 +34,9 @@ def test_a_teacher_sets_a_tolerance_and_requires_the_unit(editor, length):
 
 def test_a_value_can_be_compared_as_words(editor, length):
     editor.save("value", length, compare_as="words")
-    assert "Compared as</span> words." in editor.page(**length)
+    page = editor.page(**length)
+    assert "Compared as</span> words." in page
+    assert "Word classes" in page
 
 
 @pytest.mark.parametrize(
