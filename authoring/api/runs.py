@@ -111,7 +111,7 @@ def publish_run(request: Call, run_id: int, body: Publication) -> Run:
 )
 def read_model(request: Call, run_id: int) -> FileResponse:
     """The model as one file, for `rubricate score` or another installation."""
-    return download_model(get_run(request, run_id, Action.EXPORT), request.user)
+    return download_model(request, get_run(request, run_id, Action.EXPORT))
 
 
 @router.post("/items/{int:item_id}/scorings", response=replies(JobState, 202))

@@ -17,7 +17,7 @@ KINDS = [kind.value for kind in (Kind.LTI_SUBJECT, Kind.LMS_ID, Kind.SCHOOL_ID, 
 
 _CASELESS = (Kind.EMAIL.value, Kind.USERNAME.value)
 _MAX_CHARACTERS = 255
-_LIST_DIGITS = 3
+_LIST_NUMBER = re.compile("0|[1-9][0-9]{0,2}")
 
 # Each a kind and a value, surest first.
 Identifiers = tuple[tuple[str, str], ...]
@@ -70,12 +70,7 @@ def could_be_one_name(first: str, second: str) -> bool:
 def has_only_a_list_number(person: Person) -> bool:
     """Whether all that is known of her may be her place in a class list, which says nothing outside it."""
     kinds = [kind for kind, _ in person.identifiers]
-    return (
-        not person.name
-        and kinds == [Kind.SCHOOL_ID]
-        and person.key.isdecimal()
-        and len(person.key) <= _LIST_DIGITS
-    )
+    return not person.name and kinds == [Kind.SCHOOL_ID] and bool(_LIST_NUMBER.fullmatch(person.key))
 
 
 def differing_kinds(first: Person, second: Person) -> set[str]:

@@ -7,10 +7,11 @@ from pathlib import PurePath
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse
 
-from authoring.models import Assignment, Project, Response, Run, SchoolClass, User
-from authoring.permissions import Request, readable, visible_classes
+from authoring.models import Assignment, Project, Response, Run, SchoolClass
+from authoring.permissions import Request, hide_other_classes, readable, visible_classes
 from authoring.services.audit import audit_export
 from authoring.services.blobs import read_blob
 from authoring.services.exports.rows import item_rows, own_file_rows, response_rows
@@ -101,9 +102,13 @@ def send_table(
     return attachment(file, name, content_type)
 
 
-def download_model(run: Run, actor: User) -> FileResponse:
+def download_model(request: Request, run: Run) -> FileResponse:
+    if hide_other_classes(request, run.item).hidden_assignments:
+        raise PermissionDenied("It holds the words of a class that you cannot see. Ask an admin for it.")
     data = read_blob(model_blob_id(run))
-    audit_export(actor=actor, project=run.item.project, action="Exported a model", detail=f"Run {run.pk}")
+    audit_export(
+        actor=request.user, project=run.item.project, action="Exported a model", detail=f"Run {run.pk}"
+    )
     return attachment(BytesIO(data), run.item.name + MODEL_SUFFIX, "application/octet-stream")
 
 

@@ -69,4 +69,4 @@ def regexes(request: Request, item_id: int) -> FileResponse:
 
 @require_safe
 def model_file(request: Request, run_id: int) -> FileResponse:
-    return download_model(get_run(request, run_id, Action.EXPORT), request.user)
+    return download_model(request, get_run(request, run_id, Action.EXPORT))

@@ -17,6 +17,7 @@ from authoring.services.training import start_training
 from tests.app.core.test_access import ALLOWED
 from tests.browser.auditing import Auditor
 from tests.browser.test_files import choose_file
+from tests.browser.test_setup import audit_setup
 
 NOT_PAGES = {
     "health",
@@ -26,6 +27,9 @@ NOT_PAGES = {
     "export_model",
     "report_data",
     "scheme_export",
+    "class_export",
+    "assignment_export",
+    "upload_export",
 }
 PAGES = {route for route, who in ALLOWED.items() if who["get"]} - NOT_PAGES
 
@@ -80,6 +84,7 @@ def test_every_page(page_as, auditor, users, item, demo_item, wait_for_jobs):
     blind_sample(auditor, page, run)
     classroom(auditor, page, visitor, demo_item, admin)
     jobs(auditor, page, item)
+    audit_setup(auditor, page)
 
     assert not auditor.findings, "\n".join(auditor.findings)
     assert not PAGES - auditor.routes

@@ -182,14 +182,14 @@ def _mend_guessed_scale(route: Route) -> None:
 
 def _open_doubts(plan: Plan) -> dict[int, Problem]:
     students, columns, problems = plan.students, plan.columns, {}
-    unsettled = {students.of_row[doubt.row]: doubt.person for doubt in students.doubts if doubt.is_open}
+    unsettled = {students.of_row[doubt.row]: doubt for doubt in students.doubts if doubt.is_open}
     for row, student in enumerate(students.of_row if unsettled else ()):
-        if person := unsettled.get(student):
-            has_id = person.key != person.name and columns.student is not None
-            cause = f"{quoted(person.key)} {OTHER_NAME}" if has_id else ""
-            message = f"{cause or f'More than one student is called {quoted(person.name)}.'} Say who she is."
-            column = columns.student if has_id else next(iter(columns.names), columns.student)
-            problems[row] = plan.table.problem(row, column, message)
+        if doubt := unsettled.get(student):
+            column, cause = columns.student, f"{quoted(doubt.person.key)} {OTHER_NAME}"
+            if not doubt.has_anothers_id:
+                column = next(iter(columns.names), column)
+                cause = f"More than one student is called {quoted(doubt.person.name or doubt.person.key)}."
+            problems[row] = plan.table.problem(row, column, f"{cause} Say who this is in the preview’s list.")
     return problems
 
 

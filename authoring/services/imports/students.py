@@ -31,6 +31,7 @@ class Doubt:
     chosen: Person | None
     is_open: bool
     """Nobody has said who she is, and either guess could be wrong."""
+    has_anothers_id: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +137,9 @@ def match_students(
         if chosen:
             students[person] = chosen
         if offered := list(dict.fromkeys([*candidates, *filter(None, [chosen]), *spare[:MAX_OFFERED]])):
-            doubts.append(Doubt(row, Person(person.key, person.name), offered, chosen, is_open))
+            doubts.append(
+                Doubt(row, Person(person.key, person.name), offered, chosen, is_open, person in renamed)
+            )
     for person in people.first_rows:
         students[person] = roster.join(students[person], person) if person in students else roster.add(person)
     return Students(roster, [person and students[person] for person in people.of_row], doubts)
