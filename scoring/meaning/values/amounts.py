@@ -6,6 +6,7 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scoring.meaning.values.asked import content
 from scoring.meaning.values.numerals import Numeral, numerals
 from scoring.meaning.values.units import PERCENT, Unit, convert, read_unit, unit_at
 
@@ -19,7 +20,7 @@ _PARTS = {
 _OPERATOR = r"[-+×*÷/^]|x|plus|minus|times|(?:divided|multiplied) by"
 _OPERATES = re.compile(rf"[ )]*(?:{_OPERATOR})[ (]*|\)? ?\((?<! \()", re.IGNORECASE)
 _AFTER = re.compile(
-    r"[a-z]\b|(?!r\d)[a-z]{1,2}[\d^(]|\)?\^|!(?= ?=)| ?[π√]| ?pi\b| ?[-+×*÷/] ?\(?[a-zπ√]\b(?! [a-z])"
+    r"[a-z]{1,2}\b|(?!r\d)[a-z]{1,2}[\d^(]|\)?\^|!(?= ?=)| ?[π√]| ?pi\b| ?[-+×*÷/] ?\(?[a-zπ√]\b(?! [a-z])"
 )
 _SCALED = re.compile(r"(?i)\b(?:twice|double|triple|(?:half|quarter|third) of) $")
 _BEFORE = re.compile(
@@ -43,6 +44,8 @@ class Amount(Struct, frozen=True):
 
 
 def amounts(text: str, *, listed: bool = False) -> list[Amount]:
+    if (one := re.fullmatch(r"(?i)(an?) (\w{3,})\.?", text)) and (unit := read_unit(one[2])):
+        return [Amount(0, one.end(2), Numeral(0, one.end(1), Fraction(1), "words"), unit)]
     found: list[Amount] = []
     for numeral in numerals(text, listed=listed):
         pronoun = text[numeral.start : numeral.end].lower() == "one"
@@ -68,6 +71,12 @@ def amounts(text: str, *, listed: bool = False) -> list[Amount]:
     return found
 
 
+def noun_after(text: str, amount: Amount) -> str:
+    """The root of the word that it counts, if one follows."""
+    word = re.compile(r" ?([A-Za-z]+)").match(text, amount.end)
+    return "".join(content(word[1])) if word else ""
+
+
 def in_unit(amount: Amount, unit: Unit) -> Fraction | None:
     """Its value in a unit. None if it has no value, or measures something else."""
     if amount.value is None or amount.unit == unit:
@@ -85,6 +94,8 @@ def _with_unit(text: str, numeral: Numeral) -> Amount:
     unit, end = unit_at(text, article.end() if article else numeral.end)
     if not unit or _ERA.match(text, numeral.end):
         unit, end = (), numeral.end
+    if text[end : end + 1] == '"' and text.count('"') == 1:
+        unit, end = read_unit("inch"), end + 1
     half = _AND_A_HALF.search(text, max(start - 20, 0), numeral.end)
     if half and not unit and (unit := read_unit(half[1])):
         start, numeral = half.start(), replace(numeral, value=Fraction(3, 2))

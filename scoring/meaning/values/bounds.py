@@ -67,7 +67,7 @@ class Directed:
 
 
 def read_qualified(key: str, asked: Asked) -> Bound | Directed | None:
-    bound = _BOUND.search(key)
+    bound = None if asked.wants_reasons else _BOUND.search(key)
     # "x > 4" is an inequality, but "pH > 7" names what the question asks about.
     named = (
         bound
@@ -76,7 +76,7 @@ def read_qualified(key: str, asked: Asked) -> Bound | Directed | None:
     )
     if bound and named and not re.search(r"[\d=]", key[: bound.start()]):
         number = read_number(key[bound.end() :], asked)
-        return Bound(number, bound.lastindex or 0) if number else None
+        return Bound(number, bound.lastindex or 0) if number and not number.key.start else None
     direction = _DIRECTION.search(key)
     if direction and (number := read_number(_DIRECTION.sub("", key, 1).strip(" ,()"), asked)) and number.unit:
         return Directed(number, _direction(direction))

@@ -223,6 +223,8 @@ def _spelling(match: re.Match[str]) -> str:
     """Without subscript marks and state, and with any charge that is set apart written as in Fe^3+."""
     body, charge = match["body"].replace("_", "").replace(".", "×"), match["charge"] or ""
     sign, size = "-" if "-" in charge else "+", re.sub(r"\D", "", charge) or str(charge.count("+"))
+    if charge in ("+", "-") and re.fullmatch(r"[A-Z][a-z]?1", body):
+        return body[:-1] + charge
     if charge in ("+", "-") and "_" not in match["body"]:
         return body + charge
     return f"{body}^{size if size > '1' else ''}{sign}" if charge else body

@@ -19,7 +19,7 @@ from scoring.meaning.values.algebra import (
     ratio,
     samples,
 )
-from scoring.meaning.values.asked import Asked
+from scoring.meaning.values.asked import Asked, content
 from scoring.meaning.values.mentions import Fit, Mention
 from scoring.meaning.values.notation import INTERVAL, RELATIONS, Names, Piece, as_inequality, stretches
 from scoring.meaning.values.numbers import REPEATS
@@ -31,6 +31,7 @@ MAX_STRETCHES = 30
 """More mathematics than this in one response goes to a person."""
 _MAX_CONDITIONS = 4
 _WRONG = "This is not equal to the answer."
+_BETWEEN = re.compile(r"\bbetween (-?[\d.]*\d) and (-?[\d.]*\d)")
 _REVERSED = {">": "<", "≥": "≤"}
 
 
@@ -124,7 +125,11 @@ class Algebra:
         foreign = bool(self._names.words and symbols - self._symbols)
         lone = not last.relations and last.sides[0].size == 1
         aside = fit != "right" and (lone or repeats or bool(self._symbols and not symbols))
-        return Mention(start, end, fit, _fingerprint(said), reason, not foreign or fit == "right", aside)
+        # A stray number or letter among words may be part of an answer that is given in words.
+        stray = lone and len(self._asked.new_words(text)) > 1 + len(content(written))
+        return Mention(
+            start, end, fit, _fingerprint(said), reason, fit == "right" or not (foreign or stray), aside
+        )
 
     def _is_as_key(self, said: Statement) -> bool:
         shape = [(side.size, side.terms, side.brackets, side.value) for side in said.sides]
@@ -189,6 +194,9 @@ class Algebra:
         return ("near", f"It is not fully {fault}.") if fault else ("right", "")
 
     def _intervals(self, text: str) -> list[Mention]:
+        if between := _BETWEEN.search(text):
+            read = self._intervals(f"({between[1]}, {between[2]})")
+            return [replace(m, start=between.start(), end=between.end(), sure=False) for m in read]
         found = list(INTERVAL.finditer(text))[:_MAX_CONDITIONS]
         [variable] = self._symbols
         spelt = " or ".join(as_inequality(match, variable.name) for match in found)

@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
 
 from msgspec.structs import replace
 
 from scoring.meaning.findings import Finding, Verdict
 from scoring.meaning.values.asked import Asked, content
 from scoring.meaning.values.bounds import Directed
+from scoring.meaning.values.ideas import answers_allowed, asked_of, for_accepted, labels_of, with_modifiers
 from scoring.meaning.values.lists import Numbers
 from scoring.meaning.values.mentions import Mention, Value, answer
 from scoring.meaning.values.numbers import Number
 from scoring.meaning.values.plain import UNREADABLE, Plain, plain
 from scoring.meaning.values.reading import read_alternatives, read_lead, read_value
-from scoring.meaning.values.units import read_unit
 from scoring.meaning.values.worded import Part, check_part, read_parts
 from scoring.meaning.values.yes_no import YesOrNo
 from scoring.patterns.scheme import Idea, Scheme
@@ -38,11 +37,11 @@ class ValueKey:
     """An idea's values, read once. Build it with `value_key`."""
 
     def __init__(self, question: str, idea: Idea, scheme: Scheme) -> None:
-        self._idea = idea = _with_modifiers(idea)
-        self._asked = asked = _asked(question, idea)
+        self._idea = idea = with_modifiers(idea)
+        self._asked = asked = asked_of(question, idea)
         self._text = plain(idea.text).text
         own = read_alternatives(self._text, asked)
-        accepted = [read_alternatives(plain(text).text, _for_accepted(asked)) for text in idea.accepted]
+        accepted = [read_alternatives(plain(text).text, for_accepted(asked)) for text in idea.accepted]
         self.values = [*own, *(value for values in accepted for value in values)]
         """Each is the whole of an answer that earns the idea."""
         self.only_values = bool(own) and all(accepted) and all(value.missing for value in self.values)
@@ -61,7 +60,9 @@ class ValueKey:
             bool(scheme.unread) or any(i.criterion for i in scheme.ideas)
         )
         """Whether the key is one example of many right answers."""
-        self._allowed = self._answers_allowed(question, scheme) if self.values else 1
+        self._allowed = answers_allowed(question, idea, self.values[0].kind, scheme) if self.values else 1
+        for number in self.numbers:
+            number.others = labels_of(question, scheme) - {number.label}
 
     @property
     def numbers(self) -> list[Number]:
@@ -81,7 +82,10 @@ class ValueKey:
         text = self._read(typed)
         if self.values:
             found = self._answer(text.text)
-            if found and (found[0].fit == "right" or (self.is_value and not self._is_worded(text.text))):
+            bare = found and not content(text.text[: found[0].start] + " " + text.text[found[0].end :])
+            if found and (
+                found[0].fit == "right" or ((self.is_value or bare) and not self._is_worded(text.text))
+            ):
                 return self._finding(text, found)
             if self.only_values:
                 return self._nothing_found(text)
@@ -158,7 +162,10 @@ class ValueKey:
     def _is_worded(self, text: str) -> bool:
         """Whether it may be giving an accepted answer that is no value."""
         words = set(content(text))
-        return any(words.intersection(content(other)) for other in self._worded_alternatives)
+        return any(
+            words.intersection(content(other))
+            for other in (*self._worded_alternatives, *(() if self.is_value else [self._text]))
+        )
 
     def _judge_worded(self, text: Plain) -> Finding | None:
         if self._lead and (found := self._lead_answer(text.text)):
@@ -235,33 +242,6 @@ class ValueKey:
             needs_person=doubtful,
         )
 
-    def _answers_allowed(self, question: str, scheme: Scheme) -> int:
-        """How many values a response may give without guessing: one for each idea that can count."""
-        counts: dict[str, float] = {}
-        labels = set()
-        for idea in scheme.ideas:
-            if idea.id != self._idea.id and idea.misconception:
-                continue
-            values, parts = _values_of(question, idea)
-            labels |= {value.label for value in values if isinstance(value, Number)}
-            numeric = {"number", "list", "expression"}
-            kinds = {value.kind for value in (*values, *(part.value for part in parts))}
-            own = self.values[0].kind
-            if (
-                own in kinds
-                or (own in numeric and kinds & numeric)
-                or (kinds and idea.group == self._idea.group != "")
-            ):
-                counts[idea.group] = counts.get(idea.group, 0) + 1
-        for group in scheme.groups:
-            if group.id in counts:
-                least = min(idea.points for idea in scheme.ideas if idea.group == group.id) or 1
-                counts[group.id] = min(counts[group.id], max(group.cap // least, 1))
-        for value in self.values:
-            if isinstance(value, Number):
-                value.others = frozenset(labels - {value.label, ""})
-        return max(int(sum(counts.values())), 1)
-
 
 def value_key(question: str, idea: Idea, scheme: Scheme | None = None) -> ValueKey | None:
     """None if the idea has no value. The scheme's other ideas tell a second answer from a second guess."""
@@ -269,36 +249,6 @@ def value_key(question: str, idea: Idea, scheme: Scheme | None = None) -> ValueK
         return None
     key = ValueKey(question, idea, scheme or Scheme())
     return key if key.values or key.parts or key.lead else None
-
-
-def _with_modifiers(idea: Idea) -> Idea:
-    """An accepted "± 0.2" is the key's tolerance, and "45 g" beside the key "45" gives its optional unit."""
-    tolerances = tuple(
-        text
-        for text in idea.accepted
-        if re.match(r"(?:±|\+/?-) ?[\d.]", text) and re.search(r"\d", idea.text)
-    )
-    accepted = tuple(text for text in idea.accepted if text not in tolerances)
-    units = (text for text in accepted if text.startswith(f"{idea.text} ") and idea.text[-1:].isdigit())
-    if full := next((text for text in units if read_unit(plain(text[len(idea.text) :]).text)), ""):
-        return replace(idea, text=full, accepted=accepted, notes=(*idea.notes, *tolerances, "Unit optional"))
-    return replace(idea, accepted=accepted, notes=idea.notes + tolerances)
-
-
-def _asked(question: str, idea: Idea) -> Asked:
-    return Asked(question, "\n".join(idea.notes), idea.value)
-
-
-def _for_accepted(asked: Asked) -> Asked:
-    """An accepted answer may be of another kind than the one that a teacher set for the idea."""
-    return Asked(asked.question, f"{asked.notes}\nAccept", replace(asked.setting, kind=""))
-
-
-@lru_cache(maxsize=1_000)
-def _values_of(question: str, idea: Idea) -> tuple[list[Value], list[Part]]:
-    asked, text = _asked(question, idea), plain(idea.text).text
-    values = read_alternatives(text, asked)
-    return values, [] if values else read_parts(text, asked)
 
 
 def _merged(mentions: Iterable[Mention]) -> list[Mention]:

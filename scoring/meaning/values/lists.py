@@ -21,7 +21,8 @@ _ORDERED = (
     r"|^order\b|\b(?:sequence|rank|arrange|sort|"
     r"respectively|ascending|descending|chronological\w*|configuration)\b|\bfrom "
     r"(?:the )?(?:\w+est|first|most|least)\b.* to\b"
-    r"|starting (?:with|from)|order matters"
+    r"|starting (?:with|from)|order matters|\w+est first"
+    r"|(?:top|left|first|inside|outside) to (?:bottom|right|last|outside|inside)"
 )
 _SPAN = r"\bwhen\b|\byears\b|\bdates\b|\brange\b|between (?:which|what)"
 _ANY_ORDER = r"(?:any|either) order|order (?:does not|doesn't|is not|not) "
@@ -205,6 +206,8 @@ def read_numbers(key: str, asked: Asked) -> Value | None:
                 or is_ordered(asked)
                 or asked.says(r"\bnext\b|\bterms\b|coordinates|\bprint|output")
             )
+            repeats = len({amount.value for amount in run}) < len(run)
+            ordered = ordered or repeats or bool(asked.says("coefficients|balance"))
             return Numbers(key, run, asked, ordered=ordered and not asked.says(_ANY_ORDER))
     return None
 

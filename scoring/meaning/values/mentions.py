@@ -43,7 +43,7 @@ class Value(Protocol):
 
 
 _DENIED = re.compile(
-    r"(?:\bnot|n't|\b(?:is|was|are|does|do|did|ca|wo)nt|\bnever|\bcannot|\bneither|\bnor"
+    r"(?:(?<!if )\bnot|n't|\b(?:is|was|are|does|do|did|ca|wo)nt|\bnever|\bcannot|\bneither|\bnor"
     r"|\binstead of|\brather than|\bexcept|\banything but|≠)"
     r"(?: (?:be|an?|the|equals?|to|think|it's|its|it|is|in|at|answer|option))*(?: \w+(?= [A-Z]$))?[ (]*$",
     re.IGNORECASE,
@@ -54,7 +54,7 @@ _DISOWNED = re.compile(
 _COMPARED = re.compile(r"\b(?:than|unlike|compared (?:to|with))(?: \w+){0,2} $", re.IGNORECASE)
 _HEDGE = re.compile(
     r"\b(?:or|maybe|perhaps|possibly|probably|might|(?:could|may|can) (?:also )?be|actually|wait|i mean|"
-    r"otherwise|alternatively)\b|^\W*[?/]\W*$",
+    r"if not|otherwise|alternatively)\b|^\W*[?/]\W*$",
     re.IGNORECASE,
 )
 _SECOND_THOUGHT = re.compile(r"\b(?:maybe|perhaps|possibly|actually|wait)\b", re.IGNORECASE)
@@ -74,7 +74,7 @@ def answer(text: str, mentions: Sequence[Mention], asked: Asked, allowed: int = 
             replace(right[0], fit="wrong", value=None, reason="It says only what the answer is not.")
         ]
     held = [m for m in held if not _COMPARED.search(text, max(m.start - _LOOKS_BACK, 0), m.start)] or held
-    if allowed == 1 and len(held) > 1 and _opens_reasons(text, held, asked):
+    if len(held) > 1 and (allowed == 1 or held[0].fit == "right") and _opens_reasons(text, held, asked):
         return held[:1]
     for one, other in pairwise(held):
         gap = text[one.end : other.start]

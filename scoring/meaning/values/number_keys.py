@@ -4,13 +4,16 @@ import re
 
 from msgspec.structs import replace
 
-from scoring.meaning.values.amounts import Amount, amounts, in_unit
+from scoring.meaning.values.amounts import Amount, amounts, in_unit, noun_after
 from scoring.meaning.values.asked import Asked, content
 from scoring.meaning.values.numbers import LABEL, Number, label_in, unadorned
 from scoring.meaning.values.numerals import roman_numerals
 from scoring.meaning.values.precision import TOLERANCE
 from scoring.meaning.values.units import PERCENT, read_unit
 
+# To a question that asks for one number, a key in a sentence is that number, if it adds so few words.
+_ONE_NUMBER = r"(?i)\b(?:how (?:many|much|long|far|old)|what (?:year|temperature|percent\w*)|add up to)\b"
+_OWN_WORDS = 3
 _RANGE_WORDS = re.compile(
     r"(?i)\b(?:accept|allow|any(?:thing|where)?|answers?|values?|numbers?|range|inclusive)\b"
 )
@@ -55,7 +58,7 @@ def read_number(key: str, asked: Asked) -> Number | None:
         return None
     if not _is_frame(before, _RANGE_WORDS.sub("", after), asked):
         return None
-    return Number(first, asked, label=label, top=top)
+    return Number(first, asked, label=label, top=top, noun=noun_after(key, last))
 
 
 def _is_range(before: str, between: str, first: Amount, last: Amount, asked: Asked) -> bool:
@@ -80,8 +83,10 @@ def _is_frame(before: str, after: str, asked: Asked) -> bool:
         r"\b(?:how|what|when|which|calculate|find|work out|give|state|solve)\b"
     ):
         return False
+    if len(new) <= _OWN_WORDS and content(before) and re.search(_ONE_NUMBER, asked.question):
+        return not new or not asked.says(r"\b(?:who|where|which|and)\b")
     if len(content(after)) > 1 and not asked.says(
-        r"\b(?:how|when|calculate|work out|solve)\b|what (?:is|was) the"
+        r"\b(?:how (?:many|much|long|far|old)|when|calculate|work out)\b|what (?:is|was) the"
     ):
         return False
     counts = asked.says(r"how (?:many|much|old|long|far)") and not re.search(

@@ -7,8 +7,9 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from scoring.meaning.values.amounts import Amount, amounts, in_unit
+from scoring.meaning.values.amounts import Amount, amounts, in_unit, noun_after
 from scoring.meaning.values.asked import Asked, content
+from scoring.meaning.values.asked_units import asked_unit, meant_unit, requires_unit
 from scoring.meaning.values.dates import DATE
 from scoring.meaning.values.mentions import Fit, Mention
 from scoring.meaning.values.numerals import Numeral, figures, roman_numerals
@@ -20,32 +21,25 @@ from scoring.meaning.values.precision import (
     rounds_to,
     tolerance,
 )
-from scoring.meaning.values.units import DEGREE, PERCENT, TEMPERATURES, Unit, as_meant, read_unit, unit_at
+from scoring.meaning.values.units import PERCENT, TEMPERATURES, as_meant, read_unit
 from scoring.patterns.scheme import ValueKind
 
 WRONG_NUMBER = "This is not the right number."
 WRONG_UNIT = "The unit is not right."
 REPEATS = "It repeats the question."
 
-_UNIT_REQUIRED = (
-    r"\b(?:with|includ\w+|give|state|show|and|use|need|needs|requires?|have|forget)\b(?: \w+){0,3} units?\b"
-    r"|\bunits? (?:\w+ )?(?:required|needed|essential|necessary|must)"
-    r"|\b(?:no|without|missing)(?: \w+)? units?\b"
-)
-_UNIT_OPTIONAL = (
-    r"\bunits? (?:\w+ )?(?:not (?:\w+ )?(?:required|needed|necessary"
-    r"|essential)|optional)|ignore (?:\w+ )?units?"
-    r"|no units? (?:\w+ )?(?:needed|required)|(?:or|accept|allow|condone) (?:without|missing)(?: \w+)? units?"
-)
-_ASKS_UNIT = re.compile(r"(?i)\bhow many(?: more| fewer)?(?= )|\b(?:in|into|to|nearest)(?= [^\d])")
 _BOUNDED = re.compile(
-    r"(?:[<>≤≥±]|\b(?:(?:more|less|greater|fewer) than|at (?:least|most)|over|under|before|after)) ?$", re.I
+    r"(?:[<>≤≥±]|\b(?:(?:more|less|greater|fewer) than|at (?:least|most)|over"
+    r"|under|before|after|(?<!add )(?<!adds )up to)) ?$",
+    re.I,
 )
 _COMPARES = r"\b(?:than|least|most|over|under|before|after|how long)\b"
 _POSITION = r"\b(?:which|place|position|rank|century|day|date|grade|group|period|order|degree)\b"
 _KELVIN_PART = Fraction("0.15")  # School keys take 273 for 273.15.
 _LARGER = r"\b(?:larg|great|bigg|high|long|heavi)e(?:r|st)\b|\bmore\b"
 LABEL = re.compile(r"(?:^|(?<=[ ,;(]))(?P<label>[^\W\d]\w*(?:\(\w+\))?) ?(?:[=≈:]|is |equals |has ) ?$")
+_LAST_WORD = re.compile(r" ?[A-Za-z]+\W*$")
+_OR_MORE = re.compile(r"\+\W*$| or (?:more|less|fewer|above|below|higher|lower)\b")
 _NONE = re.compile(r"\b(?:none|nothing|nil|no(?= [a-z]))\b", re.IGNORECASE)
 _UNSOLVED = re.compile(r"(?:\d[a-z]|\b[a-z] ?[-+×*/^] ?\d+|\d ?[-+×*/] ?[a-z]) ?= ?$")
 _GOES_ON = re.compile(r"\)? ?(?:[=≈→]|equals|makes|gives|(?:simplifies|rounds|reduces) to) ?$")
@@ -55,12 +49,14 @@ class Number:
     kind: ValueKind = "number"
     missing: ClassVar[str] = "It gives no number as its answer."
 
-    def __init__(self, key: Amount, asked: Asked, *, label: str = "", top: Fraction | None = None) -> None:
+    def __init__(
+        self, key: Amount, asked: Asked, *, label: str = "", top: Fraction | None = None, noun: str = ""
+    ) -> None:
         """With `top`, the key is the range from its own value up to that."""
-        self.asked, self.label = asked, label
-        self._asked_unit = _asked_unit(asked, key.unit)
+        self.asked, self.label, self._noun = asked, label, noun
+        self._asked_unit = asked_unit(asked, key.unit)
         self.unit = (
-            _temperature(read_unit(plain(asked.setting.unit).text) or key.unit, asked) or self._asked_unit
+            meant_unit(read_unit(plain(asked.setting.unit).text) or key.unit, asked) or self._asked_unit
         )
         self.key = replace(key, unit=self.unit)
         self._form = Form(self.key, asked)
@@ -72,7 +68,7 @@ class Number:
         elif top is None and (noted := noted_tolerance(asked, self.key)):
             self.low, self.high = value - noted, value + noted
         self._strict = given is not None or self.low < self.high or self._form.exact
-        self.unit_required = bool(self.unit) and _requires_unit(asked, key.unit)
+        self.unit_required = bool(self.unit) and requires_unit(asked, key.unit)
         self.others: frozenset[str] = frozenset()
         """The labels of the item's other values."""
 
@@ -85,6 +81,22 @@ class Number:
             if amount.operand or _UNSOLVED.search(before) or self._is_anothers(before):
                 continue
             mention = self.compare(amount, text[amount.start : amount.end])
+            noun = "" if amount.unit else noun_after(text, amount)
+            if (
+                self._noun
+                and noun != self._noun
+                and noun in self.asked.roots
+                and self._noun in self.asked.roots
+            ):
+                continue  # "11 neutrons" is no answer to "11 protons".
+            if (
+                self.unit
+                and noun
+                and mention.fit == "right"
+                and _LAST_WORD.match(text, amount.end)
+                and noun not in self.asked.roots
+            ):
+                mention = replace(mention, fit="unreadable", reason="The unit could not be read.")
             if after and not after.operand and _GOES_ON.match(text[amount.end : after.start]):
                 if mention.fit != "right" or self.compare(after, "").fit == "wrong":
                     continue
@@ -96,6 +108,8 @@ class Number:
                 and not self.asked.says(_COMPARES)
             ):
                 mention = replace(mention, fit="wrong", value=before, reason="It gives a limit, not a value.")
+            if _OR_MORE.match(text, amount.end):
+                mention = replace(mention, fit="wrong", value=None, reason="It gives a limit, not a value.")
             kept.append((amount, replace(mention, aside=mention.aside or self._is_aside(text, amount))))
         if len(kept) > 1 and found[-2].operand and kept[-1][0] is found[-1] and not kept[-1][1].aside:
             # The result of the last calculation is the answer, and the earlier ones led to it.
@@ -128,7 +142,7 @@ class Number:
                 if (text[numeral.start : numeral.end].isupper() or (roman and " " not in text))
                 and text[numeral.start : numeral.end + 1] != "I "
             ]
-        if not found and (none := _NONE.search(text)) and not self.asked.new_words(text[none.end() :]):
+        if not found and (none := _NONE.search(text)) and not self.asked.new_words(_NONE.sub("", text)):
             return [Amount(*none.span(), Numeral(*none.span(), Fraction(0), "words"))]
         if len(found) == 2 and (sign := text[found[0].end : found[1].start].strip()) in ("<", ">"):
             # In "0.7 > 0.65", the answer is the side that the question asks for.
@@ -183,6 +197,13 @@ class Number:
             return False
         # Between miles and kilometres, or °C and kelvins, a conversion has to be rounded.
         exact = in_unit(self.key, amount.unit) if amount.unit != self.unit else None
+        if (
+            exact
+            and not _is_metric(self.low / exact)
+            and figures(self.key.numeral) >= 3
+            and rounds_to(value, self.key.numeral, self.low)
+        ):
+            return True
         if exact and amount.value and figures(amount.numeral) >= 3 and not _is_metric(self.low / exact):
             return rounds_to(exact, amount.numeral, amount.value)
         if (
@@ -255,38 +276,3 @@ def label_in(before: str) -> str:
 
 def _is_metric(factor: Fraction) -> bool:
     return bool(re.fullmatch(r"10*|1/10+", str(factor)))
-
-
-def _asked_unit(asked: Asked, own: Unit) -> Unit:
-    """The unit that the question tells the student to use."""
-    if own in ((), PERCENT) and asked.says(
-        r"what percent|(?:as|to) a percent|(?:find|calculate|is) the percent"
-    ):
-        return PERCENT
-    for cue in reversed(list(_ASKS_UNIT.finditer(asked.question))):
-        unit, end = unit_at(asked.question, cue.end())
-        named = asked.question[cue.end() : end].strip()
-        counts = cue[0].lower().startswith("how")
-        ends = re.compile(r"\s*(?:$|[.,?;:)]|to\b|of\b)").match(asked.question, end)
-        if unit and (counts or ends) and (unit == own or (not own and (len(named) > 1 or named in "mgs"))):
-            return unit
-    return ()
-
-
-def _temperature(unit: Unit, asked: Asked) -> Unit:
-    """A key's "20 C" is a temperature unless the question is about charge, and so may "20 degrees" be."""
-    if unit in ((("coulomb", 1),), (("farad", 1),)) and not asked.says(r"charge|coulomb|capacit"):
-        return as_meant(unit, TEMPERATURES[0])
-    if (
-        unit == DEGREE
-        and asked.says(r"temperature|boil|freez|melt|celsius|fahrenheit")
-        and not asked.says("angle")
-    ):
-        return TEMPERATURES[1 if asked.says(r"fahrenheit|°F") and not asked.says("celsius|°C") else 0]
-    return unit
-
-
-def _requires_unit(asked: Asked, own: Unit) -> bool:
-    if asked.setting.unit_required is not None:
-        return asked.setting.unit_required
-    return bool(own and asked.says(_UNIT_REQUIRED) and not asked.says(_UNIT_OPTIONAL))

@@ -31,13 +31,14 @@ _METRIC = {
 }  # fmt: skip
 _OTHERS = {
     "minute": "minute min", "hour": "hour hr h", "day": "day", "week": "week wk", "month": "month",
-    "year": "year yr", "decade": "decade", "inch": "inch inches in", "foot": "foot feet ft",
+    "year": "year yr y", "decade": "decade", "inch": "inch inches in", "foot": "foot feet ft",
     "yard": "yard yd",
     "mile": "mile mi", "pound": "pound lb", "ounce": "ounce oz", "metric_ton": "tonne", "ton": "ton",
     "gallon": "gallon gal", "quart": "quart qt", "pint": "pint", "cup": "cup", "acre": "acre",
     "hectare": "hectare ha", "atmosphere": "atmosphere atm", "bar": "bar", "psi": "psi", "mmHg": "mmhg",
     "radian": "radian rad", "degree": "degree deg °", "percent": "percent % pct", "kilogram": "kilo",
     "degC": "celsius celcius centigrade", "degF": "fahrenheit farenheit", "light_year": "lightyear ly",
+    "kiloohm": "kilohm kohm",
     "micrometer": "micron", "dalton": "amu dalton", "astronomical_unit": "au", "ppm": "ppm", "rpm": "rpm",
     "dollar": "dollar $ usd buck", "cent": "cent ¢", "sterling": "£ gbp quid",
     "penny": "penny pennies pence p",
@@ -63,7 +64,7 @@ _PHRASES = {
     r"light[- ]years?": "light_year", r"kilowatt[- ]hours?": "kilowatt_hour", r"mm ?hg": "mmHg",
 }  # fmt: skip
 _FACTOR = re.compile(
-    r"(?i:(?P<before>square|sq\.?|cubic|cu\.?) ?)?"
+    r"(?i:(?P<before>square|sq\.?|cubic|cu\b\.?) ?)?"
     rf"(?P<name>(?i:{'|'.join(_PHRASES)})(?![A-Za-z])|[A-Za-zμΩ]+|[%°$£€¢])"
     r"(?:(?: ?\^ ?\(?|(?=-[1-4](?![\d.]\d)|[23]\b(?!\.\d)))(?P<power>-?\d)\)?"
     r"(?!\d)| (?P<after>squared|cubed)\b)?"

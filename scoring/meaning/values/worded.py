@@ -53,6 +53,8 @@ class _Placed:
         self._words = set(content(key[: amount.start] + " " + key[amount.end :]))
         self._is_name = _is_name(key) and not others
         self._before, self._after = _neighbours(key, amount)
+        self._others = {word for other in others for word in _neighbours(key, other)[1]}
+        """What the idea's other numbers count."""
         self._known = {(a.value, a.unit) for a in [*others, *amounts(asked.question)]}
         self._ordinal = amount.numeral.form in ("ordinal", "roman") or (
             self._is_name and bool(self._before) and not amount.unit
@@ -68,7 +70,12 @@ class _Placed:
                 mention.fit != "right" and text[amount.start : amount.end] == "half"
             ):
                 continue
-            if mention.fit == "right":
+            counts = _neighbours(text, amount)[1]
+            if counts & (self._others - self._after) and not counts & self._after:
+                continue
+            if mention.fit != "right" and self._others and counts & (self._after - self._others):
+                found.append(mention)
+            elif mention.fit == "right":
                 if amount.unit or not self.number.unit or self._in_place(text, amount):
                     found.append(mention)
             elif not (self._loose or amount.operand or self._is_known(amount)) and self._in_place(
@@ -86,11 +93,17 @@ class _Placed:
         words = set(content(sentence.replace(written, " ")))
         new = words - self._words - self._asked.roots
         alike = self.number.measures(amount) or amount.value == self.number.key.value
+        if re.compile(r"(?:^|(?<=[.\n] )|(?<=\n))\d[.):] \w").match(text, amount.start):
+            return False  # It numbers a step.
         if not words:
             return alike and written.lower() != "one" and len(text.split()) <= _NAME_WORDS
         before, after = _neighbours(text, amount)
         beside = after & self._after or (before & self._before and not (after and self._after))
-        if (self.number.unit and amount.unit) or amount.numeral.form == "ordinal":
+        if (
+            (self.number.unit and amount.unit)
+            or amount.numeral.form == "ordinal"
+            or not (after or self._after)
+        ):
             beside = beside or not new
         shared = len(words & self._words)
         return (
@@ -108,7 +121,7 @@ class _Named:
         both = f"{key} {asked.question}"
         self._known = {found for _, found in (*written_formulas(both), *named_substances(both))}
         self._words = set(content(key))
-        self._by_name = formula not in (found for _, found in written_formulas(key))
+        self._by_name = formula in (found for _, found in named_substances(key))
 
     def mentions(self, text: str) -> list[Mention]:
         close = 2 * len(self._words.intersection(content(text))) >= len(self._words)
