@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from sklearn.metrics import f1_score
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split, unscored
-from benchmarks.fit_prior import without_data_set
+from benchmarks.fit_judge import without_data_set
 from scoring.estimators.kernel_regression import KernelPredictor
 from scoring.estimators.recipes import RECIPES, Recipe
 from scoring.estimators.tree_ensemble import TreeEnsemble

@@ -12,39 +12,57 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import scoring
-from benchmarks.datasets import print_table
+from benchmarks.datasets import Split, print_table
 
 CONFIDENT = 0.8
 MEANING = frozenset({
     "reversed relation", "negation", "hedged answers", "one wrong part or order",
-    "terse or reworded right answer", "padding",
+    "terse or reworded right answer", "padding", "reworded", "terse", "opposite", "swapped roles", "vague",
+    "wrong answer", "repeats the question", "one wrong part", "word list", "contradicts itself",
 })  # fmt: skip
 
 
 class Result(NamedTuple):
-    probe: dict[str, str]
+    item: scoring.Item
+    response: scoring.Response
     score: float
     confidence: float
 
     @property
     def error(self) -> float:
-        return self.score - float(self.probe["score"])
+        return self.score - (self.response.score or 0)
+
+    @property
+    def kind(self) -> str:
+        return self.response.id.partition(" ")[2]
 
 
-def score_probes(probes: Sequence[dict[str, str]]) -> list[Result]:
-    """Through files, as a teacher's would go, so that an editor's HTML is read as hers is."""
+def read_probes(path: Path, kind: str = "") -> Split:
+    """Through files, as a teacher's would go, so that an editor's HTML is read as hers is.
+
+    Only the kinds whose name has `kind` in it are read. A response's id ends with its kind.
+    """
+    with path.open(newline="", encoding="utf-8") as file:
+        probes = [probe for probe in csv.DictReader(file) if kind in probe["kind"]]
     questions = [(probe["prompt"], probe["rubric"], probe["max_score"]) for probe in probes]
     ids = {question: f"q{at}" for at, question in enumerate(dict.fromkeys(questions))}
     with TemporaryDirectory() as folder:
-        item_rows = [(name, *question) for question, name in ids.items()]
-        items = scoring.read_items(_write(folder, ("item", "prompt", "rubric", "max_score"), item_rows))
-        rows = [(str(at), ids[questions[at]], probe["response"]) for at, probe in enumerate(probes)]
-        responses = scoring.read_responses(_write(folder, ("id", "item", "response"), rows), items)
-    training = scoring.train(items, [])
+        item_rows = [(name, name, *question) for question, name in ids.items()]
+        items = scoring.read_items(_write(folder, ("item", "unit", "prompt", "rubric", "max_score"), item_rows))
+        rows = [
+            (f"{at} {probe['kind']}", ids[questions[at]], probe["response"], probe["score"])
+            for at, probe in enumerate(probes)
+        ]
+        responses = scoring.read_responses(_write(folder, ("id", "item", "response", "score"), rows), items)
+    return Split(items, {item.id: [each for each in responses if each.item == item.id] for item in items})
+
+
+def score_probes(probes: Split) -> list[Result]:
     results = []
-    for response in responses:
-        (machine,) = training.items[response.item].model.score(response.item, [response.text])
-        results.append(Result(probes[int(response.id)], machine.score, machine.confidence))
+    for item in probes.items:
+        responses, model = probes.by_item[item.id], scoring.train([item]).items[item.id].model
+        for response, machine in zip(responses, model.score(item.id, [r.text for r in responses]), strict=True):
+            results.append(Result(item, response, machine.score, machine.confidence))
     return results
 
 
@@ -64,7 +82,7 @@ def _groups(kind: str) -> list[str]:
 def _rows(results: Sequence[Result]) -> Iterator[list[object]]:
     by_kind: dict[str, list[Result]] = defaultdict(list)
     for result in results:
-        for name in (result.probe["kind"], *_groups(result.probe["kind"])):
+        for name in (result.kind, *_groups(result.kind)):
             by_kind[name].append(result)
     for name in sorted(by_kind, key=lambda name: (name.startswith("*"), name == "**all**", name)):
         own = by_kind[name]
@@ -83,23 +101,15 @@ def main() -> None:
     parser.add_argument("--kind", default="", help="only the kinds whose name has this in it")
     parser.add_argument("--wrong", action="store_true", help="list the probes that were scored wrongly")
     args = parser.parse_args()
-    with args.probes.open(newline="", encoding="utf-8") as file:
-        results = score_probes([probe for probe in csv.DictReader(file) if args.kind in probe["kind"]])
+    results = score_probes(read_probes(args.probes, args.kind))
     print_table(["kind", "probes", "right", "too high", "confident and wrong"], _rows(results))
     if args.wrong:
         print_table(
             ["kind", "rubric", "response", "should be", "scored", "confidence"],
             (
-                [
-                    probe["kind"],
-                    repr(probe["rubric"]),
-                    repr(probe["response"]),
-                    probe["score"],
-                    f"{score:g}",
-                    sure,
-                ]
-                for probe, score, sure in results
-                if score != float(probe["score"])
+                [r.kind, repr(r.item.rubric), repr(r.response.text), r.response.score, r.score, r.confidence]
+                for r in results
+                if r.error
             ),
         )
 

@@ -10,7 +10,7 @@ from statistics import mean
 
 from benchmarks.cheats import Cheats
 from benchmarks.datasets import Split, data_parser, print_table, read_split
-from benchmarks.fit_prior import without_data_set
+from benchmarks.fit_judge import without_data_set
 from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe, recipe_named
 from scoring.training.pipeline import train
 

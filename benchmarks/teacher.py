@@ -12,8 +12,8 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split
-from benchmarks.fit_prior import fit_detector
-from scoring.features.detector import Detector
+from benchmarks.fit_judge import weights_without
+from scoring.meaning.weights import JudgeWeights
 from scoring.grading.classroom import Classroom
 from scoring.items import Item, Response
 
@@ -33,9 +33,9 @@ class Sitting(NamedTuple):
     """The median time that the next group took."""
 
 
-def sit(item: Item, responses: Sequence[Response], detector: Detector) -> Sitting:
+def sit(item: Item, responses: Sequence[Response], weights: JudgeWeights) -> Sitting:
     human = {response.id: response.score for response in responses if response.score is not None}
-    classroom = Classroom(item, responses, detector=detector)
+    classroom = Classroom(item, responses, weights=weights)
     scores: dict[str, float] = {}
     decisions, times = 0, []
     states = []
@@ -56,10 +56,10 @@ def sit(item: Item, responses: Sequence[Response], detector: Detector) -> Sittin
     return Sitting(len(human), states[0][1], to_agree, to_confirm, decisions, median(times))
 
 
-def _row(name: str, split: Split, size: int | None, detector: Detector) -> Iterator[object]:
+def _row(name: str, split: Split, size: int | None, weights: JudgeWeights) -> Iterator[object]:
     classes = ((item, split.by_item[item.id]) for item in split.items)
     sittings = [
-        sit(item, random.Random(0).sample(pool, min(size or len(pool), len(pool))), detector)
+        sit(item, random.Random(0).sample(pool, min(size or len(pool), len(pool))), weights)
         for item, pool in classes
     ]
     total, *counts = (sum(column) for column in zip(*(sitting[:-1] for sitting in sittings), strict=True))
@@ -69,7 +69,7 @@ def _row(name: str, split: Split, size: int | None, detector: Detector) -> Itera
 
 def main() -> None:
     args = data_parser(__doc__).parse_args()
-    detector = fit_detector(args.data, ("mohler",))
+    weights = weights_without(args.data, "beetle")
     files = {file: read_split(args.data, "beetle", file) for file in ("train", "test-unseen-questions")}
     print_table(
         [
@@ -78,7 +78,7 @@ def main() -> None:
             "to grade all", "ms for the next group",
         ],
         (
-            list(_row(f"{file}, classes of {size}" if size else file, split, size, detector))
+            list(_row(f"{file}, classes of {size}" if size else file, split, size, weights))
             for size in (None, CLASS_SIZE)
             for file, split in files.items()
         ),

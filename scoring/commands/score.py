@@ -17,8 +17,8 @@ from scoring.progress import within
 from scoring.training.folder import entries, model_files
 from scoring.training.results import MachineScore, Scorer
 
-_COLUMNS = ("machine_score", "raw_score", "confidence", "flags", "ideas")
-_NO_MODEL = (None, None, None, "no_model", "")
+_COLUMNS = ("machine_score", "raw_score", "confidence", "flags", "ideas", "contradicted")
+_NO_MODEL = (None, None, None, "no_model", "", "")
 
 Row = tuple[float | str | None, ...]
 
@@ -79,5 +79,5 @@ def _load(path: Path) -> Scorer:
 
 def _row(machine: MachineScore, labels: dict[str, str]) -> Row:
     flags = [*(flag.kind for flag in machine.flags), *["review_rule"] * machine.review]
-    ideas = [labels.get(idea, idea) for idea in machine.ideas]
-    return machine.score, machine.raw_score, machine.confidence, "; ".join(flags), "; ".join(ideas)
+    ideas = ("; ".join(labels.get(idea, idea) for idea in ids) for ids in (machine.ideas, machine.contradicted))
+    return machine.score, machine.raw_score, machine.confidence, "; ".join(flags), *ideas

@@ -20,7 +20,6 @@ from scoring.estimators.hierarchical_prior import weight_priors
 from scoring.estimators.interface import Estimator, Predictor, Units
 from scoring.estimators.kernel import MAX_LANDMARKS, Landmarks
 from scoring.features.batches import Batch, TrainingSet
-from scoring.features.detector import Detector, shipped_detector
 from scoring.features.rubric_features import LENGTH, RubricFeatures
 from scoring.features.text_features import TextFeatures, TextVectorizer
 from scoring.items import Progress
@@ -97,11 +96,9 @@ class KernelPredictor(Predictor, frozen=True, kw_only=True, tag="full"):
 
 
 class KernelRegression(Estimator, frozen=True):
-    detector: Detector = field(default_factory=shipped_detector)
-
     def fit(self, units: Units, progress: Progress) -> Iterator[Predictor]:
         training_sets = list(chain(*units))
-        trainers = [KernelTrainer(data.batch, self.detector) for data in training_sets]
+        trainers = [KernelTrainer(data.batch) for data in training_sets]
         priors = weight_priors(training_sets, [(each.rubric_features, each.design) for each in trainers])
         for data, prior in zip(training_sets, priors, strict=True):
             trainer = trainers.pop(0)  # It grows large once fitted, so it is let go.
@@ -111,9 +108,9 @@ class KernelRegression(Estimator, frozen=True):
 class KernelTrainer:
     """A batch's features, which need no scores. It can be fitted to any number of sets of scores."""
 
-    def __init__(self, batch: Batch, detector: Detector) -> None:
+    def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self.rubric_features, self.design = RubricFeatures.fit_transform(batch, detector)
+        self.rubric_features, self.design = RubricFeatures.fit_transform(batch)
         self._vectorized: tuple[TextVectorizer, TextFeatures] | None = None
 
     def fit_predict(self, target: Floats) -> Floats:

@@ -12,7 +12,6 @@ from scoring.estimators.hierarchical_prior import linear_predictions, weight_pri
 from scoring.estimators.interface import Estimator, Predictor, Units
 from scoring.features.batches import Batch, TrainingSet
 from scoring.features.constraints import pattern_signs
-from scoring.features.detector import Detector, shipped_detector
 from scoring.features.rubric_features import RubricFeatures
 from scoring.items import Progress, Scale
 from scoring.patterns.reading import Reader
@@ -40,11 +39,9 @@ class PatternPoints(Predictor, frozen=True, tag="points"):
 
 
 class PatternRidge(Estimator, frozen=True):
-    detector: Detector = field(default_factory=shipped_detector)
-
     def fit(self, units: Units, progress: Progress) -> Iterator[Predictor]:
         training_sets = list(chain(*units))
-        features = [RubricFeatures.fit_transform(data.batch, self.detector) for data in training_sets]
+        features = [RubricFeatures.fit_transform(data.batch) for data in training_sets]
         priors = weight_priors(training_sets, features)
         for data, (_, design), prior in zip(training_sets, features, priors, strict=True):
             yield fit_points(data, linear_predictions(data, design, prior))

@@ -10,6 +10,7 @@ from scoring.estimators.interface import Estimator, Predictor
 from scoring.estimators.kernel_regression import KernelRegression
 from scoring.estimators.points import PatternRidge
 from scoring.estimators.tree_ensemble import TreeEnsemble
+from scoring.meaning.weights import JudgeWeights
 
 if TYPE_CHECKING:
     StoredPredictor = Predictor
@@ -26,6 +27,8 @@ class Recipe(Struct, frozen=True, kw_only=True):
     uses_encoder: bool = False
     mines_patterns: bool = False
     fewest_scores: int = 0
+    judge_weights: JudgeWeights | None = None
+    """In place of those shipped."""
     fallback: str = ""
     """The recipe that it amounts to where one of its estimators has nothing to add."""
 

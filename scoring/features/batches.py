@@ -8,6 +8,7 @@ import numpy as np
 
 from scoring.arrays import Floats, Integers
 from scoring.items import Item, Scale
+from scoring.meaning.table import FindingsTable
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Scheme
@@ -17,16 +18,20 @@ from scoring.pretrained.vectors import Encoding
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Responses to one item, without their padding: normalised, matched with the scheme, and encoded."""
+    """Responses to one item, without their padding: normalised, matched, encoded and judged."""
 
     item: Item
-    readings: Readings
+    findings: FindingsTable
     encoder: Encoder | None = None
     encodings: Sequence[Encoding] = ()
 
     @property
     def scale(self) -> Scale:
         return self.item.scale
+
+    @property
+    def readings(self) -> Readings:
+        return self.findings.readings
 
     @property
     def scheme(self) -> Scheme:

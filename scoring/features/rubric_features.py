@@ -21,9 +21,9 @@ from msgspec import Struct, field
 from scoring.arrays import Floats, check_shapes
 from scoring.features.batches import Batch
 from scoring.features.constraints import idea_signs, pattern_signs
-from scoring.features.detector import BY_ENCODER, BY_WORDS, Detector
-from scoring.features.measures import idea_measures
-from scoring.features.prior import expected_rubric_scores, idea_probabilities
+from scoring.features.detector import Detector
+from scoring.meaning.similarity import BY_ENCODER, BY_WORDS
+from scoring.features.prior import expected_rubric_scores
 from scoring.patterns.scheme import Scheme
 from scoring.text.stopwords import STOP_WORDS
 from scoring.text.tokens import STOP
@@ -43,7 +43,8 @@ _ON_TOPIC_RARITY = 200  # a word is on topic if more than one response in this m
 class RubricFeatures(Struct, frozen=True, kw_only=True):
     """Transforms a batch into the design matrix, with centred columns. It is fitted without any score."""
 
-    detector: Detector
+    detector: Detector | None = None
+    """In a model that has no judge."""
     words: tuple[str, ...]
     """The content words of the item's authors and students. Others add no length, so padding can't."""
     centroid: Floats = field(name="typical")
@@ -53,7 +54,7 @@ class RubricFeatures(Struct, frozen=True, kw_only=True):
         check_shapes((self.centroid, (self.centroid.size,)), (self.means, (self.means.size,)))
 
     @classmethod
-    def fit_transform(cls, batch: Batch, detector: Detector) -> tuple[Self, Floats]:
+    def fit_transform(cls, batch: Batch) -> tuple[Self, Floats]:
         """In the batch's own matrix, each response is left out of the word counts and of the centroid."""
         uses = Counter(word for text in batch.corpus.texts for word in set(text.words))
 
@@ -64,13 +65,13 @@ class RubricFeatures(Struct, frozen=True, kw_only=True):
         fewest = 1 + len(batch) // _ON_TOPIC_RARITY
         vectors = [encoding.vector for encoding in batch.encodings]
         centroid = np.sum(vectors, axis=0) / len(vectors) if vectors else np.zeros(0)
-        design = _columns(batch, detector, used_by(fewest + 1), centroid)
+        design = _columns(batch, None, used_by(fewest + 1), centroid)
         design[:, CENTROID] -= 1 / len(vectors) if vectors else 0
         means = design.mean(axis=0) if len(batch) else np.zeros(design.shape[1])
         if not len(batch):
             means[LENGTH], means[RUBRIC_SCORE:SHARED] = _USUAL_LENGTH, _USUAL_RUBRIC_SCORE
         means[INTERCEPT] = 0
-        fitted = cls(detector=detector, words=tuple(sorted(used_by(fewest))), centroid=centroid, means=means)
+        fitted = cls(words=tuple(sorted(used_by(fewest))), centroid=centroid, means=means)
         return fitted, design - means
 
     def transform(self, batch: Batch) -> Floats:
@@ -83,9 +84,9 @@ def declared_columns(scheme: Scheme) -> Floats:
     return np.array([*wrong, *[False] * len(wrong), *(pattern.pinned for pattern in scheme.patterns)], float)
 
 
-def _columns(batch: Batch, detector: Detector, words: set[str], centroid: Floats) -> Floats:
-    scheme, measures = batch.scheme, idea_measures(batch)
-    probabilities = idea_probabilities(detector, scheme, measures)
+def _columns(batch: Batch, detector: Detector | None, words: set[str], centroid: Floats) -> Floats:
+    scheme, measures = batch.scheme, batch.findings.similarities.measures
+    probabilities = detector.probabilities(scheme, measures) if detector else batch.findings.probabilities
     shared = np.zeros((len(batch), SHARED))
     shared[:, INTERCEPT] = 1
     shared[:, LENGTH] = np.log([2 + len(words.intersection(text.words)) for text in batch.corpus.texts])

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from scoring.arrays import Booleans, Floats, one_thread
 from scoring.estimators.kernel_regression import KernelTrainer
 from scoring.estimators.recipes import DEFAULT_RECIPE, recipe_named
-from scoring.features.detector import Detector, shipped_detector
 from scoring.grading.groups import Similarities
-from scoring.grading.ideas import IdeaReading
+from scoring.meaning.weights import JudgeWeights
+from scoring.training.evidence import explanation
 from scoring.grading.results import Clash, Group, IdeaCount, Summary, Wording
 from scoring.items import Item, Response
 from scoring.meaning.values.identities import identities
@@ -38,20 +38,21 @@ class Classroom:
         responses: Sequence[Response],
         edits: Sequence[Edit] = (),
         scorer: Scorer | None = None,
-        detector: Detector | None = None,
+        *,
+        entailment: bool = True,
+        weights: JudgeWeights | None = None,
     ) -> None:
         """For 1 to 2,000 responses. A `scorer` suggests in place of the learner, as for a paraphrase item.
 
-        A `detector` has the prior's weights, in place of those shipped.
+        Without `entailment` it is ready much sooner, and less sure. `weights` replace the judge's own.
         """
-        recipe, detector = recipe_named(DEFAULT_RECIPE), detector or shipped_detector()
+        recipe = replace(recipe_named(DEFAULT_RECIPE), judge_weights=weights)
         unscored = [replace(response, score=None, score2=None) for response in responses]
         with one_thread():
-            dataset = ShortAnswerDataset(item, unscored, edits, recipe, encoder_for(recipe)[0])
+            dataset = ShortAnswerDataset(item, unscored, edits, recipe, encoder_for(recipe)[0], entails=entailment)
             self._texts = dataset.texts
             batch = dataset.training_set(None).batch
-            self._trainer = KernelTrainer(batch, detector)
-            self._ideas = IdeaReading(batch, detector)
+            self._trainer = KernelTrainer(batch)
             vectors = np.array([encoding.vector for encoding in batch.encodings]) if batch.encoder else None
             self._similarities = Similarities(
                 self._texts,
@@ -63,6 +64,7 @@ class Classroom:
         self._item, self._batch, self._screened = item, batch, dataset.screened
         self._ids = [response.id for response in dataset.responses]
         self._scorer = scorer
+        self._predicted = predictions(np.zeros(len(batch)), batch, self._texts, self._screened)
         self._fixed = scorer.score(item.id, self._texts) if scorer else None
 
     def suggestions(self, scores: Scores) -> dict[str, float]:
@@ -112,10 +114,10 @@ class Classroom:
     def summary(self, scores: Scores) -> Summary:
         scale = self._item.scale
         points = self._given({**self.suggestions(scores), **scores})
-        short = points < scale.maximum
         counts = [
-            (idea, IdeaCount(idea.label, self._named(short & (says == idea.misconception))))
-            for idea, says in zip(self._batch.scheme.ideas, self._ideas.stated(points).T, strict=True)
+            (idea, IdeaCount(idea.label, self._named(says == idea.misconception)))
+            for idea, says in zip(self._batch.scheme.ideas, self._batch.findings.stated.T, strict=True)
+            if not idea.criterion
         ]
         counts.sort(key=lambda pair: -len(pair[1].responses))
         blank = np.array([any(flag.kind == "blank" for flag in seen.flags) for seen in self._screened])
@@ -135,10 +137,11 @@ class Classroom:
             with one_thread():
                 raw = self._trainer.fit_predict(given)
             raw = raw.mean() + _STRETCH * (raw - raw.mean())
-            suggested = machine_scores(
-                predictions(raw, self._batch, self._texts, self._screened),
-                calibrate(self._item.scale, (), ()),
-            )
+            predicted = [replace(each, raw=at) for each, at in zip(self._predicted, raw.tolist(), strict=True)]
+            rows = np.flatnonzero(~np.isnan(given))
+            marks = [predicted[row].marked for row in rows]
+            calibration = calibrate(self._item.scale, (), ()).with_rubric(raw[rows], given[rows], marks, len(rows))
+            suggested = machine_scores(predicted, calibration)
         wordings = self._similarities.wordings.tolist()
         hers = {
             wording: score
@@ -155,13 +158,7 @@ class Classroom:
     def _explain(self, row: int, suggested: Sequence[MachineScore]) -> Explanation:
         if self._scorer:
             return self._scorer.explain(self._item.id, self._texts[row])
-        return Explanation(
-            machine=suggested[row],
-            ideas=self._ideas.evidence(row),
-            patterns=self._ideas.words(row),
-            repairs=tuple(self._batch.corpus.texts[row].repairs),
-            ignored=self._screened[row].padding,
-        )
+        return explanation((), self._batch, self._screened[row], self._predicted[row], suggested[row], row)
 
     def _given(self, scores: Scores) -> Floats:
         return np.array([scores.get(key, np.nan) for key in self._ids], float)

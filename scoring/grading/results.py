@@ -37,7 +37,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     """Where a response is not graded yet, its suggested score stands in."""
 
     missed: tuple[IdeaCount, ...]
-    """Every key idea, with the responses below the top score that lack it. The most missed comes first."""
+    """Every key idea, with the responses that do not state it. The most missed comes first."""
     misconceptions: tuple[IdeaCount, ...]
     wrong_answers: tuple[tuple[str, ...], ...]
     """Sets of like responses with less than half marks, the largest first, each led by a typical one."""

@@ -19,21 +19,22 @@ SAME, ALIKE, BROADER = 1.0, 0.85, 0.7
 class Content:
     """A passage's content words, each with a weight and a vector, and a vector for the whole."""
 
-    def __init__(self, passage: Passage, space: LsaSpace, encoder: Encoder | None) -> None:
+    def __init__(self, passage: Passage, space: LsaSpace | None = None, encoder: Encoder | None = None) -> None:
+        """With no space, all words weigh the same and only WordNet relates them."""
         self.passage = passage
         self.positions = passage.content
         self.roots = [passage.roots[at] for at in self.positions]
-        self.weights = np.array([space.weight(term) for term in self.roots])
+        self.weights = np.array([space.weight(term) if space else 1.0 for term in self.roots])
         self.owners = np.searchsorted([part.stop for part in passage.sentences], self.positions, "right")
         """The number of each word's sentence."""
-        self.lsa = space.vector(self.roots)
+        self.lsa = space.vector(self.roots) if space else np.zeros(1)
         if encoder:
             encoding = encoder.encode([passage.clean])[0]
             self.vector: Floats = encoding.vector
             self.vectors = _pooled(encoding.tokens, encoder.offsets(passage.clean), passage)
         else:
             self.vector = self.lsa
-            self.vectors = np.array([space.direction(term) for term in self.roots]).reshape(-1, len(self.lsa))
+            self.vectors = np.array([space.direction(term) if space else self.lsa for term in self.roots]).reshape(-1, len(self.lsa))
 
     def share(self, credit: Floats | Booleans) -> float:
         """The mean of a figure for each word, with rare words counting most."""

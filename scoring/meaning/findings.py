@@ -7,7 +7,7 @@ from msgspec import Struct
 from scoring.text.tokens import Span
 
 Verdict = Literal["stated", "contradicted", "absent"]
-Rung = Literal["person", "rubric", "value", "pattern", "entailment", "language model"]
+Rung = Literal["person", "rubric", "value", "pattern", "similarity", "entailment", "language model"]
 
 
 class Finding(Struct, frozen=True, kw_only=True):

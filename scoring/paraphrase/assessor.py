@@ -16,6 +16,7 @@ from scoring.paraphrase.copying import copy_ratio, lexical_similarity, syntactic
 from scoring.paraphrase.features import meaning_features, meaning_vectors
 from scoring.paraphrase.feedback import Feedback
 from scoring.paraphrase.semantic import Weights, shipped_weights
+from scoring.pretrained.encoder import cores
 from scoring.paraphrase.tools import ParaphraseTools, best_paraphrase_tools
 from scoring.paraphrase.verdicts import verdict_of
 
@@ -79,7 +80,7 @@ def on_all_cores(
     """Threads suffice: most of the time goes to the pretrained models, which release the interpreter."""
     # The first goes alone, or each thread would load or build its own copy of what they all need.
     done = [work(each) for each in inputs[:1]]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+    with ThreadPoolExecutor(cores()) as threads:
         for start in range(1, len(inputs), _CHUNK):
             progress(start / len(inputs), "Assessing paraphrases")
             done += threads.map(work, inputs[start : start + _CHUNK])

@@ -11,6 +11,7 @@ from scoring.arrays import Floats, one_thread
 from scoring.errors import InputError
 from scoring.features.batches import Batch
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item, Progress, no_progress
+from scoring.meaning.table import FindingsTable
 from scoring.paraphrase.assessment import SCALE, Assessment
 from scoring.paraphrase.assessor import Measured, measure, on_all_cores
 from scoring.paraphrase.comparison import Source
@@ -74,7 +75,6 @@ class ItemAssessor:
             predicted.append(
                 Prediction(
                     raw=round(raw, DIGITS),
-                    rubric_score=None,
                     flags=flags,
                     ideas=tuple(found),
                     rules=readings.rules(row),
@@ -129,7 +129,7 @@ class ParaphraseModel(ByItem[ItemPart], frozen=True, kw_only=True, dict=True):
         predicted = assessor.predictions(readings, measured, self.ridge)
         machine = machine_scores(predicted, part.calibration)[0]
         general = explanation(
-            (), Batch(part.item, readings), Screened((), text, (), []), predicted[0], machine
+            (), Batch(part.item, FindingsTable.by_patterns(readings)), Screened((), text, (), []), predicted[0], machine
         )
         added = {idea.id for idea in part.scheme.ideas if _is_added(idea)}
         shown = tuple(idea for idea in general.ideas if idea.idea in added or idea.feedback)

@@ -46,6 +46,18 @@ def most_points(ideas: Sequence[Idea], groups: Sequence[Group]) -> float:
     return float(total_points(ideas, groups, np.array([[not idea.misconception for idea in ideas]], bool))[0])
 
 
+def ideas_needed(scheme: Scheme) -> float:
+    """About how many ideas the top score needs."""
+    worth = max((idea.points for idea in scheme.ideas if not idea.misconception), default=0)
+    top = max((band.points for band in scheme.marking), default=0)
+    return max(top / worth, 1) if worth > 0 else 1
+
+
+def rubric_scores(scheme: Scheme, stated: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """The marking table's score for each row of ideas stated."""
+    return table_scores(scheme, total_points(scheme.ideas, scheme.groups, counted(scheme.ideas, stated)))
+
+
 def table_scores(scheme: Scheme, points: NDArray[np.float64]) -> NDArray[np.float64]:
     """The score of the highest row of the marking table that the points reach, or else of its lowest."""
     bands = sorted(scheme.marking, key=lambda band: band.points) or [Band(0, 0)]

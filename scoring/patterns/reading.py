@@ -161,8 +161,16 @@ class Readings:
         return next((self.spans(row, pattern) for pattern in finders if self.rows(pattern)[row]), ())
 
     def rules(self, row: int) -> tuple[Rule, ...]:
-        """The rules that hold for a response."""
-        held = tuple(rule for rule, rows in self._rule_rows if rows[row])
+        """The rules that hold for a response, by the ideas that the patterns find."""
+        return self._held(self._rule_rows, row)
+
+    def rules_given(self, stated: NDArray[np.bool_]) -> list[tuple[Rule, ...]]:
+        """The rules that hold for each response, given the ideas that it states."""
+        rule_rows = self._rows_of_rules(stated)
+        return [self._held(rule_rows, row) for row in range(len(self.corpus))]
+
+    def _held(self, rule_rows: list[tuple[Rule, NDArray[np.bool_]]], row: int) -> tuple[Rule, ...]:
+        held = tuple(rule for rule, rows in rule_rows if rows[row])
         return (*held, _TIMED_OUT) if row in self.matcher.undecided else held
 
     def bind(self, row: int, score: float) -> tuple[float, tuple[Rule, ...]]:
@@ -172,7 +180,10 @@ class Readings:
 
     @cached_property
     def _rule_rows(self) -> list[tuple[Rule, NDArray[np.bool_]]]:
-        found = dict(zip(self.reader.finders, self.found.T, strict=True))
+        return self._rows_of_rules(self.found)
+
+    def _rows_of_rules(self, stated: NDArray[np.bool_]) -> list[tuple[Rule, NDArray[np.bool_]]]:
+        found = dict(zip(self.reader.finders, stated.T, strict=True))
         return [
             (rule, (self.rows(rule.pattern) if rule.pattern else found[rule.idea]) != rule.when_missing)
             for rule in self.scheme.rules

@@ -86,7 +86,7 @@ class Encoder:
     def _encode_each(self, texts: list[str]) -> dict[str, Encoding]:
         if len(texts) < 4:
             return {text: self._encode(text) for text in texts}
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+        with ThreadPoolExecutor(cores()) as threads:
             return dict(zip(texts, threads.map(self._encode, texts), strict=True))
 
     def _encode(self, text: str) -> Encoding:
@@ -102,6 +102,11 @@ class Encoder:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states: NDArray[np.float32] = self._session.run(None, {n: feed[n] for n in self._inputs})[0][0]
         return states
+
+
+def cores() -> int:
+    """How many texts to read at once."""
+    return min(os.cpu_count() or 1, 8)
 
 
 def onnx_session(network: Path) -> Any:

@@ -7,17 +7,20 @@ import hashlib
 import os
 import threading
 from collections.abc import Sequence
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from scoring.arrays import Floats
 from scoring.cache import built_once
 from scoring.errors import InputError
 from scoring.pretrained import deberta
-from scoring.pretrained.encoder import onnx_session
+from scoring.pretrained.encoder import cores, encodable, onnx_session
+from scoring.pretrained.vectors import Encoding, VectorCache
 from scoring.pretrained.hub import fetch
 
 HUB_NAME = "cross-encoder/nli-deberta-v3-xsmall"
@@ -27,6 +30,8 @@ _WEIGHTS, _TOKENIZER = "model.safetensors", "tokenizer.json"
 _FORMAT = 1
 _MAX_PIECES = 192
 _CONTRADICTS, _ENTAILS = 0, 1
+_CHUNK, _REMEMBERED_PAIRS = 256, 20_000
+_NO_PIECES = np.zeros((0, 1), np.int8)
 _LOADING = threading.Lock()
 
 
@@ -65,6 +70,7 @@ class InferenceModel:
                 f"The inference model could not be loaded ({type(error).__name__}). "
                 f"Its folder must hold {_WEIGHTS} and {_TOKENIZER} of {HUB_NAME}."
             ) from error
+        self._log_odds = lru_cache(_REMEMBERED_PAIRS)(self._read_pair)
 
     def infer(self, sections: Sequence[tuple[str, str]]) -> Inference:
         """From matching parts of a source and a response. A contradiction in any part is one in the whole."""
@@ -74,6 +80,30 @@ class InferenceModel:
         contradicts = max(chances[:, :, _CONTRADICTS], key=sum)
         summary = np.average(summaries, axis=0, weights=sizes).astype(np.float32)
         return Inference(*entails.tolist(), *contradicts.tolist(), summaries=summary)  # type: ignore[misc]
+
+    def log_odds(self, pairs: Sequence[tuple[str, str]], *, remember: bool = False) -> Floats:
+        """For each premise and hypothesis, the log odds of entailment and of contradiction.
+
+        With `remember`, the cache on disk is read and filled. The result is the same either way.
+        """
+        keys = {f"{premise}\0{hypothesis}": (premise, hypothesis) for premise, hypothesis in pairs}
+        names, done = list(keys), {}
+        with VectorCache(self.digest, 1, enabled=remember) as disk, ThreadPoolExecutor(cores()) as threads:
+            for start in range(0, len(names), _CHUNK):
+                chunk = names[start : start + _CHUNK]
+                done |= disk.get(chunk)
+                missing = [name for name in chunk if name not in done]
+                odds = threads.map(self._log_odds, map(keys.get, missing))
+                fresh = {name: Encoding(each, _NO_PIECES) for name, each in zip(missing, odds, strict=True)}
+                disk.put(fresh)
+                done |= fresh
+        return np.array([done["\0".join(pair)].vector for pair in pairs], float).reshape(-1, 2)
+
+    def _read_pair(self, pair: tuple[str, str]) -> NDArray[np.float32]:
+        pieces = np.array([self._tokenizer.encode(*map(encodable, pair)).ids])
+        logits = self._session.run(None, deberta.inputs(pieces))[0][0]
+        rest = [np.logaddexp.reduce(np.delete(logits, label)) for label in (_ENTAILS, _CONTRADICTS)]
+        return np.array(logits[[_ENTAILS, _CONTRADICTS]] - rest, np.float32)
 
     def _run(self, source: str, response: str) -> tuple[Floats, Floats]:
         pieces = np.array(

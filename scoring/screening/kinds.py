@@ -6,7 +6,7 @@ from msgspec import Struct
 
 FlagKind = Literal[
     "blank", "gibberish", "keyword_list", "shuffled", "prompt_copy",
-    "repeated", "off_topic", "other_language", "overlong", "needs_scores", "picture",
+    "repeated", "off_topic", "other_language", "overlong", "needs_scores", "picture", "needs_person",
 ]  # fmt: skip
 
 FLAG_LABELS: dict[FlagKind, str] = {
@@ -21,6 +21,7 @@ FLAG_LABELS: dict[FlagKind, str] = {
     "overlong": "Unusually long",
     "needs_scores": "Not in English, with few scores",
     "picture": "Has a picture",
+    "needs_person": "Could not be checked",
 }
 
 # What follows "The response" or "Part of the response".

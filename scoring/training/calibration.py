@@ -5,23 +5,40 @@ Confidence is a Nadaraya-Watson estimate of each score's probability given the r
 """
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scoring.arrays import Floats, check_shapes
 from scoring.items import Scale
+from scoring.training.marking import RubricScore
 
 Numbers = Sequence[float] | Floats
 
 _GRID = np.linspace(0, 1, 41)
 _STRETCH_BIAS, _STRETCH_RANGE = 1.04, (0.8, 2.5)
 _HALF_TRUST_SCORES, _HALF_TRUST_RESPONSES = 8, 50
+_HALF_RUBRIC_AT = 20  # scores
 # In responses' worth of evidence.
 _PRIOR_WEIGHT, _MAX_PEER_WEIGHT = 4, 150
 # In fractions of the scale. The prior's deviation is at least so many steps, and the bandwidth is Scott's.
 _PRIOR_SD, _PRIOR_SD_STEPS = 0.3, 0.55
 _BANDWIDTH_FACTOR, _MIN_SD = 0.6, 0.1
+
+
+class RubricTrust(Struct, frozen=True):
+    """How far a model goes by its findings, given the scores that it learned from."""
+
+    scored: int
+    binds: bool = True
+    """Whether firm findings limit a score. They do until people's scores show that they should not."""
+
+    @property
+    def weight(self) -> float:
+        """Of the findings in a score's confidence."""
+        return _HALF_RUBRIC_AT / (_HALF_RUBRIC_AT + self.scored)
 
 
 class Calibration(Struct, frozen=True):
@@ -30,6 +47,8 @@ class Calibration(Struct, frozen=True):
     """The raw score from which each point of the scale but the lowest is given."""
     chances: Floats
     """For raw scores evenly spaced over the scale, the chance that a person gives each point."""
+    rubric: RubricTrust | None = None
+    """None in a model that has no judge."""
 
     def __post_init__(self) -> None:
         points = len(self.scale.points)
@@ -37,6 +56,21 @@ class Calibration(Struct, frozen=True):
 
     def scores(self, raw: Numbers) -> Floats:
         return np.array(self.scale.points)[np.searchsorted(self.cuts, raw, side="right")]
+
+    def marked(self, score: float, marked: RubricScore | None) -> float:
+        """A score of the cut points, after the findings. With no human score, the marking table decides."""
+        if self.rubric is None or marked is None:
+            return score
+        if marked.is_listed or not self.rubric.scored:
+            return marked.score
+        return min(max(score, marked.floor), marked.ceiling) if self.rubric.binds else score
+
+    def with_rubric(self, raw: Numbers, human: Numbers, marks: Sequence[RubricScore | None], scored: int) -> Self:
+        """The findings bind unless that takes these scores more than a step further from people's, in all."""
+        binding, free = replace(self, rubric=RubricTrust(scored)), self.scores(raw)
+        bounded = np.array(list(map(binding.marked, free.tolist(), marks)))
+        harm = np.abs(bounded - human).sum() - np.abs(free - human).sum()
+        return replace(self, rubric=RubricTrust(scored, binds=bool(harm <= self.scale.step)))
 
     def confidence(self, raw: Numbers, scores: Numbers | None = None) -> Floats:
         """The chance that a person gives these scores, by default those of the cut points."""

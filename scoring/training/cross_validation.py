@@ -80,7 +80,11 @@ class Dataset:
         others = [peer._pairs(without) for peer in peers if peer is not self and peer.item.scale == scale]
         peer_raw, peer_human = np.hstack([np.zeros((2, 0)), *others])
         raw, human = self._pairs(without)
-        return calibrate(scale, raw, human, unscored=self.unscored_raw, peers=(peer_raw, peer_human))
+        calibration = calibrate(scale, raw, human, unscored=self.unscored_raw, peers=(peer_raw, peer_human))
+        if self.item.kind == "paraphrase":
+            return calibration
+        marks = [self._out_of_fold[row].marked for row in self._rows(without)]
+        return calibration.with_rubric(raw, human, marks, int((self.folds[: len(self.human)] != without).sum()))
 
     def held_out(self, peers: Sequence["Dataset"] = ()) -> tuple[HeldOut, ...]:
         """In the order given. Each fold gets its cut points and confidence from the other folds."""
@@ -93,8 +97,12 @@ class Dataset:
         return tuple(found[at] for at in sorted(found))
 
     def _pairs(self, without: int | None) -> Floats:
-        rows = np.flatnonzero((self.folds != without) & (self.folds != NO_FOLD))
-        return np.array([[self._out_of_fold[row].raw for row in rows.tolist()], self.human[rows]])
+        rows = self._rows(without)
+        return np.array([[self._out_of_fold[row].raw for row in rows], self.human[rows]])
+
+    def _rows(self, without: int | None) -> list[int]:
+        rows: list[int] = np.flatnonzero((self.folds != without) & (self.folds != NO_FOLD)).tolist()
+        return rows
 
 
 def responses_by_item(items: Sequence[Item], responses: Iterable[Response]) -> dict[str, list[Response]]:

@@ -11,6 +11,10 @@ from scoring.estimators.interface import Predictor, ensemble_mean
 from scoring.estimators.recipes import Recipe
 from scoring.features.batches import Batch, TrainingSet
 from scoring.items import Item, Progress, Response, no_progress
+from scoring.meaning.judge import Judge, JudgeSettings
+from scoring.meaning.law import digest, rulings_of
+from scoring.meaning.weights import shipped_weights
+from scoring.training.batching import judged_batch
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.edits import Edit
 from scoring.patterns.reading import Reader, accepted_replacements
@@ -26,6 +30,9 @@ from scoring.training.postprocessing import Prediction, predictions
 MAX_UNSCORED = 1_000
 """More unscored responses than this teach next to nothing further."""
 
+MANY_SCORES = 100
+"""From here on an item's own scores teach more than the inference model does, which is slow."""
+
 
 class ShortAnswerDataset(Dataset):
     def __init__(
@@ -35,15 +42,20 @@ class ShortAnswerDataset(Dataset):
         edits: Sequence[Edit],
         recipe: Recipe,
         encoder: Encoder | None,
+        *,
+        entails: bool = True,
     ) -> None:
         scored = sum(response.score is not None for response in responses)
         only = [fold for estimator in recipe.estimators for fold in estimator.folds(scored)]
         count = FOLDS if only else fold_count(scored)
         super().__init__(item, responses, max_unscored=MAX_UNSCORED, fold_count=count, only_folds=only)
         self._edits, self._recipe, self._encoder = edits, recipe, encoder
+        self._entails = entails and scored < MANY_SCORES
         accepted = accepted_replacements(suggest(item, (), edits)) if edits else {}
         self.screen = learn_screen(item, self.texts, accepted, scores=scored)
         self.screened = Screener(self.screen).check_all(self.texts)
+        self.judges: dict[int | None, Judge] = {}
+        """By the fold left out, once its training set is made."""
         self._encodings: dict[str, Encoding] = {}
         self._encoding = threading.Lock()
 
@@ -53,25 +65,35 @@ class ShortAnswerDataset(Dataset):
         responses = [replace(self.responses[row], text=self.screened[row].kept) for row in rows]
         suggester = Suggester(self.item, responses, mined=self._recipe.mines_patterns)
         scheme = suggester.scheme(self._edits)
-        batch = self._batch(Reader(scheme), suggester.corpus(scheme), progress)
+        # A mark on a held-out response would flatter its score.
+        left_out = {digest(self.texts[row]) for row in np.flatnonzero(self.folds == fold) if scheme.marks}
+        marks = [mark for mark in scheme.marks if digest(mark.text) not in left_out]
+        weights = self._recipe.judge_weights or shipped_weights()
+        settings = JudgeSettings(weights=weights, entails=self._entails, rulings=rulings_of(marks))
+        judge = Judge(self.item.prompt, Reader(scheme), self._encoder, settings, remember=True)
+        batch = self._batch(judge, suggester.corpus(scheme), rows, progress)
+        self.judges[fold] = judge
         return TrainingSet(batch, self.target[rows], fold, held_out=len(self.folds) - len(rows))
 
-    def predict(self, reader: Reader, predictors: Sequence[Predictor], rows: Integers) -> list[Prediction]:
-        """`reader` is that of the training set to which the predictors were fitted."""
-        screened = [self.screened[row] for row in rows]
-        corpus = Corpus([reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened])
-        batch = self._batch(reader, corpus)
+    def predict(self, fold: int | None, predictors: Sequence[Predictor], rows: Integers) -> list[Prediction]:
+        """The predictors are those that were fitted without the fold."""
+        judge, screened = self.judges[fold], [self.screened[row] for row in rows]
+        corpus = Corpus([judge.reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened])
+        batch = self._batch(judge, corpus, rows)
         return predictions(ensemble_mean(predictors, batch), batch, [self.texts[r] for r in rows], screened)
 
-    def _batch(self, reader: Reader, corpus: Corpus, progress: Progress = no_progress) -> Batch:
-        if not self._encoder:
-            return Batch(self.item, reader.read(corpus))
+    def _batch(self, judge: Judge, corpus: Corpus, rows: Integers, progress: Progress = no_progress) -> Batch:
+        encodings = self._encoded(self._encoder, corpus, progress) if self._encoder else ()
+        typed, screened = [self.texts[row] for row in rows], [self.screened[row] for row in rows]
+        return judged_batch(self.item, judge, judge.reader.read(corpus), self._encoder, encodings, typed, screened)
+
+    def _encoded(self, encoder: Encoder, corpus: Corpus, progress: Progress) -> list[Encoding]:
         texts = [normal.as_read() for normal in corpus.texts]
         with self._encoding:  # Folds read nearly the same texts, so one waits for another's.
             if new := [text for text in texts if text not in self._encodings]:
-                encodings = self._encoder.encode(new, remember=True, progress=progress)
+                encodings = encoder.encode(new, remember=True, progress=progress)
                 self._encodings.update(zip(new, encodings, strict=True))
-        return Batch(self.item, reader.read(corpus), self._encoder, [self._encodings[text] for text in texts])
+        return [self._encodings[text] for text in texts]
 
 
 def dataset_size(responses: Sequence[Response]) -> int:

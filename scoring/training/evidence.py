@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from scoring.estimators.interface import Predictor
 from scoring.estimators.points import PatternPoints
 from scoring.features.batches import Batch
+from scoring.meaning.table import FindingsTable
 from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.reading import Readings
 from scoring.screening.screener import Screened
@@ -18,52 +19,54 @@ def explanation(
     screened: Screened,
     prediction: Prediction,
     machine: MachineScore,
+    row: int = 0,
 ) -> Explanation:
-    """For a batch of one response."""
+    """For one response of a batch."""
     base: float | None = None
     patterns: tuple[PatternEvidence, ...] = ()
     for predictor in predictors:
         if isinstance(predictor, PatternPoints):
             withheld = is_withheld(prediction.flags)
             base, patterns = (
-                (prediction.raw, ()) if withheld else (predictor.base, _points(predictor, batch.readings))
+                (prediction.raw, ()) if withheld else (predictor.base, _points(predictor, batch.readings, row))
             )
     return Explanation(
         machine=machine,
-        ideas=idea_evidence(batch.readings, 0),
-        repairs=tuple(batch.corpus.texts[0].repairs),
+        ideas=idea_evidence(batch.findings, row),
+        repairs=tuple(batch.corpus.texts[row].repairs),
         patterns=patterns,
         base_points=base,
         contradiction=contradiction(prediction, machine.score, batch.item.scale),
         ignored=screened.padding,
+        notice=batch.findings.notice,
     )
 
 
-def idea_evidence(readings: Readings, row: int) -> tuple[IdeaEvidence, ...]:
+def idea_evidence(findings: FindingsTable, row: int) -> tuple[IdeaEvidence, ...]:
+    readings = findings.readings
     return tuple(
         IdeaEvidence(
-            idea=idea.id,
+            finding=finding,
             label=idea.label,
-            found=bool(readings.found[row, at]),
             misconception=idea.misconception,
             feedback=idea.feedback,
-            coverage=float(readings.coverage[row, at]),
-            spans=readings.idea_spans(row, idea),
+            coverage=float(coverage),
         )
-        for at, idea in enumerate(readings.scheme.ideas)
+        for idea, finding, coverage in zip(readings.scheme.ideas, findings.of(row), readings.coverage[row], strict=True)
+        if not idea.criterion
     )
 
 
-def _points(predictor: PatternPoints, readings: Readings) -> tuple[PatternEvidence, ...]:
+def _points(predictor: PatternPoints, readings: Readings, row: int) -> tuple[PatternEvidence, ...]:
     """The patterns that matched, those that count most first."""
-    matched = [p for p in readings.reader.patterns if p.id in predictor.points and readings.rows(p)[0]]
+    matched = [p for p in readings.reader.patterns if p.id in predictor.points and readings.rows(p)[row]]
     return tuple(
         PatternEvidence(
             pattern=pattern.id,
             description=pattern_in_words(pattern),
             idea=pattern.idea,
             points=predictor.points[pattern.id],
-            spans=readings.spans(0, pattern),
+            spans=readings.spans(row, pattern),
         )
         for pattern in sorted(matched, key=lambda pattern: -abs(predictor.points[pattern.id]))
     )

@@ -1,10 +1,10 @@
 """A trained model: immutable data that scores responses and explains its scores."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Annotated
 
 from msgspec import Meta, field
@@ -16,6 +16,8 @@ from scoring.estimators.points import PatternPoints
 from scoring.estimators.recipes import StoredPredictor
 from scoring.features.batches import Batch
 from scoring.items import Progress, no_progress
+from scoring.meaning.judge import Judge, JudgeSettings
+from scoring.training.batching import judged_batch
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Reader
 from scoring.pretrained.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
@@ -33,6 +35,7 @@ _BATCH, _ENCODED_BATCH = 1_000, 100
 
 class ItemModel(ItemPart, frozen=True, kw_only=True, dict=True):
     screen: Screen
+    judge: JudgeSettings | None = None
     predictors: Annotated[tuple[StoredPredictor, ...], Meta(min_length=1)] = field(name="members")
 
     def score(self, encoder: Encoder | None, texts: Sequence[str]) -> list[MachineScore]:
@@ -41,11 +44,16 @@ class ItemModel(ItemPart, frozen=True, kw_only=True, dict=True):
         return machine_scores(predictions(raw, batch, texts, screened), self.calibration)
 
     def read(self, texts: Sequence[str], encoder: Encoder | None) -> tuple[Batch, list[Screened]]:
-        """Screen, normalise, match and encode the texts."""
+        """Screen, normalise, match, encode and judge the texts."""
         screened = self._screener.check_all(texts)
         normals = [self._reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
         encodings = encoder.encode([normal.as_read() for normal in normals]) if encoder else ()
-        return Batch(self.item, self._reader.read(Corpus(normals)), encoder, encodings), screened
+        readings = self._reader.read(Corpus(normals))
+        return judged_batch(self.item, self._judge(encoder), readings, encoder, encodings, texts, screened), screened
+
+    @cached_property
+    def _judge(self) -> Callable[[Encoder | None], Judge | None]:
+        return cache(lambda encoder: self.judge and Judge(self.item.prompt, self._reader, encoder, self.judge))
 
     @cached_property
     def _reader(self) -> Reader:

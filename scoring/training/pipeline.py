@@ -66,7 +66,7 @@ class _JointTraining:
     def __init__(self, units: list[list[ShortAnswerDataset]], recipe: Recipe) -> None:
         self._units, self._recipe = units, recipe
         self._datasets = list(chain(*units))
-        self._readers: dict[ShortAnswerDataset, Reader] = {}
+        self._notices: dict[ShortAnswerDataset, str] = {}
         # For each item and estimator, the predictors that the model will be made of, by the fold left out.
         self._kept: dict[ShortAnswerDataset, list[dict[int | None, Predictor]]] = {
             dataset: [{} for _ in recipe.estimators] for dataset in self._datasets
@@ -95,12 +95,11 @@ class _JointTraining:
         fitting = within(progress, _READING_SHARE, 1)
         fits = zip(*(estimator.fit(units, fitting) for estimator in self._recipe.estimators), strict=True)
         for done, (dataset, predictors) in enumerate(zip(datasets, fits, strict=True), start=1):
-            reader = sets.pop(dataset).batch.readings.reader
+            if notice := sets.pop(dataset).batch.findings.notice:
+                self._notices[dataset] = notice
             self._keep(dataset, fold, predictors)
-            if fold is None:
-                self._readers[dataset] = reader
-            else:
-                dataset.predict_fold(fold, partial(dataset.predict, reader, [p for p in predictors if p]))
+            if fold is not None:
+                dataset.predict_fold(fold, partial(dataset.predict, fold, [p for p in predictors if p]))
             fitting(done / len(datasets), "")
 
     def _keep(self, dataset: ShortAnswerDataset, fold: int | None, fits: Sequence[Predictor | None]) -> None:
@@ -110,7 +109,7 @@ class _JointTraining:
                 kept[fold] = fitted
 
     def _item_model(self, dataset: ShortAnswerDataset) -> ItemModel:
-        reader = self._readers[dataset]
+        judge = dataset.judges[None]
         predictors = tuple(
             kept.get(None) or estimator.combine([kept[fold] for fold in sorted(kept, key=str)])
             for estimator, kept in zip(self._recipe.estimators, self._kept[dataset], strict=True)
@@ -118,9 +117,9 @@ class _JointTraining:
         )
         unscored = np.flatnonzero(np.isnan(dataset.target))[:_UNSCORED_FOR_CUT_POINTS]
         if len(unscored) and len(dataset.human):
-            dataset.unscored_raw = [each.raw for each in dataset.predict(reader, predictors, unscored)]
+            dataset.unscored_raw = [each.raw for each in dataset.predict(None, predictors, unscored)]
         return ItemModel.trained(
-            dataset, reader.scheme, self._datasets, screen=dataset.screen, predictors=predictors
+            dataset, judge.reader.scheme, self._datasets, screen=dataset.screen, judge=judge.settings, predictors=predictors
         )
 
     def _trained_item(self, dataset: ShortAnswerDataset, model: Model) -> TrainedItem:
@@ -128,6 +127,7 @@ class _JointTraining:
         notices = [
             estimator.notice(len(dataset.human), len(held_out)) for estimator in self._recipe.estimators
         ]
+        notices.append(self._notices.get(dataset, ""))
         if not len(dataset.human):
             notices.insert(0, _no_scores_notice(scheme))
         return TrainedItem(model=model, scheme=scheme, held_out=held_out, notices=(*filter(None, notices),))

@@ -6,6 +6,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from scoring.items import Item, Progress, no_progress
+from scoring.meaning.findings import Finding
 from scoring.patterns.scheme import Scheme
 from scoring.screening.kinds import Flag
 from scoring.text.normal import Repair
@@ -21,25 +22,39 @@ class MachineScore(Struct, frozen=True, kw_only=True):
     """The chance that a person gives the same score."""
     flags: tuple[Flag, ...] = ()
     ideas: tuple[str, ...] = ()
-    """Ids of the key ideas found, misconceptions included."""
+    """Ids of the key ideas stated, misconceptions included."""
+    contradicted: tuple[str, ...] = ()
+    """Ids of those that the response denies."""
     rules: tuple[str, ...] = ()
     """Names of the rules that held."""
     review: bool = False
     """Whether a rule sends the response to a person."""
+    doubt: str = ""
+    """Why a person should look, where the judge is unsure or its findings speak for another score."""
     feedback: str = ""
     """What to tell the student, for kinds of item that give advice."""
 
 
 class IdeaEvidence(Struct, frozen=True, kw_only=True):
-    idea: str
+    finding: Finding
     label: str
-    found: bool
     misconception: bool
     feedback: str
     coverage: float
     """The share of its words that the response has."""
-    spans: tuple[Span, ...]
-    """Into the text as typed."""
+
+    @property
+    def idea(self) -> str:
+        return self.finding.idea
+
+    @property
+    def found(self) -> bool:
+        return self.finding.verdict == "stated"
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """The words that state it, in the text as typed."""
+        return self.finding.spans if self.found else ()
 
 
 class PatternEvidence(Struct, frozen=True, kw_only=True):
@@ -53,7 +68,7 @@ class PatternEvidence(Struct, frozen=True, kw_only=True):
 class Explanation(Struct, frozen=True, kw_only=True):
     machine: MachineScore
     ideas: tuple[IdeaEvidence, ...]
-    """Every key idea, found or missed."""
+    """Every key idea that is no criterion of quality, stated or not."""
     repairs: tuple[Repair, ...]
     patterns: tuple[PatternEvidence, ...] = ()
     base_points: float | None = None
@@ -62,6 +77,8 @@ class Explanation(Struct, frozen=True, kw_only=True):
     """A sentence for the page, where the ideas found speak for quite another score."""
     ignored: tuple[Span, ...] = ()
     """Padding, which the model did not read."""
+    notice: str = ""
+    """Which of the judge's rungs could not be had."""
 
 
 class HeldOut(Struct, frozen=True):

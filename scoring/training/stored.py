@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 
 from scoring.errors import InputError, damaged_model
 
-FORMAT = 2
+FORMAT = 3
 
 _MAGIC = b"RUBRICATE MODEL\n"
 _BODY = len(_MAGIC) + hashlib.sha256().digest_size

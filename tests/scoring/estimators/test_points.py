@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from scoring.estimators.points import MAX_PATTERNS, fit_points
+from scoring.meaning.table import FindingsTable
 from scoring.features.batches import Batch, TrainingSet
 from scoring.items import Item, Response, Scale
 from scoring.patterns.edits import AddIdea
@@ -23,9 +24,9 @@ def learn(rows, edits=(), item=ITEM):
     reader = Reader(suggester.scheme(edits))
     readings = reader.read(suggester.corpus(reader.scheme))
     learned = fit_points(
-        TrainingSet(Batch(item, readings), np.array([s for _, s in rows], float)), readings.marks
+        TrainingSet(Batch(item, FindingsTable.by_patterns(readings)), np.array([s for _, s in rows], float)), readings.marks
     )
-    return learned, lambda text: learned.predict(Batch(item, reader.read(reader.corpus([text]))))[0], reader
+    return learned, lambda text: learned.predict(Batch(item, FindingsTable.by_patterns(reader.read(reader.corpus([text])))))[0], reader
 
 
 def test_with_no_responses_the_points_are_the_rubrics():

@@ -11,28 +11,31 @@ Every measure lies between 0 and 1, and more always speaks for the idea.
 | embedding | The cosine similarity of the two embeddings, less what they share with the prompt |
 | all words, weakest word | The mean and soft minimum of each word piece's best cosine (BERTScore recall) |
 | distinctive words | That mean, over the pieces that neither the prompt nor a rival idea has |
+
+`Clauses` has BERTScore's recall and precision (Zhang and others 2020) for each clause on its own.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scoring.arrays import Floats
-from scoring.features.batches import Batch
-from scoring.features.detector import BY_ENCODER, BY_WORDS
+from scoring.arrays import Floats, Integers
+from scoring.meaning.clauses import Clauses, segment
 from scoring.patterns.deriving import content_steps
 from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.scheme import Graph, Idea
 from scoring.pretrained.encoder import Encoder
-from scoring.pretrained.vectors import unit_rows
+from scoring.pretrained.vectors import Encoding, unit_rows
 from scoring.text.forms import is_exact
 from scoring.text.normal import NEGATED
-from scoring.text.stopwords import STOP_WORDS
+
+BY_WORDS = ("found", "new words", "phrases", "not denied", "same polarity", "exact words")
+BY_ENCODER = ("embedding", "weakest word", "distinctive words", "all words")
 
 _PROMPT_WORD_WEIGHT = 0.2  # a word that the question supplies shows little
-_STOP_PIECE_WEIGHT = 0.1
 _PROMPT_REMOVED = 0.7  # of an embedding's projection on the prompt's
 # A piece's weight is this less its greatest cosine with the prompt's pieces, kept within the range.
 _NOVELTY, _NOVELTY_RANGE = 1.1, (0.1, 0.7)
@@ -43,23 +46,38 @@ _SAME_RAMP, _MATCH_RAMP = (0.4, 0.4), (0.3, 0.5)
 _SOFTMIN_SHARPNESS = 6
 
 
-def idea_measures(batch: Batch) -> Floats:
-    """Responses by ideas by measures: `BY_WORDS`, then `BY_ENCODER` if the batch has one."""
-    readings, ideas = batch.readings, batch.scheme.ideas
-    measures = np.zeros((len(batch), len(ideas), len(BY_WORDS) + len(BY_ENCODER) * bool(batch.encoder)))
+class Similarities(Struct, frozen=True):
+    measures: Floats
+    """Responses by ideas by measures: `BY_WORDS`, then `BY_ENCODER` if there is an encoder."""
+    clauses: Clauses | None = None
+    to_prompt: Floats | None = None
+    """The cosine similarity of each response and the question."""
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.measures[:, :, (BY_WORDS + BY_ENCODER).index(name)]
+
+
+def compare(
+    question: str, readings: Readings, encoder: Encoder | None, encodings: Sequence[Encoding]
+) -> Similarities:
+    """`encodings` are those of the responses as read."""
+    ideas, texts = readings.scheme.ideas, readings.corpus.texts
+    measures = np.zeros((len(texts), len(ideas), len(BY_WORDS) + len(BY_ENCODER) * bool(encoder)))
     if not measures.size:
-        return measures
-    negates = np.array([any(word.endswith(NEGATED) for word in text.words) for text in batch.corpus.texts])
-    prompt = _read_prompt(readings.reader, batch.item.prompt)
+        return Similarities(measures)
+    negates = np.array([any(word.endswith(NEGATED) for word in text.words) for text in texts])
+    prompt = _read_prompt(readings.reader, question)
     for at, idea in enumerate(ideas):
         wordings = [_by_words(readings, prompt, idea, index, negates) for index in range(len(idea.graphs))]
         measures[:, at, 1 : len(BY_WORDS)] = np.max(wordings, axis=0)
     measures[:, :, 0] = readings.found
-    if batch.encoder:
-        measures[:, :, len(BY_WORDS) :] = _by_encoder(
-            batch, _encode_ideas(readings.reader, batch.item.prompt, batch.encoder)
-        )
-    return measures
+    if not encoder:
+        return Similarities(measures)
+    encoded = _encode_ideas(readings.reader, question, encoder)
+    clauses, best = _by_clause([text.as_read() for text in texts], encodings, encoded, encoder)
+    vectors = np.array([each.vector for each in encodings])
+    measures[:, :, len(BY_WORDS) :] = _by_encoder(best, vectors, encoded)
+    return Similarities(measures, clauses, vectors.astype(float) @ encoded.prompt)
 
 
 @lru_cache(maxsize=32)
@@ -91,7 +109,10 @@ class _EncodedIdeas(Struct, frozen=True):
     """The wordings of all the ideas as the encoder reads them. Weights are pieces by wordings."""
 
     idea_starts: list[int]
+    piece_starts: Integers
+    """The first piece of each idea."""
     prompt: Floats
+    prompt_pieces: Floats
     embeddings: Floats
     pieces: Floats
     distinctive: Floats
@@ -101,16 +122,13 @@ class _EncodedIdeas(Struct, frozen=True):
 @lru_cache(maxsize=32)
 def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _EncodedIdeas:
     ideas = reader.scheme.ideas
-    wordings = [(idea, reader.normalise(text).as_read()) for idea in ideas for text in _texts(idea)]
+    wordings = [(idea, reader.normalise(text).as_read()) for idea in ideas for text in wording_texts(idea)]
     prompt, *encodings = encoder.encode(
         [reader.normalise(prompt_text).as_read(), *(text for _, text in wordings)], remember=True
     )
     pieces = np.concatenate([encoding.tokens for encoding in encodings])
     owner = np.repeat(np.arange(len(wordings)), [len(encoding.packed) for encoding in encodings])
-    words = [text[start:end].lower() for _, text in wordings for start, end in encoder.offsets(text)]
-    content = np.array(
-        [1 if word.isalnum() and word not in STOP_WORDS else _STOP_PIECE_WEIGHT for word in words]
-    )
+    content = np.concatenate([segment(encoder, text).weights for _, text in wordings])
     given = (pieces @ prompt.tokens.T).max(axis=1, initial=0)
     # A piece tells an idea apart unless the question has it, or another idea that earns further points does.
     shared = _PROMPT_SHARING * _ramp(given, *_SAME_RAMP)
@@ -123,9 +141,12 @@ def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _Encode
         normalised: Floats = table / np.maximum(table.sum(axis=0), 1e-9)
         return normalised
 
+    idea_starts = np.cumsum([0, *(len(idea.graphs) for idea in ideas[:-1])])
     return _EncodedIdeas(
-        idea_starts=np.cumsum([0, *(len(idea.graphs) for idea in ideas[:-1])]).tolist(),
+        idea_starts=idea_starts.tolist(),
+        piece_starts=np.searchsorted(owner, idea_starts).clip(max=len(pieces) - 1),
         prompt=prompt.vector,
+        prompt_pieces=np.ascontiguousarray(prompt.tokens.T),
         embeddings=_without_prompt(np.array([encoding.vector for encoding in encodings]), prompt.vector),
         pieces=np.ascontiguousarray(pieces.T),
         distinctive=by_wording(content / (1 + shared) ** _SHARING_EXPONENT),
@@ -133,20 +154,56 @@ def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _Encode
     )
 
 
-def _by_encoder(batch: Batch, ideas: _EncodedIdeas) -> Floats:
-    best = np.array([(each.tokens @ ideas.pieces).max(axis=0, initial=0) for each in batch.encodings], float)
-    embeddings = _without_prompt(np.array([each.vector for each in batch.encodings]), ideas.prompt)
-    shortfall = np.maximum(np.exp(-_SOFTMIN_SHARPNESS * best) @ ideas.new, np.exp(-_SOFTMIN_SHARPNESS))
+def _by_clause(
+    texts: Sequence[str], encodings: Sequence[Encoding], ideas: _EncodedIdeas, encoder: Encoder
+) -> tuple[Clauses, Floats]:
+    """The clauses, and for each response the best cosine that it has with each piece of the ideas."""
+    segments = [segment(encoder, text) for text in texts]
+    nearest, sums, explained, weights = [], [], [], []
+    for parts, encoding in zip(segments, encodings, strict=True):
+        tokens = encoding.tokens if len(parts.weights) else np.zeros((1, len(ideas.prompt)), np.float32)
+        cosines = tokens @ ideas.pieces
+        given = (tokens @ ideas.prompt_pieces).max(axis=1, initial=0)
+        novelty = np.resize(parts.weights, len(tokens)) * np.clip(_NOVELTY - given, *_NOVELTY_RANGE)
+        by_idea = np.maximum.reduceat(cosines, ideas.piece_starts, axis=1)
+        nearest.append(np.maximum.reduceat(cosines, parts.first_pieces))
+        sums.append(np.add.reduceat(tokens, parts.first_pieces))
+        explained.append(np.add.reduceat(by_idea * novelty[:, None], parts.first_pieces))
+        weights.append(np.add.reduceat(novelty, parts.first_pieces))
+    best = np.concatenate(nearest).clip(0).astype(float)
+    starts = np.cumsum([0, *(len(parts.spans) for parts in segments)])
+    by_wording = np.stack([best @ ideas.new, _soft_minimum(best, ideas.distinctive)])
+    recall, weakest = np.maximum.reduceat(by_wording, ideas.idea_starts, axis=2)
+    clauses = Clauses(
+        starts=starts,
+        spans=[span for parts in segments for span in parts.spans],
+        vectors=unit_rows(np.concatenate(sums)),
+        recall=recall,
+        weakest=weakest,
+        precision=np.concatenate(explained) / np.maximum(np.concatenate(weights), 1e-9)[:, None],
+        weights=np.concatenate(weights),
+    )
+    return clauses, np.maximum.reduceat(best, starts[:-1])
+
+
+def _soft_minimum(cosines: Floats, weights: Floats) -> Floats:
+    shortfall = np.maximum(np.exp(-_SOFTMIN_SHARPNESS * cosines) @ weights, np.exp(-_SOFTMIN_SHARPNESS))
+    minimum: Floats = -np.log(shortfall) / _SOFTMIN_SHARPNESS
+    return minimum
+
+
+def _by_encoder(best: Floats, vectors: Floats, ideas: _EncodedIdeas) -> Floats:
+    embeddings = _without_prompt(vectors, ideas.prompt)
     measures = [
         embeddings @ ideas.embeddings.T,
-        -np.log(shortfall) / _SOFTMIN_SHARPNESS,
+        _soft_minimum(best, ideas.new),
         _ramp(best, *_MATCH_RAMP) @ ideas.distinctive,
         best @ ideas.new,
     ]
     return np.maximum.reduceat(np.stack(measures, axis=2), ideas.idea_starts, axis=1).clip(0, 1)
 
 
-def _texts(idea: Idea) -> list[str]:
+def wording_texts(idea: Idea) -> list[str]:
     return [idea.text, *map(_graph_text, idea.wordings)]
 
 

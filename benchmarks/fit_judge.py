@@ -1,0 +1,209 @@
+"""Refit the judge's item-independent weights, and cross-validate them. The first run takes about 5 minutes.
+
+They are fitted on the training files of SciEntsBank, Beetle and Mohler and on benchmarks/probes/meaning-dev.csv.
+"""
+
+import random
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+from scipy.optimize import minimize
+from sklearn.metrics import f1_score, roc_auc_score
+
+from benchmarks.answers import read_probes
+from benchmarks.datasets import data_parser, print_table, read_split
+from scoring.arrays import Floats, one_thread, sigmoid
+from scoring.estimators.recipes import Recipe
+from scoring.features.prior import expected_rubric_scores
+from scoring.items import Item, Response
+from scoring.meaning.judge import Judge, JudgeSettings
+from scoring.meaning.law import Law
+from scoring.meaning.similarity import compare
+from scoring.meaning.table import FindingsTable
+from scoring.meaning.weights import WEIGHTS_FILE, Coefficients, JudgeWeights, logits, shipped_weights
+from scoring.patterns.reading import Reader
+from scoring.patterns.scheme import Scheme
+from scoring.patterns.suggest import suggest
+from scoring.pretrained.encoder import load_encoder
+from scoring.pretrained.inference import load_inference_model
+
+PROBES = Path(__file__).parent / "probes" / "meaning-dev.csv"
+
+
+class Source(NamedTuple):
+    per_item: int
+    weight: float
+    floor: float = 0.0
+    """The share of the scale that its raters give to a wrong answer."""
+
+
+SOURCES = {
+    "scientsbank": Source(100, 1),
+    "beetle": Source(40, 1),
+    "mohler": Source(10, 0.5, floor=0.5),
+    "probes": Source(100, 4),
+}
+
+# Each regression's evidence, with the sign that its weight must have, or 0.
+_FAULTS = {"swap": -1, "opposite": -1, "negation": -1, "rival": -1}
+_SHAPE = {"intercept": 0, "length": 1, "idea length": 0, "alternatives": -1}
+_WORDS = _SHAPE | _FAULTS | {"found": 1, "new words": 1, "phrases": 1, "not denied": 1, "exact words": 1}
+_SIMILARITY = _SHAPE | _FAULTS | {
+    "found": 1, "not denied": 1, "exact words": 1, "weakest word": 1, "distinctive words": 1, "all words": 1,
+    "precision": 1, "nearness to the question": -1, "recall by idea length": 0, "nearer a rejected answer": -1,
+}  # fmt: skip
+_ENTAILMENT = _SIMILARITY | {
+    "entails": 1, "contradicts": -1, "entails by idea length": 0, "contradicts by idea length": 0,
+}  # fmt: skip
+_SECOND = _ENTAILMENT | {"entails alone": 1, "contradicts alone": -1, "contradicts alone by idea length": 0}
+_PENALTY = 1.0
+_FOLDS = 3
+
+
+class Sample(NamedTuple):
+    """One item's responses."""
+
+    source: str
+    item: Item
+    scheme: Scheme
+    columns: dict[str, Floats]
+    earned: Floats
+    """The share of the credit that each got."""
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--write", action="store_true", help="replace the shipped weights")
+    args = parser.parse_args()
+    print_table(["weights", "held out", "AUC", "weighted F1", "share credited"], _cross_validated(_samples(args.data)))
+    text = msgspec.json.format(msgspec.json.encode(_fit_all(_samples(args.data)))).decode()
+    print(text)
+    if args.write:
+        Path(str(files("scoring.meaning") / WEIGHTS_FILE)).write_text(text + "\n", encoding="utf-8")
+
+
+def weights_without(data: Path, source: str, units: Collection[str] = ()) -> JudgeWeights:
+    """Refitted without a data set, or without some of its units."""
+    return _fit_all([s for s in _samples(data) if s.source != source or (units and s.item.unit not in units)])
+
+
+def without_data_set(data: Path, source: str, recipe: Recipe) -> Recipe:
+    """The recipe with which a data set is measured."""
+    return replace(recipe, judge_weights=weights_without(data, source)) if source in SOURCES else recipe
+
+
+def _cross_validated(samples: Sequence[Sample]) -> Iterator[list[object]]:
+    """SciEntsBank and the probes by thirds of their units, and Beetle whole."""
+    units = sorted({(sample.source, sample.item.unit) for sample in samples})
+    folds = [0 if s.source == "beetle" else units.index((s.source, s.item.unit)) % _FOLDS for s in samples]
+    fits = [_fit_all([s for s, own in zip(samples, folds, strict=True) if own != fold]) for fold in range(_FOLDS)]
+    for stage in ("words", "similarity", "entailment", "second_reading"):
+        for source in ("scientsbank", "beetle", "probes"):
+            own = [(s, getattr(fits[fold], stage)) for s, fold in zip(samples, folds, strict=True) if s.source == source]
+            expected = np.concatenate([_expected(s, sigmoid(logits(fit, s.columns))) for s, fit in own])
+            earned, given = np.concatenate([s.earned for s, _ in own]) > 0.5, expected > 0.5
+            yield [stage, source, roc_auc_score(earned, expected), f1_score(earned, given, average="weighted"), given.mean()]
+
+
+@cache
+def _samples(data: Path) -> list[Sample]:
+    draw, samples = random.Random(0), []
+    with one_thread():
+        for name, source in SOURCES.items():
+            split = read_probes(PROBES) if name == "probes" else read_split(data, name, "train")
+            for item in split.items:
+                responses = split.by_item[item.id]
+                drawn = draw.sample(responses, min(source.per_item, len(responses)))
+                samples.append(_sample(name, item, drawn))
+                if name == "scientsbank" and draw.random() < _WITH_REJECTED:
+                    samples[-1] = _sample(name, item, drawn, rejects=True)
+    return [sample for sample in samples if sample.columns]
+
+
+# No data set that may be fitted on lists wrong answers, so some items are lent a few of their responses.
+_WITH_REJECTED, _REJECTED = 0.4, 3
+
+
+def _sample(source: str, item: Item, responses: list[Response], *, rejects: bool = False) -> Sample:
+    scheme, encoder = suggest(item), load_encoder()
+    if rejects:
+        wrong = [response for response in responses if not response.score][:_REJECTED]
+        responses = [response for response in responses if response not in wrong]
+        rejected = tuple(response.text for response in wrong)
+        scheme = replace(scheme, ideas=tuple(replace(idea, rejected=rejected) for idea in scheme.ideas))
+    floor = SOURCES[source].floor
+    earned = (item.scale.to_fraction(np.array([r.score for r in responses], float)) - floor) / (1 - floor)
+    if not scheme.ideas or any(idea.criterion and idea.points for idea in scheme.ideas):
+        return Sample(source, item, scheme, {}, earned)
+    reader = Reader(scheme)
+    readings = reader.read(reader.corpus(response.text for response in responses))
+    encodings = encoder.encode([text.as_read() for text in readings.corpus.texts], remember=True)
+    table = FindingsTable.by_patterns(readings, compare(item.prompt, readings, encoder, encodings))
+    judge = Judge(item.prompt, reader, encoder, JudgeSettings(weights=shipped_weights(), entails=True), remember=True)
+    wanted = np.tile([not idea.criterion for idea in scheme.ideas], (len(responses), 1))
+    evidence, _ = judge.weigh(table, encodings, wanted)
+    if "entails" not in evidence.columns:
+        return Sample(source, item, scheme, {}, earned)
+    evidence.infer(load_inference_model(), Law(item.prompt, scheme, {}), table.inferred, alone=True, remember=True)
+    # A hedge is never credited, so it has nothing to teach.
+    kept = ~evidence.columns["hedge"].any(axis=1)
+    columns = {name: (column * wanted)[kept] for name, column in evidence.columns.items()}
+    return Sample(source, item, scheme, columns, earned.clip(0)[kept])
+
+
+def _fit_all(samples: Sequence[Sample]) -> JudgeWeights:
+    with one_thread():
+        words, similarity, entailment, second = (_fit(samples, s) for s in (_WORDS, _SIMILARITY, _ENTAILMENT, _SECOND))
+    sources = tuple(dict.fromkeys(sample.source for sample in samples))
+    return JudgeWeights(words=words, similarity=similarity, entailment=entailment, second_reading=second, fitted_on=sources)
+
+
+def _fit(samples: Sequence[Sample], signs: dict[str, int]) -> Coefficients:
+    """Logistic regression through each item's marking table. Lenient raters get an intercept of their own."""
+    tables = [
+        np.stack([*(s.columns[name] for name in signs), s.columns["intercept"] * bool(SOURCES[s.source].floor)], axis=2)
+        for s in samples
+    ]
+    design = np.concatenate([table.reshape(-1, len(signs) + 1) for table in tables])
+    earned = np.concatenate([s.earned for s in samples])
+    counts = np.concatenate([[SOURCES[s.source].weight] * len(s.earned) for s in samples])
+    response = np.repeat(np.arange(len(earned)), np.concatenate([[t.shape[1]] * len(t) for t in tables]))
+    penalised = np.array([name != "intercept" for name in signs] + [False])
+
+    def loss(weights: Floats, worth: Floats) -> tuple[float, Floats]:
+        chance = sigmoid(design @ weights)
+        expected = np.bincount(response, worth * chance).clip(1e-4, 1 - 1e-4)
+        fit = -counts @ (earned * np.log(expected) + (1 - earned) * np.log(1 - expected))
+        slope = (counts * (expected - earned) / expected / (1 - expected))[response] * worth * chance * (1 - chance)
+        shrunk = weights * penalised
+        return float(fit + _PENALTY * shrunk @ shrunk), design.T @ slope + 2 * _PENALTY * shrunk
+
+    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in (*signs.values(), 0)]
+    weights, chances = np.zeros(len(bounds)), [s.columns["all words"] for s in samples]
+    for _ in range(3):
+        worth = np.concatenate([_worth(s, chance).ravel() for s, chance in zip(samples, chances, strict=True)])
+        weights = minimize(loss, weights, (worth,), jac=True, bounds=bounds).x
+        chances = [sigmoid(table @ weights) for table in tables]
+    return {name: weight for name, weight in zip(signs, weights.round(3).tolist(), strict=False) if weight}
+
+
+def _expected(sample: Sample, chances: Floats) -> Floats:
+    return sample.item.scale.to_fraction(expected_rubric_scores(sample.scheme, chances))
+
+
+def _worth(sample: Sample, chances: Floats) -> Floats:
+    """How the expected score moves with each idea's chance."""
+    ideas = chances.shape[1]
+    apart = 0.99 * chances + 1e-5 * np.arange(ideas)
+    nudged = np.column_stack([_expected(sample, apart + 1e-8 * step) for step in np.eye(ideas)])
+    return (nudged - _expected(sample, apart)[:, None]) / 1e-8
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from msgspec import Struct
+class Adaptation(Struct, frozen=True):
+    pass

@@ -1,0 +1,80 @@
+"""The judge's third rung: a response that has an idea's words is checked for what turns them around."""
+
+from functools import lru_cache
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from scoring.meaning import hedges
+from scoring.meaning.alignment import Alignment, Content
+from scoring.meaning.conflicts import find_conflicts
+from scoring.meaning.kinship import root
+from scoring.meaning.passage import Passage
+from scoring.patterns.marking import ideas_needed
+from scoring.patterns.reading import Reader
+from scoring.patterns.scheme import Idea
+from scoring.text.normal import NormalText
+from scoring.text.stopwords import LIGHT_WORDS, STOP_WORDS
+from scoring.text.tokens import Span
+
+Fault = Literal["hedge", "swap", "opposite", "negation", "rival"]
+FAULTS: tuple[Fault, ...] = get_args(Fault)
+MAX_WORDS = 30
+"""The checks align two whole texts, so they misread a response that says much else."""
+
+REASONS: dict[Fault, str] = {
+    "hedge": "It offers more than one answer.",
+    "swap": "It has things the wrong way round.",
+    "opposite": "It says the opposite.",
+    "negation": "One of the two says “not”, and the other does not.",
+    "rival": "It names something else.",
+}
+_KINDS: dict[str, Fault] = {"cause": "swap", **{fault: fault for fault in FAULTS}}
+_SHORT_ANSWER_WORDS = 3
+_DIRECTIONS = frozenset({"to", "from", "into", "out", "on", "off", "over", "under"})
+
+
+class Checked(Struct, frozen=True):
+    fault: Fault
+    spans: tuple[Span, ...]
+
+
+class Checks:
+    """For one item's ideas. Safe to share between threads."""
+
+    def __init__(self, question: str, reader: Reader) -> None:
+        self._reader = reader
+        self._content = lru_cache(maxsize=256)(lambda text: Content(Passage(reader.normalise(text))))
+        scheme = reader.scheme
+        self._words = {idea.id: self._roots(idea) for idea in scheme.ideas}
+        self._given = {root(token.text) for token in reader.normalise(question).tokens}
+        self._expected = {word for i in scheme.ideas if not i.misconception for word in self._words[i.id]}
+        self._needs_one = ideas_needed(scheme) == 1
+
+    def faults(self, idea: Idea, wording: str, response: NormalText) -> list[Checked]:
+        """`wording` is the idea's text or accepted answer that the response comes nearest."""
+        passage = Passage(response)
+        alignment = Alignment(self._content(wording), Content(passage))
+        found = [
+            Checked(_KINDS[conflict.kind], tuple(sorted({passage.spans[at] for at in conflict.response})))
+            for conflict in find_conflicts(alignment)
+            if conflict.kind in _KINDS
+        ]
+        if not idea.misconception and (span := self._hedge(idea, wording, response)):
+            found.insert(0, Checked("hedge", (span,)))
+        return found
+
+    def _hedge(self, idea: Idea, wording: str, response: NormalText) -> Span | None:
+        content = {root(word) for word in self._content(wording).passage.words if word not in STOP_WORDS}
+        is_choice = content <= self._given  # as in "Does it sink or float?"
+        own = self._words[idea.id] if is_choice else self._words[idea.id] - (self._given - _DIRECTIONS)
+        is_short = self._needs_one and len(content - self._given - LIGHT_WORDS) <= _SHORT_ANSWER_WORDS
+        return hedges.hedge(response, own, self._expected, one_answer=is_short)
+
+    def _roots(self, idea: Idea) -> set[str]:
+        """Of its wordings' words, and of their classes' alternatives."""
+        steps = [step for wording in self._reader.wordings[idea.id] for step in wording]
+        forms = {form.rstrip("~") for step in steps for form in self._reader.literals.of(step)}
+        texts = (idea.text, *idea.accepted)
+        written = {token.text for text in texts for token in self._reader.normalise(text).tokens}
+        return {root(word) for word in (forms | written) - (STOP_WORDS - _DIRECTIONS)}

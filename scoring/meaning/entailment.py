@@ -1,0 +1,32 @@
+"""The judge's fourth rung: what the inference model is asked about a response and an idea."""
+
+import re
+from functools import lru_cache
+
+from scoring.meaning.clauses import Clauses
+
+_CONTEXT_WORDS = 25
+_WHOLE_RESPONSE_WORDS, _PASSAGE_WORDS = 40, 50
+_NEXT_SENTENCE = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n+")
+_ENDS_SENTENCE = re.compile(r"[.!?;\n]\s*$")
+# "Explain." after a question is not what a fragment answers.
+_INSTRUCTION_WORDS = 6
+
+
+@lru_cache(maxsize=256)
+def context(question: str) -> str:
+    """The end of the question. It goes before both texts, since students answer in fragments and pronouns."""
+    *earlier, last = _NEXT_SENTENCE.split(question.strip())
+    if earlier and earlier[-1].endswith("?") and not last.endswith("?") and len(last.split()) <= _INSTRUCTION_WORDS:
+        last = earlier[-1]
+    return " ".join(last.split()[-_CONTEXT_WORDS:])
+
+
+def premise(text: str, clauses: Clauses, row: int, nearest: int) -> str:
+    """A short response whole, or else the clause nearest the idea with its neighbours in the sentence."""
+    if len(words := text.split()) <= _WHOLE_RESPONSE_WORDS:
+        return " ".join(words)
+    first, last = nearest, min(nearest + 1, int(clauses.starts[row + 1]) - 1)
+    if first > clauses.starts[row] and not _ENDS_SENTENCE.search(text, 0, clauses.spans[first].start):
+        first -= 1
+    return " ".join(text[clauses.spans[first].start : clauses.spans[last].end].split()[:_PASSAGE_WORDS])

@@ -1,0 +1,105 @@
+"""What the judge's regressions weigh, gathered step by step so that the costly steps can be skipped."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from scoring.arrays import Booleans, Floats, sigmoid
+from scoring.meaning import checks, entailment
+from scoring.meaning.checks import Checked, Checks
+from scoring.meaning.law import Law
+from scoring.meaning.similarity import BY_ENCODER, BY_WORDS, Similarities, wording_texts
+from scoring.patterns.marking import ideas_needed
+from scoring.patterns.reading import Readings
+from scoring.pretrained.encoder import Encoder
+from scoring.pretrained.inference import InferenceModel
+from scoring.pretrained.vectors import Encoding
+
+# Lengths are in words, and enter as the log of their ratio to a usual one. Beyond the longest, more is no help.
+_USUAL_WORDS, _LONGEST_WORDS = 10, 27
+_USUAL_RECALL = 0.6
+_LOG_ODDS_SCALE = 4
+_NOT_ASKED = (-6.0, -4.0)  # the log odds of entailment and contradiction between unrelated texts
+
+
+class EvidenceTable:
+    """`columns` holds named arrays of responses by ideas."""
+
+    def __init__(self, question: str, readings: Readings, similarities: Similarities) -> None:
+        self._question, self._readings, self._similarities = question, readings, similarities
+        self._ideas = ideas = readings.scheme.ideas
+        ones = np.ones(readings.found.shape)
+        words = np.array([len(text.words) for text in readings.corpus.texts])[:, None] * ones
+        credited = sum(not idea.misconception and not idea.criterion for idea in ideas)
+        names = (BY_WORDS + BY_ENCODER)[: similarities.measures.shape[2]]
+        self.words = words
+        self.columns: dict[str, Floats] = {
+            "intercept": ones,
+            **{name: similarities[name] for name in names},
+            **{fault: 0 * ones for fault in checks.FAULTS},
+            "length": np.log(np.minimum(words + 1, _LONGEST_WORDS) / _USUAL_WORDS),
+            "idea length": np.log([max(len(idea.text.split()), 1) / _USUAL_WORDS for idea in ideas]) * ones,
+            # Among many wordings of one answer, some will be near any response.
+            "alternatives": np.log(max(credited / ideas_needed(readings.scheme), 1)) * ones,
+            "nearer a rejected answer": 0 * ones,
+        }
+        self.faults: dict[tuple[int, int], Checked] = {}
+        self.nearest = None
+        self._wordings = np.full(ones.shape, "", object)
+        self._wordings[:] = [idea.text for idea in ideas]
+        if (clauses := similarities.clauses) and similarities.to_prompt is not None:
+            self.nearest = clauses.best(clauses.recall + clauses.weakest)
+            following = np.minimum(self.nearest + 1, clauses.starts[1:, None] - 1)
+            both, columns = np.stack([self.nearest, following]), np.arange(len(ideas))
+            weights = clauses.weights[both] + 1e-9
+            self.columns |= {
+                "precision": np.average(clauses.precision[both, columns], axis=0, weights=weights),
+                "nearness to the question": similarities.to_prompt[:, None] * ones,
+                "recall by idea length": (similarities["all words"] - _USUAL_RECALL) * self.columns["idea length"],
+            }
+
+    def compare_listed_answers(self, encoder: Encoder, encodings: Sequence[Encoding]) -> None:
+        """Choose each idea's wording that is nearest each response, and set it against the rejected ones."""
+        reader, responses = self._readings.reader, np.array([each.vector for each in encodings], float)
+        for at, idea in enumerate(self._ideas):
+            texts = [idea.text, *idea.accepted, *wording_texts(idea)[1 + len(idea.accepted) :]]
+            if len(texts) > 1 or idea.rejected:
+                as_read = [reader.normalise(text).as_read() for text in (*texts, *idea.rejected)]
+                cosines = responses @ _vectors(encoder, tuple(as_read)).T
+                right, wrong = cosines[:, : len(texts)], cosines[:, len(texts) :]
+                self._wordings[:, at] = np.array(texts, object)[right.argmax(axis=1)]
+                margin = wrong.max(axis=1, initial=-1) - right.max(axis=1)
+                self.columns["nearer a rejected answer"][:, at] = margin.clip(0)
+
+    def check(self, checker: Checks, wanted: Booleans) -> None:
+        for row, at in np.argwhere(wanted & (self.words <= checks.MAX_WORDS)).tolist():
+            found = checker.faults(self._ideas[at], self._wordings[row, at], self._readings.corpus.texts[row])
+            for each in reversed(found):
+                self.columns[each.fault][row, at] = 1
+                self.faults[row, at] = each
+
+    def infer(self, model: InferenceModel, law: Law, wanted: Booleans, *, alone: bool, remember: bool) -> Floats:
+        """Ask the inference model, after the question or `alone`. Returns its chances of a contradiction."""
+        clauses, reader = self._similarities.clauses, self._readings.reader
+        assert clauses is not None
+        assert self.nearest is not None
+        before = "" if alone else entailment.context(self._question)
+        hypotheses = {text: reader.normalise(text).as_read() for text in set(self._wordings[wanted])}
+        pairs = []
+        for row, at in np.argwhere(wanted).tolist():
+            text = self._readings.corpus.texts[row].as_read()
+            premise = law.restated(at, entailment.premise(text, clauses, row, self.nearest[row, at]))
+            pairs.append((f"{before} {premise}".strip(), f"{before} {hypotheses[self._wordings[row, at]]}".strip()))
+        log_odds = np.broadcast_to(_NOT_ASKED, (*wanted.shape, 2)).copy()
+        log_odds[wanted] = model.log_odds(pairs, remember=remember)
+        for at, label in enumerate(("entails", "contradicts")):
+            name = f"{label} alone" if alone else label
+            self.columns[name] = log_odds[:, :, at] / _LOG_ODDS_SCALE
+            self.columns[f"{name} by idea length"] = self.columns[name] * self.columns["idea length"]
+        return sigmoid(log_odds[:, :, 1])
+
+
+@lru_cache(maxsize=256)
+def _vectors(encoder: Encoder, texts: tuple[str, ...]) -> Floats:
+    return encoder.vectors(texts).astype(float)

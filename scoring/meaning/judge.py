@@ -1,0 +1,140 @@
+"""The judge: for each response and key idea, whether it is stated, contradicted or absent.
+
+It climbs a ladder. `law` decides what people, the rubric's lists and values settle. For the rest, a logistic
+regression weighs the patterns, the `checks`, the encoder's similarities and the inference model's reading.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.arrays import Booleans, Floats, sigmoid
+from scoring.meaning.adaptation import Adaptation
+from scoring.meaning.checks import FAULTS, Checks
+from scoring.meaning.evidence import EvidenceTable
+from scoring.meaning.law import Law
+from scoring.meaning.similarity import compare
+from scoring.meaning.table import FindingsTable
+from scoring.meaning.weights import JudgeWeights, logits
+from scoring.patterns.marking import ideas_needed
+from scoring.patterns.reading import Reader, Readings
+from scoring.pretrained.encoder import Encoder
+from scoring.pretrained.inference import InferenceUnavailable, load_inference_model
+from scoring.pretrained.vectors import Encoding
+
+# Only a response with this much of an idea's words can have turned them around.
+_CHECKED_RECALL, _CHECKED_WORDS = 0.5, 0.3
+# The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
+_SPARE_IDEAS = 1
+_DOUBT = 1.0  # in logits, within which it reads the pair a second time
+_CONTRADICTION, _CONTRADICTED_RECALL = 0.9, 0.55
+_FATAL_LOGITS = {"hedge": -2.5, "swap": -1.5}  # the most that these faults leave
+_MIN_LOGIT = 0.2  # by which the patterns' own verdict stands where there is no encoder
+
+# A rubric that asks for any few of many points credits their mention, which similarity finds as well as
+# entailment does. The logit is a slope times the amount by which the mean of these passes a threshold.
+_LIST_NEEDS = 3
+_MENTION = {"all words": 6, "new words": 3, "found": 0.5}
+_MENTION_SLOPE, _MENTION_THRESHOLD = 18, 0.52
+_MENTION_LENGTH, _MENTION_USUAL_WORDS = 0.05, 33
+
+
+class JudgeSettings(Struct, frozen=True, kw_only=True):
+    """All that a model stores of its judge, so that a later release's weights change no score."""
+
+    weights: JudgeWeights
+    entails: bool
+    """Whether it asks the inference model."""
+    rulings: dict[str, dict[str, bool]] = {}
+    adaptation: Adaptation | None = None
+
+
+class Judge:
+    """For one item. A finding depends on its own response alone. Safe to share between threads."""
+
+    def __init__(self, question: str, reader: Reader, encoder: Encoder | None, settings: JudgeSettings, *, remember: bool = False) -> None:
+        """With `remember`, the inference model's readings go to the cache on disk."""
+        self.reader, self._remember = reader, remember
+        self.settings, self._question, self._encoder = settings, question, encoder
+        scheme = reader.scheme
+        self._law = Law(question, scheme, settings.rulings)
+        self._checks = Checks(question, reader)
+        self._findable = np.array([not idea.criterion for idea in scheme.ideas], bool)
+        self._authored = self._findable & [idea.source != "responses" for idea in scheme.ideas]
+        self._misconceptions = np.array([idea.misconception for idea in scheme.ideas], bool)
+        self._needed = ideas_needed(scheme)
+        credited = (self._findable & ~self._misconceptions).sum()
+        self._is_list = credited > self._needed >= _LIST_NEEDS
+        self._by_mention = ~self._authored | (self._is_list & ~self._misconceptions)
+
+    def findings(
+        self,
+        readings: Readings,
+        encodings: Sequence[Encoding],
+        typed: Sequence[str],
+        *,
+        void: Sequence[bool] = (),
+    ) -> FindingsTable:
+        """`void` marks responses that make no statement, such as a string of keywords."""
+        table = FindingsTable.by_patterns(readings, compare(self._question, readings, self._encoder, encodings))
+        if not table.probabilities.size:
+            return table
+        decided = self._law.decide(readings, typed)
+        open_ = np.tile(self._findable, (len(typed), 1))
+        open_[np.flatnonzero(void)] = False
+        for place in decided:
+            open_[place] = False
+        evidence, log_odds = self.weigh(table, encodings, open_)
+        if self.settings.adaptation and table.similarities.clauses:
+            log_odds, table.nearest = self.settings.adaptation.apply(log_odds, table.similarities.clauses)
+        for fault, most in _FATAL_LOGITS.items():
+            log_odds = np.where(evidence.columns[fault] > 0, np.minimum(log_odds, most), log_odds)
+        table.probabilities = np.where(open_, sigmoid(log_odds), 0)
+        table.settle(decided)
+        return table
+
+    def weigh(
+        self, table: FindingsTable, encodings: Sequence[Encoding], wanted: Booleans
+    ) -> tuple[EvidenceTable, Floats]:
+        """The evidence on the wanted pairs, and the log odds that it gives. The table gets the rest."""
+        weights, readings = self.settings.weights, table.readings
+        evidence = EvidenceTable(self._question, readings, table.similarities)
+        columns, table.nearest, table.faults = evidence.columns, evidence.nearest, evidence.faults
+        is_near = readings.found.copy()
+        if self._encoder:
+            evidence.compare_listed_answers(self._encoder, encodings)
+            is_near |= (columns["all words"] >= _CHECKED_RECALL) | (columns["new words"] >= _CHECKED_WORDS)
+        evidence.check(self._checks, wanted & is_near & ~self._by_mention)
+        table.denied = wanted & np.any([columns[fault] > 0 for fault in FAULTS if fault != "rival"], axis=0)
+        if not self._encoder:
+            log_odds = logits(weights.words, columns)
+            stands = readings.found & ~table.denied
+            return evidence, np.where(stands, log_odds.clip(_MIN_LOGIT), log_odds.clip(None, -_MIN_LOGIT))
+        log_odds = logits(weights.similarity, columns)
+        if self.settings.entails and (wanted & ~self._by_mention).any():
+            try:
+                log_odds = self._entail(table, evidence, log_odds, wanted & ~self._by_mention)
+            except InferenceUnavailable as error:
+                table.notice = f"Meaning was judged without the inference model, so less surely. {error}"
+        return evidence, np.where(self._by_mention, _mention_logits(evidence), log_odds)
+
+    def _entail(
+        self, table: FindingsTable, evidence: EvidenceTable, so_far: Floats, wanted: Booleans
+    ) -> Floats:
+        model, weights, columns = load_inference_model(), self.settings.weights, evidence.columns
+        rank = np.argsort(np.argsort(-np.where(self._misconceptions, -np.inf, so_far), kind="stable"))
+        table.inferred = wanted & ((rank < self._needed + _SPARE_IDEAS) | self._misconceptions)
+        denial = evidence.infer(model, self._law, table.inferred, alone=False, remember=self._remember)
+        log_odds = logits(weights.entailment, columns)
+        doubtful = table.inferred & (abs(log_odds) < _DOUBT)
+        evidence.infer(model, self._law, doubtful, alone=True, remember=self._remember)
+        table.denied |= (denial >= _CONTRADICTION) & (columns["all words"] >= _CONTRADICTED_RECALL)
+        return np.where(doubtful, logits(weights.second_reading, columns), log_odds)
+
+
+def _mention_logits(evidence: EvidenceTable) -> Floats:
+    mean = np.average([evidence.columns[name] for name in _MENTION], axis=0, weights=list(_MENTION.values()))
+    length = _MENTION_LENGTH * np.log((evidence.words + 1) / _MENTION_USUAL_WORDS)
+    log_odds: Floats = _MENTION_SLOPE * (mean + length - _MENTION_THRESHOLD)
+    return log_odds

@@ -1,0 +1,125 @@
+"""The judge's first two rungs, which decide for certain or not at all: people, the rubric's lists, values."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from scoring.arrays import Booleans
+from scoring.meaning import values
+from scoring.meaning.clauses import as_typed
+from scoring.meaning.findings import Finding
+from scoring.meaning.listed import listed_findings, without_ignored
+from scoring.patterns.deriving import content_steps, finding_pattern
+from scoring.patterns.reading import Readings
+from scoring.patterns.scheme import Idea, Mark, Pattern, Scheme, Step
+from scoring.text.tokens import Span
+
+Rulings = Mapping[str, Mapping[str, bool]]
+"""By the digest of a text and then by idea: whether a person said that the text states the idea."""
+
+_Place = tuple[int, int]
+"""A response's row and an idea's column."""
+
+
+def rulings_of(marks: Iterable[Mark]) -> dict[str, dict[str, bool]]:
+    """A model stores these in place of the marks, which quote students. A later mark replaces an earlier."""
+    rulings: dict[str, dict[str, bool]] = {}
+    for mark in marks:
+        rulings.setdefault(digest(mark.text), {})[mark.idea] = mark.expresses
+    return rulings
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:24]
+
+
+class Law:
+    def __init__(self, question: str, scheme: Scheme, rulings: Rulings) -> None:
+        self._question, self._scheme, self._rulings = question, scheme, rulings
+        self._columns = {idea.id: at for at, idea in enumerate(scheme.ideas) if not idea.criterion}
+        keys = {at: values.value_key(question, scheme.ideas[at], scheme) for at in self._columns.values()}
+        self._keys = {at: key for at, key in keys.items() if key}
+        self._refuses = any(idea.rejected or idea.ignored for idea in scheme.ideas)
+        self._longest_listed = 2 * sum(len(text) for i in scheme.ideas for text in (i.text, *i.accepted)) + 40
+
+    def decide(self, readings: Readings, typed: Sequence[str]) -> dict[_Place, Finding]:
+        """Each of these overrules those before it."""
+        decided = dict(self._by_lists(readings))
+        for place, finding in self._by_values(typed):
+            if place not in decided or (finding.verdict != "stated" and not finding.needs_person and decided[place].verdict != "stated"):
+                decided[place] = finding
+        for place, finding in self._by_edits(readings):
+            # An edit of words does not mend a wrong value, or an answer that the rubric rejects.
+            if place not in decided or decided[place].verdict != "contradicted":
+                decided[place] = finding
+        return decided | dict(self._by_marks(typed))
+
+    def restated(self, at: int, text: str) -> str:
+        """For later rungs: values that are met are written as in the idea, and ignored answers are gone."""
+        text = without_ignored(self._scheme.ideas[at], text)
+        return self._keys[at].restate(text) if at in self._keys else text
+
+    def _by_lists(self, readings: Readings) -> Iterator[tuple[_Place, Finding]]:
+        for row, normal in enumerate(readings.corpus.texts):
+            if self._refuses or len(normal.typed) <= self._longest_listed:
+                for finding in listed_findings(self._scheme.ideas, self._question, normal.as_read()).values():
+                    spans = tuple(as_typed(normal, span) for span in finding.spans)
+                    yield (row, self._columns[finding.idea]), replace(finding, spans=spans)
+
+    def _by_values(self, typed: Sequence[str]) -> Iterator[tuple[_Place, Finding]]:
+        for at, key in self._keys.items():
+            yield from (((row, at), found) for row, found in enumerate(map(key.judge, typed)) if found)
+
+    def _by_edits(self, readings: Readings) -> Iterator[tuple[_Place, Finding]]:
+        for at in self._columns.values():
+            idea = self._scheme.ideas[at]
+            for row in np.flatnonzero(_ruled_out(readings, idea) & ~readings.found[:, at]).tolist():
+                yield (row, at), _ruling(idea.id, stated=False)
+            for pattern, rows in _ruled_in(readings, idea):
+                for row in np.flatnonzero(rows).tolist():
+                    yield (row, at), _ruling(idea.id, stated=True, spans=readings.spans(row, pattern))
+
+    def _by_marks(self, typed: Sequence[str]) -> Iterator[tuple[_Place, Finding]]:
+        for row, text in enumerate(typed if self._rulings else ()):
+            for idea, stated in self._rulings.get(digest(text), {}).items():
+                if idea in self._columns:
+                    spans = (Span(0, len(text)),) if stated else ()
+                    yield (row, self._columns[idea]), _ruling(idea, stated=stated, spans=spans)
+
+
+def _ruled_in(readings: Readings, idea: Idea) -> Iterator[tuple[Pattern, Booleans]]:
+    """A regex that a person typed for the idea, and what a graph matches only since she edited it."""
+    finders = (readings.reader.patterns[at] for at in readings.reader.finders[idea.id])
+    yield from ((pattern, readings.rows(pattern)) for pattern in finders if pattern.kind == "typed")
+    if idea.origin and idea.text == idea.origin.text:
+        before = _matched(readings, idea.origin)
+        for graph, original in zip(idea.graphs, idea.origin.graphs, strict=False):
+            if graph != original:
+                yield finding_pattern(graph), readings.rows(finding_pattern(graph)) & ~before
+
+
+def _ruled_out(readings: Readings, idea: Idea) -> Booleans:
+    """The responses that lack a word that a person required, fail her order, or use one that she rejected."""
+    out = np.zeros(len(readings.corpus), bool)
+    required = [step for step, needed in content_steps(idea.graph).items() if needed]
+    if idea.origin and idea.text == idea.origin.text:
+        original = content_steps(idea.origin.graph)
+        out |= _matched(readings, idea.origin)
+        out |= ~readings.columns(step for step in required if not original.get(step)).all(axis=1)
+    classes = {each.head: each for each in readings.scheme.classes}
+    for step in content_steps(idea.graph):
+        for form in classes[step.head].rejected_forms if step.head in classes else ():
+            out |= readings.rows(Step(form)) & ~readings.rows(step)
+    return out
+
+
+def _matched(readings: Readings, idea: Idea) -> Booleans:
+    matched: Booleans = readings.columns(map(finding_pattern, idea.graphs)).any(axis=1)
+    return matched
+
+
+def _ruling(idea: str, *, stated: bool, spans: tuple[Span, ...] = ()) -> Finding:
+    verdict = "stated" if stated else "absent"
+    return Finding(idea=idea, verdict=verdict, probability=float(stated), decided_by="person", spans=spans)  # type: ignore[arg-type]

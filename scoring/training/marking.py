@@ -1,0 +1,100 @@
+"""What the findings alone say of a score: the marking table's, its chance, and the limits that are sure."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.arrays import Booleans, Floats
+from scoring.features.constraints import idea_signs
+from scoring.items import Scale
+from scoring.meaning.listed import listed_score
+from scoring.meaning.table import FindingsTable
+from scoring.patterns.marking import most_points, rubric_scores
+from scoring.patterns.scheme import Scheme
+
+_DRAWS = 128
+# A finding of the later rungs is firm beyond these chances, if it is also a contradiction or a pattern's match.
+_FIRM_BELOW, _FIRM_ABOVE = 0.2, 0.9
+# The most confidence where part of the rubric was not judged, or a rung is missing.
+_PARTLY_JUDGED = 0.6
+
+
+class RubricScore(Struct, frozen=True, kw_only=True, gc=False):
+    score: float
+    chance: float
+    """That a person who marks each idea reaches the same score."""
+    floor: float
+    ceiling: float
+    """The least and the most that the firm findings allow."""
+    is_exact: bool = False
+    """Whether people, the rubric's lists and values leave no other score."""
+    is_listed: bool = False
+    """Whether the rubric lists this very response under that score."""
+    needs_person: bool = False
+
+
+def mark(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[RubricScore | None]:
+    """None where the scheme has no idea that earns points."""
+    scheme = findings.readings.scheme
+    marked: list[RubricScore | None] = [None] * len(typed)
+    if most_points([idea for idea in scheme.ideas if not idea.criterion], scheme.groups) > 0:
+        marked[:] = _by_table(findings, scale)
+    for row, text in enumerate(typed if scheme.examples else ()):
+        if (listed := listed_score(scheme.examples, text)) is not None:
+            score = scale.nearest(listed)
+            marked[row] = RubricScore(score=score, chance=1, floor=score, ceiling=score, is_exact=True, is_listed=True)
+    return marked
+
+
+def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
+    scheme, chances, stated = findings.readings.scheme, findings.probabilities, findings.stated
+    exact, for_a_person = np.zeros_like(stated), np.zeros(len(stated), bool)
+    for (row, at), finding in findings.decided.items():
+        exact[row, at] = not finding.needs_person
+        for_a_person[row] |= finding.needs_person
+    firm = exact | (findings.contradicted & (chances < _FIRM_BELOW))
+    firm |= findings.inferred & findings.readings.found & (chances > _FIRM_ABOVE)
+    scores = rubric_scores(scheme, stated)
+    (least, most), (floors, ceilings) = (_limits(scheme, stated, known) for known in (exact, firm))
+    is_exact, chance = least == most, _chance_of(scheme, chances, scores)
+    if findings.notice or scheme.unread or any(idea.criterion and idea.points for idea in scheme.ideas):
+        chance = np.where(is_exact & (scores == scale.maximum), chance, np.minimum(chance, _PARTLY_JUDGED))
+        if findings.notice:
+            chance = np.where(is_exact, _chance_of(scheme, chances, scores), chance)
+    columns = (each.tolist() for each in (scores, chance, floors, ceilings, is_exact, for_a_person))
+    return [
+        RubricScore(
+            score=scale.nearest(score),
+            chance=sure,
+            floor=scale.nearest(floor),
+            ceiling=scale.nearest(ceiling),
+            is_exact=only,
+            needs_person=person and not only,
+        )
+        for score, sure, floor, ceiling, only, person in zip(*columns, strict=True)
+    ]
+
+
+def _limits(scheme: Scheme, stated: Booleans, known: Booleans) -> tuple[Floats, Floats]:
+    """The table's scores when all that is not known goes against the response, and for it."""
+    wrong = idea_signs(scheme.ideas) < 0
+    counts = np.array([not idea.criterion or idea.points > 0 for idea in scheme.ideas])
+    worst, best = (np.where(known, stated, otherwise & counts) for otherwise in (wrong, ~wrong))
+    return rubric_scores(scheme, worst), rubric_scores(scheme, best)
+
+
+def _chance_of(scheme: Scheme, chances: Floats, scores: Floats) -> Floats:
+    """By drawing each idea on its own. The draws are fixed, so a response's chance never varies."""
+    drawn = chances[:, None, :] > _thresholds(chances.shape[1])
+    same = rubric_scores(scheme, drawn.reshape(-1, chances.shape[1])).reshape(-1, _DRAWS) == scores[:, None]
+    share: Floats = same.mean(axis=1)
+    return share
+
+
+@cache
+def _thresholds(ideas: int) -> Floats:
+    """A Latin hypercube of draws by ideas."""
+    evenly = np.tile((np.arange(_DRAWS)[:, None] + 0.5) / _DRAWS, ideas)
+    return np.random.default_rng(0).permuted(evenly, axis=0)
