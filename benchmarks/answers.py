@@ -48,7 +48,9 @@ def read_probes(path: Path, kind: str = "") -> Split:
     ids = {question: f"q{at}" for at, question in enumerate(dict.fromkeys(questions))}
     with TemporaryDirectory() as folder:
         item_rows = [(name, name, *question) for question, name in ids.items()]
-        items = scoring.read_items(_write(folder, ("item", "unit", "prompt", "rubric", "max_score"), item_rows))
+        items = scoring.read_items(
+            _write(folder, ("item", "unit", "prompt", "rubric", "max_score"), item_rows)
+        )
         rows = [
             (f"{at} {probe['kind']}", ids[questions[at]], probe["response"], probe["score"])
             for at, probe in enumerate(probes)
@@ -61,7 +63,9 @@ def score_probes(probes: Split) -> list[Result]:
     results = []
     for item in probes.items:
         responses, model = probes.by_item[item.id], scoring.train([item]).items[item.id].model
-        for response, machine in zip(responses, model.score(item.id, [r.text for r in responses]), strict=True):
+        for response, machine in zip(
+            responses, model.score(item.id, [r.text for r in responses]), strict=True
+        ):
             results.append(Result(item, response, machine.score, machine.confidence))
     return results
 

@@ -1,6 +1,6 @@
 """Refit the judge's item-independent weights, and cross-validate them. The first run takes about 5 minutes.
 
-They are fitted on the training files of SciEntsBank, Beetle and Mohler and on benchmarks/probes/meaning-dev.csv.
+They are fitted on the training files of SciEntsBank, Beetle and Mohler, and on probes/meaning-dev.csv.
 """
 
 import random
@@ -56,7 +56,8 @@ _SHAPE = {"intercept": 0, "length": 1, "idea length": 0, "alternatives": -1}
 _WORDS = _SHAPE | _FAULTS | {"found": 1, "new words": 1, "phrases": 1, "not denied": 1, "exact words": 1}
 _SIMILARITY = _SHAPE | _FAULTS | {
     "found": 1, "not denied": 1, "exact words": 1, "weakest word": 1, "distinctive words": 1, "all words": 1,
-    "precision": 1, "nearness to the question": -1, "recall by idea length": 0, "nearer a rejected answer": -1,
+    "precision": 1, "nearness to the question": -1, "recall by idea length": 0,
+    "nearer a rejected answer": -1,
 }  # fmt: skip
 _ENTAILMENT = _SIMILARITY | {
     "entails": 1, "contradicts": -1, "entails by idea length": 0, "contradicts by idea length": 0,
@@ -81,7 +82,9 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
     args = parser.parse_args()
-    print_table(["weights", "held out", "AUC", "weighted F1", "share credited"], _cross_validated(_samples(args.data)))
+    print_table(
+        ["weights", "held out", "AUC", "weighted F1", "share credited"], _cross_validated(_samples(args.data))
+    )
     text = msgspec.json.format(msgspec.json.encode(_fit_all(_samples(args.data)))).decode()
     print(text)
     if args.write:
@@ -102,13 +105,25 @@ def _cross_validated(samples: Sequence[Sample]) -> Iterator[list[object]]:
     """SciEntsBank and the probes by thirds of their units, and Beetle whole."""
     units = sorted({(sample.source, sample.item.unit) for sample in samples})
     folds = [0 if s.source == "beetle" else units.index((s.source, s.item.unit)) % _FOLDS for s in samples]
-    fits = [_fit_all([s for s, own in zip(samples, folds, strict=True) if own != fold]) for fold in range(_FOLDS)]
+    fits = [
+        _fit_all([s for s, own in zip(samples, folds, strict=True) if own != fold]) for fold in range(_FOLDS)
+    ]
     for stage in ("words", "similarity", "entailment", "second_reading"):
         for source in ("scientsbank", "beetle", "probes"):
-            own = [(s, getattr(fits[fold], stage)) for s, fold in zip(samples, folds, strict=True) if s.source == source]
+            own = [
+                (s, getattr(fits[fold], stage))
+                for s, fold in zip(samples, folds, strict=True)
+                if s.source == source
+            ]
             expected = np.concatenate([_expected(s, sigmoid(logits(fit, s.columns))) for s, fit in own])
             earned, given = np.concatenate([s.earned for s, _ in own]) > 0.5, expected > 0.5
-            yield [stage, source, roc_auc_score(earned, expected), f1_score(earned, given, average="weighted"), given.mean()]
+            yield [
+                stage,
+                source,
+                roc_auc_score(earned, expected),
+                f1_score(earned, given, average="weighted"),
+                given.mean(),
+            ]
 
 
 @cache
@@ -145,12 +160,16 @@ def _sample(source: str, item: Item, responses: list[Response], *, rejects: bool
     readings = reader.read(reader.corpus(response.text for response in responses))
     encodings = encoder.encode([text.as_read() for text in readings.corpus.texts], remember=True)
     table = FindingsTable.by_patterns(readings, compare(item.prompt, readings, encoder, encodings))
-    judge = Judge(item.prompt, reader, encoder, JudgeSettings(weights=shipped_weights(), entails=True), remember=True)
+    judge = Judge(
+        item.prompt, reader, encoder, JudgeSettings(weights=shipped_weights(), entails=True), remember=True
+    )
     wanted = np.tile([not idea.criterion for idea in scheme.ideas], (len(responses), 1))
     evidence, _ = judge.weigh(table, encodings, wanted)
     if "entails" not in evidence.columns:
         return Sample(source, item, scheme, {}, earned)
-    evidence.infer(load_inference_model(), Law(item.prompt, scheme, {}), table.inferred, alone=True, remember=True)
+    evidence.infer(
+        load_inference_model(), Law(item.prompt, scheme, {}), table.inferred, alone=True, remember=True
+    )
     # A hedge is never credited, so it has nothing to teach.
     kept = ~evidence.columns["hedge"].any(axis=1)
     columns = {name: (column * wanted)[kept] for name, column in evidence.columns.items()}
@@ -159,15 +178,22 @@ def _sample(source: str, item: Item, responses: list[Response], *, rejects: bool
 
 def _fit_all(samples: Sequence[Sample]) -> JudgeWeights:
     with one_thread():
-        words, similarity, entailment, second = (_fit(samples, s) for s in (_WORDS, _SIMILARITY, _ENTAILMENT, _SECOND))
+        words, similarity, entailment, second = (
+            _fit(samples, s) for s in (_WORDS, _SIMILARITY, _ENTAILMENT, _SECOND)
+        )
     sources = tuple(dict.fromkeys(sample.source for sample in samples))
-    return JudgeWeights(words=words, similarity=similarity, entailment=entailment, second_reading=second, fitted_on=sources)
+    return JudgeWeights(
+        words=words, similarity=similarity, entailment=entailment, second_reading=second, fitted_on=sources
+    )
 
 
 def _fit(samples: Sequence[Sample], signs: dict[str, int]) -> Coefficients:
     """Logistic regression through each item's marking table. Lenient raters get an intercept of their own."""
     tables = [
-        np.stack([*(s.columns[name] for name in signs), s.columns["intercept"] * bool(SOURCES[s.source].floor)], axis=2)
+        np.stack(
+            [*(s.columns[name] for name in signs), s.columns["intercept"] * bool(SOURCES[s.source].floor)],
+            axis=2,
+        )
         for s in samples
     ]
     design = np.concatenate([table.reshape(-1, len(signs) + 1) for table in tables])
@@ -180,14 +206,21 @@ def _fit(samples: Sequence[Sample], signs: dict[str, int]) -> Coefficients:
         chance = sigmoid(design @ weights)
         expected = np.bincount(response, worth * chance).clip(1e-4, 1 - 1e-4)
         fit = -counts @ (earned * np.log(expected) + (1 - earned) * np.log(1 - expected))
-        slope = (counts * (expected - earned) / expected / (1 - expected))[response] * worth * chance * (1 - chance)
+        slope = (
+            (counts * (expected - earned) / expected / (1 - expected))[response]
+            * worth
+            * chance
+            * (1 - chance)
+        )
         shrunk = weights * penalised
         return float(fit + _PENALTY * shrunk @ shrunk), design.T @ slope + 2 * _PENALTY * shrunk
 
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in (*signs.values(), 0)]
     weights, chances = np.zeros(len(bounds)), [s.columns["all words"] for s in samples]
     for _ in range(3):
-        worth = np.concatenate([_worth(s, chance).ravel() for s, chance in zip(samples, chances, strict=True)])
+        worth = np.concatenate(
+            [_worth(s, chance).ravel() for s, chance in zip(samples, chances, strict=True)]
+        )
         weights = minimize(loss, weights, (worth,), jac=True, bounds=bounds).x
         chances = [sigmoid(table @ weights) for table in tables]
     return {name: weight for name, weight in zip(signs, weights.round(3).tolist(), strict=False) if weight}

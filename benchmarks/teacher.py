@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split
 from benchmarks.fit_judge import weights_without
-from scoring.meaning.weights import JudgeWeights
 from scoring.grading.classroom import Classroom
 from scoring.items import Item, Response
+from scoring.meaning.weights import JudgeWeights
 
 AGREEMENT = 0.95
 CLASS_SIZE = 30

@@ -79,5 +79,7 @@ def _load(path: Path) -> Scorer:
 
 def _row(machine: MachineScore, labels: dict[str, str]) -> Row:
     flags = [*(flag.kind for flag in machine.flags), *["review_rule"] * machine.review]
-    ideas = ("; ".join(labels.get(idea, idea) for idea in ids) for ids in (machine.ideas, machine.contradicted))
+    ideas = (
+        "; ".join(labels.get(idea, idea) for idea in ids) for ids in (machine.ideas, machine.contradicted)
+    )
     return machine.score, machine.raw_score, machine.confidence, "; ".join(flags), *ideas

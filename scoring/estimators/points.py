@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
-from msgspec import field
 
 from scoring.arrays import Booleans, Floats
 from scoring.estimators.gaussian_process import WeightPrior

@@ -22,7 +22,10 @@ class Detector(Struct, frozen=True):
     fitted_on: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if (len(self.by_words) - 1, len(self.with_encoder) - 1) != (len(BY_WORDS), len(BY_WORDS + BY_ENCODER)):
+        if (len(self.by_words) - 1, len(self.with_encoder) - 1) != (
+            len(BY_WORDS),
+            len(BY_WORDS + BY_ENCODER),
+        ):
             raise ValueError("the prior has the wrong number of weights")
 
     def probabilities(self, scheme: Scheme, measures: Floats) -> Floats:
@@ -37,5 +40,7 @@ class Detector(Struct, frozen=True):
             evidence = _LEXICAL_WEIGHT * evidence + (1 - _LEXICAL_WEIGHT) * logits(self.with_encoder)
         needed = min(ideas_needed(scheme), _MAX_IDEAS_NEEDED)
         lenience = (idea_signs(scheme.ideas) > 0) * _LENIENCE * np.log(needed)
-        chances: Floats = _MATCH_WEIGHT * measures[:, :, 0] + (1 - _MATCH_WEIGHT) * sigmoid(evidence + lenience)
+        chances: Floats = _MATCH_WEIGHT * measures[:, :, 0] + (1 - _MATCH_WEIGHT) * sigmoid(
+            evidence + lenience
+        )
         return chances

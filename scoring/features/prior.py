@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from scoring.arrays import Floats, sigmoid
+from scoring.arrays import Floats
 from scoring.features.constraints import idea_signs
 from scoring.patterns import marking
 from scoring.patterns.scheme import Scheme

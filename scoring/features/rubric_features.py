@@ -22,8 +22,8 @@ from scoring.arrays import Floats, check_shapes
 from scoring.features.batches import Batch
 from scoring.features.constraints import idea_signs, pattern_signs
 from scoring.features.detector import Detector
-from scoring.meaning.similarity import BY_ENCODER, BY_WORDS
 from scoring.features.prior import expected_rubric_scores
+from scoring.meaning.similarity import BY_ENCODER, BY_WORDS
 from scoring.patterns.scheme import Scheme
 from scoring.text.stopwords import STOP_WORDS
 from scoring.text.tokens import STOP

@@ -9,14 +9,14 @@ from scoring.arrays import Booleans, Floats, one_thread
 from scoring.estimators.kernel_regression import KernelTrainer
 from scoring.estimators.recipes import DEFAULT_RECIPE, recipe_named
 from scoring.grading.groups import Similarities
-from scoring.meaning.weights import JudgeWeights
-from scoring.training.evidence import explanation
 from scoring.grading.results import Clash, Group, IdeaCount, Summary, Wording
 from scoring.items import Item, Response
 from scoring.meaning.values.identities import identities
+from scoring.meaning.weights import JudgeWeights
 from scoring.patterns.edits import Edit
 from scoring.training.calibration import calibrate
 from scoring.training.datasets import ShortAnswerDataset
+from scoring.training.evidence import explanation
 from scoring.training.pipeline import encoder_for
 from scoring.training.postprocessing import machine_scores, predictions
 from scoring.training.results import Explanation, MachineScore, Scorer
@@ -49,7 +49,9 @@ class Classroom:
         recipe = replace(recipe_named(DEFAULT_RECIPE), judge_weights=weights)
         unscored = [replace(response, score=None, score2=None) for response in responses]
         with one_thread():
-            dataset = ShortAnswerDataset(item, unscored, edits, recipe, encoder_for(recipe)[0], entails=entailment)
+            dataset = ShortAnswerDataset(
+                item, unscored, edits, recipe, encoder_for(recipe)[0], entails=entailment
+            )
             self._texts = dataset.texts
             batch = dataset.training_set(None).batch
             self._trainer = KernelTrainer(batch)
@@ -137,10 +139,14 @@ class Classroom:
             with one_thread():
                 raw = self._trainer.fit_predict(given)
             raw = raw.mean() + _STRETCH * (raw - raw.mean())
-            predicted = [replace(each, raw=at) for each, at in zip(self._predicted, raw.tolist(), strict=True)]
+            predicted = [
+                replace(each, raw=at) for each, at in zip(self._predicted, raw.tolist(), strict=True)
+            ]
             rows = np.flatnonzero(~np.isnan(given))
             marks = [predicted[row].marked for row in rows]
-            calibration = calibrate(self._item.scale, (), ()).with_rubric(raw[rows], given[rows], marks, len(rows))
+            calibration = calibrate(self._item.scale, (), ()).with_rubric(
+                raw[rows], given[rows], marks, len(rows)
+            )
             suggested = machine_scores(predicted, calibration)
         wordings = self._similarities.wordings.tolist()
         hers = {

@@ -19,7 +19,9 @@ SAME, ALIKE, BROADER = 1.0, 0.85, 0.7
 class Content:
     """A passage's content words, each with a weight and a vector, and a vector for the whole."""
 
-    def __init__(self, passage: Passage, space: LsaSpace | None = None, encoder: Encoder | None = None) -> None:
+    def __init__(
+        self, passage: Passage, space: LsaSpace | None = None, encoder: Encoder | None = None
+    ) -> None:
         """With no space, all words weigh the same and only WordNet relates them."""
         self.passage = passage
         self.positions = passage.content
@@ -34,7 +36,9 @@ class Content:
             self.vectors = _pooled(encoding.tokens, encoder.offsets(passage.clean), passage)
         else:
             self.vector = self.lsa
-            self.vectors = np.array([space.direction(term) if space else self.lsa for term in self.roots]).reshape(-1, len(self.lsa))
+            self.vectors = np.array(
+                [space.direction(term) if space else self.lsa for term in self.roots]
+            ).reshape(-1, len(self.lsa))
 
     def share(self, credit: Floats | Booleans) -> float:
         """The mean of a figure for each word, with rare words counting most."""

@@ -65,7 +65,9 @@ def segment(encoder: Encoder, text: str) -> Segments:
     cuts = [0]
     for cut in (boundary.end() for boundary in _BOUNDARY.finditer(text)):
         is_long_enough = len(text[cuts[-1] : cut].split()) >= _MIN_CLAUSE_WORDS
-        if is_long_enough and bisect_left(piece_starts, cuts[-1]) < bisect_left(piece_starts, cut) < len(offsets):
+        if is_long_enough and bisect_left(piece_starts, cuts[-1]) < bisect_left(piece_starts, cut) < len(
+            offsets
+        ):
             cuts.append(cut)
     words = (text[start:end].lower() for start, end in offsets)
     return Segments(

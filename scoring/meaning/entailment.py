@@ -17,7 +17,12 @@ _INSTRUCTION_WORDS = 6
 def context(question: str) -> str:
     """The end of the question. It goes before both texts, since students answer in fragments and pronouns."""
     *earlier, last = _NEXT_SENTENCE.split(question.strip())
-    if earlier and earlier[-1].endswith("?") and not last.endswith("?") and len(last.split()) <= _INSTRUCTION_WORDS:
+    if (
+        earlier
+        and earlier[-1].endswith("?")
+        and not last.endswith("?")
+        and len(last.split()) <= _INSTRUCTION_WORDS
+    ):
         last = earlier[-1]
     return " ".join(last.split()[-_CONTEXT_WORDS:])
 

@@ -16,7 +16,7 @@ from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.inference import InferenceModel
 from scoring.pretrained.vectors import Encoding
 
-# Lengths are in words, and enter as the log of their ratio to a usual one. Beyond the longest, more is no help.
+# Lengths enter as the log of their ratio to a usual one. Beyond the longest, more words are no help.
 _USUAL_WORDS, _LONGEST_WORDS = 10, 27
 _USUAL_RECALL = 0.6
 _LOG_ODDS_SCALE = 4
@@ -37,7 +37,7 @@ class EvidenceTable:
         self.columns: dict[str, Floats] = {
             "intercept": ones,
             **{name: similarities[name] for name in names},
-            **{fault: 0 * ones for fault in checks.FAULTS},
+            **{fault: np.zeros_like(ones) for fault in checks.FAULTS},
             "length": np.log(np.minimum(words + 1, _LONGEST_WORDS) / _USUAL_WORDS),
             "idea length": np.log([max(len(idea.text.split()), 1) / _USUAL_WORDS for idea in ideas]) * ones,
             # Among many wordings of one answer, some will be near any response.
@@ -56,7 +56,8 @@ class EvidenceTable:
             self.columns |= {
                 "precision": np.average(clauses.precision[both, columns], axis=0, weights=weights),
                 "nearness to the question": similarities.to_prompt[:, None] * ones,
-                "recall by idea length": (similarities["all words"] - _USUAL_RECALL) * self.columns["idea length"],
+                "recall by idea length": (similarities["all words"] - _USUAL_RECALL)
+                * self.columns["idea length"],
             }
 
     def compare_listed_answers(self, encoder: Encoder, encodings: Sequence[Encoding]) -> None:
@@ -79,7 +80,9 @@ class EvidenceTable:
                 self.columns[each.fault][row, at] = 1
                 self.faults[row, at] = each
 
-    def infer(self, model: InferenceModel, law: Law, wanted: Booleans, *, alone: bool, remember: bool) -> Floats:
+    def infer(
+        self, model: InferenceModel, law: Law, wanted: Booleans, *, alone: bool, remember: bool
+    ) -> Floats:
         """Ask the inference model, after the question or `alone`. Returns its chances of a contradiction."""
         clauses, reader = self._similarities.clauses, self._readings.reader
         assert clauses is not None
@@ -90,7 +93,9 @@ class EvidenceTable:
         for row, at in np.argwhere(wanted).tolist():
             text = self._readings.corpus.texts[row].as_read()
             premise = law.restated(at, entailment.premise(text, clauses, row, self.nearest[row, at]))
-            pairs.append((f"{before} {premise}".strip(), f"{before} {hypotheses[self._wordings[row, at]]}".strip()))
+            pairs.append(
+                (f"{before} {premise}".strip(), f"{before} {hypotheses[self._wordings[row, at]]}".strip())
+            )
         log_odds = np.broadcast_to(_NOT_ASKED, (*wanted.shape, 2)).copy()
         log_odds[wanted] = model.log_odds(pairs, remember=remember)
         for at, label in enumerate(("entails", "contradicts")):

@@ -37,7 +37,9 @@ def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: 
     if len(words) > MAX_WORDS or not NEGATORS.isdisjoint(words):
         return None
     members = _members(normal)
-    between = [normal.typed[normal.tokens[a[-1]].end : normal.tokens[b[0]].start] for a, b in pairwise(members)]
+    between = [
+        normal.typed[normal.tokens[a[-1]].end : normal.tokens[b[0]].start] for a, b in pairwise(members)
+    ]
     for at, (left, right) in enumerate(pairwise(members)):
         either = any(_EITHER.search(link) for link in between[at:]) and "and" not in between[at]
         reach = _MEMBER_WORDS if either else 1
@@ -98,9 +100,11 @@ def _lists_guesses(content: list[str], members: int, own: Set[str], expected: Se
     if members > 2 and len(others) >= members - 1 and len(content) <= 2 * members:
         return True
     strangers = [other for other in others if all(root(other) not in kin(word).alike for word in given)]
-    return any(_kinds(word) & _kinds(other) or _is_rival(word, other, expected) for word in given for other in strangers) and (
-        members > 1 or len(strangers) > 1
-    )
+    return any(
+        _kinds(word) & _kinds(other) or _is_rival(word, other, expected)
+        for word in given
+        for other in strangers
+    ) and (members > 1 or len(strangers) > 1)
 
 
 @lru_cache(maxsize=10_000)

@@ -10,7 +10,6 @@ import numpy as np
 from msgspec import Struct
 
 from scoring.arrays import Booleans, Floats, sigmoid
-from scoring.meaning.adaptation import Adaptation
 from scoring.meaning.checks import FAULTS, Checks
 from scoring.meaning.evidence import EvidenceTable
 from scoring.meaning.law import Law
@@ -47,13 +46,20 @@ class JudgeSettings(Struct, frozen=True, kw_only=True):
     entails: bool
     """Whether it asks the inference model."""
     rulings: dict[str, dict[str, bool]] = {}
-    adaptation: Adaptation | None = None
 
 
 class Judge:
     """For one item. A finding depends on its own response alone. Safe to share between threads."""
 
-    def __init__(self, question: str, reader: Reader, encoder: Encoder | None, settings: JudgeSettings, *, remember: bool = False) -> None:
+    def __init__(
+        self,
+        question: str,
+        reader: Reader,
+        encoder: Encoder | None,
+        settings: JudgeSettings,
+        *,
+        remember: bool = False,
+    ) -> None:
         """With `remember`, the inference model's readings go to the cache on disk."""
         self.reader, self._remember = reader, remember
         self.settings, self._question, self._encoder = settings, question, encoder
@@ -61,7 +67,7 @@ class Judge:
         self._law = Law(question, scheme, settings.rulings)
         self._checks = Checks(question, reader)
         self._findable = np.array([not idea.criterion for idea in scheme.ideas], bool)
-        self._authored = self._findable & [idea.source != "responses" for idea in scheme.ideas]
+        self._authored = self._findable & np.array([i.source != "responses" for i in scheme.ideas], bool)
         self._misconceptions = np.array([idea.misconception for idea in scheme.ideas], bool)
         self._needed = ideas_needed(scheme)
         credited = (self._findable & ~self._misconceptions).sum()
@@ -77,7 +83,9 @@ class Judge:
         void: Sequence[bool] = (),
     ) -> FindingsTable:
         """`void` marks responses that make no statement, such as a string of keywords."""
-        table = FindingsTable.by_patterns(readings, compare(self._question, readings, self._encoder, encodings))
+        table = FindingsTable.by_patterns(
+            readings, compare(self._question, readings, self._encoder, encodings)
+        )
         if not table.probabilities.size:
             return table
         decided = self._law.decide(readings, typed)
@@ -86,8 +94,6 @@ class Judge:
         for place in decided:
             open_[place] = False
         evidence, log_odds = self.weigh(table, encodings, open_)
-        if self.settings.adaptation and table.similarities.clauses:
-            log_odds, table.nearest = self.settings.adaptation.apply(log_odds, table.similarities.clauses)
         for fault, most in _FATAL_LOGITS.items():
             log_odds = np.where(evidence.columns[fault] > 0, np.minimum(log_odds, most), log_odds)
         table.probabilities = np.where(open_, sigmoid(log_odds), 0)

@@ -48,7 +48,11 @@ class Law:
         """Each of these overrules those before it."""
         decided = dict(self._by_lists(readings))
         for place, finding in self._by_values(typed):
-            if place not in decided or (finding.verdict != "stated" and not finding.needs_person and decided[place].verdict != "stated"):
+            if place not in decided or (
+                finding.verdict != "stated"
+                and not finding.needs_person
+                and decided[place].verdict != "stated"
+            ):
                 decided[place] = finding
         for place, finding in self._by_edits(readings):
             # An edit of words does not mend a wrong value, or an answer that the rubric rejects.

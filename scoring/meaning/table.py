@@ -41,7 +41,13 @@ class FindingsTable:
         """Whatever the patterns match is stated."""
         nothing = np.zeros_like(readings.found)
         chances = np.where(readings.found, _MATCHED, _UNMATCHED)
-        return cls(readings=readings, similarities=similarities or Similarities(np.zeros((*chances.shape, 0))), probabilities=chances, denied=nothing, inferred=nothing.copy())
+        return cls(
+            readings=readings,
+            similarities=similarities or Similarities(np.zeros((*chances.shape, 0))),
+            probabilities=chances,
+            denied=nothing,
+            inferred=nothing.copy(),
+        )
 
     @property
     def stated(self) -> Booleans:
@@ -66,14 +72,23 @@ class FindingsTable:
         idea, chance = self.readings.scheme.ideas[at], float(self.probabilities[row, at])
         verdict: Verdict = "stated" if chance > 0.5 else "contradicted" if self.denied[row, at] else "absent"
         matched, fault = bool(self.readings.found[row, at]), self.faults.get((row, at))
-        rung: Rung = "entailment" if self.inferred[row, at] else "pattern" if self.nearest is None else "similarity"
+        rung: Rung = (
+            "entailment" if self.inferred[row, at] else "pattern" if self.nearest is None else "similarity"
+        )
         spans: tuple[Span, ...] = () if verdict == "absent" else self._clause(row, at)
         reason = ""
         if verdict == "stated" and matched:
             rung, spans = "pattern", self.readings.idea_spans(row, idea) or spans
         elif verdict == "contradicted" and fault:
             rung, spans, reason = "pattern", fault.spans or spans, REASONS[fault.fault]
-        return Finding(idea=idea.id, verdict=verdict, probability=round(chance, 4), decided_by=rung, spans=spans, reason=reason)
+        return Finding(
+            idea=idea.id,
+            verdict=verdict,
+            probability=round(chance, 4),
+            decided_by=rung,
+            spans=spans,
+            reason=reason,
+        )
 
     def _clause(self, row: int, at: int) -> tuple[Span, ...]:
         clauses = self.similarities.clauses

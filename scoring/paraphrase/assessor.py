@@ -1,6 +1,5 @@
 """Assessing paraphrases: from a source and a response to figures, a verdict and advice."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
@@ -16,9 +15,9 @@ from scoring.paraphrase.copying import copy_ratio, lexical_similarity, syntactic
 from scoring.paraphrase.features import meaning_features, meaning_vectors
 from scoring.paraphrase.feedback import Feedback
 from scoring.paraphrase.semantic import Weights, shipped_weights
-from scoring.pretrained.encoder import cores
 from scoring.paraphrase.tools import ParaphraseTools, best_paraphrase_tools
 from scoring.paraphrase.verdicts import verdict_of
+from scoring.pretrained.encoder import cores
 
 # Quality is set by rule, not fitted: similarity labels would reward a copy. Each verdict has its band.
 _QUALITY: dict[ParaphraseVerdict, tuple[float, float]] = {

@@ -129,7 +129,11 @@ class ParaphraseModel(ByItem[ItemPart], frozen=True, kw_only=True, dict=True):
         predicted = assessor.predictions(readings, measured, self.ridge)
         machine = machine_scores(predicted, part.calibration)[0]
         general = explanation(
-            (), Batch(part.item, FindingsTable.by_patterns(readings)), Screened((), text, (), []), predicted[0], machine
+            (),
+            Batch(part.item, FindingsTable.by_patterns(readings)),
+            Screened((), text, (), []),
+            predicted[0],
+            machine,
         )
         added = {idea.id for idea in part.scheme.ideas if _is_added(idea)}
         shown = tuple(idea for idea in general.ideas if idea.idea in added or idea.feedback)

@@ -20,8 +20,8 @@ from scoring.cache import built_once
 from scoring.errors import InputError
 from scoring.pretrained import deberta
 from scoring.pretrained.encoder import cores, encodable, onnx_session
-from scoring.pretrained.vectors import Encoding, VectorCache
 from scoring.pretrained.hub import fetch
+from scoring.pretrained.vectors import Encoding, VectorCache
 
 HUB_NAME = "cross-encoder/nli-deberta-v3-xsmall"
 VARIABLE = "RUBRICATE_INFERENCE"

@@ -65,7 +65,9 @@ class Calibration(Struct, frozen=True):
             return marked.score
         return min(max(score, marked.floor), marked.ceiling) if self.rubric.binds else score
 
-    def with_rubric(self, raw: Numbers, human: Numbers, marks: Sequence[RubricScore | None], scored: int) -> Self:
+    def with_rubric(
+        self, raw: Numbers, human: Numbers, marks: Sequence[RubricScore | None], scored: int
+    ) -> Self:
         """The findings bind unless that takes these scores more than a step further from people's, in all."""
         binding, free = replace(self, rubric=RubricTrust(scored)), self.scores(raw)
         bounded = np.array(list(map(binding.marked, free.tolist(), marks)))

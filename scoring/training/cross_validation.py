@@ -84,7 +84,9 @@ class Dataset:
         if self.item.kind == "paraphrase":
             return calibration
         marks = [self._out_of_fold[row].marked for row in self._rows(without)]
-        return calibration.with_rubric(raw, human, marks, int((self.folds[: len(self.human)] != without).sum()))
+        return calibration.with_rubric(
+            raw, human, marks, int((self.folds[: len(self.human)] != without).sum())
+        )
 
     def held_out(self, peers: Sequence["Dataset"] = ()) -> tuple[HeldOut, ...]:
         """In the order given. Each fold gets its cut points and confidence from the other folds."""

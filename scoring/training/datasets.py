@@ -14,7 +14,6 @@ from scoring.items import Item, Progress, Response, no_progress
 from scoring.meaning.judge import Judge, JudgeSettings
 from scoring.meaning.law import digest, rulings_of
 from scoring.meaning.weights import shipped_weights
-from scoring.training.batching import judged_batch
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.edits import Edit
 from scoring.patterns.reading import Reader, accepted_replacements
@@ -23,6 +22,7 @@ from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.vectors import Encoding
 from scoring.screening.screen import learn_screen
 from scoring.screening.screener import Screener
+from scoring.training.batching import judged_batch
 from scoring.training.cross_validation import Dataset
 from scoring.training.folds import FOLDS, fold_count
 from scoring.training.postprocessing import Prediction, predictions
@@ -85,7 +85,9 @@ class ShortAnswerDataset(Dataset):
     def _batch(self, judge: Judge, corpus: Corpus, rows: Integers, progress: Progress = no_progress) -> Batch:
         encodings = self._encoded(self._encoder, corpus, progress) if self._encoder else ()
         typed, screened = [self.texts[row] for row in rows], [self.screened[row] for row in rows]
-        return judged_batch(self.item, judge, judge.reader.read(corpus), self._encoder, encodings, typed, screened)
+        return judged_batch(
+            self.item, judge, judge.reader.read(corpus), self._encoder, encodings, typed, screened
+        )
 
     def _encoded(self, encoder: Encoder, corpus: Corpus, progress: Progress) -> list[Encoding]:
         texts = [normal.as_read() for normal in corpus.texts]

@@ -28,7 +28,9 @@ def explanation(
         if isinstance(predictor, PatternPoints):
             withheld = is_withheld(prediction.flags)
             base, patterns = (
-                (prediction.raw, ()) if withheld else (predictor.base, _points(predictor, batch.readings, row))
+                (prediction.raw, ())
+                if withheld
+                else (predictor.base, _points(predictor, batch.readings, row))
             )
     return Explanation(
         machine=machine,
@@ -52,7 +54,9 @@ def idea_evidence(findings: FindingsTable, row: int) -> tuple[IdeaEvidence, ...]
             feedback=idea.feedback,
             coverage=float(coverage),
         )
-        for idea, finding, coverage in zip(readings.scheme.ideas, findings.of(row), readings.coverage[row], strict=True)
+        for idea, finding, coverage in zip(
+            readings.scheme.ideas, findings.of(row), readings.coverage[row], strict=True
+        )
         if not idea.criterion
     )
 

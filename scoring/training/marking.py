@@ -15,7 +15,7 @@ from scoring.patterns.marking import most_points, rubric_scores
 from scoring.patterns.scheme import Scheme
 
 _DRAWS = 128
-# A finding of the later rungs is firm beyond these chances, if it is also a contradiction or a pattern's match.
+# Beyond these chances a later rung's finding is firm, if it is a contradiction or a pattern's match.
 _FIRM_BELOW, _FIRM_ABOVE = 0.2, 0.9
 # The most confidence where part of the rubric was not judged, or a rung is missing.
 _PARTLY_JUDGED = 0.6
@@ -44,7 +44,9 @@ def mark(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[Ru
     for row, text in enumerate(typed if scheme.examples else ()):
         if (listed := listed_score(scheme.examples, text)) is not None:
             score = scale.nearest(listed)
-            marked[row] = RubricScore(score=score, chance=1, floor=score, ceiling=score, is_exact=True, is_listed=True)
+            marked[row] = RubricScore(
+                score=score, chance=1, floor=score, ceiling=score, is_exact=True, is_listed=True
+            )
     return marked
 
 

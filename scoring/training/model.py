@@ -17,13 +17,13 @@ from scoring.estimators.recipes import StoredPredictor
 from scoring.features.batches import Batch
 from scoring.items import Progress, no_progress
 from scoring.meaning.judge import Judge, JudgeSettings
-from scoring.training.batching import judged_batch
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Reader
 from scoring.pretrained.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
 from scoring.screening.screen import Screen
 from scoring.screening.screener import Screened, Screener
 from scoring.training import stored
+from scoring.training.batching import judged_batch
 from scoring.training.evidence import explanation
 from scoring.training.parts import ByItem, ItemPart
 from scoring.training.postprocessing import machine_scores, predictions
@@ -49,11 +49,15 @@ class ItemModel(ItemPart, frozen=True, kw_only=True, dict=True):
         normals = [self._reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
         encodings = encoder.encode([normal.as_read() for normal in normals]) if encoder else ()
         readings = self._reader.read(Corpus(normals))
-        return judged_batch(self.item, self._judge(encoder), readings, encoder, encodings, texts, screened), screened
+        return judged_batch(
+            self.item, self._judge(encoder), readings, encoder, encodings, texts, screened
+        ), screened
 
     @cached_property
     def _judge(self) -> Callable[[Encoder | None], Judge | None]:
-        return cache(lambda encoder: self.judge and Judge(self.item.prompt, self._reader, encoder, self.judge))
+        return cache(
+            lambda encoder: self.judge and Judge(self.item.prompt, self._reader, encoder, self.judge)
+        )
 
     @cached_property
     def _reader(self) -> Reader:

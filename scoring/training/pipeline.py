@@ -14,7 +14,6 @@ from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe, recipe_named
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.patterns.edits import Edit
 from scoring.patterns.marking import most_points
-from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Scheme
 from scoring.pretrained.encoder import Encoder, EncoderUnavailable, load_encoder
 from scoring.progress import in_parts, within
@@ -119,7 +118,12 @@ class _JointTraining:
         if len(unscored) and len(dataset.human):
             dataset.unscored_raw = [each.raw for each in dataset.predict(None, predictors, unscored)]
         return ItemModel.trained(
-            dataset, judge.reader.scheme, self._datasets, screen=dataset.screen, judge=judge.settings, predictors=predictors
+            dataset,
+            judge.reader.scheme,
+            self._datasets,
+            screen=dataset.screen,
+            judge=judge.settings,
+            predictors=predictors,
         )
 
     def _trained_item(self, dataset: ShortAnswerDataset, model: Model) -> TrainedItem:

@@ -25,7 +25,15 @@ _UNSURE_BELOW = 0.6
 _HALF = 0.5
 _FOR_A_PERSON = Flag("needs_person", "The response gives an answer that the machine cannot check.")
 # An exact answer, such as a formula, can look like any of these.
-_MISLEADING_FLAGS = ("blank", "gibberish", "keyword_list", "shuffled", "prompt_copy", "off_topic", "other_language")
+_MISLEADING_FLAGS = (
+    "blank",
+    "gibberish",
+    "keyword_list",
+    "shuffled",
+    "prompt_copy",
+    "off_topic",
+    "other_language",
+)
 
 
 class Prediction(Struct, frozen=True, kw_only=True, gc=False):
@@ -55,14 +63,18 @@ def predictions(
             contradicted=tuple(compress(ids, denied)),
             rules=rules[row],
         )
-        for row, (stated, denied) in enumerate(zip(findings.stated.tolist(), findings.contradicted.tolist(), strict=True))
+        for row, (stated, denied) in enumerate(
+            zip(findings.stated.tolist(), findings.contradicted.tolist(), strict=True)
+        )
     ]
 
 
 def machine_scores(predicted: Sequence[Prediction], calibration: Calibration) -> list[MachineScore]:
     scale, raw = calibration.scale, [prediction.raw for prediction in predicted]
     scores = [
-        bound(scale.minimum if is_withheld(each.flags) else calibration.marked(score, each.marked), each.rules)
+        bound(
+            scale.minimum if is_withheld(each.flags) else calibration.marked(score, each.marked), each.rules
+        )
         for each, score in zip(predicted, calibration.scores(raw).tolist(), strict=True)
     ]
     chances = calibration.confidence(raw, scores).tolist()
@@ -133,7 +145,9 @@ def _confidence(prediction: Prediction, score: float, chance: float, calibration
         return _CERTAIN if score == scale.minimum else 1 - _CERTAIN
     if rubric:
         by_findings = min(marked.chance, _CERTAIN) if marked and marked.score == score else min(chance, _HALF)
-        is_settled = marked and marked.score == score and (marked.is_listed or (marked.is_exact and rubric.binds))
+        is_settled = (
+            marked and marked.score == score and (marked.is_listed or (marked.is_exact and rubric.binds))
+        )
         chance += (1 if is_settled else rubric.weight) * (by_findings - chance)
     if prediction.flags:
         return chance * _FLAGGED_FACTOR

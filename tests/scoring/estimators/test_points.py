@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from scoring.estimators.points import MAX_PATTERNS, fit_points
-from scoring.meaning.table import FindingsTable
 from scoring.features.batches import Batch, TrainingSet
 from scoring.items import Item, Response, Scale
+from scoring.meaning.table import FindingsTable
 from scoring.patterns.edits import AddIdea
 from scoring.patterns.reading import Reader
 from scoring.patterns.suggest import Suggester
@@ -24,9 +24,16 @@ def learn(rows, edits=(), item=ITEM):
     reader = Reader(suggester.scheme(edits))
     readings = reader.read(suggester.corpus(reader.scheme))
     learned = fit_points(
-        TrainingSet(Batch(item, FindingsTable.by_patterns(readings)), np.array([s for _, s in rows], float)), readings.marks
+        TrainingSet(Batch(item, FindingsTable.by_patterns(readings)), np.array([s for _, s in rows], float)),
+        readings.marks,
     )
-    return learned, lambda text: learned.predict(Batch(item, FindingsTable.by_patterns(reader.read(reader.corpus([text])))))[0], reader
+    return (
+        learned,
+        lambda text: learned.predict(
+            Batch(item, FindingsTable.by_patterns(reader.read(reader.corpus([text]))))
+        )[0],
+        reader,
+    )
 
 
 def test_with_no_responses_the_points_are_the_rubrics():

@@ -1,3 +1,0 @@
-from msgspec import Struct
-class Adaptation(Struct, frozen=True):
-    pass
