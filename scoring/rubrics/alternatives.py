@@ -22,14 +22,20 @@ _EITHER = re.compile(
 )
 _SLASH = re.compile(r"(?<=[^\s/]{2})\s+/\s*(?=\S\S)|(?<=[a-z]{3})/\s+(?=\w)|(?<=\b[A-Z]) / | / (?=[A-Z]\b)")
 _WORD_SLASH = re.compile(r"(?<![\w/])[^\W\d_][\w-]+(?:/[^\W\d_][\w-]+)+(?![\w/])")
-_RATE = re.compile(
-    r"(?i)and/or|.*/(?:s|secs?|seconds?|min|minutes?|hr?|hours?|day|year|mol|kg|[cdkm][ml]\d?)"
+# A slash that is part of one term: a rate, or an abbreviation such as TCP/IP.
+_ONE_TERM = re.compile(
+    r"and/or|[A-Z]{2,}/[A-Z]{2,}"
+    r"|.*/(?:s[2²]?|secs?|seconds?|min|minutes?|hr?|hours?|day|year|mol|k?g|[cdkm]?[mlL][23²³]?)"
 )
 _OPTIONAL = re.compile(r"(?:(?<=\s)|^)\(([^()]+)\)(?=$|[\s.,;])|(?<=[a-z]{2})\((e?s|e?d|ing|ly|al|n)\)")
 _FOR_EXAMPLE = re.compile(r"(?i)(?:e\.?g\.?|for example|such as|like)[,:]?\s+")
 _SAME_AS = re.compile(r"(?i)(?:or|i\.?e\.?,?|aka|a\.k\.a\.|also called|also known as)\s+")
 _AND_SO_ON = re.compile(r"(?i),?\s*\b(?:etc\.?|and so on)$")
-_LIST_BREAK = re.compile(r"(?i),\s+(?:and\s+)?|(?<=[a-z]),(?=[a-z])|\s+(?:and|&)\s+")
+_LIST_BREAK = re.compile(
+    r"(?i),\s+(?:and\s+)?|(?<=[a-z]),(?=[a-z])"
+    # Not inside a number in words.
+    r"|(?<!hundred)(?<!thousand)(?<!million)\s+(?:and|&)\s+(?!(?:a|one|two|three) (?:half|third|quarter))"
+)
 _CLAUSE_BREAK = re.compile(
     r"(?i),?\s+(?:whereas|and that)\s+|, that (?=.* and that )|,\s+(?:but|while|and then|then)\s+"
 )
@@ -193,7 +199,7 @@ def _slashed(text: str, prompt: str) -> list[str]:
     whole = len(parts) > 2 or all(
         " " not in part or (_is_name(part) and part.count(" ") < 2) for part in parts
     )
-    return parts if words and whole and not _RATE.fullmatch(without_stop(text)) else [text]
+    return parts if words and whole and not _ONE_TERM.fullmatch(without_stop(text)) else [text]
 
 
 def _is_name(term: str) -> bool:
@@ -271,7 +277,7 @@ def _is_verb(word: str, subject: str = "") -> bool:
 
 def _word_choices(text: str) -> list[str]:
     """The text, and then each reading of slashes between words: "gains heat/energy"."""
-    slashes = [found for found in _WORD_SLASH.finditer(text) if not _RATE.fullmatch(found[0])]
+    slashes = [found for found in _WORD_SLASH.finditer(text) if not _ONE_TERM.fullmatch(found[0])]
     if not slashes or " " not in text:
         return [text]
     readings = []
@@ -289,7 +295,11 @@ def _is_optional(inside: str, rest: str) -> bool:
     code = _MATHEMATICS.search(inside) or re.fullmatch(r"[a-z]", inside)
     if code and len(rest.split()) < _SHORT and not re.search(r"[\dA-Z]", rest):
         return False
-    return bool(re.search(r"[^\W\d_]", inside) or re.search(r"[a-z]{3}", rest) or inside in "%°")
+    return bool(
+        re.search(r"[^\W\d_]", inside)
+        or (re.search(r"[a-z]{4}", rest) and "," not in inside)
+        or inside in "%°"
+    )
 
 
 def _names_the_same(term: str, bracketed: str) -> bool:

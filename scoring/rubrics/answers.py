@@ -200,7 +200,7 @@ class AnswerReader:
                 draft.record(line, "unread", text)
         elif self._explains_a_key(claim):
             draft.record(line, "note", text)
-        elif option := re.fullmatch(r"\(?([A-E])(?:[.):]| [-–—=])\s+(.+)", claim):
+        elif option := re.fullmatch(r"\(?([A-E])(?:[):] |\. (?=[A-Z])| [-–—] (?=[A-Za-z]{3}))(.+)", claim):
             # A multiple-choice key: its letter and its words are each the answer.
             draft.add(line, MarkingPoint(text=option[1], accepted=(option[2], claim)))
         elif not add_choice(draft, line, text):

@@ -25,7 +25,9 @@ MARK_BEFORE = re.compile(
     )\s*"""
 )
 # An exam board's codes for method, accuracy, independent and communication marks.
-MARK_CODE = re.compile(r"(?:d?([MABCP])([1-4]))(?:ft|dep)?(?:\s+for\b|\s*:|\s+[-–—]\s|(?=\s+[^\s=+*/-]))\s*")
+MARK_CODE = re.compile(
+    r"(?:d?([MABCP])([1-4]))(?:ft|dep)?(?:\s+for\b|\s*:|\s+[-–—]\s|(?=\s+[^\s=+*/-])(?!\s+[a-z]+$))\s*"
+)
 EACH = re.compile(
     rf"""(?ix) (?:(?:award|give)\s+)?({SCORE})\s*{POINTS}?\s+(?:each|apiece)\b(?:\s+for\b)?
     | (?:(?:award|give)\s+)?({SCORE})\s*{POINTS}\s+(?:for\s+(?:each|every)|per)\b

@@ -61,6 +61,10 @@ def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
         draft.record(line, "unread")
     sections = outline(readable, item.scale)
     parsed = _Parser(draft, sections).parse()
+    # A rubric of a word or two is a key, even "NOT gate" or "Credit".
+    bare = len(lines) == 1 and re.fullmatch(r"(?i)(?!any|answers?|see)[a-z]+( [a-z]+)?", lines[0].text)
+    if bare and not (parsed.marking_points or corrections):
+        return parse_rubric(item, ((lines[0].written, "idea"),))
     return replace(parsed, lines=tuple(_shown(line, draft.pieces[line]) for line in lines))
 
 

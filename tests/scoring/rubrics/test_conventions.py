@@ -156,7 +156,8 @@ def test_one_phrase_may_stand_for_several_answers(rubric, expected):
         "-4", "y >= 9", "32 km/h", "5/8", "6.2 ± 0.3", "(4, -1)", "x = 1 or x = 5", "Mg(NO3)2", "3(y + 1)",
         "iron (III) oxide", "<hr>", "!=", "for (i = 0; i < n; i++)", "density = mass / volume", "2, 3, 5",
         "Ursula K. Le Guin", "Allow the rock to dry", "Reject the null hypothesis", "The atom is neutral",
-        "Sam is wrong",
+        "Sam is wrong", "A = lw", "E. coli", "six hundred and nine", "four and a quarter",
+        "g/cm3", "TCP/IP", "NOT gate", "A4 paper", "(1, 2) and (3, 6)",
     ],
 )  # fmt: skip
 def test_a_key_stays_whole(key):
