@@ -21,6 +21,8 @@ _RANGE_WORDS = re.compile(
 
 def read_number(key: str, asked: Asked) -> Number | None:
     """From "x = -7", "9.8 ± 0.1 m/s2", "between 3 and 4 cm", "5 × 3 = 15" or "It sank in 1912"."""
+    if (term := re.fullmatch(r"-?[\d./]+([a-z]{1,2})(?:\^\d)?", key)) and _is_algebra(term[1], asked):
+        return None
     key = unadorned(key, asked).strip()
     if bracketed := re.fullmatch(r"(.*\d) ?\(([^()]+)\)", key):
         if read_unit(bracketed[2]):
@@ -59,6 +61,18 @@ def read_number(key: str, asked: Asked) -> Number | None:
     if not _is_frame(before, _RANGE_WORDS.sub("", after), asked):
         return None
     return Number(first, asked, label=label, top=top, noun=noun_after(key, last))
+
+
+def _is_algebra(letters: str, asked: Asked) -> bool:
+    """Whether the n of "5n" is a variable, and not newtons."""
+    cued = asked.says(r"simplif|expand|expression|differentiat|derivative|integra|\bnth\b|in terms of")
+    return bool(
+        cued
+        or (
+            re.search(rf"[\d ]{letters} ?[-+×*=]|[-+×*=] ?\d*{letters}\b(?! ?[/^])", asked.question)
+            and not asked.says(r"calculate|what is|work out")
+        )
+    )
 
 
 def _is_range(before: str, between: str, first: Amount, last: Amount, asked: Asked) -> bool:

@@ -178,6 +178,8 @@ class Number:
             self.unit_required or (self.unit == PERCENT and not self.asked.says("percent|%|efficiency|yield"))
         ):
             return "near", "The unit is missing."
+        if not self.unit and re.search(r"\d[abcfjntvw]$", written):
+            return "wrong", WRONG_NUMBER  # A variable is likelier than a unit in the wrong case.
         if amount.numeral.form == "ordinal" != self.key.numeral.form and not self.asked.says(_POSITION):
             return "wrong", WRONG_NUMBER
         if self._asked_unit and amount.unit != self._asked_unit != PERCENT:

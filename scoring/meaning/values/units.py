@@ -31,7 +31,7 @@ _METRIC = {
 }  # fmt: skip
 _OTHERS = {
     "minute": "minute min", "hour": "hour hr h", "day": "day", "week": "week wk", "month": "month",
-    "year": "year yr y", "decade": "decade", "inch": "inch inches in", "foot": "foot feet ft",
+    "year": "year yr", "decade": "decade", "inch": "inch inches in", "foot": "foot feet ft",
     "yard": "yard yd",
     "mile": "mile mi", "pound": "pound lb", "ounce": "ounce oz", "metric_ton": "tonne", "ton": "ton",
     "gallon": "gallon gal", "quart": "quart qt", "pint": "pint", "cup": "cup", "acre": "acre",
