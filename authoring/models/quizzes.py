@@ -86,3 +86,7 @@ class DraftAnswer(models.Model):
 
     def __str__(self) -> str:
         return f"Draft answer {self.pk}"
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.text, *self.set_aside]

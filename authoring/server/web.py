@@ -14,6 +14,7 @@ from django.db import connection
 from django.urls import reverse
 
 from authoring.server.heap import with_a_tidy_heap
+from authoring.services.answering import hand_in_overdue
 from authoring.services.invitations import invite_first_admin
 from authoring.storage.snapshots import expire_automatic_backups
 from scoring import InputError
@@ -21,6 +22,8 @@ from scoring import InputError
 THREADS = 8
 # Above the limit on a file, so that a file just past that gets a page which explains.
 MAX_REQUEST_BYTES = 256 * 2**20
+
+_CLOSING_SECONDS = 30
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +58,7 @@ class Server:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sys.exit(0))
         threading.Thread(target=_expire_backups_hourly, daemon=True).start()
+        threading.Thread(target=_hand_in_at_closing, daemon=True).start()
         self._greet()
         connection.close()
         server.run()
@@ -65,6 +69,17 @@ class Server:
         if path := invite_first_admin():
             lines.append(f"Open this link to create the admin's account. It works once:\n\n    {url}{path}\n")
         print(*lines, sep="\n", flush=True)
+
+
+def _hand_in_at_closing() -> None:
+    """So that a draft becomes an attempt even if nobody opens a page of its quiz."""
+    while True:
+        time.sleep(_CLOSING_SECONDS)
+        try:
+            hand_in_overdue()
+        except Exception:
+            logger.exception("Drafts could not be handed in. They are kept, and will be tried again.")
+        connection.close()
 
 
 def _expire_backups_hourly() -> None:

@@ -12,6 +12,7 @@ from authoring.services.imports.items import changes_meaning
 from authoring.services.items import update_item
 from authoring.services.locks import lock
 from authoring.services.new_items import create_item, free_name
+from authoring.services.releases import announce_grades
 from authoring.services.scores import lock_scales
 from authoring.services.versions import take_changes
 from scoring import InputError, items
@@ -101,6 +102,7 @@ def change_question(
             action="Changed a question's points",
             detail=detail,
         )
+        announce_grades(assignment)
     if item and wording:
         item.prompt, item.rubric = wording["prompt"], wording["rubric"]
         is_unused = not changes_meaning(item, {"max_score"}) and item.questions.count() == 1

@@ -8,6 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from authoring.models import Assignment, Attempt, Response, Student
+from authoring.services.concerns import screen_responses
+from authoring.services.releases import announce_scores
 from scoring import InputError
 
 
@@ -36,8 +38,10 @@ def add_attempt(
         defaults={"source": source, "submitted_at": submitted_at or timezone.now()},
     )
     if is_new:
-        Response.objects.bulk_create(
+        added = Response.objects.bulk_create(
             Response(item_id=items[pk], student=student, attempt=attempt, text=text.replace("\0", "").strip())
             for pk, text in answers.items()
         )
+        screen_responses((each.pk, each.text) for each in added)
+        announce_scores(attempt.responses.all())
     return attempt

@@ -5,9 +5,11 @@ Practice uses the item's published model. Without one, it uses a model made from
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from authoring.models import Item, Run
@@ -74,6 +76,21 @@ def coach(item: Item, text: str) -> Coaching:
             assessment=assessment,
         )
     return _on_ideas(explanation, advice, score, item)
+
+
+def explainers_of(asked: Sequence[Item], patience: float) -> dict[int, Callable[[str], "Explanation"]]:
+    """By item, what explains a text as practice would. An item whose model cannot be had is left out."""
+    loads = {}
+    for item in asked:
+        with suppress(InputError):
+            loads[item] = _loading(item, edit_values(item))
+    if wait([loading for loading, _ in loads.values()], patience).not_done:
+        raise NotReady
+    return {
+        item.pk: partial(loading.result().model.explain, run.item_key if run else item.name)
+        for item, (loading, run) in loads.items()
+        if not isinstance(loading.exception(), InputError)
+    }
 
 
 def get_ready(item: Item) -> None:

@@ -29,6 +29,7 @@ from authoring.services.imports.bulk import delete_rows
 from authoring.services.imports.erasing import erase_from_imports
 from authoring.services.imports.running import import_job
 from authoring.services.imports.undo import remove_students_with_no_work
+from authoring.services.releases import announce_grades
 from authoring.services.rosters import lock_rosters, same_student
 from authoring.services.scores import lock_scales
 from authoring.storage.deletions import record_deletion
@@ -105,6 +106,7 @@ def delete_question(*, question: Question, actor: User) -> None:
     erase_from_imports(project, responses, Q())
     _delete_responses(responses)
     question.delete()
+    announce_grades(assignment)
     audit(actor=actor, project=project, action="Removed a question", detail=f"{assignment}: {question}")
     _sweep(project, drafts=False)
 

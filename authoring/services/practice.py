@@ -9,7 +9,8 @@ from authoring.models import Item, User
 from authoring.models.deletions import Deletion
 from authoring.models.practice import PracticeAttempt, PracticeLink
 from authoring.services.audit import audit
-from authoring.services.coaching import Coaching, coach, get_ready
+from authoring.services.coaching import Coaching, NotReady, coach, get_ready
+from authoring.services.concerns import may_disclose_harm, screen_row
 from authoring.storage.deletions import record_deletion
 from authoring.storage.traces import wipe_traces_after_commit
 from scoring import InputError
@@ -45,7 +46,13 @@ def close_practice(*, item: Item, actor: User) -> None:
 
 def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[PracticeAttempt, Coaching]:
     _check_rate(item, visitor)
-    coaching = coach(item, text)
+    try:
+        coaching = coach(item, text)
+    except (NotReady, InputError):
+        if not may_disclose_harm(text, item):
+            raise
+        # A person must see it, whether or not a model can check it.
+        coaching = Coaching("Sent to your teacher", "info", ["It could not be checked just now."], None)
     attempt = PracticeAttempt.objects.create(
         item=item,
         visitor=visitor,
@@ -57,6 +64,7 @@ def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Pra
         advice=coaching.advice,
         score=coaching.score,
     )
+    screen_row("practice_attempt", attempt, text, item)
     return attempt, coaching
 
 

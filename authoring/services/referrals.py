@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from authoring.models import Item, MachineScore, Response, User
+from authoring.models.concerns import Concern
 from authoring.models.runs import unfinished_samples
 from authoring.models.scorings import Referral
 from authoring.services.holds import require_hold
@@ -52,19 +53,20 @@ def tallies(items: Sequence[Item]) -> dict[int, Tally]:
 
 
 def waiting(items: Sequence[Item]) -> QuerySet[Referral]:
-    """Flagged responses first, then the least confident."""
+    """Those that may disclose harm first, then the flagged, then the least confident."""
     unanswered = Referral.objects.filter(response__human_score=None, response__machine_score__isnull=False)
     return unanswered.filter(item__in=items, response__replaced=False).order_by(
-        "-flagged", "confidence", "pk"
+        F("response__concern").asc(nulls_last=True), "-flagged", "confidence", "pk"
     )
 
 
 def refer_flagged(item: Item, scores: Iterable[MachineScore]) -> None:
     """Done as each chunk is stored, so that no flag goes unseen if the scoring is stopped part way."""
+    concerns = _concerns(item)
     flagged = (
         Referral(response_id=row.response_id, item=item, flagged=True, confidence=row.confidence)
         for row in scores
-        if _needs_a_person(row.flags, row.review)
+        if _needs_a_person(row.flags, row.review) or row.response_id in concerns
     )
     Referral.objects.bulk_create(flagged, ignore_conflicts=True)
 
@@ -78,8 +80,9 @@ def refer_within_budget(item: Item, percent: int) -> None:
     scores = MachineScore.objects.filter(response__item=item, response__human_score=None).order_by("pk")
     # Where nothing was typed there is nothing for a person to judge.
     scores = scores.exclude(response__text="", review=False).filter(response__replaced=False)
+    concerns = _concerns(item)
     latest = {
-        pk: (not _needs_a_person(flags, review), confidence, pk)
+        pk: (not (_needs_a_person(flags, review) or pk in concerns), confidence, pk)
         for pk, flags, review, confidence in scores.values_list("response", "flags", "review", "confidence")
     }
     budget = -(-(len(latest) + answered) * percent // 100) - answered
@@ -97,6 +100,10 @@ def score_referred(*, response: Response, score: float, actor: User, seen: str =
     lock_scales([response.item_id])
     require_hold(response.pk, actor)
     change_score(response=response, score=score, comment="", seen=seen, actor=actor)
+
+
+def _concerns(item: Item) -> set[int]:
+    return set(Concern.objects.filter(response__item=item).values_list("response", flat=True))
 
 
 def _needs_a_person(flags: Sequence[object], by_rule: bool) -> bool:

@@ -22,6 +22,7 @@ from authoring.services.identity import (
 )
 from authoring.services.imports.bulk import chunks
 from authoring.services.locks import lock
+from authoring.services.releases import announce_scores
 from authoring.services.versions import Difference, changed_since, conflict, take_changes
 from scoring import InputError
 
@@ -102,6 +103,10 @@ def join_students(*, student: Student, other: Student, actor: User) -> None:
             attempt.key = f"{attempt.key} #{attempt.pk}"
         Attempt.objects.filter(pk=attempt.pk).update(student=student, key=attempt.key)
     other.identifiers.update(student=student, batch=None)
+    hers = {draft.question_id: draft for draft in student.drafts.all()}
+    for draft in other.drafts.filter(question__in=hers):
+        hers[draft.question_id].set_aside += draft.texts
+        hers[draft.question_id].save()
     for relation in get_candidate_relations_to_delete(Student._meta):
         field: Any = relation.field  # type: ignore[attr-defined]
         rows = field.model._base_manager
@@ -113,6 +118,7 @@ def join_students(*, student: Student, other: Student, actor: User) -> None:
     student.listed |= other.listed
     student.save(update_fields=["name", "section", "listed"])
     other.delete()
+    announce_scores(student.responses.all())
     audit(
         actor=actor, project=student.project, action="Joined two students", detail=str(student.school_class)
     )

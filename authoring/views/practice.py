@@ -34,13 +34,18 @@ def practice(request: Request, item_id: int) -> HttpResponse:
     context = {
         "item": item,
         "address": link and request.build_absolute_uri(link.get_absolute_url()),
-        "is_local": request.get_host().startswith(("127.0.0.1", "localhost", "[::1]")),
+        "is_local": is_local(request),
         "troubles": troubles(item) if link else (),
         "visitor": visitor,
         "outcomes": attempts.values("headline", "tone").annotate(count=Count("pk")).order_by("-count"),
         "page": paginate(request, attempts.order_by("-created_at", "-pk")),
     }
     return render(request, "practice/link.html", context)
+
+
+def is_local(request: HttpRequest) -> bool:
+    """Whether an address made from this request works only on this computer."""
+    return request.get_host().startswith(("127.0.0.1", "localhost", "[::1]"))
 
 
 @require_POST

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from authoring.models import HumanScore, Import, Response
 from authoring.models.imports import ImportChange, ImportRow, Restatement
+from authoring.services.concerns import screen_responses
 from authoring.services.imports.bulk import as_json, chunks, insert_rows
 from authoring.services.imports.comparison import (
     RATERS,
@@ -21,6 +22,7 @@ from authoring.services.imports.plan import Plan
 from authoring.services.imports.quizzes import write_attempts, write_place, write_questions
 from authoring.services.imports.values import Choices, Outcome
 from authoring.services.new_items import create_item
+from authoring.services.releases import announce_grades
 from authoring.services.scores import add_human_scores
 from scoring.formats import Entry, groups_of
 
@@ -49,6 +51,7 @@ def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) ->
         route.target = items[route.item.id] if route.is_graded else route.target
     students = [student and student.pk for student in plan.students.of_row]
     added = _add_responses(batch, plan, comparison.fresh, items, students, attempts)
+    screen_responses(zip(added, (entry.text for entry in comparison.fresh), strict=True))
     insert_rows(
         HumanScore(batch=batch, source=source, created_by=batch.created_by),
         ("response", "rater", "score"),
@@ -68,6 +71,8 @@ def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) ->
         ((versions.get(old.pk, old.pk), entry.score, entry.score2) for entry, old in comparison.known),
     )
     _keep_rows(batch, plan, comparison, added, versions, students)
+    if assignment:
+        announce_grades(assignment)
     return outcome
 
 
@@ -124,6 +129,7 @@ def _add_versions(
     for some in chunks(list(versions.values())):
         Response.every.filter(pk__in=some).update(replaced=False)
     Response.every.bulk_create(new.values(), batch_size=200)
+    screen_responses((row.pk, row.text) for row in new.values())
     versions |= {pk: row.pk for pk, row in new.items()}
 
     scores = _carried(

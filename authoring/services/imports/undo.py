@@ -33,6 +33,7 @@ from authoring.services.imports.responses import set_fields
 from authoring.services.imports.running import AT_ONCE
 from authoring.services.imports.takeover import hand_over
 from authoring.services.imports.values import choices_of, outcome_of
+from authoring.services.releases import announce_grades
 from authoring.services.rosters import lock_rosters
 from authoring.services.scores import lock_scales, refresh_scores, require_scores_on_scale
 from authoring.storage.traces import wipe_traces_after_commit
@@ -86,6 +87,7 @@ def _undo(batch: Import, actor: User | None) -> None:
     _remove_responses(batch)
     if batch.assignment:
         _remove_attempts(batch, batch.assignment)
+        announce_grades(batch.assignment)
     delete_rows(Identifier.objects.filter(batch=batch))
     remove_students_with_no_work(batch.project.students.filter(school_class=batch.school_class_id))
     _remove_what_it_set_up(batch)

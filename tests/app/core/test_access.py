@@ -10,15 +10,19 @@ from django.utils.http import urlsafe_base64_encode
 from authoring.api.root import api
 from authoring.middleware import CONTENT_SECURITY_POLICY
 from authoring.models import Invitation, Picture, Run, User
+from authoring.models.concerns import Concern
 from authoring.models.review import Verdict
 from authoring.services.assignments import create_assignment
 from authoring.services.blobs import store_blob
 from authoring.services.classes import create_class
+from authoring.services.identity import describe
 from authoring.services.imports.running import import_table
 from authoring.services.imports.values import Choices
 from authoring.services.invitations import invite
+from authoring.services.openings import open_quiz
 from authoring.services.practice import open_practice
 from authoring.services.publishing import publish
+from authoring.services.rosters import enrol
 from authoring.services.tokens import create_token
 from scoring.formats import pasted_table
 from scoring.patterns.edits import DeletePattern, edit_to_data
@@ -81,6 +85,14 @@ ROUTES = [
     # The class is shared, and only its own teachers and the admins are in charge of it.
     (GRADERS, ADMIN, "class_settings"),
     (None, ADMIN, "class_teachers class_delete assignment_delete question_delete upload_take_back"),
+    (ANYONE, None, "my_work"),
+    (ANYONE, ANYONE, "my_assignment"),
+    (None, ANYONE, "my_regrade"),
+    (GRADERS, GRADERS, "collect hand_back student_links"),
+    (GRADERS, None, "student_links_print student_links_download hand_back_print regrades"),
+    (None, GRADERS, "collect_close collect_extend collect_late student_link take_back regrade_reply"),
+    (USERS, None, "concerns"),
+    (None, MEMBERS, "concern_read"),
     (GRADERS, None, "practice grade grade_summary"),
     (None, GRADERS, "grade_decide grade_undo practice_open practice_revoke practice_delete"),
 ]
@@ -113,7 +125,12 @@ def furnish(item, users, run_jobs):
     invite(actor=admin, project=None)
     school_class = create_class(project=project, name="8A", actor=admin, shared=True)
     assignment = create_assignment(school_class=school_class, title="Quiz", actor=admin, questions=[item])
+    [pupil] = enrol(school_class=school_class, people=[describe({"school_id": "1"})], actor=admin)
+    open_quiz(assignment=assignment, actor=admin)
+    hers = {"key": pupil.link.token, "assignment_id": assignment.pk}
     rows = {
+        "regrade": pupil.regrades.create(question=assignment.questions.get(), reason="?", points_before=0),
+        "concern": Concern.objects.create(response=prediction.response),
         "class": school_class,
         "assignment": assignment,
         "question": assignment.questions.get(),
@@ -144,6 +161,11 @@ def furnish(item, users, run_jobs):
     return {f"{name}_id": row.pk for name, row in rows.items()}, {
         **{f"upload_{name}": {"import_id": upload.pk} for name in ("preview", "export", "take_back")},
         "student_edit": {"student_id": school_class.students.first().pk},
+        "my_work": {"key": hers["key"]},
+        "my_assignment": hers,
+        "my_regrade": hers | {"question_id": rows["question"].pk},
+        "collect_late": {"assignment_id": assignment.pk, "student_id": pupil.pk},
+        "student_link": {"student_id": pupil.pk},
         "join": {"token": link.split("/")[2]},
         "practise": {"token": open_practice(item=item, actor=admin).token},
         "account_invitation_revoke": {"invitation_id": Invitation.objects.get(project=None).pk},

@@ -1,6 +1,7 @@
 import pytest
 
 from authoring.models import Item, Job, MachineScore, Run
+from authoring.services.openings import open_quiz
 from authoring.services.scores import add_machine_scores, give_score
 from tests.quizzes import make_class, make_quiz
 
@@ -58,3 +59,11 @@ def score(users):
         return response.machine_scores.latest("pk")
 
     return score
+
+
+@pytest.fixture
+def quiz(school_class, items, users):
+    """It is open, with one attempt."""
+    assignment = make_quiz(school_class, items)
+    open_quiz(assignment=assignment, actor=users["teacher"])
+    return assignment

@@ -1,0 +1,86 @@
+"""The queue of words that may disclose harm. Every staff page leads here while one is unread."""
+
+from dataclasses import dataclass
+
+from django.db.models import F
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from authoring.models import Item, Role, Student
+from authoring.models.concerns import Concern
+from authoring.permissions import Request
+from authoring.services.concerns import concerns_of, mark_read
+from authoring.views.paging import paginate
+from scoring import screening
+
+_RELATED = (
+    "read_by",
+    "response__item",
+    "response__student__school_class",
+    "practice_attempt__item",
+    "regrade__question__item",
+    "regrade__student__school_class",
+    "draft__question__item",
+    "draft__student__school_class",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    what: str
+    text: str
+    item: Item | None
+    student: Student | None
+    alias: str = ""
+    """What there is to go by where no student is known."""
+
+
+@require_safe
+def concerns(request: Request) -> HttpResponse:
+    hers = concerns_of(request.user).select_related(*_RELATED)
+    page = paginate(request, hers.order_by(F("read_at").desc(nulls_first=True), "-pk"), 25)
+    # A reviewer is never told who wrote a response.
+    reviewing = set(request.user.memberships.filter(role=Role.REVIEWER).values_list("project", flat=True))
+    rows = []
+    for concern in page:
+        source = _source(concern)
+        harm = screening.find_harm(source.text)
+        student = source.student
+        rows.append(
+            {
+                "concern": concern,
+                "source": source,
+                "spans": [harm] if harm else [],
+                "label": screening.HARM_LABELS[harm.kind] if harm else "",
+                "hides_name": student and not student.school_class and student.project_id in reviewing,
+            }
+        )
+    return render(request, "students/concerns.html", {"page": page, "rows": rows})
+
+
+@require_POST
+def read(request: Request, concern_id: int) -> HttpResponse:
+    concern = get_object_or_404(concerns_of(request.user), pk=concern_id)
+    mark_read(concern=concern, actor=request.user, is_read="unread" not in request.POST)
+    return redirect("concerns")
+
+
+def _source(concern: Concern) -> Source:
+    if response := concern.response:
+        return Source("A response", response.text, response.item, response.student, f"Response {response}")
+    if attempt := concern.practice_attempt:
+        return Source(
+            "A practice attempt",
+            attempt.text,
+            attempt.item,
+            None,
+            attempt.name or f"Visitor {attempt.visitor[:4]}",
+        )
+    if regrade := concern.regrade:
+        return Source("A regrade request", regrade.reason, regrade.question.item, regrade.student)
+    draft = concern.draft
+    assert draft is not None
+    return Source(
+        "An answer that was not handed in", "\n".join(draft.texts), draft.question.item, draft.student
+    )

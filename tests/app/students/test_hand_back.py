@@ -1,0 +1,131 @@
+"""Results, printed sheets and regrades."""
+
+import pytest
+from django.urls import reverse
+
+from authoring.models.releases import RegradeRequest, Release
+from authoring.services.coaching import explainers_of
+from authoring.services.openings import extend, open_quiz
+from authoring.services.releases import released_sheet
+from authoring.services.scores import give_score
+from authoring.services.student_links import make_links
+from tests.app.forms import form_of
+from tests.app.students.tabs import Tab, page_of
+
+
+@pytest.fixture
+def teacher(client_as):
+    return client_as("teacher")
+
+
+@pytest.fixture
+def graded(answered, students, items, users, score):
+    make_links(school_class=answered.school_class, actor=users["teacher"])
+    score(students[0], items[0], 2, comment="Well put.")
+    score(students[0], items[1], 0, comment="Think of roads in winter.")
+    score(students[1], items[0], 0, comment="Not magnets.")
+    score(students[1], items[1], 1, confidence=0.5)
+    return answered
+
+
+def release(teacher, assignment, **choices):
+    send = form_of(teacher.get(reverse("hand_back", args=[assignment.pk])), "takes_regrades")
+    return send(**{"takes_regrades": "on", "shows_reasons": "", **choices})
+
+
+def test_results_show_only_while_released(graded, students, teacher):
+    assert "Well put." not in page_of(graded, students[0]).text
+    release(teacher, graded)
+    page = page_of(graded, students[0]).text
+    assert all(said in page for said in ("<strong>2</strong> out of 4", "Well put.", "roads in winter"))
+    assert not any(hidden in page for hidden in ("Not magnets.", "freezing point"))
+    assert "No results" in page_of(graded, students[2]).text
+    teacher.post(reverse("take_back", args=[graded.pk]))
+    assert "Well put." not in page_of(graded, students[0]).text
+
+
+def test_reasons_are_highlighted_and_never_contradict_the_mark(graded, students, items, teacher, score):
+    explainers_of(items, 120)
+    release(teacher, graded, shows_reasons="on")
+    page = page_of(graded, students[0]).text
+    assert '<mark class="found"' in page
+    assert "freezing point" in page
+    score(students[0], items[0], 0)
+    score(students[0], items[1], 2)
+    page = page_of(graded, students[0]).text
+    assert '<mark class="found"' not in page
+    assert "freezing point" not in page
+
+
+def test_an_unsure_score_reaches_neither_page_nor_paper_until_waived(graded, students, items, teacher):
+    def shown():
+        sheet = teacher.get(reverse("hand_back_print", args=[graded.pk]), {"student": students[1].pk})
+        return ["1 of 2" in page.text for page in (page_of(graded, students[1]), sheet)]
+
+    release(teacher, graded)
+    assert shown() == [False, False]
+    page = teacher.get(reverse("hand_back", args=[graded.pk]))
+    assert "1 score is held back" in page.text
+    release(teacher, graded, waive=f"{page.context['doubtful'][0].pk} ")
+    assert shown() == [True, True]
+
+
+def test_a_reviewers_note_is_not_for_the_student(graded, students, teacher, users):
+    response = students[0].responses.first()
+    give_score(
+        responses=[response], score=1, source="review", actor=users["reviewer"], comment="Rater was lax."
+    )
+    release(teacher, graded)
+    assert "lax" not in page_of(graded, students[0]).text
+
+
+def test_releasing_closes_the_quiz_and_hides_results_from_one_who_can_still_answer(
+    graded, students, teacher, users
+):
+    opening = open_quiz(assignment=graded, actor=users["teacher"])
+    Tab(graded, students[2]).save({0: "Still writing"})
+    extend(
+        opening=opening,
+        student=students[0],
+        closes_at=opening.created_at.replace(year=2099),
+        extra_attempts=1,
+        actor=users["teacher"],
+    )
+    release(teacher, graded)
+    assert students[2].responses.first().text == "Still writing"
+    assert "Well put." not in page_of(graded, students[0]).text
+    assert "Not magnets." in page_of(graded, students[1]).text
+
+
+def test_a_regrade_goes_to_the_teacher_and_back(graded, students, teacher):
+    release(teacher, graded)
+    ask = form_of(page_of(graded, students[1]), "reason")
+    for _ in range(2):
+        ask(reason="I meant <density>.")
+    assert "1 regrade request" in teacher.get(reverse("classes")).text
+    queue = reverse("regrades", args=[graded.pk])
+    reply, stale = (form_of(teacher.get(queue), "reply") for _ in range(2))
+    assert reply(score=7, reply="Off the scale.").status_code == 400
+    reply(score=1, reply="Half a mark for that.")
+    assert stale(score=0, reply="No.").status_code == 409
+    page = page_of(graded, students[1]).text
+    assert all(said in page for said in ("I meant &lt;density&gt;.", "Half a mark for that.", "from 0 to 1"))
+    assert "Not magnets." not in page
+    assert "Half a mark" not in page_of(graded, students[0]).text
+    assert released_sheet(graded).grades[1].answers[RegradeRequest.objects.get().question_id].points == 1
+
+    ask(reason="Once more.")
+    form_of(teacher.get(queue), "reply")(reply="It stays.")
+    assert "stayed at 1" in page_of(graded, students[1]).text
+    assert "twice" in ask(reason="And again.").text
+
+
+@pytest.mark.parametrize(
+    "change", [lambda: Release.objects.all().delete(), lambda: Release.objects.update(takes_regrades=False)]
+)
+def test_a_refused_request_gives_her_words_back(graded, students, teacher, change):
+    release(teacher, graded)
+    ask = form_of(page_of(graded, students[0]), "reason")
+    change()
+    assert "My long argument." in ask(reason="My long argument.").text
+    assert not RegradeRequest.objects.exists()
