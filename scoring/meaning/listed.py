@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from scoring.meaning.findings import Finding
@@ -27,6 +28,7 @@ _FRAME = _PAUSES | frozenset(
 _DENIALS = frozenset(
     "not no never isn't isnt aren't wasn't doesn't don't than unlike instead nor without".split()
 )
+_CONTRASTS = frozenset({"not", "but", "unlike", "rather", "than", "instead", "of"})
 _SMALL_WORDS = _FRAME | PREPOSITIONS | {"do", "go", "if", "or", "up", "we"}
 _DENIAL_REACH = 4
 _TERM_WORDS = 3
@@ -65,6 +67,11 @@ def listed_findings(ideas: Sequence[Idea], question: str, typed: str) -> dict[st
     every = [*refused, *(match for matches in right.values() for match in matches)]
     given = set(_outermost(every))
     covered = {at for match in given for at in range(*match)}
+    # In "X, not Y" the denial of a refused answer is part of the frame.
+    for match in given.intersection(refused):
+        before = takewhile(lambda at: words[at].form in _CONTRASTS, range(match.first - 1, -1, -1))
+        contrast = list(before)
+        covered.update(contrast if any(words[at].form in _DENIALS for at in contrast) else ())
     plain = bool(given) and all(at in covered or word.form in _FRAME for at, word in enumerate(words))
     findings = (_finding(idea, right[idea.id], given, plain, words, question, typed) for idea in ideas)
     return {finding.idea: finding for finding in findings if finding}
@@ -130,7 +137,11 @@ def _finding(
     if plain and not right and all(m in ignored or m.stop - m.first <= _TERM_WORDS for m in given):
         reason = f"“{typed[slice(*_offsets(ignored[0], words))]}” earns nothing here." if ignored else ""
         return Finding(idea=idea.id, verdict="absent", probability=0.0, decided_by="rubric", reason=reason)
-    if plain and ignored and len(ignored) == len(given):
+    # "Kills germs" is no more than "kills bacteria" with an ignored word put in.
+    own = {form for text in _answers(idea) for form in _key(text)}
+    skipped = {at for match in ignored for at in range(*match)}
+    rest = {word.form for at, word in enumerate(words) if at not in skipped} - _FRAME
+    if ignored and not stated and rest <= own and len(rest) <= 1:
         return Finding(idea=idea.id, verdict="absent", probability=0.0, decided_by="rubric")
     return None
 

@@ -6,7 +6,7 @@ from itertools import islice, pairwise, product
 from scoring.rubrics.splitting import masked, quotations, split, unquoted, without_stop
 from scoring.rubrics.vocabulary import content_stems, strip_lead_in
 from scoring.text.lexicon import lemma, parts_of_speech
-from scoring.text.stopwords import AUXILIARIES, PREPOSITIONS, STOP_WORDS
+from scoring.text.stopwords import AUXILIARIES, NEGATORS, PREPOSITIONS, STOP_WORDS
 from scoring.text.tokens import tokenize
 
 MAX_WORDINGS = 12
@@ -236,7 +236,8 @@ def _completed(parts: list[str]) -> list[str]:
         words = part.lower().split()
         own_subject = len(words) > 1 and _is_verb(words[1], words[0]) and words[0] not in AUXILIARIES
         own_subject = own_subject and words[1] not in ("up", "down", "back")
-        if verb and _is_verb(words[0], first[verb - 1]) and not own_subject:
+        participles = len(words) == 1 and first[verb] in AUXILIARIES
+        if verb and _is_verb(words[0], first[verb - 1]) and not (own_subject or participles):
             part = " ".join((*first[:verb], part))
         elif (verb and len(words) == 1 and len(first) > verb + 1) or (
             len(words) == 1 < len(first)
@@ -259,7 +260,12 @@ def _is_only_adjective(word: str) -> bool:
 
 def _is_noun_phrase(text: str) -> bool:
     words = text.lower().split()
-    return len(words) == 2 and _is_name(text) and "adjective" not in parts_of_speech(words[1])
+    return (
+        len(words) == 2
+        and words[0] not in NEGATORS
+        and _is_name(text)
+        and "adjective" not in parts_of_speech(words[1])
+    )
 
 
 def _is_verb(word: str, subject: str = "") -> bool:

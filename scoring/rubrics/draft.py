@@ -15,6 +15,10 @@ from scoring.rubrics.splitting import sentences, split, unquoted, without_stop
 from scoring.rubrics.vocabulary import content_stems, count_asked, overlap, strip_lead_in
 
 _IN_PLACE_OF = re.compile(r"(?i)\s+(?:for|in place of|instead of|as an alternative to|as)\s+")
+_ORDINALS = ("first", "second", "third", "fourth")
+_PLACE = re.compile(
+    rf"(?i)(?:the )?(?:({'|'.join(_ORDINALS)})|([1-9])\w\w) (?:marking )?(?:mark|point)|MP ?([1-9])"
+)
 _REVERSIBLE = re.compile(r"(?i)\b(?:ora|o\.r\.a|reverse|converse|vice versa)\b")
 
 
@@ -145,7 +149,11 @@ class Draft:
         replaced = ""
         if len(parts := split(named, _IN_PLACE_OF)) == 2:
             target = unquoted(parts[1])
-            if holders := [at for at in own or self.earning if overlap(target, self.points[at].text) == 1]:
+            if (place := _PLACE.fullmatch(target)) and (nth := _nth(place)) < len(self.earning):
+                named, own = parts[0], [self.earning[nth]]
+            elif holders := [
+                at for at in (*own, *self.earning) if overlap(target, self.points[at].text) == 1
+            ]:
                 named, replaced, own = parts[0], target, holders[:1]
             elif re.fullmatch(r"(?i)(the|a|1|one|full|both) (marks?|points?|credit)|correct", parts[1]):
                 named = parts[0]
@@ -177,6 +185,10 @@ class Draft:
             for at in spoiled or own or self.earning:
                 self.extend(at, "rejected" if spoiled else "ignored", texts)
             self.record(instruction.line, "rejected" if kind == "rejected" else "ignored", texts[0])
+
+
+def _nth(place: re.Match[str]) -> int:
+    return _ORDINALS.index(place[1].lower()) if place[1] else int(place[2] or place[3]) - 1
 
 
 def _extended(point: MarkingPoint, kind: str, texts: list[str]) -> MarkingPoint:

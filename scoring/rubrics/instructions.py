@@ -85,6 +85,7 @@ _NOTE = compiled(
         {_SHORTHAND}$
         (?:rationale|source|standard|objective|total|tolerance|question)\s*:
         (?:otherwise|else|anything else|(?:any|all) other answers?)\b.{{0,20}}\b(?:0|zero|no|nothing|wrong)\b
+        (?:dok|points|marks|topic|difficulty|skills?|bloom['’s]*|subject|grade|level|author|spec)\s*:
         (?:optional|bonus|extension|marker|examiner)\s*:|no need to\b|not (?:needed|required|necessary)\b
         (?:the |exact )*(?:words?|terms?|phrases?|names?)\b.{{0,30}} not (?:needed|required|necessary)$
         (?:give )?(?:the )?benefit of (?:the )?doubt|apply (?:the )?list (?:rule|principle)

@@ -155,6 +155,11 @@ def _add_lower(draft: Draft, line: Line, text: str, score: float) -> None:
     said = " ".join(text for point in top for text in (point.text, *point.accepted))
     if len(top) == 1 or overlap(claim, said) < _SAME_CONTENT:
         draft.add(line, MarkingPoint(text=claim, points=score - scale.minimum, group=PARTLY_RIGHT))
+    elif len(top) == 2 and all(point.points == 1 for point in top):
+        # The score that one of two ideas earns alone shows how the top score is shared.
+        other, named = sorted(draft.earning[:2], key=lambda at: overlap(claim, draft.points[at].text))
+        draft.points[named] = replace(draft.points[named], points=score - scale.minimum)
+        draft.points[other] = replace(draft.points[other], points=scale.maximum - score)
 
 
 def _summary(level: Section) -> str:

@@ -41,6 +41,7 @@ MAXIMUM = re.compile(
 CHOICE = re.compile(
     rf"""(?ix) \b(?:any|at\s+least|choose|pick|(?:max(?:imum)?|up\ to)(?=\s+\w+\s+(?:from|of)\b))
         \s+({SCORE})\b(?!\s*{POINTS}\ (?!from|of))
+    | \b({SCORE})\s+(?:correct|valid)(?:\ \w+s)?(?=\s+from\b)
     | ^(one|two|three|four)(?=\s+of\s+(?!the\b)[^,]+,)
     | \b({SCORE})(?=\s+(?:of|from)(?:\s*:|\s*$|\s+(?:the\s+following|these|the\s+\w+\s+below)\b))"""
 )

@@ -34,7 +34,7 @@ _BRACKET = re.compile(r"(?:(?<=\s)|^)(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)
 _PREAMBLE = re.compile(
     rf"(?i){marks.SCORE} {marks.POINTS}(?:: (?=(?:one|1) )| for (?:both|all)\b[^:]{{0,40}}: )"
 )
-_JOINING = re.compile(r"^[\s.,;:]*(?:(?:and|so|then|because|therefore|which|\+)\s+)?")
+_JOINING = re.compile(r"^[\s.,;:]*(?:(?:and|but|so|then|because|therefore|which|\+)\s+)?")
 
 
 class _Stretch(NamedTuple):
@@ -98,7 +98,8 @@ def _marks_after(text: str) -> list[_Stretch]:
         return [_Stretch(text[start:].strip())]
     if text[start:].strip() == "." and len(found) == 1:
         return [found[0]._replace(text=f"{found[0].text}.")]
-    found.append(_Stretch(text[start:]))
+    rest = _JOINING.sub("", text[start:])
+    found += _marked(rest) if marks.MARK_BEFORE.match(rest) else [_Stretch(rest)]
     return [each._replace(text=rest) for each in found if (rest := _JOINING.sub("", each.text).strip())]
 
 
@@ -113,9 +114,7 @@ def _unmarked(text: str, *, after_answer: bool) -> list[Statement]:
                 statement = classify(piece, coded=(after_answer or bool(found)) and ";" in sentence)
                 if statement.kind == "answer" and carried:
                     statement.kind = carried
-                elif statement.kind in ("accepted", "rejected", "ignored") and re.match(
-                    r"[^:]{1,25}:", piece
-                ):
+                elif statement.kind != "answer" and re.match(r"[^:]{1,25}:", piece):
                     carried = statement.kind
                 found.append(statement)
             found += asides
@@ -156,7 +155,7 @@ def _asides(text: str) -> tuple[str, list[Statement]]:
 
     text = _BRACKET.sub(take, text)
     while note := TRAILING_NOTE.search(text):
-        if not subject_stems(text[: note.start()]) and opens_with(text):
+        if not subject_stems(text[: note.start()]) and classify(text).kind != "answer":
             break
         asides.append(Statement("note", note[1], note[1], attached=True))
         text = text[: note.start()] + text[note.end() :]

@@ -30,7 +30,9 @@ def verdicts(rubric, typed, top=1):
         ("The anther makes it. The stigma makes it too.", "contradicted"),
         ("the flower", "contradicted"),
         ("the male part", "absent"),
-        ("the anther, not the stigma", None),
+        ("the anther, not the stigma", "stated"),
+        ("the stigma, not the anther", "contradicted"),
+        ("not the stigma", "absent"),
         ("the anther of the flower", None),
         ("not the anther", None),
         ("anther or petal", None),
@@ -71,6 +73,10 @@ def test_the_longer_listed_answer_is_the_one_given(rubric, typed, verdict):
 
 def test_a_response_made_of_listed_terms_settles_every_idea():
     assert verdicts("Any two from: bees, wind, bats", "bats and bats", 2) == ["absent", "absent", "stated"]
+
+
+def test_an_ignored_word_does_not_complete_an_idea():
+    assert verdicts("attracts bees\nIgnore animals", "It attracts animals.") == ["absent"]
 
 
 def test_a_rejected_word_in_passing_goes_to_a_person():

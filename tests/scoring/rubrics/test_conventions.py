@@ -72,6 +72,7 @@ def test_the_ways_to_accept_and_reject(rubric):
         "Students must say basalt to get the mark.",
         "Award 1 point if the student names basalt. Otherwise 0.",
         "Only accept basalt.",
+        "KEY: basalt\nDifficulty: easy\nPoints: 1",
         "Required: basalt\nOptional: where it forms",
         "basalt. No need to say igneous. Don't be strict.",
         "basalt - 1 point\nAnything else - 0 points",
@@ -184,6 +185,8 @@ def test_a_key_stays_whole(key):
         ("Must mention:\n- acid\n- time\n- water", 1, "acid | time | water", {3: 1}),
         ("acid; time. All or nothing.", 2, "acid | time", {2: 2}),
         ("- acid (4 points)\n- time (4 points)", 2, "acid | time", {4: 1, 8: 2}),
+        ("acid (1) time (1)\nAllow rain for first mark", 2, "acid +rain | time", {1: 1, 2: 2}),
+        ("acid (1) time (1) in either order; allow rain for acid", 2, "acid +rain | time", {1: 1, 2: 2}),
         ("M1 7 × 3\nA1 21", 2, "7 × 3 +21 | 21", {1: 1, 2: 2}),
         (
             "EITHER\nacid (1)\ntime (1)\nOR\nwaves (1)\ntides (1)",
