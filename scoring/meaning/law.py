@@ -48,11 +48,7 @@ class Law:
         """Each of these overrules those before it."""
         decided = dict(self._by_lists(readings))
         for place, finding in self._by_values(typed):
-            if place not in decided or (
-                finding.verdict != "stated"
-                and not finding.needs_person
-                and decided[place].verdict != "stated"
-            ):
+            if place not in decided or self._overrules_list(finding, decided[place], typed[place[0]]):
                 decided[place] = finding
         for place, finding in self._by_edits(readings):
             # An edit of words does not mend a wrong value, or an answer that the rubric rejects.
@@ -64,6 +60,13 @@ class Law:
         """For later rungs: values that are met are written as in the idea, and ignored answers are gone."""
         text = without_ignored(self._scheme.ideas[at], text)
         return self._keys[at].restate(text) if at in self._keys else text
+
+    def _overrules_list(self, value: Finding, listed: Finding, typed: str) -> bool:
+        """The lists overlook small differences, which in a value count: `Print(Hi)` is not `print("Hi")`."""
+        if listed.verdict != "stated":
+            return value.verdict != "stated" and not value.needs_person
+        idea = self._scheme.ideas[self._columns[value.idea]]
+        return value.verdict == "contradicted" and typed.strip(" .\n") not in (idea.text, *idea.accepted)
 
     def _by_lists(self, readings: Readings) -> Iterator[tuple[_Place, Finding]]:
         for row, normal in enumerate(readings.corpus.texts):

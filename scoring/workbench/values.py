@@ -8,7 +8,7 @@ from scoring.errors import InputError
 from scoring.meaning.findings import Finding
 from scoring.meaning.values.amounts import amounts
 from scoring.meaning.values.chemistry import Substance
-from scoring.meaning.values.key import value_key
+from scoring.meaning.values.gate import value_key
 from scoring.meaning.values.numbers import Number
 from scoring.meaning.values.plain import plain
 from scoring.meaning.values.precision import tolerance

@@ -1,2 +1,2 @@
+from .gate import value_key as value_key
 from .key import ValueKey as ValueKey
-from .key import value_key as value_key

@@ -243,14 +243,6 @@ class ValueKey:
         )
 
 
-def value_key(question: str, idea: Idea, scheme: Scheme | None = None) -> ValueKey | None:
-    """None if the idea has no value. The scheme's other ideas tell a second answer from a second guess."""
-    if idea.criterion or idea.value.kind == "words":
-        return None
-    key = ValueKey(question, idea, scheme or Scheme())
-    return key if key.values or key.parts or key.lead else None
-
-
 def _merged(mentions: Iterable[Mention]) -> list[Mention]:
     """In order. Where several keys read the same words, the best fit stands."""
     ranks = {"right": 0, "near": 1, "wrong": 2, "unreadable": 3}

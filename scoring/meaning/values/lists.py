@@ -14,16 +14,9 @@ from scoring.meaning.values.numbers import REPEATS, Number, label_in
 from scoring.meaning.values.precision import EQUIVALENTS, SIMPLEST
 from scoring.patterns.scheme import ValueKind
 from scoring.text.lexicon import is_word
+from scoring.text.questions import ASKS_ORDER
 
 MAX_ENTRIES = 30
-_ORDERED = (
-    r"\bin (?:\w+ ){0,2}order\b(?! to\b)|\border (?:of|the|these|them|from)\b"
-    r"|^order\b|\b(?:sequence|rank|arrange|sort|"
-    r"respectively|ascending|descending|chronological\w*|configuration)\b|\bfrom "
-    r"(?:the )?(?:\w+est|first|most|least)\b.* to\b"
-    r"|starting (?:with|from)|order matters|\w+est first"
-    r"|(?:top|left|first|inside|outside) to (?:bottom|right|last|outside|inside)"
-)
 _SPAN = r"\bwhen\b|\byears\b|\bdates\b|\brange\b|between (?:which|what)"
 _ANY_ORDER = r"(?:any|either) order|order (?:does not|doesn't|is not|not) "
 _SEPARATOR = re.compile(
@@ -227,7 +220,7 @@ def read_ordered_words(key: str, asked: Asked) -> Value | None:
 
 
 def is_ordered(asked: Asked) -> bool:
-    return asked.setting.kind == "list" or bool(asked.says(_ORDERED))
+    return asked.setting.kind == "list" or bool(asked.says(ASKS_ORDER.pattern))
 
 
 def _words(entry: str) -> list[str]:

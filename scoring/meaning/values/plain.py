@@ -17,7 +17,9 @@ UNREADABLE = "\ufffd"
 _MACROS = "[dt]?frac|sqrt|times|cdot|div|pi|[lg]eq?|neq|pm|text|mathrm|ce|left|infty|circ|theta|rightarrow"
 _LATEX = re.compile(
     r"\\\((?P<round>.{1,2000}?)\\\) | \\\[(?P<square>.{1,2000}?)\\\]"
-    r"| \$\$?(?P<dollar>[^$\s](?:[^$]{0,2000}[^$\s])?)\$\$?(?!\d)",
+    r"| \$\$?(?P<dollar>[^$\s](?:[^$]{0,2000}[^$\s])?)\$\$?(?!\d)"
+    # Canvas writes an equation image so in a report's text.
+    r"| \[LaTeX:\ (?P<image>.{1,2000}?)\]\ ?\(\S*equation_images\S*\)",
     re.VERBOSE | re.DOTALL,
 )
 _BARE_LATEX = re.compile(rf"\\(?:{_MACROS})(?![a-z])|[\^_]\{{")

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import scoring
+from scoring.items import Item, Scale
 from tests.scoring.meaning.values.keys import cases, key_for, marks
 
 
@@ -34,3 +36,17 @@ def test_a_value_that_is_met_is_restated_for_the_later_rungs():
 def test_a_wrong_value_does_not_contradict_a_misconception():
     key = key_for("What is 2 + 3 × 4?", "20", misconception=True)
     assert [key.judge(typed).verdict for typed in ("twenty", "14")] == ["stated", "absent"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "rubric", "scores"),
+    [
+        ("Write Python that prints Hi.", 'print("Hi")', {"print('Hi')": 1, "print(Hi)": 0}),
+        ("Give the formula of sulfuric acid.", "H2SO4", {"H₂SO₄": 1, "H2So4": 0}),
+        ("How long is it?", "8 cm\nAllow ± 0.2", {"79 mm": 1, "8.3 cm": 0, "8 m": 0}),
+    ],
+)
+def test_values_decide_the_score(prompt, rubric, scores):
+    item = Item(id="value", scale=Scale(0, 1), prompt=prompt, rubric=rubric)
+    model = scoring.train([item], []).items[item.id].model
+    assert [machine.score for machine in model.score(item.id, list(scores))] == list(scores.values())

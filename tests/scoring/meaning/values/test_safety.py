@@ -104,12 +104,14 @@ def test_a_number_is_itself_however_it_is_written_and_no_other():
             assert {key.judge(form).verdict == "stated" for form in forms} == {same}
 
 
-@pytest.mark.parametrize(("text", "response"), [("The water evaporates.", "It dries."), ("15 cm", "15cm")])
-def test_the_slow_libraries_load_only_where_they_are_needed(text, response):
+@pytest.mark.parametrize(
+    ("text", "unused"),
+    [("The puddle evaporates.", "scoring.meaning.values.key"), ("15 cm", "sympy pint pylatexenc")],
+)
+def test_only_what_a_key_needs_is_loaded(text, unused):
     program = (
         "import sys; from tests.scoring.meaning.values.keys import key_for;"
-        f"key = key_for('Why?', {text!r}); key and key.judge({response!r});"
-        "print(*{'sympy', 'pint', 'pylatexenc'} & sys.modules.keys())"
+        f"key = key_for('Why?', {text!r}); key and key.judge('15cm'); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert loaded.stdout.split() == []
+    assert set(unused.split()).isdisjoint(loaded.stdout.split())
