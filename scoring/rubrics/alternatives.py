@@ -6,6 +6,7 @@ from itertools import islice, pairwise, product
 from scoring.rubrics.splitting import masked, quotations, split, unquoted, without_stop
 from scoring.rubrics.vocabulary import content_stems, strip_lead_in
 from scoring.text.lexicon import lemma, parts_of_speech
+from scoring.text.questions import ASKS_ORDER
 from scoring.text.stopwords import AUXILIARIES, NEGATORS, PREPOSITIONS, STOP_WORDS
 from scoring.text.tokens import tokenize
 
@@ -14,9 +15,6 @@ _SHORT = 3  # content words in a term, as against a claim
 
 _MATHEMATICS = re.compile(r"[=<>≤≥≠→⇌^\\{}]|->|\d\s*[-+*×÷]\s*\w|\w\s[+*×÷]\s\w")
 _ASKS_FORMULA = re.compile(r"(?i)\b(formula|equation|expression|units?|ratio)\b")
-_ASKS_ORDER = re.compile(
-    r"(?i)\b(order|sequence|arrange|rank|respectively|\w+est to \w+est|first to last|most to least)\b"
-)
 _EITHER = re.compile(
     r"\s+OR\s+|(?<=[a-z]{2}) \| (?=\w\w)|\s*(?<!:)//\s*|,\s+or\s+(?=if|when|by|that)|\s+or\s+that\s+"
 )
@@ -82,7 +80,7 @@ def listed_answers(text: str, prompt: str) -> list[str]:
     for part in split(text, r";\s*"):
         members = split(part, r"(?i),\s+(?:or\s+|and\s+)?|(?<=[a-z]),(?=[a-z])")
         claim = any(_has_auxiliary(member) for member in members[:1]) and len(members) < 3
-        ordered = _ASKS_ORDER.search(prompt) and len(members) > 2
+        ordered = ASKS_ORDER.search(prompt) and len(members) > 2
         together = claim or ordered or any(len(content_stems(member)) > 2 * _SHORT for member in members)
         found += [each for member in ([part] if together else members) for each in _either(member, prompt)]
     return [re.sub(r"(?i)^(?:or|and)\s+", "", each) for each in found]
@@ -183,7 +181,7 @@ def _is_one_key(text: str, prompt: str) -> bool:
     """An ordered list, a set of numbers, an equation, or alternatives."""
     terms = all(map(is_term, split(text, _LIST_BREAK)))
     numbers = not re.search(r"[A-Za-z]{3}", re.sub(r"\band\b", "", text))
-    return (terms and (numbers or bool(_ASKS_ORDER.search(prompt)))) or len(split(text, _EITHER)) > 1
+    return (terms and (numbers or bool(ASKS_ORDER.search(prompt)))) or len(split(text, _EITHER)) > 1
 
 
 def _slashed(text: str, prompt: str) -> list[str]:

@@ -41,7 +41,16 @@ def mark(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[Ru
     marked: list[RubricScore | None] = [None] * len(typed)
     if most_points([idea for idea in scheme.ideas if not idea.criterion], scheme.groups) > 0:
         marked[:] = _by_table(findings, scale)
+    # Listed answers are matched loosely. In a value, the small difference may be the mistake.
+    mistaken = {
+        row
+        for (row, _), finding in findings.decided.items()
+        if finding.decided_by == "value" and finding.verdict == "contradicted"
+    }
+    literal = {example.text for example in scheme.examples}
     for row, text in enumerate(typed if scheme.examples else ()):
+        if row in mistaken and text.strip() not in literal:
+            continue
         if (listed := listed_score(scheme.examples, text)) is not None:
             score = scale.nearest(listed)
             marked[row] = RubricScore(
