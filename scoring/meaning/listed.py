@@ -7,11 +7,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from scoring.meaning.findings import Finding
 from scoring.patterns.scheme import Example, Idea
+from scoring.rubrics.vocabulary import count_asked
 from scoring.text.stopwords import PREPOSITIONS
 from scoring.text.tokens import Span
 
@@ -29,6 +30,7 @@ _DENIALS = frozenset(
     "not no never isn't isnt aren't wasn't doesn't don't than unlike instead nor without".split()
 )
 _CONTRASTS = frozenset({"not", "but", "unlike", "rather", "than", "instead", "of"})
+_LIST_BREAKS = _PAUSES | {"and", "&", ")", "•"}
 _SMALL_WORDS = _FRAME | PREPOSITIONS | {"do", "go", "if", "or", "up", "we"}
 _DENIAL_REACH = 4
 _TERM_WORDS = 3
@@ -74,7 +76,12 @@ def listed_findings(ideas: Sequence[Idea], question: str, typed: str) -> dict[st
         covered.update(contrast if any(words[at].form in _DENIALS for at in contrast) else ())
     plain = bool(given) and all(at in covered or word.form in _FRAME for at, word in enumerate(words))
     findings = (_finding(idea, right[idea.id], given, plain, words, question, typed) for idea in ideas)
-    return {finding.idea: finding for finding in findings if finding}
+    decided = {finding.idea: finding for finding in findings if finding}
+    members = _members(words, count_asked(question) or 0)
+    for idea in ideas:
+        if named := [match for match in right[idea.id] if match in members and match in given]:
+            decided.setdefault(idea.id, _stated(idea, named, words))
+    return decided
 
 
 def without_ignored(idea: Idea, typed: str) -> str:
@@ -102,10 +109,6 @@ def _finding(
     typed: str,
 ) -> Finding | None:
     """`plain` is whether the response holds nothing but listed answers in a plain frame."""
-
-    def spans(matches: Iterable[_Match]) -> tuple[Span, ...]:
-        return tuple(Span(*_offsets(match, words)) for match in matches)
-
     stated = [match for match in right if match in given]
     # A word of the question may be repeated on the way to the right answer.
     rejected = [
@@ -124,14 +127,12 @@ def _finding(
             verdict="contradicted",
             probability=_UNSURE if in_passing else 0.0,
             decided_by="rubric",
-            spans=spans(wrong),
+            spans=tuple(Span(*_offsets(match, words)) for match in wrong),
             reason=f"The rubric does not accept “{quoted}”.",
             needs_person=in_passing,
         )
     if plain and stated:
-        return Finding(
-            idea=idea.id, verdict="stated", probability=1.0, decided_by="rubric", spans=spans(stated)
-        )
+        return _stated(idea, stated, words)
     ignored = [match for match in _matches(idea.ignored, words) if match in given]
     # One listed claim may well imply another. One listed term does not.
     if plain and not right and all(m in ignored or m.stop - m.first <= _TERM_WORDS for m in given):
@@ -144,6 +145,23 @@ def _finding(
     if ignored and not stated and rest <= own and len(rest) <= 1:
         return Finding(idea=idea.id, verdict="absent", probability=0.0, decided_by="rubric")
     return None
+
+
+def _stated(idea: Idea, matches: Iterable[_Match], words: Sequence[_Word]) -> Finding:
+    spans = tuple(Span(*_offsets(match, words)) for match in matches)
+    return Finding(idea=idea.id, verdict="stated", probability=1.0, decided_by="rubric", spans=spans)
+
+
+def _members(words: Sequence[_Word], asked: int) -> list[_Match]:
+    """The terms of a bare list that has no more than the question asks for. Each stands or falls alone."""
+    forms = [word.form for word in words]
+    if asked < 2 or not _DENIALS.isdisjoint(forms) or "or" in forms:
+        return []
+    numbering = {at for at, pair in enumerate(pairwise(forms)) if pair[0].isdigit() and pair[1] in ".)"}
+    runs = groupby(range(len(forms)), key=lambda at: at in numbering or forms[at] in _LIST_BREAKS)
+    members = [_Match(run[0], run[-1] + 1) for is_break, ats in runs if not is_break and (run := list(ats))]
+    bare = len(members) <= asked and all(member.stop - member.first <= _TERM_WORDS for member in members)
+    return members if bare else []
 
 
 def _outermost(matches: Iterable[_Match]) -> Iterator[_Match]:

@@ -75,6 +75,21 @@ def test_a_response_made_of_listed_terms_settles_every_idea():
     assert verdicts("Any two from: bees, wind, bats", "bats and bats", 2) == ["absent", "absent", "stated"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "stated"),
+    [
+        ("bees, rocks", 1),
+        ("1. rocks 2. wind", 1),
+        ("bees or rocks", 0),
+        ("bees, rocks, cars", 0),
+        ("no bees, cars", 0),
+    ],
+)
+def test_a_wrong_member_of_a_list_that_was_asked_for_spoils_no_other(typed, stated):
+    found = listed_findings(scheme("Any two from: bees, wind, bats", 2).ideas, "Name two pollinators.", typed)
+    assert sum(finding.verdict == "stated" for finding in found.values()) == stated
+
+
 def test_an_ignored_word_does_not_complete_an_idea():
     assert verdicts("attracts bees\nIgnore animals", "It attracts animals.") == ["absent"]
 
