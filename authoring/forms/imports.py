@@ -115,7 +115,10 @@ def read_choices(post: QueryDict, batch: Import, tables: Sequence[Table]) -> Cho
     if _changed(post, "class") or _changed(post, "assignment"):
         return choices  # The rest was said of another class or assignment.
     names = post.getlist("name")
-    targets = dict(zip(names, map(_target, post.getlist("target")), strict=False))
+    shown = dict(zip(names, post.getlist("shown_target"), strict=False))
+    sent = zip(names, post.getlist("target"), strict=False)
+    targets = {name: target for name, target in before.targets.items() if name in shown}
+    targets |= {name: _target(value) for name, value in sent if value != shown.get(name)}
     if batch.item_id and "whose" in post:
         targets = {name: batch.item_id if name == post["whose"] else "skip" for name in names}
     students = ((name.removeprefix("student-"), _pick(post.get(name, ""))) for name in post)

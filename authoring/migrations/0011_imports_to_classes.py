@@ -5,8 +5,10 @@ Quizzes that share a student become one class, which is shared with its project 
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import PurePath
+from typing import Any
 
 import msgspec
 from django.db import migrations
@@ -17,18 +19,23 @@ from scoring.formats import Columns, Table, fingerprint, identity_of, parse_mark
 
 BATCH = 500
 
+# A row of a table as it is at this migration.
+Row = Any
+# A student's id, and the key of her attempt.
+Sitting = tuple[int, str]
+
 
 class Tables:
     """The app's tables in the database that is being migrated, which may be a backup."""
 
-    def __init__(self, apps, alias):
+    def __init__(self, apps: Any, alias: str) -> None:
         self.apps, self.alias = apps, alias
 
-    def __getattr__(self, name):
+    def __getattr__(self, name: str) -> Any:
         return self.apps.get_model("authoring", name)._base_manager.using(self.alias)
 
 
-def migrate(apps, schema_editor):
+def migrate(apps: Any, schema_editor: Any) -> None:
     db = Tables(apps, schema_editor.connection.alias)
     for project in db.Project.order_by("pk"):
         standing = db.Import.filter(project=project, kind="responses", state="done").order_by("pk")
@@ -45,15 +52,15 @@ def migrate(apps, schema_editor):
         add_restatements(db, imports)
 
 
-def student_keys(batch):
+def student_keys(batch: Row) -> set[str]:
     return {
         key.casefold() for key in batch.linked.exclude(student=None).values_list("student__key", flat=True)
     }
 
 
-def connected(imports, marks_of):
+def connected(imports: list[Row], marks_of: Callable[[Row], Iterable[object]]) -> list[list[Row]]:
     """The imports in groups, such that two which share a mark are in one."""
-    groups = []
+    groups: list[tuple[set[object], list[Row]]] = []
     for batch in imports:
         marks = set(marks_of(batch))
         joined = [group for group in groups if group[0] & marks]
@@ -65,12 +72,12 @@ def connected(imports, marks_of):
     )
 
 
-def title_of(batch):
+def title_of(batch: Row) -> str:
     stem = PurePath(batch.file_name.partition(" + ")[0]).stem
     return (re.sub(r"(?i)[-_ ]*(?:(?:quiz )?student analysis|responses).*", "", stem) or stem)[:150]
 
 
-def make_class(db, project, imports):
+def make_class(db: Tables, project: Row, imports: list[Row]) -> None:
     first = imports[0]
     made = {"created_by_id": first.created_by_id, "created_at": first.created_at, "batch": first}
     school_class = db.SchoolClass.create(
@@ -79,7 +86,7 @@ def make_class(db, project, imports):
     for batch in imports:
         db.Student.filter(pk__in=batch.linked.values("student")).update(school_class=school_class)
 
-    def quiz_marks(batch):
+    def quiz_marks(batch: Row) -> list[object]:
         return [*batch.outcome["items"], *[tuple(batch.header)] * (batch.columns.layout == "canvas")]
 
     for alike in connected(imports, quiz_marks):
@@ -92,8 +99,11 @@ def make_class(db, project, imports):
         add_attempts(db, assignment, alike)
 
 
-def add_attempts(db, assignment, imports):
-    attempts, filled, attempt_of, questions = {}, {}, {}, {}
+def add_attempts(db: Tables, assignment: Row, imports: list[Row]) -> None:
+    attempts: dict[Sitting, object] = {}
+    filled: dict[tuple[int, str, int], Row] = {}
+    attempt_of: dict[int, Sitting] = {}
+    questions: dict[int, Row] = {}
     for batch in imports:
         rows = list(batch.linked.values_list("student", "cells", "responses"))
         read = read_attempts(
@@ -103,7 +113,7 @@ def add_attempts(db, assignment, imports):
             student__in=batch.linked.values("student"), item__in=batch.outcome["items"]
         )
         stored = {pk: rest for pk, *rest in theirs.filter(attempt=None).values_list("pk", "student", "item")}
-        given, sittings = Counter(), 0
+        given, sittings = Counter[tuple[int, int]](), 0
         for row, (student, cells, links) in enumerate(rows):
             own = {pk: at for at, pk in enumerate(links) if pk in stored and stored[pk][0] == student}
             sittings += bool(own)
@@ -150,7 +160,7 @@ def add_attempts(db, assignment, imports):
     db.Response.bulk_update(responses, ["attempt"], BATCH)
 
 
-def add_question(db, assignment, batch, item_id, at, position):
+def add_question(db: Tables, assignment: Row, batch: Row, item_id: int, at: int, position: int) -> Row:
     item, column = db.Item.get(pk=item_id), batch.columns.questions[at]
     return db.Question.create(
         assignment=assignment,
@@ -164,7 +174,7 @@ def add_question(db, assignment, batch, item_id, at, position):
     )
 
 
-def part_classless_work(db, project):
+def part_classless_work(db: Tables, project: Row) -> None:
     """A class's student who is also in a file of no class gets a second row for that file."""
     loose = (db.Response.filter(attempt=None), db.ImportRow.filter(batch__assignment=None))
     in_class = db.Student.filter(project=project, school_class__isnull=False)
@@ -176,9 +186,10 @@ def part_classless_work(db, project):
             rows.filter(student=student).update(student=twin)
 
 
-def add_identifiers(db, project, imports):
+def add_identifiers(db: Tables, project: Row, imports: list[Row]) -> None:
     students = {each.pk: each for each in db.Student.filter(project=project)}
-    holders, named, seen = {}, {}, set()
+    holders: dict[tuple[int | None, str, str], int] = {}
+    named, seen = {}, set()
     for batch in imports:
         for pk, cells in batch.linked.exclude(student=None).values_list("student", "cells").iterator():
             student, said = students[pk], identity_of(cells, batch.header, batch.columns)
@@ -201,9 +212,9 @@ def add_identifiers(db, project, imports):
     )
 
 
-def keep_replaced_texts(db, imports):
+def keep_replaced_texts(db: Tables, imports: list[Row]) -> None:
     """A text that an import overwrote becomes a row again, with the scores that it had, for an undo."""
-    relinked = defaultdict(dict)
+    relinked: dict[Row, dict[int, int]] = defaultdict(dict)
     for change in (
         db.ImportChange.filter(batch__in=imports, field="text").select_related("batch").order_by("pk")
     ):
@@ -230,7 +241,7 @@ def keep_replaced_texts(db, imports):
         db.ImportRow.bulk_update(rows, ["responses"], BATCH)
 
 
-def add_restatements(db, imports):
+def add_restatements(db: Tables, imports: list[Row]) -> None:
     """What each import said of the responses that were there before it, and of their new texts."""
     for batch in imports:
         if not (batch.outcome.get("updated") or batch.outcome.get("unchanged")):
@@ -250,7 +261,7 @@ def add_restatements(db, imports):
         db.Restatement.bulk_create(said, BATCH)
 
 
-def mark(cells, column):
+def mark(cells: list[str], column: int | None) -> float | None:
     with suppress(InputError):
         return None if column is None else parse_mark(cells[column])[0]
     return None

@@ -45,13 +45,12 @@ class Person(Struct, gc=False, eq=False):
 
 def describe(identifiers: Mapping[str, str], *, name: str = "", section: str = "", key: str = "") -> Person:
     """Unless `key` says what to call her, that is her first identifier that people use, or else her name."""
-    own = tuple(
-        (kind, (value.casefold() if kind in _CASELESS else value)[:_MAX_CHARACTERS])
-        for kind in KINDS
-        if (value := identifiers.get(kind, "").strip())
-    )
+    own = []
+    for kind in KINDS:
+        if kind in identifiers and (value := identifiers[kind].strip()[:_MAX_CHARACTERS]):
+            own.append((kind, value.casefold()[:_MAX_CHARACTERS] if kind in _CASELESS else value))
     key = key or next((value for kind, value in own if kind != Kind.LTI_SUBJECT), name)
-    return Person(key[:_MAX_CHARACTERS], name[:_MAX_CHARACTERS], section[:_MAX_CHARACTERS], own)
+    return Person(key[:_MAX_CHARACTERS], name[:_MAX_CHARACTERS], section[:_MAX_CHARACTERS], tuple(own))
 
 
 def name_words(name: str) -> frozenset[str]:
@@ -122,7 +121,7 @@ class Roster:
 
     def add(self, person: Person) -> Person:
         """A new student. An identifier that is another's stays with that one."""
-        if any(each in self._holders for each in person.identifiers):
+        if not self._holders.keys().isdisjoint(person.identifiers):
             person.identifiers = tuple(each for each in person.identifiers if each not in self._holders)
         for identifier in person.identifiers:
             self._holders[identifier] = person

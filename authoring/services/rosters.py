@@ -7,7 +7,6 @@ from itertools import combinations
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models.deletion import get_candidate_relations_to_delete
 
 from authoring.models import Attempt, Identifier, Project, SchoolClass, Student, User
 from authoring.services.audit import audit
@@ -20,7 +19,7 @@ from authoring.services.identity import (
     roster_of,
     stored_people,
 )
-from authoring.services.imports.bulk import chunks
+from authoring.services.imports.bulk import chunks, pointing_to
 from authoring.services.locks import lock
 from authoring.services.releases import announce_scores
 from authoring.services.versions import Difference, changed_since, conflict, take_changes
@@ -61,7 +60,7 @@ def enrol(*, school_class: SchoolClass, people: Sequence[Person], actor: User | 
         detail = f"{school_class}: {sum(each.pk is None for each in taken)} new"
         audit(actor=actor, project=school_class.project, action="Enrolled students", detail=detail)
     roster.save(school_class.project, school_class)
-    for some in chunks([each.pk for each in taken]):
+    for some in chunks([each.pk or 0 for each in taken]):
         Student.objects.filter(pk__in=some).update(listed=True, withdrawn=False)
     rows = school_class.students.in_bulk()
     return [rows[each.pk] for each in students]
@@ -107,8 +106,7 @@ def join_students(*, student: Student, other: Student, actor: User) -> None:
     for draft in other.drafts.filter(question__in=hers):
         hers[draft.question_id].set_aside += draft.texts
         hers[draft.question_id].save()
-    for relation in get_candidate_relations_to_delete(Student._meta):
-        field: Any = relation.field  # type: ignore[attr-defined]
+    for field in pointing_to(Student):
         rows = field.model._base_manager
         for pk in list(rows.filter(**{field.name: other}).values_list("pk", flat=True)):
             # Of what a student has only one of, such as her link, she keeps her own.

@@ -31,6 +31,7 @@ _SHOWN_PROBLEMS = 100
 _SHOWN_DOUBTS = 400
 _SHOWN_OPTIONS = 2_500
 _SHOWN_NAMES = 6
+_SHOWN_COLUMNS = 12
 
 
 def take_choices(request: Request, batch: Import, tables: Sequence[Table]) -> bool:
@@ -51,10 +52,11 @@ def preview_context(request: Request, batch: Import, tables: Sequence[Table]) ->
     table = chosen_table(tables, choices)
     plan = make_plan(batch, table, choices, request.user)
     comparison = compare(plan, choices)
+    guessed, width = guess_columns(table), len(table.header)
     columns = [
         {"heading": one_line(plain_text(heading), 90), "role": role, "examples": _examples(table, column)}
         for column, (heading, role) in enumerate(
-            zip(table.header, roles_of(plan.columns, len(table.header)), strict=True)
+            zip(table.header, roles_of(plan.columns, width), strict=True)
         )
     ]
     items = {item.pk: item for item in batch.project.items.order_by("pk").only("name", "project")}
@@ -68,18 +70,20 @@ def preview_context(request: Request, batch: Import, tables: Sequence[Table]) ->
             "choices": choices,
             "may_lack_header": choices.no_header or not count_known_headings(table.header),
             "obstacle": plan.obstacle,
-            "unsure": len(plan.columns.unsure or guess_columns(table).unsure),
+            "unsure": len(plan.columns.unsure or guessed.unsure),
             "zeros_are_scores": not plan.columns.unsure,
             "may_create": plan.may_create,
             "routes": [
-                _route(route) | {"offered": offered}
+                _route(route, for_class=choices.for_class) | {"offered": offered}
                 for route, offered in zip(plan.routes, offers, strict=True)
             ],
             "problems": plan.problems[:_SHOWN_PROBLEMS],
             "problem_count": len(plan.problems),
             "layout": LAYOUT_NAMES[plan.columns.layout],
             "columns": columns,
-            "show_columns": not plan.columns.questions or "role" in request.POST or len(columns) <= 12,
+            "show_columns": not plan.columns.questions
+            or roles_of(plan.columns, width) != roles_of(guessed, width)
+            or (plan.columns.layout in ("long", "wide") and width <= _SHOWN_COLUMNS),
             "roles": ROLES,
             "items": items,
             "other_texts": comparison.other_texts,
@@ -91,7 +95,7 @@ def preview_context(request: Request, batch: Import, tables: Sequence[Table]) ->
     )
 
 
-def _route(route: Route) -> dict[str, Any]:
+def _route(route: Route, *, for_class: bool) -> dict[str, Any]:
     found = route.found
     return {
         "name": found.item.id,
@@ -103,6 +107,10 @@ def _route(route: Route) -> dict[str, Any]:
         "has_marks": any(entry.score is not None for entry in found.entries),
         "target": route.target,
         "is_graded": route.is_graded,
+        # In a class, an item that is new to the assignment is a new question, whoever has asked it before.
+        "shown": "new"
+        if for_class and route.is_graded and not (route.question and route.question.item)
+        else route.target,
         "item": route.item,
         "question": route.question,
     }

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from authoring.forms.projects import ProjectForm
-from authoring.models import Job, Response, Run
+from authoring.models import Identifier, Job, Response, Run
 from authoring.permissions import ALLOWED, Action, Request, get_project
 from authoring.services.projects import create_project, rename_project
 from authoring.views.classes import graded_classes
@@ -71,8 +71,13 @@ def project_settings(request: Request, project_id: int) -> HttpResponse:
         messages.success(request, "The project is saved.")
         return redirect("project_settings", project.pk)
     who = request.GET.get("student", "").strip()
-    matches = project.students.filter(Q(key__icontains=who) | Q(name__icontains=who))
-    students = matches.annotate(work=Count("responses")).order_by("key")[:20] if who else []
+    known = Identifier.objects.filter(value__in=(who, who.casefold())).values("student")
+    matches = project.students.filter(Q(key__icontains=who) | Q(name__icontains=who) | Q(pk__in=known))
+    students = (
+        matches.select_related("school_class").annotate(work=Count("responses")).order_by("key")[:20]
+        if who
+        else []
+    )
     return render(request, "projects/settings.html", {"project": project, "form": form, "students": students})
 
 

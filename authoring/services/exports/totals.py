@@ -86,7 +86,9 @@ def _people(students: QuerySet[Student]) -> dict[int | None, Person]:
 
 def _joined(parts: Mapping[Person, list[Answers]]) -> dict[Person, list[Answers]]:
     """A student has a row in each of her classes. An identifier joins them, but no list number does."""
-    roster, firsts, joined = Roster(), {}, defaultdict(list)
+    roster = Roster()
+    firsts: dict[Person, Person] = {}
+    joined: dict[Person, list[Answers]] = defaultdict(list)
     for person, own in parts.items():
         same, is_sure = roster.find(person)
         if same and is_sure and not (has_only_a_list_number(person) or has_only_a_list_number(firsts[same])):

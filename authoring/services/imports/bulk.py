@@ -56,12 +56,16 @@ def insert_rows(template: Model, fields: Sequence[str], rows: Iterable[tuple[Any
                 cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", some)
 
 
+def pointing_to(model: type[Model]) -> list[Any]:
+    """The foreign keys of every table that lead to this one."""
+    return [relation.field for relation in get_candidate_relations_to_delete(model._meta)]  # type: ignore[attr-defined]
+
+
 def delete_rows(rows: QuerySet[Any]) -> None:
     """Delete rows and what hangs from them, a query to a table. `delete` would first load every one."""
     if not rows.exists():
         return
-    for relation in get_candidate_relations_to_delete(rows.model._meta):
-        field: Any = relation.field  # type: ignore[attr-defined]
+    for field in pointing_to(rows.model):
         hanging = field.model._base_manager.filter(**{f"{field.name}__in": rows.values("pk")})
         if field.remote_field.on_delete is CASCADE:
             delete_rows(hanging)

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
-from authoring.models import HumanScore, Response
+from authoring.models import Assignment, HumanScore, Response
 from authoring.services.identity import Person
 from authoring.services.imports.bulk import FEW, chunks
 from authoring.services.imports.places import attempt_key
@@ -77,30 +78,18 @@ def _start(met: list[bool], choices: Choices, *, are_timed: bool = False) -> Com
 
 def _compare_attempts(plan: Plan, choices: Choices) -> Comparison:
     """In a class, a response is known by its student's attempt and its question."""
-    assert plan.place
-    assignment, items = (
-        plan.place.assignment,
-        {route.item.id: route.target for route in plan.routes if route.is_graded},
-    )
-    stored: dict[tuple[int | None, str], dict[object, Stored]] = {}
-    started = {}
-    if assignment:
-        keys = {}
-        for pk, student, key, time in assignment.attempts.values_list("pk", "student", "key", "submitted_at"):
-            keys[pk], started[student, time] = (student, key), key
-            stored[student, key] = {}
-        for row in Response.objects.filter(attempt__assignment=assignment).values_list(*_FIELDS).iterator():
-            old = Stored(*row)
-            stored[keys[old.attempt or 0]][old.item] = old
+    items = {route.item.id: route.target for route in plan.routes if route.is_graded}
+    stored, started = _stored_attempts(plan.place.assignment if plan.place else None)
     attempts = _attempt_keys(plan)
+    named = set(attempts.values())
     for row, (student, key) in attempts.items():
         # A spreadsheet that the file was saved from writes the same time in its own way.
-        if (
-            (student.pk, key) not in stored
-            and (time := plan.attempts[row].started)
-            and (time.hour or time.minute)
-        ):
-            attempts[row] = student, started.get((student.pk, timezone.make_aware(time)), key)
+        time = plan.attempts[row].started
+        if (student.pk, key) not in stored and time and (time.hour or time.minute):
+            same = student, started.get((student.pk, timezone.make_aware(time)), key)
+            if same not in named:
+                named.add(same)
+                attempts[row] = same
 
     def known(entry: Entry) -> Stored | None:
         student, key = attempts[entry.row]
@@ -122,6 +111,24 @@ def _compare_attempts(plan: Plan, choices: Choices) -> Comparison:
         else:
             result.fresh.append(entry)
     return result
+
+
+def _stored_attempts(
+    assignment: Assignment | None,
+) -> tuple[dict[tuple[int | None, str], dict[object, Stored]], dict[tuple[int | None, datetime], str]]:
+    """Each attempt's responses by its student and key, and its key by its student and time."""
+    if assignment is None:
+        return {}, {}
+    rows = list(assignment.attempts.values_list("pk", "student", "key", "submitted_at"))
+    responses: dict[int | None, dict[object, Stored]] = defaultdict(dict)
+    for fields in Response.objects.filter(attempt__assignment=assignment).values_list(*_FIELDS).iterator():
+        old = Stored(*fields)
+        responses[old.attempt][old.item] = old
+    # Of two at one time, the first is the one that the other was set beside.
+    keys: dict[tuple[int | None, datetime], str] = {
+        (student, time): key for _, student, key, time in sorted(rows, reverse=True)
+    }
+    return {(student, key): responses[pk] for pk, student, key, _ in rows}, keys
 
 
 def _attempt_keys(plan: Plan) -> dict[int, tuple[Person, str]]:
@@ -220,7 +227,8 @@ def _shared(stored: Value, given: Value) -> Value:
 
 def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[Change]:
     """A blank in the file takes nothing away. Another text has only the scores that come with it."""
-    changes, scores = [], []
+    changes: list[Change] = []
+    scores: list[Change] = []
     for entry, old in known:
         groups = old.groups | {
             name: group for name, group in groups_of(plan.table, entry.row, plan.columns).items() if group

@@ -49,7 +49,7 @@ def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) ->
         attempts = write_attempts(batch, assignment, plan, comparison)
     for route in plan.routes:
         route.target = items[route.item.id] if route.is_graded else route.target
-    students = [student and student.pk for student in plan.students.of_row]
+    students = [student.pk if student else None for student in plan.students.of_row]
     added = _add_responses(batch, plan, comparison.fresh, items, students, attempts)
     screen_responses(zip(added, (entry.text for entry in comparison.fresh), strict=True))
     insert_rows(
@@ -108,7 +108,7 @@ def _add_versions(
 
     A text that stood there before comes back with its scores.
     """
-    earlier = {}
+    earlier: dict[tuple[int | None, str], int] = {}
     for some in chunks([old.first_version for _, old in reworded if old.first_version]):
         rows = Response.every.filter(first_version__in=some).values_list("first_version", "text", "pk")
         earlier |= {(first, text): pk for first, text, pk in rows}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -168,7 +168,7 @@ class Router:
         return replace(item, scale=scale)
 
     def _asked_before(
-        self, found: FileItem, item: items.Item, used: set[object]
+        self, found: FileItem, item: items.Item, used: Container[Target]
     ) -> tuple[int, items.Item] | None:
         """The newest item with this wording, unless she has given the question another answer or scale."""
         typed, name = self.choices.rubrics.get(found.item.id), found.item.id

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from authoring.models import Identifier, Import, Project, Response
 from authoring.models.imports import ImportRow
-from authoring.services.identity import Person, Roster, stored_people
+from authoring.services.identity import Person, Roster, differing_kinds, stored_people
 from authoring.services.imports.bulk import FEW, chunks
 from authoring.services.imports.people import People
 from authoring.services.imports.values import Choices
@@ -72,7 +72,7 @@ def look_like_another_class(
 ) -> bool:
     """Whether the students of these numbers have mostly given other answers to these items already."""
     holders = {person: roster.find(person)[0] for person in people.first_rows}
-    texts = defaultdict(set)
+    texts: dict[tuple[int | None, int], set[int]] = defaultdict(set)
     for some in chunks([each.pk for each in holders.values() if each]):
         stored = Response.objects.filter(student__in=some, item__in=items.values())
         for student, item, text in stored.values_list("student", "item", "text"):
@@ -123,7 +123,7 @@ def match_students(
     mostly_known = (len(students) + sum(map(bool, unsure.values()))) * 2 > len(people.first_rows)
     follows = choices.match_names == "all" or (choices.match_names == "likely" and (in_class or mostly_known))
     claims = Counter(each for candidates in unsure.values() for each in candidates)
-    spare = [each for each in roster.stored.values() if each not in taken] if in_class else []
+    spare = [each for each in roster.stored.values() if in_class and each not in taken][:MAX_OFFERED]
     doubts = []
     for person, candidates in unsure.items():
         row, free = people.first_rows[person], [each for each in candidates if each not in taken]
@@ -136,7 +136,8 @@ def match_students(
             chosen = free[0] if follows and is_clear and not (is_open or another_class) else None
         if chosen:
             students[person] = chosen
-        if offered := list(dict.fromkeys([*candidates, *filter(None, [chosen]), *spare[:MAX_OFFERED]])):
+        others = (each for each in spare if not differing_kinds(person, each))
+        if offered := list(dict.fromkeys([*candidates, *filter(None, [chosen]), *others])):
             doubts.append(
                 Doubt(row, Person(person.key, person.name), offered, chosen, is_open, person in renamed)
             )

@@ -112,8 +112,8 @@ def _remove_responses(batch: Import) -> None:
     for some in chunks(rescored):
         refresh_scores(Response.every.filter(pk__in=some))
     # Of a response's texts, the one that an import stated last stands, or else the first.
-    for some in chunks(list(reworded)):
-        versions = Response.every.filter(first_version__in=some)
+    for firsts in chunks(list(reworded)):
+        versions = Response.every.filter(first_version__in=firsts)
         ranked = versions.annotate(last=Max("restatements", default=0)).order_by("last", "-pk")
         standing = list(dict(ranked.values_list("first_version", "pk")).values())
         versions.update(replaced=True)
@@ -138,7 +138,7 @@ def _remove_what_it_set_up(batch: Import) -> None:
     """Whatever somebody has worked on or answered since is hers now."""
     answered = Response.every.filter(item=OuterRef("item"), attempt__assignment=OuterRef("assignment"))
     imported = Question.objects.filter(
-        ~Exists(answered), assignment=batch.assignment_id or 0, batch__isnull=False
+        ~Exists(answered), assignment=batch.assignment_id or 0, batch__isnull=False, assignment__opening=None
     )
     imported.filter(marks=None).delete()
     imported.update(item=None)

@@ -117,9 +117,8 @@ def edit_question(request: Request, question_id: int) -> HttpResponse:
     wording = (
         {"prompt": item.prompt, "rubric": item.rubric} if item and may_change_item(request, item) else {}
     )
-    form = (EditedQuestionForm if wording else PointsForm)(
-        sent, initial={"points": question.points, **wording}
-    )
+    points = None if question.points is None else f"{question.points:.15g}"
+    form = (EditedQuestionForm if wording else PointsForm)(sent, initial={"points": points, **wording})
     if form.is_valid():
         given = form.cleaned_data
         assignments.change_question(

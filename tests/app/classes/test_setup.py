@@ -75,6 +75,25 @@ def test_the_same_export_again_goes_to_the_same_assignment_and_the_next_quiz_to_
     assert (totals(first), totals(second)) == ({"S 1": 2, "S 2": 4}, {"S 1": None, "S 2": 1})
 
 
+def test_one_export_in_two_tabs_makes_one_assignment(teacher):
+    first, second = (upload(teacher, url("upload_new"), samples.PARTLY_GRADED) for _ in range(2))
+    quiz = confirm(first)
+    assert (confirm(second), quiz.questions.count(), Response.objects.count()) == (quiz, 2, 4)
+
+
+def test_a_time_that_a_spreadsheet_rewrote_is_the_same_attempt(teacher):
+    data = moodle_responses(("It melts.", "It sinks."))
+    quiz = confirm(upload(teacher, url("upload_new"), data))
+    confirm(
+        upload(
+            teacher,
+            url("assignment_upload", quiz),
+            data.replace(b"2 March 2026 9:00 AM", b"2026-03-02 09:00"),
+        )
+    )
+    assert quiz.attempts.count() == 1
+
+
 @pytest.mark.parametrize(("typed", "items"), [({}, 1), ({"rubric-0": "Another answer."}, 2)])
 def test_a_question_that_was_asked_before_keeps_its_item_unless_its_answer_differs(teacher, typed, items):
     confirm(
