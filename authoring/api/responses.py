@@ -48,6 +48,8 @@ class StoredResponse(Schema):
     final_score: float | None = Field(description="The score that counts: a person's, or else the model's.")
     score_source: Literal["person", "model", ""]
     confidence: float | None
+    ideas: str = Field(description="The labels of the key ideas stated, joined by `; `.")
+    contradicted: str = Field(description="Those that it denies.")
     feedback: str
 
 

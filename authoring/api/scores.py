@@ -15,6 +15,7 @@ from authoring.services.loaded import model_of
 from scoring import InputError
 from scoring.formats import is_about_markup, plain_text
 from scoring.items import MAX_RESPONSE_CHARACTERS
+from scoring.meaning import Rung, Verdict
 from scoring.paraphrase import ParaphraseVerdict
 
 if TYPE_CHECKING:
@@ -39,10 +40,14 @@ class Flag(Schema):
 class Idea(Schema):
     idea: str = Field(description="Its id.")
     label: str
-    found: bool
+    found: bool = Field(description="Whether the verdict is `stated`.")
     misconception: bool
     feedback: str
-    spans: list[Span]
+    spans: list[Span] = Field(description="The words that show the verdict.")
+    verdict: Verdict
+    probability: float = Field(description="The chance that the response states the idea.")
+    decided_by: Rung
+    reason: str = Field(description="Why it is not stated, where the words do not say it all.")
 
 
 class Repair(Schema):
@@ -66,8 +71,12 @@ class Scored(Schema):
     flags: list[Flag]
     rules: list[str] = Field(description="The teacher's rules that held.")
     review: bool = Field(description="Whether a rule sends the response to a person.")
+    doubt: str = Field(description="Not empty where the judge is unsure, so that a person should look.")
     feedback: str
-    ideas: list[Idea] = Field(description="Every key idea, found or missed.")
+    ideas: list[Idea] = Field(description="A finding for every key idea.")
+    criteria: list[str] = Field(description="Criteria of quality, which are learned from scores.")
+    ignored: list[Span] = Field(description="Words that were left out of the score.")
+    notice: str = Field(description="Not empty where a pretrained model could not be had.")
     repairs: list[Repair]
     patterns: list[PatternPoints]
     base_points: float | None = Field(
@@ -88,9 +97,14 @@ def scored(run: Run, texts: list[str]) -> list[dict[str, Any]]:
     model = model_of(run)
     explained = (msgspec.to_builtins(model.explain(run.item_key, text)) for text in texts)
     return [
-        each["machine"] | each | {"text": text, "run_id": run.pk}
+        each["machine"] | each | {"text": text, "run_id": run.pk, "ideas": list(map(_idea, each["ideas"]))}
         for text, each in zip(texts, explained, strict=True)
     ]
+
+
+def _idea(evidence: dict[str, Any]) -> dict[str, Any]:
+    finding: dict[str, Any] = evidence["finding"]
+    return evidence | finding | {"found": finding["verdict"] == "stated"}
 
 
 def _explain(call: Call, item_id: int, texts: list[str]) -> list[dict[str, Any]]:

@@ -19,6 +19,8 @@ class Edit(Made):
     part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     # The response that a mark quotes, so that the mark goes when its student is deleted.
     response = models.ForeignKey(Response, models.CASCADE, null=True, related_name="+")
+    # Whether it was made once the item had a test set, which its author so could not see.
+    blind = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]

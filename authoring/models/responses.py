@@ -112,9 +112,12 @@ class MachineScore(Made):
     confidence = models.FloatField()
     flags = models.JSONField(default=list)
     ideas = models.JSONField(default=list)
+    contradicted = models.JSONField(default=list)
     rules = models.JSONField(default=list)
     # Whether a rule sends the response to a person.
     review = models.BooleanField(default=False)
+    # Why a person should look, where the judge is unsure or its findings speak for another score.
+    doubt = models.TextField(blank=True)
     scoring = models.ForeignKey("Scoring", models.CASCADE, null=True, related_name="scores")
     feedback = models.TextField(blank=True)
 

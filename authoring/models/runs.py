@@ -57,8 +57,12 @@ class Prediction(models.Model):
     confidence = models.FloatField()
     # How far the score is from the human score's point of the scale. Zero where they agree.
     gap = models.FloatField()
-    # False where a model picked the response for a person to score. Such a sample can't estimate agreement.
+    # Whether it counts in the figures: not if a model picked it for a person, or tuning could see it.
     estimates = models.BooleanField(default=True)
+    # Whether it is of the item's test set, whose responses nobody who tunes the scheme is shown.
+    set_aside = models.BooleanField(default=False)
+    # Whether a rule or the judge's doubt would send it to a person, whatever the review budget.
+    referred = models.BooleanField(default=False)
     flags = models.JSONField(default=list)
     ideas = models.JSONField(default=list)
 

@@ -28,6 +28,12 @@ PATIENCE_SECONDS = 2
 _GLANCE_SECONDS = 0.05
 _KEPT_READY = 32
 _TONES = {"good": "good", "too_similar": "warn", "incomplete": "warn"}
+_NO_SENTENCE = ("keyword_list", "shuffled", "prompt_copy", "gibberish")
+_SURE_ENOUGH = 0.5
+_UNSURE = "The computer can't tell how good this answer is. Say it more fully, or ask your teacher."
+_WORDS_ALONE = "Only part of the check is working just now, so it is less sure than usual."
+_THINK_AGAIN = "Think again about the words with a wavy line under them."
+_READ_AGAIN = "Something is missing. Read the question again, and check that you answer every part of it."
 
 
 class _Ready(NamedTuple):
@@ -109,25 +115,42 @@ def troubles(item: Item) -> tuple[str, ...]:
 
 def _on_ideas(explanation: "Explanation", advice: list[str], score: float | None, item: Item) -> Coaching:
     machine = explanation.machine
-    if withheld := [flag.reason for flag in machine.flags if flag.withholds]:
+    if refused := [
+        flag.reason
+        for flag in machine.flags
+        if flag.withholds or (flag.kind in _NO_SENTENCE and not explanation.ignored)
+    ]:
         # Nothing is marked, or a list of guesses would show which words the rubric wants.
-        return Coaching("Try again in a sentence of your own", "bad", withheld, score)
+        return Coaching("Try again in a sentence of your own", "bad", refused, None)
     if score is None and not explanation.ideas:
         return Coaching("Sent to your teacher", "info", ["This question has no automatic check yet."], None)
-    found = [idea for idea in explanation.ideas if idea.found and not idea.misconception]
-    mistakes = [idea for idea in explanation.ideas if idea.found and idea.misconception]
-    if mistakes:
-        headline, tone = "Part of this is mistaken", "bad"
-    elif machine.score >= item.max_score:
+    stated = [idea.finding for idea in explanation.ideas if idea.found and not idea.misconception]
+    mistakes = [
+        idea.finding
+        for idea in explanation.ideas
+        if idea.finding.verdict == ("stated" if idea.misconception else "contradicted")
+    ]
+    is_top = machine.score >= item.max_score
+    notes = [flag.reason for flag in machine.flags] + [_WORDS_ALONE] * bool(explanation.notice)
+    mistakes_shown = [each for each in mistakes if not each.needs_person]
+    if mistakes_shown:
+        headline, tone = "Part of this is mistaken" if stated else "This looks mistaken", "bad"
+    elif machine.doubt or mistakes or (is_top and (machine.flags or machine.confidence < _SURE_ENOUGH)):
+        return Coaching("Not sure about this one", "info", [_UNSURE, *advice, *notes], None)
+    elif is_top:
         headline, tone = "That looks complete", "good"
-    elif found or machine.score > item.min_score:
+    elif stated or machine.score > item.min_score:
         headline, tone = "A good start, with more to say", "warn"
     else:
         headline, tone = "Not there yet", "bad"
-    if tone != "good" and not advice:
-        advice = ["Read the question again, and check that you answer every part of it."]
-    right, wrong = (tuple(span for idea in ideas for span in idea.spans) for ideas in (found, mistakes))
-    return Coaching(headline, tone, advice, score, right, wrong)
+    if tone != "good":
+        # A finding's reason speaks of the student's own words, and never of the key's.
+        reasons = (idea.finding.reason for idea in explanation.ideas if not idea.misconception)
+        advice = list(dict.fromkeys(filter(None, (*reasons, *advice)))) or [
+            _THINK_AGAIN if mistakes_shown else _READ_AGAIN
+        ]
+    right, wrong = (tuple(span for each in some for span in each.spans) for some in (stated, mistakes_shown))
+    return Coaching(headline, tone, advice + notes, None if is_top and mistakes else score, right, wrong)
 
 
 def earns_feedback(misconception: bool, *, found: bool, is_top: bool) -> bool:
@@ -173,14 +196,14 @@ def _once(key: Hashable, item: items.Item, make: Callable[[], _Ready]) -> Future
         try:
             with _turns[item.kind]:
                 ready = make()
-                ready.model.explain(
+                trial = ready.model.explain(
                     item.id, item.stimulus[:200] or "The first score loads what later ones reuse."
                 )
         except Exception:
             with _lock:
                 _ready.pop(key, None)
             raise
-        return ready
+        return ready._replace(notices=tuple(filter(None, dict.fromkeys((*ready.notices, trial.notice)))))
 
     with _lock:
         if key not in _ready:

@@ -72,7 +72,10 @@ def actions(old: Log, new: Log) -> list[list[tuple[Edit, patterns.Edit]]]:
 class ScoreChanges:
     def __init__(self, earlier: Run, run: Run) -> None:
         self._runs = earlier, run
-        before, after = (dict(each.predictions.values_list("response_id", "score")) for each in self._runs)
+        before, after = (
+            dict(each.predictions.filter(set_aside=False).values_list("response_id", "score"))
+            for each in self._runs
+        )
         self._scores = {str(pk): (before[pk], after[pk]) for pk in before.keys() & after.keys()}
         self.held_out = len(self._scores)
         self.changed = sum(old != new for old, new in self._scores.values())

@@ -9,6 +9,7 @@ from django.db.models import Max
 
 from authoring.models import Edit, Item, User
 from authoring.services.locks import lock
+from authoring.services.set_aside import has_test_set
 from authoring.services.values import live_edits
 from scoring import InputError, patterns
 from scoring.workbench import builds_on, edit_clash
@@ -129,8 +130,9 @@ def _quoted(edit: patterns.Edit) -> int | None:
 
 def _store(item: Item, rows: list[Edit], summary: str, actor: User) -> Edit:
     """Write one action's rows. The first is its entry in the history."""
+    blind = has_test_set(item)
     for row in rows:
-        row.item, row.summary, row.created_by = item, summary, actor
+        row.item, row.summary, row.created_by, row.blind = item, summary, actor, blind
         row.part_of = None if row is rows[0] else rows[0]
         row.save()
     return rows[0]

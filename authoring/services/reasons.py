@@ -7,6 +7,7 @@ import msgspec
 
 from authoring.models import HumanScore
 from authoring.services.coaching import earns_feedback
+from authoring.services.feedback import lost_marks
 from scoring.grading import Basis, Deducted, JudgedIdea
 
 # A reviewer's note is for her colleagues.
@@ -21,6 +22,8 @@ class Reasons:
     """Whether the score is what these ideas earn, less the deductions."""
     advice: tuple[str, ...] = ()
     """The comments of the ideas that cost marks."""
+    lost: tuple[str, ...] = ()
+    """The same with a reason for every one of them, where the score is that of the ideas."""
     deductions: tuple[Deducted, ...] = ()
     comment: str = ""
 
@@ -29,7 +32,7 @@ class Reasons:
         taken = (
             f"{each.comment} (-{each.points:g})" if each.points else each.comment for each in self.deductions
         )
-        return " ".join(filter(None, (*self.advice, *taken, self.comment)))
+        return " ".join(filter(None, (*(self.lost or self.advice), *taken, self.comment)))
 
     def labels(self, verdict: str) -> list[str]:
         return [each.label for each in self.ideas if each.verdict == verdict]
@@ -64,6 +67,7 @@ def reasons_of(response_ids: Collection[int]) -> dict[int, Reasons]:
             ideas=basis.ideas,
             by_ideas=stands and basis.by_ideas,
             advice=tuple(filter(None, due)),
+            lost=tuple(lost_marks(basis.ideas, is_top=is_top)) if stands and basis.by_ideas else (),
             deductions=basis.deductions if stands else (),
             comment=comment if stands else "",
         )

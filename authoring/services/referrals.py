@@ -66,13 +66,13 @@ def refer_flagged(item: Item, scores: Iterable[MachineScore]) -> None:
     flagged = (
         Referral(response_id=row.response_id, item=item, flagged=True, confidence=row.confidence)
         for row in scores
-        if _needs_a_person(row.flags, row.review) or row.response_id in concerns
+        if _needs_a_person(row.flags, row.review, row.doubt) or row.response_id in concerns
     )
     Referral.objects.bulk_create(flagged, ignore_conflicts=True)
 
 
 def refer_within_budget(item: Item, percent: int) -> None:
-    """Refer every flagged response, then the least confident, up to a share of all that models scored.
+    """Refer every flagged or doubted response, then the least confident, up to a share of those scored.
 
     Those that people have already rescored count toward the share.
     """
@@ -81,10 +81,8 @@ def refer_within_budget(item: Item, percent: int) -> None:
     # Where nothing was typed there is nothing for a person to judge.
     scores = scores.exclude(response__text="", review=False).filter(response__replaced=False)
     concerns = _concerns(item)
-    latest = {
-        pk: (not (_needs_a_person(flags, review) or pk in concerns), confidence, pk)
-        for pk, flags, review, confidence in scores.values_list("response", "flags", "review", "confidence")
-    }
+    rows = scores.values_list("response", "confidence", "flags", "review", "doubt")
+    latest = {pk: (not (_needs_a_person(*why) or pk in concerns), sure, pk) for pk, sure, *why in rows}
     budget = -(-(len(latest) + answered) * percent // 100) - answered
     item.referrals.filter(response__human_score=None).exclude(response__in=unfinished_samples()).delete()
     chosen = (
@@ -106,5 +104,5 @@ def _concerns(item: Item) -> set[int]:
     return set(Concern.objects.filter(response__item=item).values_list("response", flat=True))
 
 
-def _needs_a_person(flags: Sequence[object], by_rule: bool) -> bool:
-    return by_rule or bool(flags)
+def _needs_a_person(flags: Sequence[object], by_rule: bool, doubt: str) -> bool:
+    return by_rule or bool(flags or doubt)

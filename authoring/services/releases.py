@@ -113,7 +113,7 @@ def doubtful_scores(
     return [
         each
         for each in scores
-        if each.confidence < MIN_CONFIDENCE or each.flags or each.review or each.referred
+        if each.confidence < MIN_CONFIDENCE or each.flags or each.review or each.doubt or each.referred
     ]
 
 

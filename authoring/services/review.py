@@ -37,6 +37,11 @@ class Filters:
     """A cell of the confusion matrix, whole: the bounds of its human scores, and its machine score."""
 
 
+def open_to_review() -> QuerySet[Prediction]:
+    """Neither of the test set nor of an unfinished blind sample."""
+    return Prediction.objects.filter(set_aside=False).exclude(response__in=unfinished_samples())
+
+
 def verdicts_on(prediction: Prediction) -> QuerySet[Verdict]:
     return Verdict.objects.filter(response=prediction.response_id, machine_score=prediction.score)
 
@@ -45,7 +50,7 @@ def queue(runs: Sequence[Run], filters: Filters) -> QuerySet[Prediction]:
     """Held-out predictions, largest gap first. Those to review are held against today's human scores."""
     judged = Exists(Verdict.objects.filter(response=OuterRef("response"), machine_score=OuterRef("score")))
     gap, rater = (F("gap"), F("human_score")) if filters.cell or filters.reviewed else (_GAP_NOW, _RATER)
-    rows = Prediction.objects.filter(run__in=runs).exclude(response__in=unfinished_samples()).alias(size=gap)
+    rows = open_to_review().filter(run__in=runs).alias(size=gap)
     if filters.cell:
         low, high, machine = filters.cell
         rows = rows.filter(human_score__gte=low, human_score__lt=high, score=machine, estimates=True)

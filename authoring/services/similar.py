@@ -4,6 +4,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Abs
 
 from authoring.models import Prediction
+from authoring.services.review import open_to_review
 from scoring.text import tokenize
 
 _SHOWN = 4
@@ -15,7 +16,7 @@ _CANDIDATES = 1000
 def similar_responses(prediction: Prediction, among: Q) -> list[Prediction]:
     from scoring.text import TfidfVectors
 
-    others = Prediction.objects.filter(among, run=prediction.run_id).exclude(pk=prediction.pk)
+    others = open_to_review().filter(among, run=prediction.run_id).exclude(pk=prediction.pk)
     nearest = others.order_by(Abs(F("raw_score") - prediction.raw_score), "pk").values("pk")[:_CANDIDATES]
     texts = dict(Prediction.objects.filter(pk__in=nearest).values_list("pk", "response__text"))
     words = [[token.text for token in tokenize(text)] for text in (prediction.response.text, *texts.values())]

@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from authoring.models import Item, Run
 from authoring.services.background import in_thread
+from authoring.services.set_aside import set_aside
 from authoring.services.values import edit_values, item_value, response_values
 from scoring import InputError, items
 from scoring.patterns import Edit, Scheme
@@ -99,6 +100,8 @@ def _keep(item: Item) -> tuple[_Kept, _Sources]:
     build = None
     if kept is None or (kept.sources != sources and kept.workbench.done()):
         responses = response_values(item, item.readable_responses.order_by("pk"))
+        hidden = set_aside(item, responses)
+        responses = [each for each in responses if each.id not in hidden]
         build = partial(_build, sources.item, responses, _trained(sources), edit_values(item))
     with _lock:
         if build:

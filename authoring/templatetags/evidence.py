@@ -1,6 +1,6 @@
 """Why a model gave a score, shown the same way wherever a response appears."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django import template
 from django.urls import reverse
@@ -10,29 +10,96 @@ from django.utils.safestring import SafeString
 from authoring.models import Item
 from authoring.templatetags.pages import Highlight, highlight
 from authoring.templatetags.paraphrase import response_marks
+from scoring.meaning import Finding, Rung, Verdict
 from scoring.screening import FLAG_LABELS
 
 if TYPE_CHECKING:
-    from scoring.training import Explanation
+    from scoring.training import Explanation, IdeaEvidence
 
 register = template.Library()
 
 _MOST_MISSED_SHOWN = 3
 _NEARLY = 0.5
+_COLOURS = 6  # as many as the stylesheet has
+
+_RUNGS: dict[Rung, str] = {
+    "person": "Decided by a teacher’s mark or edit.",
+    "rubric": "Decided by the answers that the rubric lists.",
+    "value": "Decided by comparing it with the key’s value.",
+    "pattern": "Decided by the idea’s words and their alternatives.",
+    "similarity": "Decided by how near it comes in meaning.",
+    "entailment": "Decided by reading whether the idea follows from it.",
+    "language model": "Decided by the language model.",
+}
+_BADGES: dict[Verdict, tuple[str, str]] = {
+    "stated": ("✓ Stated", "good"),
+    "contradicted": ("≠ Contradicted", "bad"),
+    "absent": ("✗ Not stated", ""),
+}
+_MISTAKE = ("! Mistake", "bad")
+
+
+class _Shown(NamedTuple):
+    """A finding, with the number and colour that tie it to its words. A misconception has no number."""
+
+    idea: "IdeaEvidence"
+    number: int
+    verdict: str
+    tone: str
+
+    @property
+    def finding(self) -> Finding:
+        return self.idea.finding
+
+    @property
+    def label(self) -> str:
+        return self.idea.label
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.finding.is_unsure
+
+    @property
+    def colour(self) -> str:
+        return f"idea-{(self.number - 1) % _COLOURS + 1}"
+
+    def highlights(self) -> list[Highlight]:
+        if self.finding.verdict == "stated" and self.number:
+            kind, title, sign = f"found {self.colour}", self.label, str(self.number)
+        elif self.finding.verdict == "absent":
+            kind, title, sign = "note", self.finding.reason, str(self.number)
+        elif self.number:
+            kind, title, sign = "wrong", f"Contradicts: {self.label}", f"≠{self.number}"
+        else:
+            kind, title, sign = "wrong", self.label, "!"
+        spans = sorted(self.finding.spans, key=lambda span: span.end)
+        return [
+            Highlight(span.start, span.end, kind, title, sign if span == spans[-1] else "") for span in spans
+        ]
+
+
+def _shown(explanation: "Explanation") -> list[_Shown]:
+    """A misconception that a response does not state is nothing to tell."""
+    wanted = [idea for idea in explanation.ideas if not idea.misconception]
+    shown = [_Shown(idea, at, *_BADGES[idea.finding.verdict]) for at, idea in enumerate(wanted, 1)]
+    return shown + [_Shown(i, 0, *_MISTAKE) for i in explanation.ideas if i.misconception and i.found]
+
+
+@register.filter
+def how_decided(finding: Finding) -> str:
+    """The judge's rung, in a teacher's words."""
+    return _RUNGS[finding.decided_by]
 
 
 @register.simple_tag
 def marked(text: str, explanation: "Explanation") -> SafeString:
     """The response as it was typed, with everything that the model made of it highlighted."""
-    marks = [
-        Highlight(span.start, span.end, "wrong" if idea.misconception else "found", idea.label)
-        for idea in explanation.ideas
-        if idea.found
-        for span in idea.spans
-    ]
+    marks = [mark for each in _shown(explanation) for mark in each.highlights()]
+    # Where a pattern of an idea matches and the judge rules otherwise, only the finding is drawn.
     marks += [
         Highlight(span.start, span.end, "found" if pattern.points >= 0 else "wrong", pattern.description)
         for pattern in explanation.patterns
+        if pattern.idea not in explanation.machine.contradicted
         for span in pattern.spans
     ]
     marks += [
@@ -40,11 +107,28 @@ def marked(text: str, explanation: "Explanation") -> SafeString:
         for repair in explanation.repairs
     ]
     marks += [
-        Highlight(span.start, span.end, "note", "Left out of the score") for span in explanation.ignored
+        Highlight(span.start, span.end, "ignored", "Left out of the score") for span in explanation.ignored
     ]
     if assessment := getattr(explanation, "assessment", None):
         marks += response_marks(assessment)
     return highlight(text, marks)
+
+
+@register.inclusion_tag("reports/key_ideas.html")
+def key_ideas(explanation: "Explanation", item: Item | None = None, *, brief: bool = False) -> dict[str, Any]:
+    """The key to `marked`: each finding and its reason. `brief` leaves out what is only for teachers."""
+    shown = _shown(explanation)
+    # A long rubric's other ideas would bury those that the response has, or nearly has.
+    far = [
+        each
+        for each in shown
+        if each.finding.verdict == "absent"
+        and not (each.finding.reason or each.is_unsure)
+        and (brief or each.idea.coverage < _NEARLY)
+    ]
+    folded = far if len(far) > _MOST_MISSED_SHOWN else []
+    shown = [each for each in shown if each not in folded]
+    return {"explanation": explanation, "shown": shown, "folded": folded, "item": item, "brief": brief}
 
 
 @register.inclusion_tag("reports/evidence.html")
@@ -59,18 +143,11 @@ def evidence(
     """With `item`, ideas and patterns link to its workbench. `brief` leaves out repairs and points."""
     labels = {idea.idea: idea.label for idea in explanation.ideas}
     patterns = sorted(explanation.patterns, key=lambda pattern: -pattern.points)
-    ideas = [idea for idea in explanation.ideas if idea.found or not idea.misconception]
-    ideas.sort(key=lambda idea: not idea.found)
-    # A long rubric's other ideas would bury those that the response has, or nearly has.
-    far = [idea for idea in ideas if not idea.found and (brief or idea.coverage < _NEARLY)]
-    folded = far if len(far) > _MOST_MISSED_SHOWN else []
     return {
         "text": text,
         "explanation": explanation,
         "machine": explanation.machine,
-        "ideas": [idea for idea in ideas if idea not in folded],
-        "folded": folded,
-        "nearly": _NEARLY,
+        "ignored": [text[span.start : span.end] for span in explanation.ignored],
         "patterns": [(pattern, labels.get(pattern.idea, "")) for pattern in patterns],
         "item": item,
         "show_score": score,

@@ -29,6 +29,8 @@ class Highlight(NamedTuple):
     kind: str = "found"
     """found, wrong, repair or note. Each has its own colour and underline."""
     title: str = ""
+    label: str = ""
+    """A sign that is drawn after it, and is no part of the text."""
 
 
 @register.simple_tag
@@ -37,15 +39,19 @@ def highlight(text: str, spans: Iterable[Any] = (), kind: str = "found") -> Safe
     marks = [span if isinstance(span, Highlight) else Highlight(span.start, span.end, kind) for span in spans]
     cuts = sorted({0, len(text)} | {min(max(cut, 0), len(text)) for mark in marks for cut in mark[:2]})
 
-    def look(piece: tuple[int, int]) -> tuple[str, str]:
+    def look(piece: tuple[int, int]) -> tuple[str, str, str]:
         over = [mark for mark in marks if mark.start <= piece[0] and piece[1] <= mark.end]
-        kinds = " ".join(dict.fromkeys(mark.kind for mark in over))
-        return kinds, "; ".join(dict.fromkeys(mark.title for mark in over if mark.title))
+        kinds = " ".join(dict.fromkeys(kind for mark in over for kind in mark.kind.split()))
+        titles = dict.fromkeys(mark.title for mark in over if mark.title)
+        labels = dict.fromkeys(mark.label for mark in over if mark.label and mark.end == piece[1])
+        return kinds, "; ".join(titles), ",".join(labels)
 
     html = []
-    for (kinds, title), pieces in groupby(pairwise(cuts), look):
+    for (kinds, title, label), pieces in groupby(pairwise(cuts), look):
         typed = "".join(text[start:end] for start, end in pieces)
         attribute = format_html(' title="{}"', title) if title else ""
+        if label:
+            attribute = format_html('{} data-label="{}"', attribute, label)
         html.append(
             format_html('<mark class="{}"{}>{}</mark>', kinds, attribute, typed) if kinds else escape(typed)
         )

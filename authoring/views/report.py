@@ -18,7 +18,7 @@ from authoring.forms.scorings import SampleForm
 from authoring.models import Run
 from authoring.permissions import Action, Request, get_project, get_run
 from authoring.services.curves import draw_curve, start_curve
-from authoring.services.held_out import finished_runs, is_usable, report_of
+from authoring.services.held_out import finished_runs, is_on_test_set, is_usable, report_of
 from authoring.services.item_status import item_statuses
 from authoring.services.publishing import needs_reason, publications
 from authoring.services.samples import (
@@ -115,7 +115,9 @@ def _part(run: Run) -> dict[str, Any]:
         "run": run,
         "report": report,
         "few": report.n < FEW_RESPONSES,
-        "misscored": report.n - report.matched,
+        "on_test_set": is_on_test_set(run),
+        "set_aside": run.predictions.filter(set_aside=True).count(),
+        "misscored": run.predictions.filter(set_aside=False, gap__gt=0).count(),
         "figures": report_figures(report),
         "scores": [row for _, row in used],
         "most": most,

@@ -12,9 +12,12 @@ from authoring.models import HumanScore, MachineScore
 from authoring.models.runs import unfinished_samples
 from authoring.permissions import Request, get_response
 from authoring.services.loaded import model_of
+from authoring.services.review import open_to_review
 from authoring.services.score_versions import change_score, scores_version, standing_scores
+from authoring.services.set_aside import has_test_set
 from authoring.views.hand_scoring import require_rater
 from scoring import InputError
+from scoring.evaluation import is_set_aside
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -36,12 +39,14 @@ def response_scores(request: Request, response_id: int) -> HttpResponse:
     )
     human = response.human_scores.select_related("created_by").order_by("-pk")
     scores: list[HumanScore | MachineScore] = [*human, *machine]
+    is_aside = is_set_aside(str(response.pk), response.text) and has_test_set(item)
     context: dict[str, Any] = {
         "item": item,
         "response": response,
         "scores": sorted(scores, key=lambda row: row.created_at, reverse=True),
         "shown": shown,
-        "prediction": response.predictions.exclude(response__in=unfinished_samples()).order_by("run").last(),
+        "prediction": None if is_aside else open_to_review().filter(response=response).order_by("run").last(),
+        "is_aside": is_aside,
         "blind": response.blind_scores.order_by("run").last(),
         "is_hidden": unfinished_samples().filter(response=response).exists(),
         "seen": scores_version(standing_scores([response.pk])),

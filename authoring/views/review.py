@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,7 +12,6 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from authoring.forms.review import QueueForm, VerdictForm, idea_labels, valid
 from authoring.models import Item, Prediction, Project
 from authoring.models.review import Verdict
-from authoring.models.runs import unfinished_samples
 from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project, readable
 from authoring.services import review
 from authoring.services.holds import hold
@@ -94,9 +93,7 @@ def case_evidence(request: Request, prediction_id: int) -> HttpResponse:
 @require_safe
 def case_similar(request: Request, prediction_id: int) -> HttpResponse:
     prediction = _prediction(request, prediction_id, Action.VIEW)
-    similar = similar_responses(
-        prediction, readable(request, "response") & ~Q(response__in=unfinished_samples())
-    )
+    similar = similar_responses(prediction, readable(request, "response"))
     return render(request, "reports/case.html#similar", {"similar": similar})
 
 
@@ -105,22 +102,16 @@ def take_back(request: Request, verdict_id: int) -> HttpResponse:
     verdict = fetch(request, Verdict.objects.all(), verdict_id, Action.REVIEW, via="run__item__project")
     review.take_back(verdict=verdict, actor=request.user)
     messages.success(request, "The verdict is taken back.")
-    prediction = Prediction.objects.filter(response=verdict.response_id, score=verdict.machine_score).latest(
-        "run"
-    )
+    cases = review.open_to_review().filter(response=verdict.response_id, score=verdict.machine_score)
+    if (prediction := cases.order_by("run").last()) is None:
+        return redirect("response", verdict.response_id)
     return redirect(reverse("case", args=[prediction.pk], query=request.GET))
 
 
 def _prediction(request: Request, prediction_id: int, action: Action) -> Prediction:
-    rows = Prediction.objects.select_related("response", "run__item__project").defer(
-        "run__scheme", "run__report"
-    )
+    rows = review.open_to_review().select_related("response", "run__item__project")
     return fetch(
-        request,
-        rows.exclude(response__in=unfinished_samples()),
-        prediction_id,
-        action,
-        via="run__item__project",
+        request, rows.defer("run__scheme", "run__report"), prediction_id, action, via="run__item__project"
     )
 
 

@@ -11,7 +11,10 @@ from .results import READINESS_NAMES as READINESS_NAMES
 from .results import REVIEW_PERCENTS as REVIEW_PERCENTS
 from .results import Readiness as Readiness
 from .results import Report as Report
+from .set_aside import MIN_SCORED_TO_SET_ASIDE as MIN_SCORED_TO_SET_ASIDE
+from .set_aside import is_set_aside as is_set_aside
 from .verdict import EXAMPLES_OF_EACH_SCORE as EXAMPLES_OF_EACH_SCORE
 from .verdict import FEW_RESPONSES as FEW_RESPONSES
 from .verdict import MIN_QWK as MIN_QWK
+from .verdict import with_verdict as with_verdict
 from .wording import report_figures as report_figures

@@ -22,9 +22,15 @@ _ADVICE: dict[Readiness, str] = {
 }
 
 
-def with_verdict(report: Report) -> Report:
-    """The report with its checks, verdict and summary."""
-    checks = (_agreement(report), _examples(report), _drop(report), _leniency(report), _fairness(report))
+def with_verdict(report: Report, whole: Report | None = None) -> Report:
+    """The report with its checks, verdict and summary. `whole` has all the scores, if it has only some."""
+    checks = (
+        _agreement(report),
+        _examples(whole or report),
+        _drop(report),
+        _leniency(report),
+        _fairness(report),
+    )
     verdict = _verdict(report, checks)
     summary = f"{_ADVICE[verdict]} {_matched(report)}"
     if verdict == "review":

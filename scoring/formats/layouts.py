@@ -20,6 +20,7 @@ RESULTS = (
     "confidence",
     "flags",
     "ideas",
+    "contradicted",
     "final_score",
     "score_source",
     "feedback",

@@ -9,6 +9,8 @@ from scoring.text.tokens import Span
 Verdict = Literal["stated", "contradicted", "absent"]
 Rung = Literal["person", "rubric", "value", "pattern", "similarity", "entailment", "language model"]
 
+_UNSURE_WITHIN = 0.15  # of an even chance
+
 
 class Finding(Struct, frozen=True, kw_only=True):
     idea: str
@@ -23,3 +25,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     """Why it is not stated, in words that a student can check, where the spans do not say it all."""
     needs_person: bool = False
     """Whether no rung could tell, as with a value that cannot be parsed."""
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.needs_person or abs(self.probability - 0.5) < _UNSURE_WITHIN

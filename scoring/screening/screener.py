@@ -30,8 +30,6 @@ _WITHHOLD_LIMITS = np.array([7.0, 14.0, 14.0])
 _PART_LIMITS = np.array([7.0, 4.0, 22.0])
 _KINDS: dict[int, FlagKind] = {OFF_TOPIC: "off_topic", SHUFFLED: "shuffled"}
 
-_INNOCENT = ("prompt_copy", "off_topic")
-
 _Part = tuple[FlagKind, Stretch]
 _Outcome = tuple[Flag | None, list[_Part]]
 """A flag for the whole response, or else its parts that are padding."""
@@ -209,8 +207,8 @@ class Screener:
             return Screened(
                 (whole_flag(sizes.most_common()[0][0], withholds=True),), text, (), tokenize(text)
             )
-        # Honest students restate the question or wander from it. That is no cause for doubt.
-        doubted = [kind for kind in sizes if kind not in _INNOCENT or sizes[kind] > len(tokens) / 2]
+        # Honest students restate the question. A sentence that seems off the topic may be the answer.
+        doubted = [kind for kind in sizes if kind != "prompt_copy" or sizes[kind] > len(tokens) / 2]
         stripped = replace(rest, padding=tuple(sorted(padding + rest.padding)))
         return _with_flags(stripped, list(map(part_flag, doubted)))
 

@@ -36,6 +36,7 @@ def explanation(
         machine=machine,
         ideas=idea_evidence(batch.findings, row),
         repairs=tuple(batch.corpus.texts[row].repairs),
+        criteria=tuple(idea.label for idea in batch.scheme.ideas if idea.criterion),
         patterns=patterns,
         base_points=base,
         contradiction=contradiction(prediction, machine.score, batch.item.scale),

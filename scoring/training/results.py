@@ -70,6 +70,8 @@ class Explanation(Struct, frozen=True, kw_only=True):
     ideas: tuple[IdeaEvidence, ...]
     """Every key idea that is no criterion of quality, stated or not."""
     repairs: tuple[Repair, ...]
+    criteria: tuple[str, ...] = ()
+    """The labels of the criteria of quality, which are learned from scores and have no findings."""
     patterns: tuple[PatternEvidence, ...] = ()
     base_points: float | None = None
     """For the `patterns` recipe: this and the points of `patterns` add up to the raw score."""

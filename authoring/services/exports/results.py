@@ -7,9 +7,10 @@ import msgspec
 
 from authoring.models import MachineScore, Response, Run
 from authoring.models.runs import BlindScore
-from authoring.services.coaching import earns_feedback
+from authoring.services.feedback import lost_marks
 from authoring.services.imports.bulk import chunks
 from authoring.services.reasons import Reasons, reasons_of
+from scoring.grading import JudgedIdea
 from scoring.patterns import Idea
 
 
@@ -23,6 +24,7 @@ class Result(NamedTuple):
     flags: str = ""
     ideas: str = ""
     feedback: str = ""
+    contradicted: str = ""
 
 
 class Results:
@@ -37,7 +39,7 @@ class Results:
     def _of_some(self, ids: Sequence[int]) -> dict[int, Result]:
         # In order, so that each response is left with its latest row.
         machine = MachineScore.objects.filter(response__in=ids).order_by("pk")
-        fields = ("run", "score", "confidence", "flags", "rules", "ideas", "feedback")
+        fields = ("run", "score", "confidence", "flags", "rules", "ideas", "contradicted", "feedback")
         latest = {row[0]: row[1:] for row in machine.values_list("response", *fields)}
         reasons = reasons_of(ids)
         rows = Response.every.filter(pk__in=ids)
@@ -68,21 +70,26 @@ class Results:
         *,
         referred: bool,
     ) -> Result:
-        stated = "; ".join(reasons.labels("stated"))
         if machine is None:
-            return (
-                Result()
-                if human is None
-                else Result(human, "person", ideas=stated, feedback=reasons.feedback)
+            if human is None:
+                return Result()
+            return Result(human, "person", feedback=reasons.feedback, **_findings(reasons.ideas))
+        run, score, confidence, flags, rules, stated, contradicted, advice = machine
+        verdicts = dict.fromkeys(contradicted, "contradicted") | dict.fromkeys(stated, "stated")
+        judged = [
+            JudgedIdea(
+                idea=idea.id,
+                label=idea.label,
+                verdict=verdicts.get(idea.id, "absent"),  # type: ignore[arg-type]
+                misconception=idea.misconception,
+                comment=idea.feedback,
             )
-        run, score, confidence, flags, rules, found, advice = machine
-        ideas = self._ideas[run]
-        advice = advice or " ".join(
-            idea.feedback
-            for idea in ideas
-            if idea.feedback
-            and earns_feedback(idea.misconception, found=idea.id in found, is_top=score >= top)
-        )
+            for idea in self._ideas[run]
+            if not idea.criterion
+        ]
+        criteria = [idea.label for idea in self._ideas[run] if idea.criterion]
+        withheld = " ".join(flag["reason"] for flag in flags if flag.get("withholds"))
+        advice = advice or withheld or " ".join(lost_marks(judged, is_top=score >= top, criteria=criteria))
         notes = [flag["kind"] for flag in flags] + [f"rule: {rule}" for rule in rules]
         return Result(
             final_score=score if human is None else human,
@@ -90,12 +97,19 @@ class Results:
             machine_score=score,
             confidence=round(confidence, 3),
             flags="; ".join(notes + ["awaiting_review"] * (referred and human is None)),
-            ideas=stated if reasons.ideas else "; ".join(idea.label for idea in ideas if idea.id in found),
             # The model's reasons do not go with a score that a person overruled.
             feedback=reasons.feedback or (advice if human in (None, score) else ""),
+            **_findings(reasons.ideas or judged),
         )
 
     def _load_ideas(self, run_ids: set[int]) -> None:
         runs = Run.objects.filter(pk__in=run_ids - self._ideas.keys())
         for pk, scheme in runs.values_list("pk", "scheme").iterator(20):
             self._ideas[pk] = msgspec.convert((scheme or {}).get("ideas", []), list[Idea])
+
+
+def _findings(ideas: Sequence[JudgedIdea]) -> dict[str, Any]:
+    """To deny a misconception is no fault, so that is not listed."""
+    stated = (each.label for each in ideas if each.verdict == "stated")
+    denied = (each.label for each in ideas if each.verdict == "contradicted" and not each.misconception)
+    return {"ideas": "; ".join(stated), "contradicted": "; ".join(denied)}
