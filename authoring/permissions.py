@@ -1,5 +1,6 @@
 """Who may do what. Views fetch through these functions, so an outsider gets 404 and a wrong role 403."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Any, TypeVar
 
@@ -198,6 +199,16 @@ def may_change_item(request: Request, item: Item) -> bool:
         return True
     others = item.questions.exclude(assignment__school_class__teachers=request.user)
     return item.created_by_id is not None and _own_items(request).contains(item) and not others.exists()
+
+
+def editable_schemes(request: Request, item_ids: Collection[int | None]) -> set[int]:
+    """Of her class's items, those whose workbench is open to her. A guest has only her own."""
+    ids = {pk for pk in item_ids if pk}
+    return (
+        set(_own_items(request).filter(pk__in=ids).values_list("pk", flat=True))
+        if request.role == GUEST
+        else ids
+    )
 
 
 def _own_items(request: Request) -> QuerySet[Item]:

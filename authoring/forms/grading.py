@@ -59,16 +59,41 @@ class IdsField(forms.Field):
         return [int(word) for word in words]
 
 
+class PointsField(forms.FloatField):
+    """A comma will do for the decimal point, and a minus sign before points that come off anyway."""
+
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off", "class": "score-box"})
+
+    def to_python(self, value: Any) -> float | None:
+        return super().to_python(str("" if value is None else value).strip().lstrip("-").replace(",", "."))
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value:g}" if isinstance(value, int | float) else value
+
+
 class PlaceForm(forms.Form):
     """Where she is: the responses to show next, and those that she has put off."""
 
     show = IdsField(required=False)
     later = IdsField(required=False)
     undone = forms.BooleanField(required=False)
+    # She grades student by student, and has this one's paper open.
+    student = forms.IntegerField(required=False)
+    # She is settling the findings that are in doubt.
+    doubts = forms.BooleanField(required=False)
 
 
 class DecisionForm(ScoreForm):
     responses = IdsField(error_messages={"required": "Tick at least one response."})
+    deductions = IdsField(required=False)
+    points = PointsField(label="Points off", required=False)
+    offered = forms.FloatField(required=False)
+
+
+class MarkForm(forms.Form):
+    marked = IdsField()
+    idea = forms.CharField()
+    states = forms.BooleanField(required=False)
 
 
 class UndoForm(forms.Form):

@@ -1,24 +1,54 @@
-"""The responses that a teacher is working through, read once and kept in this process."""
+"""The responses that a teacher is working through, read once and kept in this process.
 
+A quick reading opens the page. The full one, which asks the inference model, is made in the background.
+"""
+
+import logging
 import threading
 from collections.abc import Iterable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from cachetools import LRUCache
+from msgspec.structs import replace
 
 from authoring.models import Item, Response
+from authoring.services.background import in_thread
+from authoring.services.idea_marks import mark_id
+from authoring.services.piles import UNGRADED, Pile
 from authoring.services.values import edit_values, item_value
 from scoring import items
-from scoring.patterns import Edit
+from scoring.patterns import AddMark, Edit
 
 if TYPE_CHECKING:
     from scoring.grading import Classroom
 
 BATCH = 300
-"""A larger item is graded this many responses at a time, with the batch before to learn from."""
+"""A larger pile is graded this many responses at a time, with the batch before to learn from."""
+EARLIER = 120
+"""So many of the item's latest scores from other classes teach the suggestions too."""
 
+_KEPT = 24
+# After an edit most findings are known already, so the full reading is worth a short wait.
+_SECONDS_AFTER_AN_EDIT = 4
+
+logger = logging.getLogger(__name__)
+
+
+class _Sources(NamedTuple):
+    item: items.Item
+    responses: tuple[items.Response, ...]
+    edits: tuple[Edit, ...]
+    earlier: tuple[items.Response, ...]
+
+
+_full: LRUCache[_Sources, "Future[Classroom]"] = LRUCache(_KEPT)
+_lock = threading.Lock()
 # Two pages that open the same class at once would each read it.
-_reading = [threading.Lock() for _ in range(16)]
+_opening = [threading.Lock() for _ in range(16)]
+_readers = threading.Semaphore(2)
 
 
 @dataclass(frozen=True)
@@ -26,25 +56,43 @@ class Desk:
     classroom: "Classroom"
     responses: dict[str, Response]
     """For showing, and never for saving: their texts have the students' names hidden."""
+    is_final: bool
+    """False while the full reading is still to come."""
 
     @property
     def scores(self) -> dict[str, float]:
-        return {key: row.human_score for key, row in self.responses.items() if row.human_score is not None}
+        """A skipped question counts as graded."""
+        lowest = self.classroom.scale.minimum
+        return {
+            key: lowest if row.human_score is None else row.human_score
+            for key, row in self.responses.items()
+            if row.human_score is not None or (row.attempt_id and not row.text)
+        }
 
 
-def desk_of(item: Item, around: int | None = None) -> Desk | None:
+def desk_of(pile: Pile, around: int | None = None) -> Desk | None:
     """The batch that holds a response, by default the first that is not graded. None if there are none."""
-    rows = item.readable_responses.order_by("pk")
-    around = around or rows.filter(human_score=None).values_list("pk", flat=True).first()
-    before = rows.filter(pk__lt=around).count() if around else rows.count() - 1
-    end = (max(before // BATCH, 1) + 1) * BATCH
-    batch = {str(row.pk): row for row in rows.select_related("student")[end - 2 * BATCH : end]}
-    if not batch:
+    if not (batch := _batch(pile, around)):
         return None
-    hide_names(item, batch.values())
-    unscored = tuple(items.Response(id=key, item=item.name, text=row.text) for key, row in batch.items())
-    with _reading[item.pk % len(_reading)]:
-        return Desk(_read(item_value(item), unscored, edit_values(item)), batch)
+    sources = _sources(pile.item, batch)
+    with _lock:
+        known = any(each[:2] == sources[:2] and future.done() for each, future in _full.items())
+    if known:
+        wait([_start(sources)], _SECONDS_AFTER_AN_EDIT)
+    else:
+        # First, so that the two do not compete for the processor while she waits.
+        _quick_reading(pile.item, sources)
+    full = _start(sources)
+    is_final = full.done()
+    if is_final and not full.exception():
+        return Desk(full.result(), batch, is_final=True)
+    return Desk(_quick_reading(pile.item, sources), batch, is_final)
+
+
+def read_ahead(pile: Pile, around: int | None = None) -> bool:
+    """Have the full reading made, and say whether it is over."""
+    batch = _batch(pile, around)
+    return not batch or _start(_sources(pile.item, batch)).done()
 
 
 def hide_names(item: Item, responses: Iterable[Response]) -> None:
@@ -57,10 +105,66 @@ def hide_names(item: Item, responses: Iterable[Response]) -> None:
             row.text = without_name(row.text, value, name=row.student.name, key=row.student.key)
 
 
-@lru_cache(maxsize=16)
-def _read(item: items.Item, responses: tuple[items.Response, ...], edits: tuple[Edit, ...]) -> "Classroom":
+def _batch(pile: Pile, around: int | None) -> dict[str, Response]:
+    rows = pile.responses.order_by("pk")
+    around = around or rows.filter(UNGRADED).values_list("pk", flat=True).first()
+    before = rows.filter(pk__lt=around).count() if around else rows.count() - 1
+    end = (max(before // BATCH, 1) + 1) * BATCH
+    batch = {str(row.pk): row for row in rows.select_related("student")[end - 2 * BATCH : end]}
+    hide_names(pile.item, batch.values())
+    return batch
+
+
+def _sources(item: Item, batch: dict[str, Response]) -> _Sources:
+    unscored = tuple(items.Response(id=key, item=item.name, text=row.text) for key, row in batch.items())
+    # A mark binds a text, and the text that is read here has no name in it.
+    edits = tuple(
+        replace(edit, mark=replace(edit.mark, text=row.text))
+        if isinstance(edit, AddMark)
+        and (row := batch.get(edit.mark.response))
+        and edit.mark.id == mark_id(edit.idea, row.pk)
+        else edit
+        for edit in edit_values(item)
+    )
+    others = item.responses.exclude(human_score=None).exclude(pk__in=batch.keys()).order_by("-pk")
+    room = min(EARLIER, max(BATCH - len(batch), 0))
+    earlier = tuple(
+        items.Response(id=str(pk), item=item.name, text=text, score=score)
+        for pk, text, score in others.values_list("pk", "text", "human_score")[:room]
+    )
+    return _Sources(item_value(item), unscored, edits, earlier)
+
+
+def _start(sources: _Sources) -> "Future[Classroom]":
+    with _lock:
+        if sources not in _full:
+            _full[sources] = in_thread(partial(_full_reading, sources))
+        return _full[sources]
+
+
+def _full_reading(sources: _Sources) -> "Classroom":
+    try:
+        with _readers:
+            return _read(sources, entailment=True)
+    except Exception:
+        logger.exception("Grading goes on with the quick reading.")
+        raise
+
+
+def _quick_reading(item: Item, sources: _Sources) -> "Classroom":
+    with _opening[item.pk % len(_opening)]:
+        return _kept_quick_reading(sources)
+
+
+@lru_cache(maxsize=8)
+def _kept_quick_reading(sources: _Sources) -> "Classroom":
+    return _read(sources, entailment=False)
+
+
+def _read(sources: _Sources, *, entailment: bool) -> "Classroom":
     from scoring import train
     from scoring.grading import Classroom
 
-    judge = train([item], edits={item.id: edits}).items[item.id].model if item.kind == "paraphrase" else None
-    return Classroom(item, responses, edits, judge)
+    item, responses, edits, earlier = sources
+    scorer = train([item], edits={item.id: edits}).items[item.id].model if item.kind == "paraphrase" else None
+    return Classroom(item, responses, edits, scorer, earlier=earlier, entailment=entailment)

@@ -95,6 +95,12 @@ def grade_sheets(
     return [_sheet(each, asked[each.pk], rosters[each.school_class_id], sat[each.pk]) for each in assignments]
 
 
+def mean(points: Iterable[float | None]) -> float | None:
+    """Of those that there are."""
+    known = [each for each in points if each is not None]
+    return sum(known) / len(known) if known else None
+
+
 def _answers(assignments: Sequence[Assignment], questions: Mapping[int, Question]) -> dict[int, Answers]:
     """By attempt. A response that is graded here takes the place of the LMS's mark."""
     found: dict[int, Answers] = defaultdict(dict)

@@ -1,22 +1,26 @@
-"""A teacher's decisions: giving one score to some responses, and taking it back."""
+"""A teacher's decisions: giving one score to some responses, and marking an idea in them."""
 
-from collections import defaultdict
 from collections.abc import Collection
+from datetime import datetime
 
+import msgspec
 from django.db import transaction
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min
 from msgspec.structs import replace
 
 from authoring.models import HumanScore, Item, User
-from authoring.models.grading import Decision
 from authoring.services.classes import own_project
-from authoring.services.classrooms import hide_names
+from authoring.services.classrooms import desk_of
+from authoring.services.decisions import first_scores, record_decision
+from authoring.services.idea_marks import mark_idea
 from authoring.services.imports.running import import_table
 from authoring.services.locks import lock
 from authoring.services.new_items import create_item, free_name
-from authoring.services.score_versions import free_to_score
-from authoring.services.scores import add_human_scores, give_score, lock_scales
-from scoring import items
+from authoring.services.piles import Pile
+from authoring.services.prices import add_deduction, deducted
+from authoring.services.score_versions import free_to_score, standing_scores
+from authoring.services.scores import add_human_scores, lock_scales
+from scoring import grading, items
 from scoring.formats import Table
 
 MAX_COMMENTS = 30
@@ -35,82 +39,89 @@ def start_grading(*, value: items.Item, responses: Table, actor: User) -> Item:
 
 
 def decide(
-    *, item: Item, responses: Collection[int], score: float, comment: str | None, actor: User, seen: str = ""
+    *,
+    pile: Pile,
+    responses: Collection[int],
+    score: float,
+    comment: str | None,
+    actor: User,
+    seen: str = "",
+    deductions: Collection[int] = (),
+    points: float | None = None,
+    offered: float | None = None,
 ) -> None:
     """Score the responses. With no `comment`, each keeps the one that it has.
 
+    With `points`, the comment becomes a new deduction. `offered` is the score before deductions on her page.
     Any that were graded otherwise since she saw them are a `Conflict`, raised once the rest are saved.
     """
+    if (desk := desk_of(pile, min(responses))) is None:
+        return
+    item, classroom = pile.item, desk.classroom
+    shown = {pk: desk.responses[str(pk)] for pk in sorted(responses) if str(pk) in desk.responses}
+    explanations = classroom.explain(list(map(str, shown)), desk.scores)
     with transaction.atomic():
-        lock_scales([item.pk])
-        chosen = list(
-            item.readable_responses.filter(pk__in=responses).select_related("student").order_by("pk")
+        scale = lock_scales([item.pk]).get(item.pk, item.scale)
+        if points:
+            deductions = [*deductions, add_deduction(item, comment or "", points, actor).pk]
+            comment = ""
+        taken = [deducted(each) for each in item.deductions.filter(pk__in=deductions)]
+        rows, conflict = free_to_score(
+            list(shown.values()), score=score, comment=comment, seen=seen, actor=actor
         )
-        hide_names(item, chosen)
-        rows, conflict = free_to_score(chosen, score=score, comment=comment, seen=seen, actor=actor)
-        comments = standing_comments([row.pk for row in rows]) if comment is None else {}
-        by_comment = defaultdict(list)
+        standing = standing_scores([row.pk for row in rows]) if comment is None else {}
+        typed = dict(pile.responses.filter(pk__in=shown).values_list("pk", "text"))
+        given = []
         for row in rows:
-            by_comment[comments.get(row.pk, comment or "")].append(row)
-        if rows:
-            decision = Decision.objects.create(item=item, created_by=actor)
-            for text, alike in by_comment.items():
-                source = HumanScore.Source.GRADING
-                decision.scores.add(
-                    *give_score(responses=alike, score=score, source=source, actor=actor, comment=text)
+            basis = grading.basis_for(
+                score, explanations[str(row.pk)], classroom.scheme, scale, deductions=taken, offered=offered
+            )
+            if typed.get(row.pk) != row.text:
+                # Hiding her name has moved the words.
+                basis = replace(basis, ideas=tuple(replace(each, spans=()) for each in basis.ideas))
+            was = standing.get(row.pk)
+            given.append(
+                HumanScore(
+                    response_id=row.pk,
+                    score=score,
+                    source=HumanScore.Source.GRADING,
+                    comment=was.comment if was else comment or "",
+                    basis=was.basis if was and was.score == score else msgspec.to_builtins(basis),
+                    created_by=actor,
                 )
+            )
+        if given:
+            add_human_scores(given)
+            record_decision(pile, actor, given)
     if conflict:
         raise conflict
 
 
-def last_decision(item: Item, actor: User) -> Decision | None:
-    return item.decisions.filter(created_by=actor).order_by("pk").last()
-
-
-@transaction.atomic
-def undo(*, item: Item, decision_id: int, actor: User) -> list[int]:
-    """Give each response what it had before, unless its score has changed since. Returns their ids."""
-    lock_scales([item.pk])
-    decision = item.decisions.filter(pk=decision_id, created_by=actor).first()
-    if decision is None:
-        return []
-    given = {row.response_id: row for row in decision.scores.all()}
-    histories = defaultdict(list)
-    for row in _first_scores(given):
-        histories[row.response_id].append(row)
-    restored = []
-    for response_id, history in histories.items():
-        undone, latest = given[response_id], history[-1]
-        if (latest.score, latest.comment, latest.created_by_id) == (undone.score, undone.comment, actor.pk):
-            earlier = [row for row in history if row.pk < undone.pk]
-            before = earlier[-1] if earlier else HumanScore(source=undone.source, created_by=actor)
-            # A colleague's score comes back as hers.
-            kept = {name: getattr(before, name) for name in ("score", "source", "comment", "created_by_id")}
-            restored.append(HumanScore(response_id=response_id, **kept))
-    add_human_scores(restored)
-    decision.delete()
-    return [row.response_id for row in restored]
+def mark(*, pile: Pile, responses: Collection[int], idea: str, states: bool, actor: User) -> None:
+    """Her word on one key idea, as a decision that undo takes back."""
+    if (desk := desk_of(pile, min(responses))) is None:
+        return
+    own = [pk for pk in responses if str(pk) in desk.responses]
+    with transaction.atomic():
+        entry, scores = mark_idea(
+            item=pile.item, responses=own, scheme=desk.classroom.scheme, idea=idea, states=states, actor=actor
+        )
+        record_decision(pile, actor, scores, edit=entry)
 
 
 def standing_comments(responses: Collection[int]) -> dict[int, str]:
-    return dict(_first_scores(responses).values_list("response_id", "comment"))
+    return dict(first_scores(responses).values_list("response_id", "comment"))
 
 
 def undone_comment(responses: Collection[int]) -> str:
     """The comment that an undo took from every one of these, so that she need not type it again."""
-    last = dict(_first_scores(responses).exclude(score=None).values_list("response_id", "comment"))
+    last = dict(first_scores(responses).exclude(score=None).values_list("response_id", "comment"))
     comments = {last.get(pk, "") for pk in responses}
     return comments.pop() if len(comments) == 1 else ""
 
 
-def reusable_comments(item: Item) -> list[str]:
-    """Those most used on this item, in the order of their first use, so that each keeps its key."""
-    used = HumanScore.objects.filter(decisions__item=item).exclude(comment="").values("comment")
-    commonest = used.annotate(uses=Count("pk"), first=Min("pk")).order_by("-uses", "first")[:MAX_COMMENTS]
-    return [row["comment"] for row in sorted(commonest, key=lambda row: row["first"])]
-
-
-def _first_scores(responses: Collection[int]) -> QuerySet[HumanScore]:
-    return HumanScore.objects.filter(response__in=list(responses), rater=HumanScore.Rater.FIRST).order_by(
-        "pk"
-    )
+def reusable_comments(item: Item) -> list[tuple[datetime, str]]:
+    """Those most used on this item in the classes that she may see, each with the time of its first use."""
+    used = HumanScore.objects.filter(decisions__item=item, response__in=item.readable_responses)
+    counted = used.exclude(comment="").values("comment").annotate(uses=Count("pk"), first=Min("created_at"))
+    return [(row["first"], row["comment"]) for row in counted.order_by("-uses", "first")[:MAX_COMMENTS]]

@@ -21,6 +21,11 @@ class Marked(NamedTuple):
     """The standing scores again, unchanged but for what they record of this idea."""
 
 
+def mark_id(idea: str, response_id: int) -> str:
+    """A whole response has one mark for an idea. The workbench's marks of a few words have other ids."""
+    return f"{idea}-{response_id}"
+
+
 @transaction.atomic
 def mark_idea(
     *, item: Item, responses: Collection[int], scheme: patterns.Scheme, idea: str, states: bool, actor: User
@@ -35,7 +40,7 @@ def mark_idea(
     if not any(each.id == idea and not each.criterion for each in scheme.ideas):
         raise InputError("That key idea is no longer there. Reload the page.")
     marks = (
-        patterns.Mark(id=f"{idea}-{pk}", idea=idea, text=text, expresses=states, response=str(pk))
+        patterns.Mark(id=mark_id(idea, pk), idea=idea, text=text, expresses=states, response=str(pk))
         for pk, text in texts.items()
     )
     entry = store_edits(item, scheme, [patterns.AddMark(idea=idea, mark=mark) for mark in marks], actor)

@@ -1,8 +1,6 @@
-"""The teacher's pages: the quick start, grading, and the class summary."""
+"""Grading: the quick start, the page, and each thing that a teacher does on it."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import Any
 
 from django.contrib import messages
@@ -10,21 +8,19 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
-from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import replace_url, trigger_client_event
 
-from authoring.forms.grading import DecisionForm, PlaceForm, QuickStartForm, UndoForm
+from authoring.forms.grading import DecisionForm, MarkForm, PlaceForm, QuickStartForm, UndoForm
 from authoring.forms.review import valid
-from authoring.models import Item
-from authoring.permissions import Action, Request, get_item
-from authoring.services import grading
-from authoring.services.classrooms import Desk, desk_of
+from authoring.permissions import Request, get_assignment
+from authoring.services import decisions, grading
+from authoring.services.classrooms import read_ahead
+from authoring.services.piles import UNGRADED, Pile, next_on_papers, next_unfinished, papers_of, progress_of
 from authoring.services.preloading import preload
-from authoring.services.score_versions import giver, scores_version, standing_scores
+from authoring.views.piles import get_pile, pile_context
+from authoring.views.turns import joined, turn_context
 from scoring import InputError
-
-_COMMENT_KEYS = "qwerty"
-_MOST_PUT_OFF = 200
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -46,136 +42,90 @@ def quick_start(request: Request) -> HttpResponse:
 
 
 @require_safe
-def grade(request: Request, item_id: int) -> HttpResponse:
-    """The page comes at once and then fetches its group, since a class takes a moment to read at first."""
-    item = get_item(request, item_id, Action.GRADE)
-    place = valid(PlaceForm(request.GET))
-    if not request.htmx:
-        return render(request, "grading/grade.html", {"item": item})
-    context = {"item": item, "total": item.readable_responses.count()}
-    if desk := desk_of(item, next(iter(place["show"]), None)):
-        context |= _turn(request, item, desk, **place) | _last(request, item, desk)
-    return render(request, "grading/turn.html", context)
-
-
-@require_POST
-def decide(request: Request, item_id: int) -> HttpResponse:
-    item = get_item(request, item_id, Action.GRADE)
-    given, place = valid(DecisionForm(request.POST, item.scale)), valid(PlaceForm(request.POST))
-    comment = given["comment"] if "comment" in request.POST else None
-    grading.decide(
-        item=item,
-        responses=given["responses"],
-        score=given["score"],
-        comment=comment,
-        actor=request.user,
-        seen=given["seen"],
+def grade_assignment(request: Request, assignment_id: int) -> HttpResponse:
+    """Opens the first thing to grade: a question, the paper of `?student=`, or any of the `?papers`."""
+    assignment = get_assignment(request, assignment_id)
+    progress = progress_of(assignment)
+    if not any(each.total for each in progress):
+        return render(request, "grading/nothing_yet.html", {"assignment": assignment})
+    question, student = (
+        (next_unfinished(progress) or progress[0]).question,
+        valid(PlaceForm(request.GET))["student"],
     )
-    # Those that she unticked come next, while she still has them in mind.
-    return _go_on(item, place["show"], place["later"])
-
-
-@require_POST
-def undo(request: Request, item_id: int) -> HttpResponse:
-    item = get_item(request, item_id, Action.GRADE)
-    decision, place = valid(UndoForm(request.POST))["decision"], valid(PlaceForm(request.POST))
-    restored = grading.undo(item=item, decision_id=decision, actor=request.user)
-    if not restored:
-        messages.info(request, "Nothing was changed: those scores have been changed or undone since.")
-    return _go_on(item, restored, place["later"], undone="on")
+    if student or "papers" in request.GET:
+        found = next_on_papers(assignment, student)
+        student = student or (found[1] if found else papers_of(assignment)[0].student).pk
+        question = found[0] if found and found[1].pk == student else progress[0].question
+    assert question.item
+    return redirect(Pile(question.item, question).url(student=student))
 
 
 @require_safe
-def summary(request: Request, item_id: int) -> HttpResponse:
-    item = get_item(request, item_id, Action.GRADE)
+def grade(request: Request, **keys: int) -> HttpResponse:
+    """The page comes at once and then fetches its group. Other questions come into the same page."""
+    pile = get_pile(request, **keys)
+    place, context = valid(PlaceForm(request.GET)), pile_context(request, pile)
     if not request.htmx:
-        return render(request, "grading/summary.html", {"item": item})
-    context = {"item": item, "total": item.readable_responses.count()}
-    if desk := desk_of(item):
-        context |= _findings(item, desk)
-    return render(request, "grading/findings.html", context)
+        return render(request, "grading/grade.html", context)
+    page = render(request, "grading/turn.html", turn_context(request, pile, place, context))
+    return replace_url(page, pile.url(student=place["student"], doubts=place["doubts"] and "on"))
 
 
-def _go_on(item: Item, show: Sequence[int], later: Sequence[int], **more: str) -> HttpResponse:
-    ungraded = set(item.readable_responses.filter(pk__in=show, human_score=None).values_list("pk", flat=True))
-    place = {"show": _joined([pk for pk in show if pk in ungraded]), "later": _joined(later), **more}
-    return redirect(reverse("grade", args=[item.pk], query=place))
+@require_safe
+def ready(request: Request, **keys: int) -> HttpResponse:
+    """Tells a page that shows the quick reading when the full one is there."""
+    pile, show = get_pile(request, **keys), valid(PlaceForm(request.GET))["show"]
+    nothing = HttpResponse(status=204)
+    return trigger_client_event(nothing, "findings") if read_ahead(pile, next(iter(show), None)) else nothing
 
 
-def _joined(ids: Sequence[int | str]) -> str:
-    return " ".join(map(str, ids))
+@require_POST
+def decide(request: Request, **keys: int) -> HttpResponse:
+    pile = get_pile(request, **keys)
+    given, place = valid(DecisionForm(request.POST, pile.item.scale)), valid(PlaceForm(request.POST))
+    given["comment"] = given["comment"] if "comment" in request.POST else None
+    grading.decide(pile=pile, actor=request.user, **given)
+    if pile.question and place["student"]:
+        question, student = next_on_papers(pile.question.assignment, place["student"]) or (
+            pile.question,
+            None,
+        )
+        assert question.item
+        return redirect(Pile(question.item, question).url(student=student and student.pk))
+    # Those that she unticked come next, while she still has them in mind.
+    return _go_on(pile, place, _ungraded(pile, place["show"]))
 
 
-def _turn(
-    request: Request, item: Item, desk: Desk, show: list[int], later: list[int], undone: bool
-) -> dict[str, Any]:
-    scores = desk.scores
-    put_off = [key for key in map(str, later[-_MOST_PUT_OFF:]) if key in desk.responses and key not in scores]
-    group = desk.classroom.next_group(scores, show=list(map(str, show)), later=put_off)
-    context = {"graded": item.readable_responses.exclude(human_score=None).count(), "later": _joined(put_off)}
-    if group is None:
-        return context
-    shown = [key for wording in group.wordings for key in wording.responses]
-    precedent = desk.responses.get(group.precedent or "")
-    standing = standing_scores([int(shown[0]), *([precedent.pk] if precedent else [])])
-    again = standing.get(int(shown[0])) if shown[0] in scores else None
-    alike = standing.get(precedent.pk) if precedent else None
-    comment = grading.undone_comment(list(map(int, shown))) if undone else ""
-    return context | {
-        "group": group,
-        "wordings": [(each, desk.responses[each.responses[0]].text) for each in group.wordings],
-        "shown": _joined(shown),
-        "size": len(shown),
-        "put_off": _joined([*(key for key in put_off if key not in shown), *shown]),
-        "precedent": precedent,
-        "precedent_giver": alike and giver(alike, request.user),
-        "again": again,
-        "giver": again and giver(again, request.user),
-        "seen": scores_version({again.response_id: again} if again else {}),
-        "score": again.score if again else group.score,
-        "comment": again.comment if again else comment,
-        "comments": [pair for pair in zip_longest(grading.reusable_comments(item), _COMMENT_KEYS) if pair[0]],
-    }
+@require_POST
+def mark(request: Request, **keys: int) -> HttpResponse:
+    pile = get_pile(request, **keys)
+    given, place = (
+        valid(MarkForm(request.POST if "idea" in request.POST else request.GET)),
+        valid(PlaceForm(request.POST)),
+    )
+    marked = given["marked"]
+    grading.mark(pile=pile, responses=marked, idea=given["idea"], states=given["states"], actor=request.user)
+    # It leads the group, which now keeps only those that have its new suggested score.
+    return _go_on(pile, place, [] if place["doubts"] else list(dict.fromkeys([*marked, *place["show"]])))
 
 
-def _last(request: Request, item: Item, desk: Desk) -> dict[str, Any]:
-    """Her last decision, and any response that was graded unlike one of those."""
-    if (decision := grading.last_decision(item, request.user)) is None:
-        return {}
-    given = list(decision.scores.all())
-    keys = {str(row.response_id) for row in given}
-    clashes = [clash for clash in desk.classroom.clashes(desk.scores) if keys & {clash.higher, clash.lower}]
-    pairs = [(desk.responses[clash.higher], desk.responses[clash.lower]) for clash in clashes[:1]]
-    standing = standing_scores([row.pk for pair in pairs for row in pair])
-    # One that has changed since the desk was read is left out, and so counts as not seen.
-    shown = {pk: row for pk, row in standing.items() if row.score == desk.scores[str(pk)]}
-    return {
-        "decision": decision,
-        "given": given,
-        "clashes": pairs,
-        "clash_seen": scores_version(shown),
-        "others": sorted({giver(row, request.user) for row in standing.values()} - {"You"}),
-    }
+@require_POST
+def undo(request: Request, **keys: int) -> HttpResponse:
+    pile = get_pile(request, **keys)
+    decision, place = valid(UndoForm(request.POST))["decision"], valid(PlaceForm(request.POST))
+    again = decisions.undo(pile=pile, decision_id=decision, actor=request.user)
+    if again is None:
+        messages.info(request, "Nothing was changed: that has been changed or undone since.")
+    elif place["student"] and again:
+        place["student"] = pile.responses.filter(pk__in=again).values_list("student", flat=True).first()
+    return _go_on(pile, place, [] if place["doubts"] else again or [], undone="on")
 
 
-def _findings(item: Item, desk: Desk) -> dict[str, Any]:
-    scores, rows = desk.scores, desk.responses
-    found = desk.classroom.summary(scores)
-    counts = Counter(map(item.scale.nearest, scores.values()))
-    comments = grading.standing_comments([row.pk for row in rows.values()])
-    return {
-        "summary": found,
-        "size": len(rows),
-        "graded": len(scores),
-        "ungraded": len(rows) - len(scores),
-        "grade_url": reverse("grade", args=[item.pk]),
-        "mean": sum(scores.values()) / len(scores) if scores else None,
-        "counts": [
-            (point, counts[point])
-            for point in item.scale.points
-            if counts[point] or len(item.scale.points) < 12
-        ],
-        "wrong_answers": [[rows[key] for key in keys] for keys in found.wrong_answers],
-        "clashes": [(rows[clash.higher], rows[clash.lower]) for clash in found.clashes],
-        "rows": [(row, comments.get(row.pk, "")) for row in rows.values() if row.human_score is not None],
-    }
+def _ungraded(pile: Pile, ids: Sequence[int]) -> list[int]:
+    left = set(pile.responses.filter(UNGRADED, pk__in=ids).values_list("pk", flat=True))
+    return [pk for pk in ids if pk in left]
+
+
+def _go_on(pile: Pile, place: dict[str, Any], show: Sequence[int], **more: str) -> HttpResponse:
+    mode = {"student": place["student"], "doubts": place["doubts"] and "on"}
+    return redirect(pile.url(show=joined(show), later=joined(place["later"]), **mode, **more))

@@ -1,6 +1,8 @@
 """One class's responses to one item, read once, and what can be said of them as the scores come in."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,11 +11,13 @@ from scoring.arrays import Booleans, Floats, one_thread
 from scoring.estimators.kernel_regression import KernelTrainer
 from scoring.estimators.recipes import DEFAULT_RECIPE, recipe_named
 from scoring.grading.groups import Similarities
-from scoring.grading.results import Clash, Group, IdeaCount, Summary, Wording
-from scoring.items import Item, Response
+from scoring.grading.results import Clash, Doubt, Group, IdeaCount, Summary, Wording
+from scoring.items import Item, Response, Scale
 from scoring.meaning.values.identities import identities
 from scoring.meaning.weights import JudgeWeights
-from scoring.patterns.edits import Edit
+from scoring.patterns.edits import AddMark, Edit
+from scoring.patterns.marking import bound
+from scoring.patterns.scheme import Scheme
 from scoring.training.calibration import calibrate
 from scoring.training.datasets import ShortAnswerDataset
 from scoring.training.evidence import explanation
@@ -27,6 +31,11 @@ Scores = Mapping[str, float]
 _MOST_LISTED = 8
 # Expected scores crowd toward their mean. She grades the hardest first, so hers can't show by how much.
 _STRETCH = 1.3
+# A finding is in doubt while its probability is this near one half.
+_IN_DOUBT = 0.2
+# On a fine scale, suggestions that differ by this share of it or less are as good as the same.
+_SAME_SUGGESTION = 0.1  # chosen on Mohler's assignments 2, 3, 7 and 10
+_WRONG_BELOW = 0.5
 
 
 class Classroom:
@@ -39,15 +48,17 @@ class Classroom:
         edits: Sequence[Edit] = (),
         scorer: Scorer | None = None,
         *,
+        earlier: Sequence[Response] = (),
         entailment: bool = True,
         weights: JudgeWeights | None = None,
     ) -> None:
         """For 1 to 2,000 responses. A `scorer` suggests in place of the learner, as for a paraphrase item.
 
+        The scores of the `earlier` responses teach the suggestions, and nothing else is said of those.
         Without `entailment` it is ready much sooner, and less sure. `weights` replace the judge's own.
         """
         recipe = replace(recipe_named(DEFAULT_RECIPE), judge_weights=weights)
-        unscored = [replace(response, score=None, score2=None) for response in responses]
+        unscored = [replace(response, score=None, score2=None) for response in (*responses, *earlier)]
         with one_thread():
             dataset = ShortAnswerDataset(
                 item, unscored, edits, recipe, encoder_for(recipe)[0], entails=entailment
@@ -65,32 +76,66 @@ class Classroom:
             )
         self._item, self._batch, self._screened = item, batch, dataset.screened
         self._ids = [response.id for response in dataset.responses]
+        self._earlier = {each.id: each.score for each in earlier if each.score is not None}
+        self._own = self._rows([response.id for response in responses])
+        self._blank = np.array([any(flag.kind == "blank" for flag in seen.flags) for seen in self._screened])
+        marked = {edit.mark.text for edit in edits if isinstance(edit, AddMark)}
+        self._marked = [row for row, text in enumerate(self._texts) if text in marked]
         self._scorer = scorer
         self._predicted = predictions(np.zeros(len(batch)), batch, self._texts, self._screened)
         self._fixed = scorer.score(item.id, self._texts) if scorer else None
 
+    @property
+    def scheme(self) -> Scheme:
+        return self._batch.scheme
+
+    @property
+    def scale(self) -> Scale:
+        return self._item.scale
+
+    @property
+    def notice(self) -> str:
+        """Which rung of the judge could not be had, if any."""
+        return self._batch.findings.notice
+
     def suggestions(self, scores: Scores) -> dict[str, float]:
         """A score for each response that has none."""
+        given = self._given(scores)
+        suggested = self._suggest(given)
+        return {self._ids[row]: suggested[row].score for row in np.flatnonzero(np.isnan(given))}
+
+    def explain(self, ids: Sequence[str], scores: Scores) -> dict[str, Explanation]:
         suggested = self._suggest(self._given(scores))
-        return {key: each.score for key, each in zip(self._ids, suggested, strict=True) if key not in scores}
+        return {key: self._explain(self._ids.index(key), suggested) for key in ids}
+
+    def doubts(self) -> list[Doubt]:
+        """Uncertainty sampling: a mark teaches most where the probability is nearest one half."""
+        findings, wordings = self._batch.findings, self._similarities.wordings
+        rows, columns = np.nonzero(self._doubtful)
+        order = np.argsort(abs(findings.probabilities[rows, columns] - 0.5), kind="stable")
+        places = dict.fromkeys(zip(wordings[rows[order]].tolist(), columns[order].tolist(), strict=True))
+        return [
+            Doubt(self._named(self._own & (wordings == wording)), self.scheme.ideas[at])
+            for wording, at in places
+        ]
 
     def next_group(
         self, scores: Scores, *, show: Sequence[str] = (), later: Sequence[str] = ()
     ) -> Group | None:
         """The responses to grade now, or None when all are graded.
 
-        Those to `show` come first, and one that is named alone comes even if it is graded. Those put off
-        until `later` come last, in the order given.
+        Those to `show` come first, as far as they share the first one's suggested score. One that is named
+        alone comes even if it is graded. Those put off until `later` come last, in the order given.
         """
         given = self._given(scores)
         graded, suggested = ~np.isnan(given), self._suggest(given)
         points = np.array([each.score for each in suggested])
-        asked = self._rows(show)
+        asked = self._rows(show) & self._own
         if len(show) > 1:
             asked &= ~graded
         if asked.any():
             first = self._ids.index(next(key for key in show if key in self._named(asked)))
-            sets = self._similarities.by_wording(first, asked)
+            sets = self._similarities.by_wording(first, asked & self._alike(first, points))
         elif graded.all():
             return None
         else:
@@ -101,36 +146,59 @@ class Classroom:
             else:
                 open_ = ~graded
                 first = self._ids.index(next(key for key in later if key in self._named(open_)))
-            alike = (points == points[first]) | self._similarities.equal_values[first]
-            sets = self._similarities.gather(first, open_ & alike)
-        precedent = self._similarities.nearest(first, graded)
+            # Wrong answers are wrong in different ways, and each way needs its own comment.
+            is_wrong = bool(self.scale.to_fraction(points[first]) < _WRONG_BELOW)
+            sets = self._similarities.gather(first, open_ & self._alike(first, points), closely=is_wrong)
+        precedent = self._similarities.nearest(first, graded & self._own)
         return Group(
-            wordings=tuple(Wording(self._named(rows), self._explain(rows[0], suggested)) for rows in sets),
+            wordings=tuple(self._wording(rows, suggested) for rows in sets),
             score=suggested[first].score,
             precedent=None if precedent is None else self._ids[precedent],
         )
 
     def clashes(self, scores: Scores) -> tuple[Clash, ...]:
-        return tuple(Clash(*self._named(pair)) for pair in self._similarities.clashes(self._given(scores)))
+        hers = np.where(self._own, self._given(scores), np.nan)
+        return tuple(Clash(*self._named(pair)) for pair in self._similarities.clashes(hers))
 
     def summary(self, scores: Scores) -> Summary:
-        scale = self._item.scale
+        findings, answered = self._batch.findings, self._own & ~self._blank
+        tables = (
+            findings.stated,
+            findings.contradicted,
+            ~(findings.stated | findings.denied),
+            self._doubtful,
+        )
+        counts = np.array([table[answered].sum(axis=0) for table in tables]).T.tolist()
         points = self._given({**self.suggestions(scores), **scores})
-        counts = [
-            (idea, IdeaCount(idea.label, self._named(says == idea.misconception)))
-            for idea, says in zip(self._batch.scheme.ideas, self._batch.findings.stated.T, strict=True)
-            if not idea.criterion
-        ]
-        counts.sort(key=lambda pair: -len(pair[1].responses))
-        blank = np.array([any(flag.kind == "blank" for flag in seen.flags) for seen in self._screened])
-        wrong = ~blank & (points < (scale.minimum + scale.maximum) / 2)
+        wrong = answered & (self.scale.to_fraction(points) < _WRONG_BELOW)
         return Summary(
-            missed=tuple(count for idea, count in counts if not idea.misconception and idea.points),
-            misconceptions=tuple(count for idea, count in counts if idea.misconception and count.responses),
+            answered=int(answered.sum()),
+            ideas=tuple(
+                IdeaCount(idea.label, idea.misconception, *count)
+                for idea, count in zip(self.scheme.ideas, counts, strict=True)
+                if not idea.criterion
+            ),
             wrong_answers=tuple(map(self._named, self._similarities.clusters(wrong)[:_MOST_LISTED])),
-            blanks=self._named(blank),
+            blanks=self._named(self._own & self._blank),
             clashes=self.clashes(scores)[:_MOST_LISTED],
         )
+
+    @cached_property
+    def _doubtful(self) -> Booleans:
+        """Responses by ideas."""
+        near: Booleans = abs(self._batch.findings.probabilities - 0.5) <= _IN_DOUBT
+        findable = np.array([not idea.criterion and not self._scorer for idea in self.scheme.ideas], bool)
+        return near & findable & (self._own & ~self._blank)[:, None]
+
+    def _alike(self, first: int, points: Floats) -> Booleans:
+        """Those that may share a group with a response, going by the suggested scores."""
+        leeway = _SAME_SUGGESTION * (self.scale.maximum - self.scale.minimum)
+        near: Booleans = abs(points - points[first]) <= leeway + 1e-9
+        return near | self._similarities.equal_values[first]
+
+    def _wording(self, rows: Sequence[int], suggested: Sequence[MachineScore]) -> Wording:
+        doubtful = tuple(idea.id for idea in compress(self.scheme.ideas, self._doubtful[rows[0]]))
+        return Wording(self._named(rows), self._explain(rows[0], suggested), doubtful)
 
     def _suggest(self, given: Floats) -> list[MachineScore]:
         """The learner's scores, but a wording that she has scored gets her score, unless a rule binds it."""
@@ -154,12 +222,19 @@ class Classroom:
             for wording, score in zip(wordings, given.tolist(), strict=True)
             if not np.isnan(score)
         }
-        return [
+        suggested = [
             replace(each, score=self._item.scale.nearest(hers[wording]), confidence=0.99)
             if wording in hers and not each.rules
             else each
             for each, wording in zip(suggested, wordings, strict=True)
         ]
+        # Where she has marked an idea, the score follows from the ideas.
+        for row in self._marked:
+            if marked := self._predicted[row].marked:
+                suggested[row] = replace(
+                    suggested[row], score=bound(marked.score, self._predicted[row].rules)
+                )
+        return suggested
 
     def _explain(self, row: int, suggested: Sequence[MachineScore]) -> Explanation:
         if self._scorer:
@@ -167,7 +242,7 @@ class Classroom:
         return explanation((), self._batch, self._screened[row], self._predicted[row], suggested[row], row)
 
     def _given(self, scores: Scores) -> Floats:
-        return np.array([scores.get(key, np.nan) for key in self._ids], float)
+        return np.array([scores.get(key, self._earlier.get(key, np.nan)) for key in self._ids], float)
 
     def _rows(self, ids: Collection[str]) -> Booleans:
         return np.array(list(map(set(ids).__contains__, self._ids)))

@@ -84,9 +84,11 @@ class Similarities:
         )
         return int(np.where(open_, unknown * np.sqrt(self._influence @ unknown), -1).argmax())
 
-    def gather(self, first: int, among: Booleans) -> list[list[int]]:
+    def gather(self, first: int, among: Booleans, *, closely: bool) -> list[list[int]]:
         """A response and those most like it, as from `by_wording`. A flagged one never hides among others."""
-        alike = among & (self._similarity[first] >= _SAME_GROUP) & (self._flags == self._flags[first])
+        alike = (
+            among & (self._similarity[first] > _SAME_GROUP * closely) & (self._flags == self._flags[first])
+        )
         sets = self.by_wording(first, alike)[:MAX_WORDINGS]
         fitting = np.cumsum([self._lengths[rows[0]] for rows in sets]) <= MAX_CHARACTERS
         return sets[: max(fitting.sum(), 1)]

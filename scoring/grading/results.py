@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from scoring.patterns.scheme import Idea
 from scoring.training.results import Explanation
 
 
@@ -10,6 +11,8 @@ class Wording(Struct, frozen=True):
 
     responses: tuple[str, ...]
     explanation: Explanation
+    doubtful: tuple[str, ...]
+    """The ids of the ideas whose findings are in doubt."""
 
 
 class Group(Struct, frozen=True, kw_only=True):
@@ -28,17 +31,30 @@ class Clash(Struct, frozen=True):
     lower: str
 
 
-class IdeaCount(Struct, frozen=True):
-    label: str
+class Doubt(Struct, frozen=True):
+    """Whether these responses, which are written the same, state an idea."""
+
     responses: tuple[str, ...]
+    idea: Idea
+
+
+class IdeaCount(Struct, frozen=True):
+    """How many responses have each finding. The doubtful are among the other three."""
+
+    label: str
+    misconception: bool
+    stated: int
+    contradicted: int
+    absent: int
+    doubtful: int
 
 
 class Summary(Struct, frozen=True, kw_only=True):
     """Where a response is not graded yet, its suggested score stands in."""
 
-    missed: tuple[IdeaCount, ...]
-    """Every key idea, with the responses that do not state it. The most missed comes first."""
-    misconceptions: tuple[IdeaCount, ...]
+    answered: int
+    ideas: tuple[IdeaCount, ...]
+    """Among those who answered, in the rubric's order."""
     wrong_answers: tuple[tuple[str, ...], ...]
     """Sets of like responses with less than half marks, the largest first, each led by a typical one."""
     blanks: tuple[str, ...]

@@ -1,12 +1,15 @@
 """Signed-in clients, and a way to run jobs without a worker."""
 
+from concurrent.futures import wait
+
 import pytest
 from django.test import Client
 
 from authoring.jobs.claim import Claim
 from authoring.jobs.running import run_job
 from authoring.models import Job
-from authoring.services import preloading
+from authoring.services import classrooms, preloading
+from authoring.services.background import in_thread
 from tests.projects import demo_item, item, project, users  # noqa: F401
 
 
@@ -21,6 +24,17 @@ def preloaded(monkeypatch):
     monkeypatch.setattr(preloading, "_started", {})
     monkeypatch.setattr(preloading, "in_thread", lambda work: work)
     return preloading._started
+
+
+@pytest.fixture(autouse=True)
+def read_at_once(monkeypatch):
+    """Grading's full reading is there when a page first asks, and no thread outlives its test."""
+
+    def finished(work):
+        wait([future := in_thread(work)])
+        return future
+
+    monkeypatch.setattr(classrooms, "in_thread", finished)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ class _Forms(HTMLParser):
         elif self.forms and "name" in given and tag in {"input", "textarea", "select"}:
             if given.get("type") not in {"checkbox", "radio"} or "checked" in given:
                 values = self.forms[-1][1].setdefault(given["name"], [])
-                values.append(given.get("value", ""))
+                values.append(given.get("value", "on" if "checked" in given else ""))
                 self.open = None if tag == "input" else (tag, values)
         elif tag == "option" and self.open and "selected" in given:
             self.open[1][-1] = given.get("value", "")

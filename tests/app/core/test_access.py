@@ -93,7 +93,10 @@ ROUTES = [
     (None, GRADERS, "collect_close collect_extend collect_late student_link take_back regrade_reply"),
     (USERS, None, "concerns"),
     (None, MEMBERS, "concern_read"),
-    (GRADERS, None, "practice grade grade_summary"),
+    (GRADERS, None, "practice grade grade_ready grade_summary gradebook student learn assignment_grade"),
+    (GRADERS, None, "question_grade question_grade_ready question_grade_summary"),
+    (GRADERS, GRADERS, "grade_prices question_grade_prices"),
+    (None, GRADERS, "grade_mark question_grade_decide question_grade_mark question_grade_undo"),
     (None, GRADERS, "grade_decide grade_undo practice_open practice_revoke practice_delete"),
 ]
 ALLOWED = {name: {"get": get, "post": post} for get, post, names in ROUTES for name in names.split()}
@@ -160,12 +163,12 @@ def furnish(item, users, run_jobs):
     )
     return {f"{name}_id": row.pk for name, row in rows.items()}, {
         **{f"upload_{name}": {"import_id": upload.pk} for name in ("preview", "export", "take_back")},
-        "student_edit": {"student_id": school_class.students.first().pk},
         "my_work": {"key": hers["key"]},
         "my_assignment": hers,
         "my_regrade": hers | {"question_id": rows["question"].pk},
         "collect_late": {"assignment_id": assignment.pk, "student_id": pupil.pk},
         "student_link": {"student_id": pupil.pk},
+        **{name: {"student_id": school_class.students.first().pk} for name in ("student", "student_edit")},
         "join": {"token": link.split("/")[2]},
         "practise": {"token": open_practice(item=item, actor=admin).token},
         "account_invitation_revoke": {"invitation_id": Invitation.objects.get(project=None).pk},

@@ -33,11 +33,6 @@ def rows(item):
     ]
 
 
-@pytest.fixture
-def teacher(client_as):
-    return client_as("teacher")
-
-
 def page(client, item, name="grade", **query):
     return client.get(reverse(name, args=[item.pk]), query, headers=HTMX)
 
@@ -102,7 +97,7 @@ def test_a_decision_scores_the_ticked_ones_and_offers_the_others_next(teacher, i
     assert scores(item) == [2, 2, None, None]
     assert set(HumanScore.objects.values_list("source", "comment")) == {("grading", "Well put.")}
     assert reply.context["shown"] == str(rows[2].pk)
-    assert reply.context["comments"] == [("Well put.", "q")]
+    assert reply.context["chips"] == [("Well put.", "q", None)]
 
 
 def test_a_stale_group_scores_the_rest_and_shows_both_sides_of_a_colleagues_score(
@@ -263,6 +258,6 @@ def test_only_those_who_grade_may(client_as, item, rows, role, status):
 def test_a_name_typed_inside_a_response_is_hidden(teacher, item, key, name, typed, shown):
     student = Student.objects.create(project=item.project, key=key, name=name)
     response = Response.objects.create(item=item, text=typed, student=student)
-    assert [text for _, text in page(teacher, item).context["wordings"]] == [shown]
+    assert [text for _, text, _ in page(teacher, item).context["wordings"]] == [shown]
     decide(teacher, [response], 1)
     assert item.responses.get().text == typed

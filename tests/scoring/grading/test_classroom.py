@@ -3,8 +3,8 @@ import pytest
 from scoring.grading.classroom import Classroom
 from scoring.grading.results import Clash
 from scoring.items import Item, Response, Scale
-from scoring.patterns.edits import AddIdea, SetRule
-from scoring.patterns.scheme import Rule
+from scoring.patterns.edits import AddIdea, AddMark, SetRule
+from scoring.patterns.scheme import Mark, Rule
 
 ITEM = Item(
     id="puddle",
@@ -77,7 +77,8 @@ def test_suggestions_follow_her_scores_and_name_the_precedent(classroom):
 
 
 def test_what_is_certain_teaches_nothing_and_comes_last(classroom):
-    assert set(groups(classroom)[-1]) == {"blank", "idk"}
+    order = [key for group in groups(classroom) for key in group]
+    assert order.index("blank") > max(order.index(key) for key in ("denied", "ground", "dog"))
 
 
 def test_a_group_that_is_put_off_comes_when_nothing_else_is_left(classroom):
@@ -110,12 +111,37 @@ def test_answers_that_differ_in_a_label_or_in_case_are_not_the_same():
 
 def test_the_summary_has_the_ideas_missed_and_the_common_wrong_answers(classroom):
     summary = classroom.summary(TRUTH)
-    assert [(idea.label, len(idea.responses)) for idea in summary.missed] == [
-        ("The water evaporates.", 9),
-        ("The sun heats the water.", 7),
+    assert [(idea.label, idea.stated + idea.contradicted + idea.absent) for idea in summary.ideas] == [
+        ("The sun heats the water.", 10),
+        ("The water evaporates.", 10),
     ]
+    assert [idea.stated for idea in summary.ideas] == [5, 3]
+    assert classroom.summary(dict.fromkeys(TEXTS, 2)).ideas == summary.ideas
     assert set(summary.wrong_answers[0]) == {"ground", "ground 2", "ground 3"}
     assert set(summary.blanks) == {"blank", "idk"}
+
+
+def test_a_marked_response_is_suggested_what_its_ideas_earn():
+    ideas = [idea.id for idea in read().scheme.ideas]
+    marks = [Mark(id=idea, idea=idea, text=TEXTS["ground"], expresses=True) for idea in ideas]
+    classroom = read(edits=[AddMark(idea=mark.idea, mark=mark) for mark in marks])
+    scores = {"ground 2": 0, "ground 3": 0, "both": 0, "heat": 0}
+    group = classroom.next_group(scores, show=["ground", "dog"])
+    assert (ids(group), group.score) == (["ground"], 2)
+    assert all("ground" not in doubt.responses for doubt in classroom.doubts())
+
+
+def test_another_classs_scores_teach_and_its_responses_are_never_named():
+    earlier = [Response(id=key, item=ITEM.id, text=TEXTS[key], score=2) for key in ("ground", "ground 2")]
+    texts = {"same": TEXTS["ground"], "dog": TEXTS["dog"]}
+    own = [Response(id=key, item=ITEM.id, text=text) for key, text in texts.items()]
+    classroom = Classroom(ITEM, own, earlier=earlier)
+    assert (read(texts).suggestions({})["same"], classroom.suggestions({})["same"]) == (0, 2)
+    assert classroom.next_group({}, show=["same"]).precedent is None
+    assert ids(classroom.next_group({"dog": 0}, show=["ground"])) == ["same"]
+    assert classroom.next_group({"same": 0, "dog": 0}) is None
+    summary = classroom.summary({"same": 0})
+    assert (summary.answered, summary.clashes) == (2, ())
 
 
 def test_her_misconceptions_are_counted_and_her_rules_bind_suggestions():
@@ -125,7 +151,7 @@ def test_her_misconceptions_are_counted_and_her_rules_bind_suggestions():
     ]
     classroom = read(edits=edits)
     assert classroom.suggestions({"ground": 2, "ground 2": 2})["ground 3"] == 0
-    assert set(classroom.summary(TRUTH).misconceptions[0].responses) == {"ground", "ground 2", "ground 3"}
+    assert [idea.stated for idea in classroom.summary(TRUTH).ideas if idea.misconception] == [3]
 
 
 @pytest.mark.parametrize("texts", [{"only": "It dries."}, {"only": ""}])
@@ -133,7 +159,7 @@ def test_one_response_and_no_model_answer_are_enough(texts):
     classroom = read(texts, Item(id="bare", scale=Scale(0, 10, 0.5)))
     assert ids(classroom.next_group({})) == ["only"]
     assert classroom.next_group({"only": 7.5}) is None
-    assert classroom.summary({"only": 7.5}).missed == ()
+    assert classroom.summary({"only": 7.5}).ideas == ()
 
 
 @pytest.mark.parametrize(

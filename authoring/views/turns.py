@@ -1,0 +1,202 @@
+"""One turn of grading: the group, paper or doubt in front of her, and her last decision."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.db.models import Count
+from django.http import Http404
+
+from authoring.models import HumanScore, Item
+from authoring.models.grading import Deduction
+from authoring.permissions import Request
+from authoring.services import grading
+from authoring.services.classrooms import Desk, desk_of, read_ahead
+from authoring.services.decisions import last_decision
+from authoring.services.piles import UNGRADED, Pile, next_unfinished, papers_of
+from authoring.services.reasons import basis_of
+from authoring.services.score_versions import giver, scores_version, standing_scores
+
+if TYPE_CHECKING:
+    from scoring.grading import Wording
+
+_IDEA_KEYS = "asdfgh"
+_COMMENT_KEYS = "qwerty"
+_MOST_PUT_OFF = 200
+
+Context = dict[str, Any]
+
+
+class Chip(NamedTuple):
+    """A comment that she has used, or a deduction."""
+
+    comment: str
+    key: str | None
+    deduction: Deduction | None
+
+
+def joined(ids: Iterable[int | str]) -> str:
+    return " ".join(map(str, ids))
+
+
+def turn_context(request: Request, pile: Pile, place: Context, context: Context) -> Context:
+    """`place` is a `PlaceForm`'s data, and `context` the pile's."""
+    counts = pile.responses.aggregate(total=Count("pk"), left=Count("pk", filter=UNGRADED))
+    context = context | counts | {"graded": counts["total"] - counts["left"], "doubting": place["doubts"]}
+    show = place["show"]
+    if pile.question:
+        context |= _assignment(pile, context)
+        if place["student"]:
+            context |= _paper(pile, place["student"], context)
+            show = show or context["on_paper"]
+    if decision := last_decision(pile, request.user):
+        elsewhere = decision.question if pile.question and decision.question != pile.question else None
+        undo = Pile(pile.item, elsewhere or pile.question).url("grade_undo")
+        context |= {"decision": decision, "given": list(decision.scores.all()), "undo_url": undo}
+    if ("paper" in context and not show) or not (desk := desk_of(pile, next(iter(show), None))):
+        return context
+    if desk.is_final and (upcoming := context.get("unfinished")) and upcoming.question != pile.question:
+        read_ahead(Pile(upcoming.question.item, upcoming.question))
+    later = [key for key in map(str, place["later"][-_MOST_PUT_OFF:]) if key in desk.responses]
+    doubts = desk.classroom.doubts() if desk.is_final else []
+    context |= {"is_final": desk.is_final, "notice": desk.classroom.notice, "doubts": len(doubts)}
+    if place["doubts"]:
+        context["later"] = joined(later)
+        if doubt := next((each for each in doubts if each.responses[0] not in later), None):
+            context |= {
+                "doubt": doubt,
+                "text": desk.responses[doubt.responses[0]].text,
+                "put_off": joined([*later, doubt.responses[0]]),
+            }
+        return context
+    standing = standing_scores([row.pk for row in desk.responses.values()])
+    if not show and (
+        first := pile.responses.filter(UNGRADED, concern__isnull=False).exclude(pk__in=later).first()
+    ):
+        show = [first.pk]
+    context |= _group(request, pile, desk, standing, list(map(str, show)), later, undone=place["undone"])
+    if decision and decision.prices is None and "paper" not in context:
+        context |= _clash(request, desk, standing, context["given"])
+    return context
+
+
+def _assignment(pile: Pile, context: Context) -> Context:
+    progress = context["progress"]
+    return {
+        "steps": [(each, each.total and not each.left, None) for each in progress],
+        "all_graded": sum(each.graded for each in progress),
+        "all_total": sum(each.total for each in progress),
+        "unfinished": next_unfinished(progress, pile.question),
+    }
+
+
+def _paper(pile: Pile, student_id: int, context: Context) -> Context:
+    papers = papers_of(context["assignment"])
+    at = next((at for at, paper in enumerate(papers) if paper.student.pk == student_id), None)
+    if at is None:
+        raise Http404
+    responses = papers[at].responses
+    return {
+        "paper": papers[at],
+        "paper_number": at + 1,
+        "papers": len(papers),
+        "previous_student": papers[at - 1].student if at else None,
+        "next_student": papers[at + 1].student if at + 1 < len(papers) else None,
+        "paper_query": f"?student={student_id}",
+        "steps": [
+            (each, False, row.human_score if (row := responses.get(each.question.item_id)) else None)
+            for each in context["progress"]
+        ],
+        "on_paper": [responses[pile.item.pk].pk] if pile.item.pk in responses else [],
+    }
+
+
+def _group(
+    request: Request,
+    pile: Pile,
+    desk: Desk,
+    standing: dict[int, HumanScore],
+    show: list[str],
+    later: list[str],
+    *,
+    undone: bool,
+) -> Context:
+    bases = {str(pk): basis for pk, row in standing.items() if (basis := basis_of(row))}
+    # Suggestions learn the scores before deductions, or a deduction would come off twice.
+    scores = desk.scores | {key: basis.before for key, basis in bases.items()}
+    put_off = [key for key in later if key not in scores]
+    group = desk.classroom.next_group(scores, show=show, later=put_off)
+    if group is None:
+        return {"later": joined(put_off)}
+    shown = [key for wording in group.wordings for key in wording.responses]
+    precedent = desk.responses.get(group.precedent or "")
+    again, alike = standing.get(int(shown[0])), standing.get(precedent.pk) if precedent else None
+    repeats = (
+        precedent
+        and len(group.wordings) == 1
+        and _plain(precedent.text) == _plain(desk.responses[shown[0]].text)
+    )
+    like = bases.get(shown[0] if again else group.precedent if repeats and group.precedent else "")
+    taken = {each.id for each in like.deductions} if like else set()
+    chips = _chips(pile.item, taken)
+    offered = scores[shown[0]] if again else group.score
+    off = sum(chip.deduction.points for chip in chips if chip.deduction and chip.deduction.pk in taken)
+    comment = grading.undone_comment(list(map(int, shown))) if undone else ""
+    return {
+        "group": group,
+        "wordings": [(each, desk.responses[each.responses[0]].text, _ideas(each)) for each in group.wordings],
+        "shown": joined(shown),
+        "queue": joined(dict.fromkeys([*shown, *(key for key in show if key not in scores)])),
+        "size": len(shown),
+        "later": joined(put_off),
+        "put_off": joined([*(key for key in put_off if key not in shown), *shown]),
+        "has_concern": pile.responses.filter(pk__in=shown, concern__isnull=False).exists(),
+        "precedent": precedent,
+        "precedent_giver": alike and giver(alike, request.user),
+        "precedent_basis": bases.get(group.precedent or ""),
+        "again": again,
+        "giver": again and giver(again, request.user),
+        "seen": scores_version({again.response_id: again} if again else {}),
+        "offered": offered,
+        "score": pile.item.scale.nearest(offered - off),
+        "comment": again.comment if again else comment,
+        "chips": chips,
+        "taken": taken,
+    }
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")
+
+
+def _ideas(wording: "Wording") -> list[tuple[Any, str | None]]:
+    """In the rubric's order, so that each keeps its key."""
+    return [pair for pair in zip_longest(wording.explanation.ideas, _IDEA_KEYS) if pair[0]]
+
+
+def _chips(item: Item, taken: set[int]) -> list[Chip]:
+    """In the order of their first use, so that each keeps its key."""
+    offered = [each for each in item.deductions.all() if not each.retired or each.pk in taken]
+    used: list[tuple[Any, str, Deduction | None]] = [
+        (each.created_at, each.comment, each) for each in offered
+    ]
+    used += [(first, comment, None) for first, comment in grading.reusable_comments(item)]
+    keyed = zip_longest(sorted(used, key=lambda each: each[0]), _COMMENT_KEYS)
+    return [Chip(each[1], key, each[2]) for each, key in keyed if each]
+
+
+def _clash(request: Request, desk: Desk, standing: dict[int, HumanScore], given: list[HumanScore]) -> Context:
+    """A response that was graded unlike one of those that she has just graded."""
+    keys = {str(row.response_id) for row in given}
+    scores = {str(pk): row.score for pk, row in standing.items() if row.score is not None}
+    clashes = [clash for clash in desk.classroom.clashes(scores) if keys & {clash.higher, clash.lower}]
+    pairs = [(desk.responses[clash.higher], desk.responses[clash.lower]) for clash in clashes[:1]]
+    rows = [row for pair in pairs for row in pair]
+    return {
+        "clashes": pairs,
+        # One that has changed since the desk was read is left out, and so counts as not seen.
+        "clash_seen": scores_version(
+            {r.pk: standing[r.pk] for r in rows if standing[r.pk].score == r.human_score}
+        ),
+        "others": sorted({giver(standing[row.pk], request.user) for row in rows} - {"You"}),
+    }
