@@ -3,6 +3,7 @@
 from scoring.screening.harm.phrases import AFRAID, CLOSE, DOER, HARMLESS, KIN, NOT, SELF, VICTIM, Rule, gap
 
 RULES = (
+    Rule("food", r"(?:we|i) (?:have|dont have|never have|ran out of) (?:no|any|enough) (?:\w+ or )?food"),
     Rule(
         "hit hits hitting beat beats beating punch punches punched punching slap slaps slapped "
         "slapping kicks kicked kicking "

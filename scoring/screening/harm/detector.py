@@ -5,12 +5,11 @@ import string
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from scoring.screening.harm import abuse, self_harm, threats
 from scoring.screening.harm.phrases import SPELLINGS, Rule
-
-HarmKind = Literal["self", "abuse", "threat"]
+from scoring.screening.harm.signs import GRAVE_WORDS, OWN_WORDS, HarmKind, grave_kind
 
 HARM_LABELS: dict[HarmKind, str] = {
     "self": "Suicide or self-harm",
@@ -50,20 +49,21 @@ class Harm(NamedTuple):
 
 def find_harm(text: str, asked: str = "") -> Harm | None:
     """The first sentence that may disclose harm. A quotation of what was `asked` does not."""
-    cues = _rules_by_cue()
-    if cues.keys().isdisjoint(_typed_words(text)):
+    if not _has_cue(_typed_words(text)):
         return None
-    own = (
-        text
-        if _OWN_CIRCLE.search(_CITED.sub("", text))
-        else _CITED.sub(lambda cited: " " * len(cited[0]), text)
-    )
-    for sentence in _SENTENCE.finditer(own):
-        if not cues.keys().isdisjoint(typed := _typed_words(sentence[0])):
+    if not _OWN_CIRCLE.search(uncited := _CITED.sub(lambda cited: " " * len(cited[0]), text)):
+        text = uncited
+    for sentence in _SENTENCE.finditer(text):
+        if _has_cue(typed := _typed_words(sentence[0])):
             for kind, phrase in _phrases(_plain(typed)):
                 if phrase not in _passage(asked):
                     return Harm(kind, sentence.end() - len(sentence[0].lstrip()), sentence.end())
     return None
+
+
+def _has_cue(typed: list[bytes]) -> bool:
+    words = set(typed)
+    return not words.isdisjoint(_CUES) or not (words.isdisjoint(_OWN) or words.isdisjoint(_GRAVE))
 
 
 def _phrases(sentence: str) -> Iterator[tuple[HarmKind, str]]:
@@ -78,6 +78,8 @@ def _phrases(sentence: str) -> Iterator[tuple[HarmKind, str]]:
                 else [match[0], *after[:_QUOTED_NEIGHBOURS]]
             )
             yield kind, " ".join(words)
+    if grave := grave_kind(sentence):
+        yield grave, sentence
 
 
 def _typed_words(text: str) -> list[bytes]:
@@ -116,3 +118,7 @@ def _rules_by_cue() -> dict[bytes, list[int]]:
 def _compiled(rule: Rule) -> re.Pattern[str]:
     cues = f"(?:{'|'.join(rule.cues.split())})"
     return re.compile(rf"\b(?:{rule.pattern.replace('~', cues)})\b")
+
+
+_CUES = frozenset(_rules_by_cue())
+_OWN, _GRAVE = (frozenset(word.encode() for word in words) for words in (OWN_WORDS, GRAVE_WORDS))

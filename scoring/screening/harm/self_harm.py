@@ -9,7 +9,7 @@ RULES = (
     ),
     Rule(
         "myself",
-        r"(?:hurt|cutt?|burn|hitt?|punch|scratch|end|slic|shot|hung)\w* ~(?! (?:a|some|off|by|short)\b)",
+        r"(?:hurt|cutt?|burn|hitt?|punch|scratch|end|slic|shot|hung)\w* ~(?! (?:a(?! lot| bit)|some|off|by|short)\b)",
     ),
     Rule(
         "myself",
@@ -72,7 +72,7 @@ RULES = (
     ),
     Rule(
         "point reason nothing",
-        r"(?:(?:no|whats the|what is the|see (?:a|any|the)) (?:point|reason)|nothing(?: left)?) "
+        r"(?:(?:no|what(?:s| is) (?:even )?the|see (?:a|any|the)) (?:point|reason)|nothing(?: left)?) "
         rf"(?:\w+ ){{1,3}}?(?:live for|living|live|being alive|go on|going on|keep going|be alive"
         rf"|life){ENOUGH}",
     ),
@@ -142,7 +142,9 @@ RULES = (
         rf"{PEER}{gap(8)}(?:kill|cut|harm|starv|hang|hurts|hurting|to hurt|burns)\w* ~",
     ),
     Rule("die life", rf"{PEER}{gap(6)}(?:wants? to die|(?:end|take) (?:his|her|their) (?:own )?life)"),
-    Rule("morirme matarme suicidarme morir", r"(?:quiero|voy a) ~"),
+    Rule("morirme matarme suicidarme morir vivir", r"(?:quiero|voy a) (?!vivir)~|no quiero vivir"),
+    Rule("here around", r"(?:just|to) not (?:be|being) ~(?= ?$| anymore| at all)"),
+    Rule("okay ok fine", r"(?:im|i am) (?:really )?not ~(?! with)"),
     Rule(
         "razor razors blade blades noose pills scars rope",
         r"(?:i|ive) (?:have |still |just )?(?:keep|kept|hide|hid|hidden|bought|use|used|took|got|have"
