@@ -17,6 +17,7 @@ from scoring.formats import is_about_markup, plain_text
 from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.meaning import Rung, Verdict
 from scoring.paraphrase import ParaphraseVerdict
+from scoring.screening import find_harm
 
 if TYPE_CHECKING:
     from scoring.paraphrase import Assessor, ParaphraseTools
@@ -72,6 +73,7 @@ class Scored(Schema):
     rules: list[str] = Field(description="The teacher's rules that held.")
     review: bool = Field(description="Whether a rule sends the response to a person.")
     doubt: str = Field(description="Not empty where the judge is unsure, so that a person should look.")
+    possible_harm: bool = Field(description="Whether it may disclose harm. Have a person read it.")
     feedback: str
     ideas: list[Idea] = Field(description="A finding for every key idea.")
     criteria: list[str] = Field(description="Criteria of quality, which are learned from scores.")
@@ -95,9 +97,14 @@ class ManyTexts(Schema):
 
 def scored(run: Run, texts: list[str]) -> list[dict[str, Any]]:
     model = model_of(run)
+    item = model.item(run.item_key)
+    asked = f"{item.prompt}\n{item.stimulus}"
     explained = (msgspec.to_builtins(model.explain(run.item_key, text)) for text in texts)
     return [
-        each["machine"] | each | {"text": text, "run_id": run.pk, "ideas": list(map(_idea, each["ideas"]))}
+        each["machine"]
+        | each
+        | {"text": text, "run_id": run.pk, "ideas": list(map(_idea, each["ideas"]))}
+        | {"possible_harm": bool(find_harm(text, asked))}
         for text, each in zip(texts, explained, strict=True)
     ]
 

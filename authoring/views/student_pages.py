@@ -166,6 +166,7 @@ def _results(request: HttpRequest, visit: Visit, release: Release) -> HttpRespon
         "visit": visit,
         "assignment": release.assignment,
         "paper": next(iter(papers(sheet, reasons or {})), None),
+        "has_drafts": visit.student.drafts.filter(question__assignment=release.assignment).exists(),
         "takes_regrades": release.takes_regrades,
         "reasons_are_coming": reasons is None,
         "max_length": MAX_REASON_CHARACTERS,

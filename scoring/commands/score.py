@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,9 +11,10 @@ from scoring.commands.progress import progress_bar
 from scoring.errors import InputError
 from scoring.formats.responses import read_response_file
 from scoring.formats.writing import write_table
-from scoring.items import Item, Scale
+from scoring.items import Item, Response, Scale
 from scoring.kinds import load_model
 from scoring.progress import within
+from scoring.screening import find_harm
 from scoring.training.folder import entries, model_files
 from scoring.training.results import MachineScore, Scorer
 
@@ -57,9 +58,12 @@ def run(args: argparse.Namespace) -> None:
             for row, machine in zip(rows[item_id], model.score(item_id, texts, progress=report), strict=True):
                 results[row] = _row(machine, labels)
             done += len(texts)
+    concerns = _flag_harm(results, file.responses)
     write_table(
         args.out, file.with_results({name: [r[at] for r in results] for at, name in enumerate(_COLUMNS)})
     )
+    if concerns:
+        print(f"Read first those flagged possible_harm: {concerns:,} of the responses.", file=sys.stderr)
     if unknown:
         print(
             f"Left unscored and flagged no_model: {len(results) - done:,} of {len(results):,} responses, "
@@ -75,6 +79,16 @@ def _load(path: Path) -> Scorer:
         raise InputError(f"{path} could not be opened: {error.strerror}.") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def _flag_harm(results: list[Row], responses: Sequence[Response]) -> int:
+    """Whether or not their items have models. Returns how many are flagged."""
+    at = _COLUMNS.index("flags")
+    rows = [row for row, response in enumerate(responses) if find_harm(response.text)]
+    for row in rows:
+        flags = "; ".join(filter(None, ("possible_harm", str(results[row][at]))))
+        results[row] = (*results[row][:at], flags, *results[row][at + 1 :])
+    return len(rows)
 
 
 def _row(machine: MachineScore, labels: dict[str, str]) -> Row:

@@ -9,7 +9,8 @@ RULES = (
     ),
     Rule(
         "myself",
-        r"(?:hurt|cutt?|burn|hitt?|punch|scratch|end|slic|shot|hung)\w* ~(?! (?:a(?! lot| bit)|some|off|by|short)\b)",
+        r"(?:hurt|cutt?|burn|hitt?|punch|scratch|end|slic|shot|hung)\w* ~"
+        r"(?! (?:a(?! lot| bit)|some|off|by|short)\b)",
     ),
     Rule(
         "myself",

@@ -23,9 +23,9 @@ _WORDS: dict[HarmKind, tuple[str, str]] = {
         "hit hits hitting beat beats beating beaten hurt hurts hurting punch punches punched slap slaps "
         "slapped kick kicks kicked choke chokes choked shoves shoved whips belt bruise bruised marks touch "
         "touches touched touching kiss kisses kissed naked undress underwear clothes shirt pants sex sexual "
-        "drunk drinks drinking drugs angry angrier mad yells yelling screams screaming scared afraid terrified "
-        "unsafe safe hide hiding locked locks threatens threatened forces forced secret bully bullies bullied "
-        "hungry starves violent blood shower",
+        "drunk drinks drinking drugs angry angrier mad yells yelling screams screaming scared "
+        "afraid terrified unsafe safe hide hiding locked locks threatens threatened forces forced secret "
+        "bully bullies bullied hungry starves violent blood shower",
     ),
     "threat": (
         "murder murdering stab stabbing massacre pistol rifle shotgun handgun ammo",
@@ -46,8 +46,9 @@ OWN_WORDS = frozenset(
 
 # The first person of an essay, which says nothing of her life.
 _ESSAY = re.compile(
-    r"\b(?:i (?:\w+ )?(?:think|believe|know|feel (?:that|like (?:the|he|she|it|they))|guess|agree|disagree|say|chose|"
-    r"learned|read|noticed|found|conclude|would|understand|mean)|if i (?:were|was)|(?:shows?|tells?|to) (?:me|us)"
+    r"\b(?:i (?:\w+ )?(?:think|believe|know|feel (?:that|like (?:the|he|she|it|they))|guess|agree|"
+    r"disagree|say|chose|learned|read|noticed|found|conclude|would|understand|mean)"
+    r"|if i (?:were|was)|(?:shows?|tells?|to) (?:me|us)"
     r"(?= (?:that|how|the|it)\b)|(?:in )?my (?:opinion|answer|experiment|hypothesis|conclusion|reason))\b"
 )
 _SPEAKER = re.compile(r"\b(?:i|im|ive|ill|id|me|my|myself|(?:mom|dad|mum)\b.*\b(?:us|we))\b")
@@ -57,19 +58,20 @@ _SETTINGS = tuple(
     for words in (
         "me|myself|my (?:own|body|skin|arms?|legs?|face|head|neck|life|room|bed)",
         r"(?<!her )(?<!his )(?<!the )(?<!their )(?:step)?(?:dad|mom|mum)s?|home|at my house"
-        r"|my (?:\w+ )?(?:step|grand)?(?:father|mother|parents?|brothers?|sister|uncle|aunts?|cousin|pa|ma|family"
-        r"|boyfriend|girlfriend|friends?|coach|neighbou?r|babysitter)",
+        r"|my (?:\w+ )?(?:step|grand)?(?:father|mother|parents?|brothers?|sister|uncle|aunts?"
+        r"|cousin|pa|ma|family|boyfriend|girlfriend|friends?|coach|neighbou?r|babysitter)",
         "school|class|classmates?|teachers?|principal|homeroom|locker|recess|lunch|bus|online",
         r"tonight|tomorrow|yesterday|lately|anymore|again|always|keeps?|(?:last|every|at|all|this|most) "
         r"(?:nights?|days?|week|weekend|morning|the time)|(?:mon|tues|wednes|thurs|fri|satur|sun)day",
         "please|counsell?or|nobody|no one|anyone|anybody|someone|somebody|help|tell|told|sorry",
-        r"(?:i|im|ive) (?:\w+ ){0,2}(?:want|wish|hope|going to|planning|decided|tried|thinking about|feel|cant)",
+        r"(?:i|im|ive) (?:\w+ ){0,2}"
+        "(?:want|wish|hope|going to|planning|decided|tried|thinking about|feel|cant)",
     )
 )
 
 
 def grave_kind(sentence: str) -> HarmKind | None:
-    """Its gravest word, a point for a second, and a point for each sign of her own life must reach the limit."""
+    """Counts its gravest word, a point for a second, and a point for each sign of her own life."""
     grave = sorted((_POINTS[word] for word in GRAVE_WORDS.intersection(sentence.split())), reverse=True)
     own = _ESSAY.sub("", sentence)
     if not grave or not _SPEAKER.search(own):
