@@ -53,6 +53,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "authoring.frames.frames",
     "authoring.middleware.protective_headers",
     "authoring.middleware.no_nul_in_address",
     "django.contrib.sessions.middleware.SessionMiddleware",

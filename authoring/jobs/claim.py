@@ -3,13 +3,17 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
+from django.utils import timezone
 
+from authoring.jobs import broker
 from authoring.models import Job
+from authoring.models.jobs import is_due
 
 _SECONDS_BETWEEN_REPORTS = 0.4
 
@@ -31,7 +35,7 @@ class Claim:
     def take(cls, job_id: int, worker: str) -> "Claim | None":
         """Claim a job by a conditional update, because it may be delivered twice."""
         with transaction.atomic():
-            taken = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+            taken = Job.objects.filter(is_due(), pk=job_id).update(
                 state=Job.State.RUNNING,
                 worker=worker,
                 attempt=F("attempt") + 1,
@@ -71,6 +75,14 @@ class Claim:
             )
             if not done:
                 raise ClaimLost
+        self.finished = True
+
+    def postpone(self, delay: timedelta) -> None:
+        """Queue the job again, to run from its start. An idle worker finds it once it is due."""
+        if not self.held.update(state=Job.State.QUEUED, not_before=timezone.now() + delay, activity=""):
+            raise ClaimLost
+        if not delay:
+            transaction.on_commit(lambda: broker.send(self.job.pk, self.job.queue))
         self.finished = True
 
     def fail(self, reason: str) -> None:

@@ -71,6 +71,15 @@ class JobKind:
         transaction.on_commit(lambda: broker.send(job.pk, job.queue))
         return job
 
+    def hurry(self, job: Job) -> None:
+        """End the wait of a job that has put itself off."""
+        if (
+            Job.objects.filter(pk=job.pk, state=Job.State.QUEUED)
+            .exclude(not_before=None)
+            .update(not_before=None)
+        ):
+            transaction.on_commit(lambda: broker.send(job.pk, job.queue))
+
 
 def enqueue_all(jobs: Sequence[Job]) -> None:
     """Queue many jobs that have no keys, in one query."""

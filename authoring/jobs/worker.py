@@ -16,7 +16,7 @@ from authoring.jobs import broker, recovery
 from authoring.jobs.claim import Claim
 from authoring.jobs.running import run_job
 from authoring.models import Job
-from authoring.models.jobs import Queue
+from authoring.models.jobs import Queue, is_due
 from authoring.server.heap import give_back_memory
 
 logger = logging.getLogger(__name__)
@@ -108,7 +108,7 @@ class Worker:
 
     def _send_lost_messages(self) -> None:
         """A job that waits from one beat to the next while this worker is idle has lost its message."""
-        queued = Job.objects.filter(state=Job.State.QUEUED, queue__in=self.queues).order_by("pk")
+        queued = Job.objects.filter(is_due(), queue__in=self.queues).order_by("pk")
         waiting = {} if self._claim else dict(queued.values_list("pk", "queue"))
         lost = sorted(self._waiting & waiting.keys())
         for job_id in lost:

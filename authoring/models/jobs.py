@@ -1,6 +1,7 @@
 import uuid
 
 from django.db import models
+from django.utils import timezone
 
 from authoring.models.base import Made
 from authoring.models.items import Item
@@ -10,6 +11,13 @@ from authoring.models.projects import Project
 class Queue(models.TextChoices):
     LONG = "long"
     SHORT = "short"
+
+
+def is_due() -> models.Q:
+    """For a job that a worker may take now."""
+    return models.Q(state=Job.State.QUEUED) & (
+        models.Q(not_before=None) | models.Q(not_before__lte=timezone.now())
+    )
 
 
 class Job(Made):
@@ -43,6 +51,8 @@ class Job(Made):
     result = models.JSONField(default=dict)
     error = models.TextField(blank=True)
 
+    # A job that has put itself off is not taken before this.
+    not_before = models.DateTimeField(null=True)
     worker = models.CharField(max_length=200, blank=True)
     # Counts claims. A worker may write only while the count is the one that it claimed.
     attempt = models.PositiveIntegerField(default=0)

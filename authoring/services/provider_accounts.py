@@ -60,14 +60,14 @@ def admit(*, subject: str, claims: Mapping[str, Any], invitation: Invitation | N
             f"No account here is connected to that {provider().name} account. If you have a password, "
             "sign in and connect the two under Your account. If you are new, open your invitation link."
         )
-    user = User.objects.create_user(_free_username(claims), email[:254])
+    user = User.objects.create_user(free_username(claims), email[:254])
     connect(user=user, subject=subject)
     if invitation:
         accept_invitation(invitation=invitation, user=user)
     return user
 
 
-def _free_username(claims: Mapping[str, Any]) -> str:
+def free_username(claims: Mapping[str, Any]) -> str:
     given = str(claims.get("preferred_username") or claims.get("email") or claims.get("name") or "")
     stem = re.sub(r"[^\w.+-]", "", User.normalize_username(given).partition("@")[0])[:100] or "user"
     names = (f"{stem}{number}" if number > 1 else stem for number in count(1))

@@ -1,0 +1,9 @@
+from .advantage import Gradebook as Gradebook
+from .advantage import deep_link_response as deep_link_response
+from .advantage import fetch_members as fetch_members
+from .keys import public_keys as public_keys
+from .keys import rotate_key as rotate_key
+from .launching import begin_launch as begin_launch
+from .launching import verify_launch as verify_launch
+from .registering import canvas_configuration as canvas_configuration
+from .registering import register_dynamically as register_dynamically

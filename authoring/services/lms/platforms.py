@@ -1,0 +1,80 @@
+"""Adding, changing and removing an LMS."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+
+from django.core import signing
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+
+from authoring.models import User
+from authoring.models.lms import Platform
+from authoring.services.audit import audit
+from authoring.services.projects import create_project
+from authoring.services.versions import take_changes
+from scoring import InputError
+
+_LINK_WORKS_FOR = timedelta(days=1)
+_SALT = "lti-registration"
+
+
+@transaction.atomic
+def add_platform(*, name: str, addresses: str, actor: User) -> Platform:
+    """Its courses go into a project of its own, of which she is the admin."""
+    project = create_project(name=name, actor=actor)
+    audit(actor=actor, action="Added an LMS", detail=f"{name}: {addresses}")
+    return Platform.objects.create(name=name, addresses=addresses, project=project, created_by=actor)
+
+
+def registration_path(platform: Platform) -> str:
+    """An LMS opens this in a frame, where nobody is signed in. So it is a secret, and works once."""
+    return reverse("lti_register", args=[signing.dumps(platform.pk, salt=_SALT)])
+
+
+def awaiting_registration(token: str) -> Platform | None:
+    try:
+        pk = signing.loads(token, salt=_SALT, max_age=_LINK_WORKS_FOR)
+    except signing.BadSignature:
+        return None
+    return Platform.objects.filter(pk=pk, client_id="").first()
+
+
+@transaction.atomic
+def change_platform(
+    *, platform: Platform, details: Mapping[str, str], actor: User | None, seen: str = ""
+) -> None:
+    changes = take_changes(platform, details, seen)
+    platform.key_set, platform.key_set_at = {}, None
+    if platform.unknown_deployment in platform.deployments.split():
+        platform.unknown_deployment = ""
+    try:
+        with transaction.atomic():
+            platform.save(update_fields=[*changes, "key_set", "key_set_at", "unknown_deployment"])
+    except IntegrityError:
+        raise InputError("Another LMS here has that issuer and client ID.") from None
+    audit(actor=actor, action="Changed an LMS", detail=f"{platform}: {', '.join(changes)}")
+
+
+@transaction.atomic
+def allow_deployment(*, platform: Platform, deployment: str, actor: User) -> None:
+    take_changes(platform, {}, "")
+    allowed = dict.fromkeys([*platform.deployments.split(), *deployment.split()])
+    change_platform(platform=platform, details={"deployments": " ".join(allowed)}, actor=actor)
+
+
+@transaction.atomic
+def remove_platform(*, platform: Platform, actor: User) -> None:
+    """Its classes stay in their project. Its teachers' accounts are switched off."""
+    User.objects.filter(lms_account__platform=platform).exclude(pk=actor.pk).update(is_active=False)
+    audit(actor=actor, action="Removed an LMS", detail=platform.name)
+    platform.delete()
+
+
+def platform_for_login(issuer: str, client_id: str, deployment: str) -> Platform | None:
+    """An LMS need not give the client ID, nor the deployment, and many schools share Canvas's issuer."""
+    found = list(Platform.objects.filter(issuer=issuer).exclude(client_id=""))
+    if client_id:
+        found = [each for each in found if each.client_id == client_id]
+    elif len(found) > 1:
+        found = [each for each in found if deployment in each.deployments.split()]
+    return found[0] if len(found) == 1 else None
