@@ -29,7 +29,7 @@ class NewPlatformForm(forms.Form):
     addresses = AddressesField(
         label="Address",
         max_length=MAX_URL,
-        help_text="As your browser shows it. If it has several, put spaces between. Only these may frame Rubricate.",
+        help_text="As your browser shows it. If it has several, put spaces between.",
     )
 
 

@@ -59,7 +59,7 @@ def fetch_members(course: Course) -> Iterator[list[Member]]:
 
 def _line_item(column: GradeColumn, possible: float) -> LineItem:
     item = LineItem().set_label(column.assignment.title).set_score_maximum(possible)
-    return item.set_resource_id(str(column.resource_id))
+    return item.set_resource_id(column.resource_id)
 
 
 class Gradebook:
@@ -73,7 +73,7 @@ class Gradebook:
         platform, service = self._course.platform, self._service
         with reading_replies(platform):
             may_look = self._course.line_items_url and service.can_read_lineitem()
-            item = service.find_lineitem_by_resource_id(str(column.resource_id)) if may_look else None
+            item = service.find_lineitem_by_resource_id(column.resource_id) if may_look else None
             if not item and may_look and service.can_create_lineitem():
                 item = service.create_lineitem(_line_item(column, possible))
             if item:

@@ -79,7 +79,7 @@ def _explanation(reply: requests.Response) -> str:
 
 @contextmanager
 def reading_replies(platform: Platform) -> Iterator[None]:
-    """The library takes a reply's form on trust, and so fails in many ways on a page that says "Back soon"."""
+    """The library takes a reply's form on trust, and so fails in many ways on a wrong one."""
     try:
         yield
     except PlatformFailed:

@@ -98,7 +98,7 @@ def _signed_claims(token: str, platform: Platform) -> dict[str, Any]:
         key_id = jwt.get_unverified_header(token).get("kid", "")
         claims: dict[str, Any] = jwt.decode(
             token,
-            jwt.PyJWKSet.from_dict(key_set_of(platform, key_id))[key_id].key,
+            jwt.PyJWKSet.from_dict(key_set_of(platform, key_id))[key_id],
             algorithms=["RS256"],
             issuer=platform.issuer,
             audience=platform.client_id,

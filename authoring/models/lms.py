@@ -1,6 +1,5 @@
 """Learning management systems that launch Rubricate by LTI 1.3, and what is theirs here."""
 
-import uuid
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -145,8 +144,6 @@ class GradeColumn(models.Model):
 
     assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="grade_column")
     course = models.ForeignKey(Course, models.CASCADE, related_name="columns")
-    # The LMS keeps this with the column, which can so be found before anybody has opened its link.
-    resource_id = models.UUIDField(default=uuid.uuid4)
     line_item_url = models.CharField(max_length=MAX_URL, blank=True)
     # How many times in a row the LMS could not be reached, and why not.
     failures = models.PositiveIntegerField(default=0)
@@ -154,6 +151,11 @@ class GradeColumn(models.Model):
 
     def __str__(self) -> str:
         return f"Grade column {self.pk}"
+
+    @property
+    def resource_id(self) -> str:
+        """The LMS keeps this with the column, which can so be found before anybody has opened its link."""
+        return f"assignment-{self.assignment_id}-{self.assignment.created_at:%Y%m%d%H%M%S}"
 
     def unsent(self) -> int:
         settled = (Delivery.State.SENT, Delivery.State.HELD)

@@ -13,6 +13,10 @@ from scoring import InputError
 
 @transaction.atomic
 def create_project(*, name: str, actor: User, description: str = "") -> Project:
+    if hasattr(actor, "lms_account") and not (actor.is_superuser or actor.memberships.exists()):
+        raise InputError(
+            "This account came from your LMS, so its classes come from there too. Open a course."
+        )
     project = Project.objects.create(name=name, description=description, created_by=actor)
     Membership.objects.create(project=project, user=actor, role=Role.ADMIN)
     audit(actor=actor, project=project, action="Started the project", detail=name)

@@ -30,8 +30,12 @@ NOT_PAGES = {
     "class_export",
     "assignment_export",
     "upload_export",
+    "lti_jwks",
+    "lti_config",
 }
-PAGES = {route for route, who in ALLOWED.items() if who["get"]} - NOT_PAGES
+# These need an LMS, so test_lms.py audits them.
+LMS_PAGES = {"platforms", "lti_register", "lti_login", "lms_choose", "lms_grades"}
+PAGES = {route for route, who in ALLOWED.items() if who["get"]} - NOT_PAGES - LMS_PAGES
 
 
 @pytest.fixture

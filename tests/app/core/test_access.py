@@ -11,6 +11,7 @@ from authoring.api.root import api
 from authoring.middleware import CONTENT_SECURITY_POLICY
 from authoring.models import Invitation, Picture, Run, User
 from authoring.models.concerns import Concern
+from authoring.models.lms import Platform
 from authoring.models.review import Verdict
 from authoring.services.assignments import create_assignment
 from authoring.services.blobs import store_blob
@@ -19,6 +20,7 @@ from authoring.services.identity import describe
 from authoring.services.imports.running import import_table
 from authoring.services.imports.values import Choices
 from authoring.services.invitations import invite
+from authoring.services.lms.platforms import registration_path
 from authoring.services.openings import open_quiz
 from authoring.services.practice import open_practice
 from authoring.services.publishing import publish
@@ -97,6 +99,14 @@ ROUTES = [
     (GRADERS, None, "question_grade question_grade_ready question_grade_summary"),
     (GRADERS, GRADERS, "grade_prices question_grade_prices"),
     (None, GRADERS, "grade_mark question_grade_decide question_grade_mark question_grade_undo"),
+    (ANYONE, None, "lti_jwks lti_config"),
+    (ANYONE, ANYONE, "lti_login lti_register"),
+    (None, ANYONE, "lti_launch"),
+    (SITE_ADMIN, SITE_ADMIN, "platforms"),
+    (None, SITE_ADMIN, "lms_key platform_change platform_allow platform_remove"),
+    (GRADERS, GRADERS, "lms_choose lms_grades"),
+    (None, GRADERS, "lms_roster"),
+    (GRADERS, None, "practice grade grade_summary"),
     (None, GRADERS, "grade_decide grade_undo practice_open practice_revoke practice_delete"),
 ]
 ALLOWED = {name: {"get": get, "post": post} for get, post, names in ROUTES for name in names.split()}
@@ -131,7 +141,10 @@ def furnish(item, users, run_jobs):
     [pupil] = enrol(school_class=school_class, people=[describe({"school_id": "1"})], actor=admin)
     open_quiz(assignment=assignment, actor=admin)
     hers = {"key": pupil.link.token, "assignment_id": assignment.pk}
+    platform = Platform.objects.create(name="LMS", addresses="https://lms.example", project=project)
+    platform.courses.create(school_class=school_class, context_id="8A")
     rows = {
+        "platform": platform,
         "regrade": pupil.regrades.create(question=assignment.questions.get(), reason="?", points_before=0),
         "concern": Concern.objects.create(response=prediction.response),
         "class": school_class,
@@ -169,6 +182,7 @@ def furnish(item, users, run_jobs):
         "collect_late": {"assignment_id": assignment.pk, "student_id": pupil.pk},
         "student_link": {"student_id": pupil.pk},
         **{name: {"student_id": school_class.students.first().pk} for name in ("student", "student_edit")},
+        "lti_register": {"token": registration_path(platform).rpartition("/")[2]},
         "join": {"token": link.split("/")[2]},
         "practise": {"token": open_practice(item=item, actor=admin).token},
         "account_invitation_revoke": {"invitation_id": Invitation.objects.get(project=None).pk},
@@ -228,5 +242,7 @@ def test_every_route_lets_in_only_those_whom_it_should(item, users, client_as, r
             faults.append(f"{method} {path} as {who}: {verdict_on(reply)}, but should be {wanted}")
         if wanted != "let in":
             assert item.name not in reply.text
-        assert reply["Content-Security-Policy"] == CONTENT_SECURITY_POLICY
+        framers = "https://lms.example" if path.startswith("/lti/") else "'none'"
+        policy = CONTENT_SECURITY_POLICY.replace("frame-ancestors 'none'", f"frame-ancestors {framers}")
+        assert reply["Content-Security-Policy"] == policy
     assert not faults, "\n".join(faults)
