@@ -18,6 +18,7 @@ from tests.app.core.test_access import ALLOWED
 from tests.browser.auditing import Auditor
 from tests.browser.test_files import choose_file
 from tests.browser.test_setup import audit_setup
+from tests.browser.test_teacher import audit_grading
 
 NOT_PAGES = {
     "health",
@@ -27,6 +28,9 @@ NOT_PAGES = {
     "export_model",
     "report_data",
     "scheme_export",
+    "assignment_grade",
+    "grade_ready",
+    "question_grade_ready",
     "class_export",
     "assignment_export",
     "upload_export",
@@ -87,6 +91,7 @@ def test_every_page(page_as, auditor, users, item, demo_item, wait_for_jobs):
     wait_for_jobs()
     blind_sample(auditor, page, run)
     classroom(auditor, page, visitor, demo_item, admin)
+    audit_grading(auditor, page, item.project)
     jobs(auditor, page, item)
     audit_setup(auditor, page)
 

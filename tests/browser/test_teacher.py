@@ -1,8 +1,11 @@
 """The teacher's journey: from a paste to the class summary, by keyboard."""
 
+from functools import partial
+
 from playwright.sync_api import expect
 
 from authoring.models import HumanScore, Item
+from authoring.services.demo import load_demo_quiz
 
 BOTH = "The sun heats the water and the water evaporates"
 ANSWERS = [
@@ -16,6 +19,16 @@ ANSWERS = [
 FIRST_READING = 120_000
 
 
+def turn(page, *keys):
+    """Press the keys, and wait until the group has been replaced and is ready for the next."""
+    old = page.locator("#grading > div").first.element_handle()
+    for key in keys:
+        page.keyboard.press(key)
+    old.wait_for_element_state("hidden")
+    expect(page.locator("#fill-in")).to_have_count(0, timeout=FIRST_READING)
+    expect(page.locator("#grading.htmx-settling, #grading .htmx-added")).to_have_count(0)
+
+
 def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
     page = page_as("teacher")
     page.goto("/")
@@ -26,16 +39,11 @@ def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
     page.get_by_role("button", name="Start grading").click()
     group, rows = page.locator("#group"), page.locator(".wordings li")
     expect(group).to_contain_text("Suggested score", timeout=FIRST_READING)
+    expect(page.locator("#fill-in")).to_have_count(0, timeout=FIRST_READING)
     assert "pupil-" not in page.content()
     item = Item.objects.filter(created_by=users["teacher"]).latest("pk")
 
-    def press(*keys):
-        """Each time, until the group has been replaced and is ready for the next key."""
-        old = page.locator("#grading > div").first.element_handle()
-        for key in keys:
-            page.keyboard.press(key)
-        old.wait_for_element_state("hidden")
-        expect(page.locator("#grading.htmx-settling, #grading .htmx-added")).to_have_count(0)
+    press = partial(turn, page)
 
     def put_off_until(text):
         for _ in ANSWERS:
@@ -74,10 +82,82 @@ def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
         press("1" if "sun" in rows.inner_text() else "0")
         graded(count)
     page.keyboard.press("Enter")
-    expect(page.locator("section", has_text="Ideas most often missed").locator(".tally").first).to_have_text(
-        "The water evaporates 4 of 6"
-    )
+    chart = page.locator("section", has_text="Ideas stated and missed")
+    expect(chart.locator(".tally").last).to_have_text("The water evaporates. 2 of 5")
     expect(page.locator("section", has_text="Common wrong answers")).to_contain_text("ground soaks")
     expect(page.get_by_role("row", name="pupil-2")).to_contain_text("Look up 1 word")
     assert list(item.responses.order_by("pk").values_list("human_score", flat=True)) == [2, 2, 0, 0, 1, 0]
     assert HumanScore.objects.filter(response__item=item, score=1, comment__startswith="Look up").exists()
+
+
+def test_a_teacher_marks_deducts_reprices_and_changes_question_without_leaving_the_keys(page_as, project):
+    quiz = load_demo_quiz(project)
+    seasons = quiz.questions.all()[1]
+    answer = seasons.item.responses.get(text="There are less clouds in summer.")
+    page, loads = page_as("teacher"), []
+    page.goto(f"/questions/{seasons.pk}/grade/?show={answer.pk}")
+    confirm = page.locator("#confirm")
+    expect(confirm).to_have_text("Give 0", timeout=FIRST_READING)
+    expect(page.locator("#fill-in")).to_have_count(0, timeout=FIRST_READING)
+    page.on("load", loads.append)
+
+    page.keyboard.press("c")
+    page.keyboard.type("Say why.")
+    page.keyboard.press("Tab")
+    page.keyboard.type("1")
+    turn(page, "Enter", "a")
+    turn(page, "s")
+    expect(page.get_by_role("checkbox", name="axis is tilted")).to_be_checked()
+    expect(confirm).to_have_text("Give 1")
+    turn(page, "Enter")
+    answer.refresh_from_db()
+    assert answer.human_score == 1
+    offered = int(confirm.get_attribute("value"))
+    page.keyboard.press("q")
+    expect(confirm).to_have_text(f"Give {max(offered - 1, 0)}")
+
+    turn(page, "n")
+    expect(page.locator(".asking")).to_contain_text("cyclist")
+    expect(page).to_have_url(f"/questions/{quiz.questions.last().pk}/grade/")
+    turn(page, "b")
+    expect(page.get_by_role("navigation", name="Students")).to_contain_text("Q01 student 1 of 18")
+    turn(page, "2")
+    expect(page.locator(".asking")).to_contain_text("warmer in summer")
+    turn(page, "Shift+N")
+    turn(page, "n")
+    expect(page.locator("#group")).to_contain_text("closer to the Sun")
+    assert not loads
+
+    page.keyboard.press("m")
+    page.get_by_label("Points for “Say why.”").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.locator("#preview")).to_contain_text("1 → 0")
+    page.get_by_role("button", name="Save and update").dblclick()
+    expect(page.get_by_text("Last: new points and comments")).to_be_visible()
+    turn(page, "u")
+    assert list(answer.human_scores.order_by("pk").values_list("score", flat=True)) == [1, 0, 1]
+
+
+def audit_grading(auditor, page, project):
+    """Every page of grading an assignment and learning from it, for the test of accessibility."""
+    quiz = load_demo_quiz(project)
+    question = quiz.questions.all()[1]
+    auditor.visit(page, "assignment", quiz.pk)
+    auditor.visit(page, "assignment_grade", quiz.pk, ready="#group")
+    auditor.visit(page, "question_grade", question.pk, ready="text=about key ideas")
+    page.get_by_label("Comment (optional)").fill("Say why.")
+    page.get_by_label("Points off").fill("1")
+    turn(page, "Enter", "0")
+    turn(page, "i")
+    auditor.check(page, "#doubt-title")
+    turn(page, "b")
+    auditor.check(page, "label.chip, [aria-label=Students]")
+    auditor.visit(page, "question_grade_prices", question.pk)
+    page.get_by_label("Points for “Say why.”").fill("0")
+    page.keyboard.press("Enter")
+    auditor.check(page, "#preview")
+    auditor.visit(page, "grade_prices", question.item_id)
+    auditor.visit(page, "question_grade_summary", question.pk, ready=".share")
+    auditor.visit(page, "learn", quiz.pk, ready=".share")
+    auditor.visit(page, "gradebook", quiz.school_class_id)
+    auditor.visit(page, "student", question.item.responses.exclude(human_score=None).first().student_id)
