@@ -83,7 +83,7 @@ def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
         graded(count)
     page.keyboard.press("Enter")
     chart = page.locator("section", has_text="Ideas stated and missed")
-    expect(chart.locator(".tally").last).to_have_text("The water evaporates. 2 of 5")
+    expect(chart.locator(".tally").last).to_have_text("The water evaporates 2 of 5")
     expect(page.locator("section", has_text="Common wrong answers")).to_contain_text("ground soaks")
     expect(page.get_by_role("row", name="pupil-2")).to_contain_text("Look up 1 word")
     assert list(item.responses.order_by("pk").values_list("human_score", flat=True)) == [2, 2, 0, 0, 1, 0]
