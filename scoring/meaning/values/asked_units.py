@@ -3,7 +3,7 @@
 import re
 
 from scoring.meaning.values.asked import Asked
-from scoring.meaning.values.units import DEGREE, PERCENT, TEMPERATURES, Unit, as_meant, unit_at
+from scoring.meaning.values.units import CELSIUS, DEGREE, FAHRENHEIT, PERCENT, Unit, as_meant, unit_at
 
 _UNIT_REQUIRED = (
     r"\b(?:with|includ\w+|give|state|show|and|use|need|needs|requires?|have|forget)\b(?: \w+){0,3} units?\b"
@@ -39,13 +39,13 @@ def asked_unit(asked: Asked, own: Unit) -> Unit:
 def meant_unit(unit: Unit, asked: Asked) -> Unit:
     """A key's "20 C" is a temperature unless the question is about charge, and so may "20 degrees" be."""
     if unit in ((("coulomb", 1),), (("farad", 1),)) and not asked.says(r"charge|coulomb|capacit"):
-        return as_meant(unit, TEMPERATURES[0])
+        return as_meant(unit, CELSIUS)
     if (
         unit == DEGREE
         and asked.says(r"temperature|boil|freez|melt|celsius|fahrenheit")
         and not asked.says("angle")
     ):
-        return TEMPERATURES[1 if asked.says(r"fahrenheit|°F") and not asked.says("celsius|°C") else 0]
+        return FAHRENHEIT if asked.says(r"fahrenheit|°F") and not asked.says("celsius|°C") else CELSIUS
     return unit
 
 

@@ -56,19 +56,19 @@ class Time:
     missing: ClassVar[str] = "It does not give the time."
 
     def __init__(self, key: tuple[int, bool], asked: Asked) -> None:
-        self._key, self._asked = key, asked
+        self._key, self._asked = (key[0], key[1] or bool(asked.says(r"\b24[- ]hour"))), asked
 
     def mentions(self, text: str) -> list[Mention]:
         found = []
         for match in _TIME.finditer(text):
             if time := _minutes(match):
-                turn = 24 * 60 if time[1] and self._key[1] else 12 * 60
+                turn = (
+                    24 * 60
+                    if self._key[1] and (time[1] or self._asked.says(r"\b(?:12|24)[- ]hour"))
+                    else 12 * 60
+                )
                 fault = "This is not the right time." if (time[0] - self._key[0]) % turn else ""
-                if (
-                    not fault
-                    and self._asked.says(r"\b(?:12|24)[- ]hour")
-                    and (time[1] < self._key[1] or self._asked.shows(match[0]))
-                ):
+                if not fault and self._asked.says(r"\b(?:12|24)[- ]hour") and self._asked.shows(match[0]):
                     fault = "It is not written as the question asks."
                 found.append(compared(*match.span(), time[0], fault, aside=self._asked.shows(match[0])))
         return found

@@ -21,7 +21,7 @@ from scoring.meaning.values.precision import (
     rounds_to,
     tolerance,
 )
-from scoring.meaning.values.units import PERCENT, TEMPERATURES, as_meant, read_unit
+from scoring.meaning.values.units import CELSIUS, KELVIN, PERCENT, TEMPERATURES, as_meant, read_unit
 from scoring.patterns.scheme import ValueKind
 
 WRONG_NUMBER = "This is not the right number."
@@ -151,6 +151,10 @@ class Number:
 
     def compare(self, amount: Amount, written: str) -> Mention:
         unit = as_meant(amount.unit, self.unit)
+        if {unit, self.unit} == {CELSIUS, KELVIN} and self.asked.says(
+            r"temperature (?:change|rise|diff)|change in temp"
+        ):
+            unit = self.unit  # As a difference, a kelvin is a degree Celsius.
         read = replace(amount, unit=unit)
         value = in_unit(read, self.unit)
         # A bare number has the key's unit. Beside a percentage, 0.5 is tried as 50% first.

@@ -12,7 +12,10 @@ Unit = tuple[tuple[str, int], ...]
 MAX_FACTORS = 6
 PERCENT: Unit = (("percent", 1),)
 DEGREE: Unit = (("degree", 1),)
-TEMPERATURES: tuple[Unit, ...] = ((("degC", 1),), (("degF", 1),), (("kelvin", 1),))
+CELSIUS: Unit = (("degC", 1),)
+FAHRENHEIT: Unit = (("degF", 1),)
+KELVIN: Unit = (("kelvin", 1),)
+TEMPERATURES = (CELSIUS, FAHRENHEIT, KELVIN)
 
 _PREFIXES = {
     "": "", "n": "nano", "μ": "micro", "u": "micro", "m": "milli", "c": "centi", "d": "deci", "k": "kilo",
