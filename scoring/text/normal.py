@@ -5,6 +5,7 @@ their head word, " . " between sentences, letter labels in capitals, and "~" aft
 "Bulb a doesn't lite. Its burnt" reads "bulb A does not light~ . its burnt".
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import compress, pairwise, starmap, zip_longest
@@ -18,6 +19,7 @@ from scoring.text.tokens import Span, Token, kind_of, tokenize
 
 NEGATED = "~"
 
+_DOTTED = re.compile(r"[A-Z](?:\.[A-Z])+")
 _JOINERS = frozenset(" -‐‑–")
 _NEGATION_REACH = 5
 _LOOKED_THROUGH = STOP_WORDS | {
@@ -137,10 +139,13 @@ class Normaliser:
     def _respell(self, text: str, tokens: list[Token], repairs: list[Repair]) -> list[Token]:
         known, labelled = self.speller.known, self.speller.labelled
         respelt: list[Token] = []
+        dotted = {match.start() for match in _DOTTED.finditer(text)}
         for token in tokens:
             word = token.text
             if word == "a" and respelt and respelt[-1].text in labelled:
                 respelt.append(Token("A", token.start, token.end, "label"))
+            elif token.start in dotted and word in self.speller.terms and len(word) > 1:
+                respelt += _changed(text, [token], repairs)  # So the pretrained models also read it undotted.
             elif word in known or token.kind != "word" or (meant := self.speller.repair(word)) == (word,):
                 respelt.append(token)
             else:
