@@ -86,7 +86,7 @@ def declared_columns(scheme: Scheme) -> Floats:
 
 def _columns(batch: Batch, detector: Detector | None, words: set[str], centroid: Floats) -> Floats:
     scheme, measures = batch.scheme, batch.findings.similarities.measures
-    probabilities = detector.probabilities(scheme, measures) if detector else batch.findings.probabilities
+    probabilities = detector.probabilities(scheme, measures) if detector else batch.findings.features
     shared = np.zeros((len(batch), SHARED))
     shared[:, INTERCEPT] = 1
     shared[:, LENGTH] = np.log([2 + len(words.intersection(text.words)) for text in batch.corpus.texts])

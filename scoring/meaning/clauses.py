@@ -1,8 +1,10 @@
 """A response cut into clauses, so that a finding can rest on one place in it and quote that place."""
 
 import re
+import zlib
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -13,11 +15,14 @@ from scoring.text.normal import NormalText
 from scoring.text.stopwords import STOP_WORDS
 from scoring.text.tokens import Span
 
+TERM_BUCKETS = 8_192
+
 _BOUNDARY = re.compile(
     r"[.!?;,]\s+|\n+|(?<=[a-z]{2})[.!?](?=[A-Z\d])|\s(?=(?:and|but|because|so|then|also)\b)"
 )
 _MIN_CLAUSE_WORDS = 3
 _STOP_PIECE_WEIGHT = 0.1
+_PAIR_MIXER = 31
 
 
 class Segments(Struct, frozen=True):
@@ -28,6 +33,8 @@ class Segments(Struct, frozen=True):
     """The encoder's word piece at which each starts."""
     weights: Floats
     """For each word piece: 1, or little for a function word or a sign."""
+    terms: tuple[Integers, ...]
+    """Each clause's word pieces and pairs of them, hashed to `TERM_BUCKETS`."""
 
 
 class Clauses(Struct, frozen=True, kw_only=True):
@@ -35,12 +42,15 @@ class Clauses(Struct, frozen=True, kw_only=True):
 
     starts: Integers
     """The first clause of each response, and then the number of clauses."""
+    segments: list[Segments]
     spans: list[Span]
     """In the responses as read."""
     vectors: Floats
     recall: Floats
     weakest: Floats
     """The soft minimum of recall, over the word pieces that tell the idea from the others."""
+    weakest_of_all: Floats
+    """The same over all its content words, so that the subject counts though the question names it."""
     precision: Floats
     weights: Floats
     """How much each clause says that the question does not."""
@@ -69,10 +79,14 @@ def segment(encoder: Encoder, text: str) -> Segments:
             offsets
         ):
             cuts.append(cut)
-    words = (text[start:end].lower() for start, end in offsets)
+    words = [text[start:end].lower() for start, end in offsets]
+    hashes = np.array([zlib.crc32(word.encode(errors="replace")) for word in words], np.int64)
+    first_pieces = np.searchsorted(piece_starts, cuts)
+    by_clause = (hashes[first:stop] for first, stop in pairwise([*first_pieces, len(words)]))
     return Segments(
         spans=tuple(map(Span, cuts, [*cuts[1:], len(text)])),
-        first_pieces=np.searchsorted(piece_starts, cuts),
+        first_pieces=first_pieces,
+        terms=tuple(np.concatenate([h, _PAIR_MIXER * h[:-1] + h[1:]]) % TERM_BUCKETS for h in by_clause),
         weights=np.array([1 if w.isalnum() and w not in STOP_WORDS else _STOP_PIECE_WEIGHT for w in words]),
     )
 

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scoring.arrays import Booleans, Floats, sigmoid
+from scoring.meaning.adaptation import Adaptation, Examples
 from scoring.meaning.checks import FAULTS, Checks
 from scoring.meaning.evidence import EvidenceTable
 from scoring.meaning.law import Law
@@ -18,6 +20,7 @@ from scoring.meaning.table import FindingsTable
 from scoring.meaning.weights import JudgeWeights, logits
 from scoring.patterns.marking import ideas_needed
 from scoring.patterns.reading import Reader, Readings
+from scoring.patterns.scheme import Mark
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.inference import InferenceUnavailable, load_inference_model
 from scoring.pretrained.vectors import Encoding
@@ -29,6 +32,7 @@ _SPARE_IDEAS = 1
 _DOUBT = 1.0  # in logits, within which it reads the pair a second time
 _CONTRADICTION, _CONTRADICTED_RECALL = 0.9, 0.55
 _FATAL_LOGITS = {"hedge": -2.5, "swap": -1.5}  # the most that these faults leave
+_FAULT_LOGIT = -2  # for any fault, once scores have taught the rest
 _MIN_LOGIT = 0.2  # by which the patterns' own verdict stands where there is no encoder
 
 # A rubric that asks for any few of many points credits their mention, which similarity finds as well as
@@ -46,6 +50,7 @@ class JudgeSettings(Struct, frozen=True, kw_only=True):
     entails: bool
     """Whether it asks the inference model."""
     rulings: dict[str, dict[str, bool]] = {}
+    adaptation: Adaptation | None = None
 
 
 class Judge:
@@ -94,11 +99,46 @@ class Judge:
         for place in decided:
             open_[place] = False
         evidence, log_odds = self.weigh(table, encodings, open_)
-        for fault, most in _FATAL_LOGITS.items():
-            log_odds = np.where(evidence.columns[fault] > 0, np.minimum(log_odds, most), log_odds)
-        table.probabilities = np.where(open_, sigmoid(log_odds), 0)
+        table.probabilities = table.features = _probabilities(log_odds, evidence, open_)
+        if (adaptation := self.settings.adaptation) and (clauses := table.similarities.clauses):
+            log_odds, table.nearest = adaptation.apply(clauses, log_odds)
+            if adaptation.from_scores:
+                log_odds += _FAULT_LOGIT * table.denied
+            table.probabilities = _probabilities(log_odds, evidence, open_)
+            table.features = table.features if adaptation.from_scores else table.probabilities
         table.settle(decided)
         return table
+
+    def taught(self, marks: Sequence[Mark], scored: tuple[FindingsTable, Floats] | None = None) -> "Judge":
+        """This judge, adapted to people's marks, and to the scores of the responses in a table if given."""
+        scheme, examples = self.reader.scheme, []
+        columns = {idea.id: at for at, idea in enumerate(scheme.ideas)}
+        marks = [mark for mark in marks if mark.idea in columns]
+        if marks and self._encoder:
+            rows = {text: row for row, text in enumerate(dict.fromkeys(mark.text for mark in marks))}
+            labels = np.full((len(rows), len(columns)), np.nan)
+            for mark in marks:
+                labels[rows[mark.text], columns[mark.idea]] = mark.expresses
+            readings = self.reader.read(self.reader.corpus(rows))
+            texts = [text.as_read() for text in readings.corpus.texts]
+            encodings = self._encoder.encode(texts, remember=self._remember)
+            table = FindingsTable.by_patterns(
+                readings, compare(self._question, readings, self._encoder, encodings)
+            )
+            log_odds = self.weigh(table, encodings, np.tile(self._findable, (len(rows), 1)))[1]
+            if clauses := table.similarities.clauses:
+                examples.append(Examples(clauses, log_odds, labels, np.full(len(rows), np.nan)))
+        if (
+            scored
+            and (clauses := scored[0].similarities.clauses)
+            and (self._authored & ~self._misconceptions).any()
+        ):
+            unknown = np.full(scored[0].features.shape, np.nan)
+            examples.append(Examples(clauses, unknown, unknown, scored[1]))
+        if not examples:
+            return self
+        settings = replace(self.settings, adaptation=Adaptation.fit(scheme, examples))
+        return Judge(self._question, self.reader, self._encoder, settings, remember=self._remember)
 
     def weigh(
         self, table: FindingsTable, encodings: Sequence[Encoding], wanted: Booleans
@@ -137,6 +177,12 @@ class Judge:
         evidence.infer(model, self._law, doubtful, alone=True, remember=self._remember)
         table.denied |= (denial >= _CONTRADICTION) & (columns["all words"] >= _CONTRADICTED_RECALL)
         return np.where(doubtful, logits(weights.second_reading, columns), log_odds)
+
+
+def _probabilities(log_odds: Floats, evidence: EvidenceTable, open_: Booleans) -> Floats:
+    for fault, most in _FATAL_LOGITS.items():
+        log_odds = np.where(evidence.columns[fault] > 0, np.minimum(log_odds, most), log_odds)
+    return np.where(open_, sigmoid(log_odds), 0)
 
 
 def _mention_logits(evidence: EvidenceTable) -> Floats:

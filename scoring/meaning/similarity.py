@@ -30,12 +30,15 @@ from scoring.patterns.scheme import Graph, Idea
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.vectors import Encoding, unit_rows
 from scoring.text.forms import is_exact
+from scoring.text.lexicon import lemma
 from scoring.text.normal import NEGATED
+from scoring.text.stopwords import LIGHT_WORDS
 
 BY_WORDS = ("found", "new words", "phrases", "not denied", "same polarity", "exact words")
 BY_ENCODER = ("embedding", "weakest word", "distinctive words", "all words")
 
 _PROMPT_WORD_WEIGHT = 0.2  # a word that the question supplies shows little
+_LIGHT_PIECE_WEIGHT = 0.03
 _PROMPT_REMOVED = 0.7  # of an embedding's projection on the prompt's
 # A piece's weight is this less its greatest cosine with the prompt's pieces, kept within the range.
 _NOVELTY, _NOVELTY_RANGE = 1.1, (0.1, 0.7)
@@ -117,6 +120,7 @@ class _EncodedIdeas(Struct, frozen=True):
     pieces: Floats
     distinctive: Floats
     new: Floats
+    content: Floats
 
 
 @lru_cache(maxsize=32)
@@ -129,6 +133,8 @@ def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _Encode
     pieces = np.concatenate([encoding.tokens for encoding in encodings])
     owner = np.repeat(np.arange(len(wordings)), [len(encoding.packed) for encoding in encodings])
     content = np.concatenate([segment(encoder, text).weights for _, text in wordings])
+    words = (text[start:end].lower() for _, text in wordings for start, end in encoder.offsets(text))
+    light = np.array([lemma(word, "verb") in LIGHT_WORDS for word in words], bool)
     given = (pieces @ prompt.tokens.T).max(axis=1, initial=0)
     # A piece tells an idea apart unless the question has it, or another idea that earns further points does.
     shared = _PROMPT_SHARING * _ramp(given, *_SAME_RAMP)
@@ -150,6 +156,7 @@ def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _Encode
         embeddings=_without_prompt(np.array([encoding.vector for encoding in encodings]), prompt.vector),
         pieces=np.ascontiguousarray(pieces.T),
         distinctive=by_wording(content / (1 + shared) ** _SHARING_EXPONENT),
+        content=by_wording(np.where((content < 1) | light, _LIGHT_PIECE_WEIGHT, 1)),
         new=by_wording(content * np.clip(_NOVELTY - given, *_NOVELTY_RANGE)),
     )
 
@@ -172,14 +179,18 @@ def _by_clause(
         weights.append(np.add.reduceat(novelty, parts.first_pieces))
     best = np.concatenate(nearest).clip(0).astype(float)
     starts = np.cumsum([0, *(len(parts.spans) for parts in segments)])
-    by_wording = np.stack([best @ ideas.new, _soft_minimum(best, ideas.distinctive)])
-    recall, weakest = np.maximum.reduceat(by_wording, ideas.idea_starts, axis=2)
+    by_wording = np.stack(
+        [best @ ideas.new, *(_soft_minimum(best, w) for w in (ideas.distinctive, ideas.content))]
+    )
+    recall, weakest, weakest_of_all = np.maximum.reduceat(by_wording, ideas.idea_starts, axis=2)
     clauses = Clauses(
         starts=starts,
         spans=[span for parts in segments for span in parts.spans],
         vectors=unit_rows(np.concatenate(sums)),
         recall=recall,
         weakest=weakest,
+        weakest_of_all=weakest_of_all,
+        segments=segments,
         precision=np.concatenate(explained) / np.maximum(np.concatenate(weights), 1e-9)[:, None],
         weights=np.concatenate(weights),
     )

@@ -24,6 +24,8 @@ class FindingsTable:
     similarities: Similarities
     probabilities: Floats
     """That the response states the idea. It does where this is above one half."""
+    features: Floats
+    """The same before the judge learns from scores. Estimators read these, which know nothing of their target."""
     denied: Booleans
     """Where there is evidence of a contradiction, which counts only if the idea is not stated."""
     inferred: Booleans
@@ -45,6 +47,7 @@ class FindingsTable:
             readings=readings,
             similarities=similarities or Similarities(np.zeros((*chances.shape, 0))),
             probabilities=chances,
+            features=chances.copy(),
             denied=nothing,
             inferred=nothing.copy(),
         )
@@ -61,7 +64,7 @@ class FindingsTable:
         """Put these findings in place of those so far."""
         self.decided |= decided
         for place, finding in decided.items():
-            self.probabilities[place] = finding.probability
+            self.probabilities[place] = self.features[place] = finding.probability
             self.denied[place] = finding.verdict == "contradicted"
 
     def of(self, row: int) -> Sequence[Finding]:

@@ -38,7 +38,14 @@ def test_train_reports_cross_validated_agreement(models):
 def test_score_keeps_every_row_and_says_which_had_no_model(models, tmp_path, capsys):
     run("score", models, RESPONSES, "--out", tmp_path / "scored.csv")
     given, scored = rows(RESPONSES), rows(tmp_path / "scored.csv")
-    assert list(scored[0])[-5:] == ["machine_score", "raw_score", "confidence", "flags", "ideas"]
+    assert list(scored[0])[-6:] == [
+        "machine_score",
+        "raw_score",
+        "confidence",
+        "flags",
+        "ideas",
+        "contradicted",
+    ]
     assert [{name: row[name] for name in given[0]} for row in scored] == given
     assert all(
         (row["flags"] == "no_model") == (row["item"] != ITEM.id) == (not row["machine_score"])

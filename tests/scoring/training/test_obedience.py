@@ -118,7 +118,7 @@ def test_an_explanation_points_into_the_text_as_typed():
     explanation = model.explain(ITEM.id, text)
     assert explanation.machine == model.score(ITEM.id, [text])[0]
     assert [idea.found for idea in explanation.ideas if not idea.misconception] == [True, False, False]
-    assert "vapr" in [text[span.start : span.end] for span in explanation.ideas[0].spans]
+    assert any("vapr" in text[span.start : span.end] for span in explanation.ideas[0].spans)
     assert [(repair.typed, repair.repaired) for repair in explanation.repairs] == [("vapr", "vapor")]
 
 

@@ -56,7 +56,7 @@ def test_stored_networks_of_each_format_say_what_they_did(name):
         (lambda data: b"\x80\x04" + data, "not a Rubricate model"),
         (lambda data: data[:-1], "checksum"),
         (lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:], "checksum"),
-        (lambda data: rewritten(data, lambda document: document.update(format=3)), "format 3"),
+        (lambda data: rewritten(data, lambda document: document.update(format=4)), "format 4"),
         (lambda data: rewritten(data, lambda document: document.update(content=[])), "damaged"),
     ],
 )
