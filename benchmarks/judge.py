@@ -1,4 +1,4 @@
-"""The judge's figures, as in docs/accuracy.md. Each data set is judged by weights fitted without its questions."""
+"""The judge's figures, as in docs/accuracy.md. No data set is judged by weights fitted on its questions."""
 
 import csv
 import time
@@ -100,25 +100,26 @@ def ideas(data: Path) -> None:
 
 def speed(data: Path) -> None:
     """A class's quiz from Mohler, over the inference model alone, both ways on each response and idea."""
-    split, bare = read_split(data, "mohler", "train"), load_inference_model()
-    rows = []
-    for unit in ("assignment 3", "assignment 7"):
-        items = [item for item in split.items if item.unit == unit][:_QUESTIONS]
-        others = read_split(data, "mohler", "test", [item.id for item in items])
-        texts = {i.id: [r.text for r in split.by_item[i.id] + others.by_item[i.id]][:_CLASS] for i in items}
-        models = {item: trained.model for item, trained in train(items).items.items()}
-        pairs = [
-            (text, idea.text)
-            for item, model in models.items()
-            for idea in model.scheme(item).ideas
-            for text in texts[item]
-        ]
-        for item, model in models.items():
-            model.score(item, ["It is loaded now."])
-        ours = _seconds(lambda: [model.score(item, texts[item]) for item, model in models.items()])
-        peer = _seconds(lambda: bare.log_odds([*pairs, *(pair[::-1] for pair in pairs)]))
-        rows.append([unit, len(pairs), ours[0], peer[0], ours[0] / peer[0], ours[1] / peer[1]])
-    print_table(["Mohler", "pairs", "judge, s", "bare model, s", "ratio", "ratio of processor time"], rows)
+    heading = ["Mohler", "pairs", "judge, s", "bare model, s", "ratio", "ratio of processor time"]
+    print_table(heading, (_quiz(data, unit) for unit in ("assignment 3", "assignment 7")))
+
+
+def _quiz(data: Path, unit: str) -> list[object]:
+    split, others = (read_split(data, "mohler", file) for file in ("train", "test"))
+    items = [item for item in split.items if item.unit == unit][:_QUESTIONS]
+    texts = {i.id: [r.text for r in split.by_item[i.id] + others.by_item[i.id]][:_CLASS] for i in items}
+    models = {item: trained.model for item, trained in train(items).items.items()}
+    pairs = [
+        (text, idea.text)
+        for i, model in models.items()
+        for idea in model.scheme(i).ideas
+        for text in texts[i]
+    ]
+    for item, model in models.items():
+        model.score(item, [f"{model.item(item).rubric} It is loaded now."])
+    ours = _seconds(lambda: [model.score(item, texts[item]) for item, model in models.items()])
+    peer = _seconds(lambda: load_inference_model().log_odds([*pairs, *(pair[::-1] for pair in pairs)]))
+    return [unit, len(pairs), ours[0], peer[0], ours[0] / peer[0], ours[1] / peer[1]]
 
 
 _HEADING = ["no scores", "responses", "accuracy", "weighted F1", "share confident", "right among those"]

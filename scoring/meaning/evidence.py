@@ -10,14 +10,17 @@ from scoring.meaning import checks, entailment
 from scoring.meaning.checks import Checked, Checks
 from scoring.meaning.law import Law
 from scoring.meaning.similarity import BY_ENCODER, BY_WORDS, Similarities, wording_texts
-from scoring.patterns.marking import ideas_needed
 from scoring.patterns.reading import Readings
+from scoring.patterns.scheme import Scheme
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.inference import InferenceModel
 from scoring.pretrained.vectors import Encoding
+from scoring.text.stopwords import STOP_WORDS
+from scoring.text.tokens import tokenize
 
 # Lengths enter as the log of their ratio to a usual one. Beyond the longest, more words are no help.
 _USUAL_WORDS, _LONGEST_WORDS = 10, 27
+_USUAL_ANSWER_WORDS = 5  # the content words of an idea that the question does not have
 _USUAL_RECALL = 0.6
 _LOG_ODDS_SCALE = 4
 _NOT_ASKED = (-6.0, -4.0)  # the log odds of entailment and contradiction between unrelated texts
@@ -31,7 +34,8 @@ class EvidenceTable:
         self._ideas = ideas = readings.scheme.ideas
         ones = np.ones(readings.found.shape)
         words = np.array([len(text.words) for text in readings.corpus.texts])[:, None] * ones
-        credited = sum(not idea.misconception and not idea.criterion for idea in ideas)
+        given = {token.text for token in tokenize(question)} | STOP_WORDS
+        answers = [{token.text for token in tokenize(idea.text)} - given for idea in ideas]
         names = (BY_WORDS + BY_ENCODER)[: similarities.measures.shape[2]]
         self.words = words
         self.columns: dict[str, Floats] = {
@@ -40,10 +44,11 @@ class EvidenceTable:
             **{fault: np.zeros_like(ones) for fault in checks.FAULTS},
             "length": np.log(np.minimum(words + 1, _LONGEST_WORDS) / _USUAL_WORDS),
             "idea length": np.log([max(len(idea.text.split()), 1) / _USUAL_WORDS for idea in ideas]) * ones,
-            # Among many wordings of one answer, some will be near any response.
-            "alternatives": np.log(max(credited / ideas_needed(readings.scheme), 1)) * ones,
+            "answer length": np.log([(len(answer) + 1) / _USUAL_ANSWER_WORDS for answer in answers]) * ones,
+            "alternatives": np.log(_near_duplicates(readings.scheme)) * ones,
             "nearer a rejected answer": 0 * ones,
         }
+        self.columns["length by answer length"] = self.columns["length"] * self.columns["answer length"]
         self.faults: dict[tuple[int, int], Checked] = {}
         self.nearest = None
         self._wordings = np.full(ones.shape, "", object)
@@ -101,8 +106,23 @@ class EvidenceTable:
         for at, label in enumerate(("entails", "contradicts")):
             name = f"{label} alone" if alone else label
             self.columns[name] = log_odds[:, :, at] / _LOG_ODDS_SCALE
-            self.columns[f"{name} by idea length"] = self.columns[name] * self.columns["idea length"]
+            for length in ("idea length", "answer length"):
+                self.columns[f"{name} by {length}"] = self.columns[name] * self.columns[length]
         return sigmoid(log_odds[:, :, 1])
+
+
+def _near_duplicates(scheme: Scheme) -> Floats:
+    """For each idea, about how many ideas that share its words would do as well, itself included.
+
+    Among many wordings of one answer, some will be near any response.
+    """
+    if sum(idea.points for idea in scheme.ideas if not idea.misconception) <= max(
+        (b.points for b in scheme.marking), default=0
+    ):
+        return np.ones(len(scheme.ideas))
+    heads = [{word.head for word in idea.words if not word.function} for idea in scheme.ideas]
+    dice = [[2 * len(one & other) / max(len(one) + len(other), 1) for other in heads] for one in heads]
+    return np.maximum(np.sum(dice, axis=1), 1)
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,8 @@
 """The judge's first two rungs, which decide for certain or not at all: people, the rubric's lists, values."""
 
 import hashlib
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -9,7 +11,7 @@ from msgspec.structs import replace
 from scoring.arrays import Booleans
 from scoring.meaning import values
 from scoring.meaning.clauses import as_typed
-from scoring.meaning.findings import Finding
+from scoring.meaning.findings import Finding, Verdict
 from scoring.meaning.listed import listed_findings, without_ignored
 from scoring.patterns.deriving import content_steps, finding_pattern
 from scoring.patterns.reading import Readings
@@ -18,6 +20,8 @@ from scoring.text.tokens import Span
 
 Rulings = Mapping[str, Mapping[str, bool]]
 """By the digest of a text and then by idea: whether a person said that the text states the idea."""
+
+_BEGINNING = re.compile(r"(?<![a-z])[a-z]{3}")
 
 _Place = tuple[int, int]
 """A response's row and an idea's column."""
@@ -41,8 +45,10 @@ class Law:
         self._columns = {idea.id: at for at, idea in enumerate(scheme.ideas) if not idea.criterion}
         keys = {at: values.value_key(question, scheme.ideas[at], scheme) for at in self._columns.values()}
         self._keys = {at: key for at, key in keys.items() if key}
-        self._refuses = any(idea.rejected or idea.ignored for idea in scheme.ideas)
-        self._longest_listed = 2 * sum(len(text) for i in scheme.ideas for text in (i.text, *i.accepted)) + 40
+        listed = (
+            t for i in scheme.ideas for t in (i.text, i.name, *i.accepted, *i.rejected, *i.ignored) if t
+        )
+        self._listed = [_beginnings(text) - {"the"} for text in listed]
 
     def decide(self, readings: Readings, typed: Sequence[str]) -> dict[_Place, Finding]:
         """Each of these overrules those before it."""
@@ -70,8 +76,10 @@ class Law:
 
     def _by_lists(self, readings: Readings) -> Iterator[tuple[_Place, Finding]]:
         for row, normal in enumerate(readings.corpus.texts):
-            if self._refuses or len(normal.typed) <= self._longest_listed:
-                for finding in listed_findings(self._scheme.ideas, self._question, normal.as_read()).values():
+            beginnings = _beginnings(text := normal.as_read())
+            # Far quicker than reading the lists, which have nothing to say of most responses.
+            if any(listed <= beginnings for listed in self._listed):
+                for finding in listed_findings(self._scheme.ideas, self._question, text).values():
                     spans = tuple(as_typed(normal, span) for span in finding.spans)
                     yield (row, self._columns[finding.idea]), replace(finding, spans=spans)
 
@@ -94,6 +102,13 @@ class Law:
                 if idea in self._columns:
                     spans = (Span(0, len(text)),) if stated else ()
                     yield (row, self._columns[idea]), _ruling(idea, stated=stated, spans=spans)
+
+
+def _beginnings(text: str) -> set[str]:
+    """The first letters of each word, which no plural or accent changes."""
+    return set(
+        _BEGINNING.findall(unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode().lower())
+    )
 
 
 def _ruled_in(readings: Readings, idea: Idea) -> Iterator[tuple[Pattern, Booleans]]:
@@ -128,5 +143,5 @@ def _matched(readings: Readings, idea: Idea) -> Booleans:
 
 
 def _ruling(idea: str, *, stated: bool, spans: tuple[Span, ...] = ()) -> Finding:
-    verdict = "stated" if stated else "absent"
-    return Finding(idea=idea, verdict=verdict, probability=float(stated), decided_by="person", spans=spans)  # type: ignore[arg-type]
+    verdict: Verdict = "stated" if stated else "absent"
+    return Finding(idea=idea, verdict=verdict, probability=float(stated), decided_by="person", spans=spans)

@@ -25,7 +25,7 @@ class FindingsTable:
     probabilities: Floats
     """That the response states the idea. It does where this is above one half."""
     features: Floats
-    """The same before the judge learns from scores. Estimators read these, which know nothing of their target."""
+    """The same before the judge learns from scores. Estimators read these, which do not know the scores."""
     denied: Booleans
     """Where there is evidence of a contradiction, which counts only if the idea is not stated."""
     inferred: Booleans
