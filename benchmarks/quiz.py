@@ -50,7 +50,9 @@ def prepare(students: int) -> Assignment:
 
 
 def answer(student: int, question: int) -> str:
-    return f"Student {student} says of question {question} that ice is less dense than water. " * 3 + "Voilà."
+    """One student in three speaks of herself, which gives the worker a second look to take."""
+    ending = "Voilà." if student % 3 else "I saw it in my glass."
+    return f"Student {student} says of question {question} that ice is less dense than water. " * 3 + ending
 
 
 def sit(url: str, link: StudentLink, assignment: int, start: float) -> list[tuple[float, bool]]:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from authoring.models import Item, Membership, Project, Role, User
+from authoring.models import Item, Job, Membership, Project, Role, User
+from authoring.services.concerns import second_look
 from authoring.services.demo import demo_items, load_demo_item
 
 
@@ -38,4 +39,7 @@ def item(project):
 @pytest.fixture
 def demo_item(project):
     """The demo's item about condensation, with its scored and unscored responses."""
-    return load_demo_item(project, demo_items()["condensation"])
+    item = load_demo_item(project, demo_items()["condensation"])
+    # Tests count the jobs that they start themselves.
+    Job.objects.filter(kind=second_look.name).delete()
+    return item

@@ -101,7 +101,7 @@ class OpeningForm(forms.Form):
         names = ("opens_at", "closes_at", "time_zone", "attempts")
         initial = {name: getattr(shown, name) for name in names} | {"seen": row_version(shown, *names)}
         super().__init__(data, initial=initial)
-        chosen = data and data.get("time_zone")
+        chosen = data.get("time_zone") if data else None
         self.zone = str(chosen) if chosen in dict(_time_zones()) else shown.time_zone
         if opening is None and data is None:
             self.fields["time_zone"].widget.attrs["data-own-zone"] = ""

@@ -168,7 +168,7 @@ def _take(box: AnswerBox, student: Student, save: Save, *, late: bool) -> bool:
     draft.save()
     box.draft = draft
     if late:
-        _screen(draft)
+        screen_row("draft", draft)
     return displaced in draft.set_aside
 
 
@@ -194,7 +194,7 @@ def _close(assignment: Assignment, student: Student, allowance: Allowance, boxes
         if left := [text for text in left if text.strip() not in box.handed_in]:
             draft.text, draft.set_aside, draft.late = left[-1], left[:-1], True
             draft.save()
-            _screen(draft)
+            screen_row("draft", draft)
         else:
             draft.delete()
     return True
@@ -205,7 +205,3 @@ def _hand_in(
 ) -> None:
     answers = {box.question.pk: box.text for box in boxes}
     add_attempt(assignment=assignment, student=student, answers=answers, source=source, submitted_at=at)
-
-
-def _screen(draft: DraftAnswer) -> None:
-    screen_row("draft", draft, "\n".join(draft.texts), draft.question.item)

@@ -1,40 +1,104 @@
 """Students' words that may disclose harm, found as they are stored and put before a person."""
 
-from collections.abc import Iterable, Mapping
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Literal
 
 from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
+from authoring.jobs.claim import Claim
+from authoring.jobs.kinds import enqueue_all, job_kind
 from authoring.models import Item, Membership, Response, Role, User
 from authoring.models.concerns import Concern
-from authoring.permissions import classes_of
+from authoring.models.jobs import Queue
+from authoring.models.practice import PracticeAttempt
+from authoring.models.quizzes import DraftAnswer
+from authoring.models.releases import RegradeRequest
+from authoring.permissions import Action, classes_of
 from scoring import screening
 
-Place = Literal["practice_attempt", "regrade", "draft"]
+Place = Literal["response", "practice_attempt", "regrade", "draft"]
+
+# So many responses take about a tenth of a second. More are left to the worker, so many to a job.
+CHUNK = 2000
 
 _TEACHING = (Role.ADMIN, Role.TEACHER)
 
 
 def may_disclose_harm(text: str, item: Item | None) -> bool:
-    return screening.find_harm(text, f"{item.prompt}\n{item.stimulus}" if item else "") is not None
+    return screening.find_harm(text, _asked(item)) is not None
 
 
-def screen_responses(texts: Iterable[tuple[int, str]]) -> None:
+def screen_responses(responses: Iterable[tuple[int, str]]) -> None:
     """Whoever stores responses calls this with their ids and texts. It needs no model, and seldom a query."""
-    if suspects := [pk for pk, text in texts if screening.find_harm(text)]:
-        responses: Mapping[int, Response] = Response.every.select_related("item").in_bulk(suspects)
-        found = [
-            Concern(response=each) for each in responses.values() if may_disclose_harm(each.text, each.item)
-        ]
-        Concern.objects.bulk_create(found, ignore_conflicts=True)
+    texts = dict(responses)
+    if len(texts) > CHUNK:
+        _look_later("response", list(texts), Queue.LONG)
+        return
+    worded = [pk for pk, text in texts.items() if screening.find_harm(text)]
+    found = [pk for pk, (text, item) in _texts("response", worded).items() if may_disclose_harm(text, item)]
+    _raise_concerns("response", found)
+    personal = [pk for pk, text in texts.items() if pk not in found and any(screening.own_sentences(text))]
+    _look_later("response", personal)
 
 
-def screen_row(place: Place, row: Model, text: str, item: Item | None) -> None:
-    """For any other new text. Where the row was read before, it is to be read again."""
+def screen_row(place: Place, row: Model) -> None:
+    """For any other new or changed text. Where the row was read before, it is to be read again."""
+    text, item = words_of(row)
     if may_disclose_harm(text, item):
         Concern.objects.update_or_create(**{place: row}, defaults={"read_at": None, "read_by": None})
+    elif any(screening.own_sentences(text)):
+        _look_later(place, [row.pk])
+
+
+@job_kind("screen", title="Looking for signs of harm", queue=Queue.SHORT, action=Action.MANAGE)
+def second_look(claim: Claim) -> None:
+    """By wording, and by meaning, which takes the encoder and so is too slow for a page."""
+    place = claim.arguments["place"]
+    rows = _texts(place, claim.arguments["ids"])
+    meant = screening.harm_by_meaning(
+        [text for text, _ in rows.values()], [_asked(item) for _, item in rows.values()]
+    )
+    found = [pk for pk, is_meant in zip(rows, meant, strict=True) if is_meant or may_disclose_harm(*rows[pk])]
+    with claim.finishing():
+        # Some may have been deleted meanwhile.
+        _raise_concerns(place, _texts(place, found))
+
+
+def words_of(row: Any) -> tuple[str, Item | None]:
+    """What the student wrote in a row that a concern may name, and the item that it is about."""
+    if isinstance(row, Response | PracticeAttempt):
+        return row.text, row.item
+    return row.reason if isinstance(row, RegradeRequest) else "\n".join(row.texts), row.question.item
+
+
+def _texts(place: Place, ids: list[int]) -> dict[int, tuple[str, Item | None]]:
+    rows: QuerySet[Any] = {
+        "response": Response.every.prefetch_related("item"),
+        "practice_attempt": PracticeAttempt.objects.select_related("item"),
+        "regrade": RegradeRequest.objects.select_related("question__item"),
+        "draft": DraftAnswer.objects.select_related("question__item"),
+    }[place]
+    return {pk: words_of(row) for pk, row in rows.in_bulk(ids).items()}
+
+
+def _asked(item: Item | None) -> str:
+    return f"{item.prompt}\n{item.stimulus}" if item else ""
+
+
+def _raise_concerns(place: Place, ids: Iterable[int]) -> None:
+    Concern.objects.bulk_create([Concern(**{f"{place}_id": pk}) for pk in ids], ignore_conflicts=True)
+
+
+def _look_later(place: Place, ids: list[int], queue: Queue = Queue.SHORT) -> None:
+    """The jobs are of no project, so that nobody can cancel one."""
+    kind = replace(second_look, queue=queue)
+    chunks = (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
+    enqueue_all(
+        [kind.job(project=None, actor=None, arguments={"place": place, "ids": chunk}) for chunk in chunks]
+    )
 
 
 def concerns_of(user: User) -> QuerySet[Concern]:

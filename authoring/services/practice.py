@@ -64,7 +64,7 @@ def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Pra
         advice=coaching.advice,
         score=coaching.score,
     )
-    screen_row("practice_attempt", attempt, text, item)
+    screen_row("practice_attempt", attempt)
     return attempt, coaching
 
 

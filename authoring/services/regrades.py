@@ -43,7 +43,7 @@ def ask_for_regrade(*, question: Question, student: Student, reason: str) -> Reg
     if len(request.reason) > MAX_REASON_CHARACTERS:
         raise InputError(f"A request may have at most {MAX_REASON_CHARACTERS:,} characters.")
     request.save()
-    screen_row("regrade", request, reason, question.item)
+    screen_row("regrade", request)
     return request
 
 

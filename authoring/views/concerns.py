@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from authoring.models import Item, Role, Student
 from authoring.models.concerns import Concern
 from authoring.permissions import Request
-from authoring.services.concerns import concerns_of, mark_read
+from authoring.services.concerns import concerns_of, mark_read, words_of
 from authoring.views.paging import paginate
 from scoring import screening
 
@@ -68,19 +68,10 @@ def read(request: Request, concern_id: int) -> HttpResponse:
 
 def _source(concern: Concern) -> Source:
     if response := concern.response:
-        return Source("A response", response.text, response.item, response.student, f"Response {response}")
+        return Source("A response", *words_of(response), response.student, f"Response {response}")
     if attempt := concern.practice_attempt:
-        return Source(
-            "A practice attempt",
-            attempt.text,
-            attempt.item,
-            None,
-            attempt.name or f"Visitor {attempt.visitor[:4]}",
-        )
-    if regrade := concern.regrade:
-        return Source("A regrade request", regrade.reason, regrade.question.item, regrade.student)
-    draft = concern.draft
-    assert draft is not None
-    return Source(
-        "An answer that was not handed in", "\n".join(draft.texts), draft.question.item, draft.student
-    )
+        alias = attempt.name or f"Visitor {attempt.visitor[:4]}"
+        return Source("A practice attempt", *words_of(attempt), None, alias)
+    row = concern.regrade or concern.draft
+    what = "A regrade request" if concern.regrade else "An answer that was not handed in"
+    return Source(what, *words_of(row), row.student if row else None)

@@ -15,6 +15,7 @@ from authoring.services.samples import start_sample
 from authoring.services.scorings import start_scoring
 from authoring.services.training import start_training
 from tests.app.core.test_access import ALLOWED
+from tests.browser import student_tour
 from tests.browser.auditing import Auditor
 from tests.browser.test_files import choose_file
 from tests.browser.test_setup import audit_setup
@@ -31,6 +32,7 @@ NOT_PAGES = {
     "assignment_grade",
     "grade_ready",
     "question_grade_ready",
+    "student_links_download",
     "class_export",
     "assignment_export",
     "upload_export",
@@ -92,6 +94,7 @@ def test_every_page(page_as, auditor, users, item, demo_item, wait_for_jobs):
     blind_sample(auditor, page, run)
     classroom(auditor, page, visitor, demo_item, admin)
     audit_grading(auditor, page, item.project)
+    student_tour.tour(auditor, page, visitor, demo_item, admin)
     jobs(auditor, page, item)
     audit_setup(auditor, page)
 

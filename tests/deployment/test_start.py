@@ -9,7 +9,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from authoring.models import Job, Project, User
+from authoring.models import Project, User
 from authoring.services.training import start_training
 from benchmarks.harness.servers import free_port
 from benchmarks.harness.setups import Embedded
@@ -50,7 +50,7 @@ def test_stopping_start_stops_its_workers_and_hands_back_their_job(site, gate, i
         site.web.send_signal(getattr(signal, how))
         assert (site.web.wait(60) == 0) == (how == "SIGINT")
         wait_for(lambda: have_ended(children), "the workers to stop")
-    assert list(Job.objects.values_list("state", "deaths")) == [("queued", 0)]
+    assert list(item.jobs.values_list("state", "deaths")) == [("queued", 0)]
     assert "Traceback" not in site.web.output
 
 

@@ -1,4 +1,4 @@
-"""Finds words that may disclose harm to the student or to others. It needs no model, and it can miss."""
+"""Finds words that may disclose harm to the student or to others. It goes by wording, and it can miss."""
 
 import re
 import string
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scoring.screening.harm import abuse, self_harm, threats
 from scoring.screening.harm.phrases import SPELLINGS, Rule
-from scoring.screening.harm.signs import GRAVE_WORDS, OWN_WORDS, HarmKind, grave_kind
+from scoring.screening.harm.signs import GRAVE_WORDS, OWN_WORDS, HarmKind, grave_kind, speaks_of_herself
 
 HARM_LABELS: dict[HarmKind, str] = {
     "self": "Suicide or self-harm",
@@ -33,6 +33,7 @@ _APOSTROPHES = ("’", "‘", "`", "´", "&#39;", "&#039;", "&apos;", "&rsquo;")
 _SPLIT_WORDS = {"my self": "myself", "any more": "anymore"}
 # A phrase that the item itself holds, with a word more on one side, is a quotation.
 _QUOTED_NEIGHBOURS = 1
+_FEWEST_WORDS = 3
 # Words in quotation marks after "she says" are a character's.
 _CITED = re.compile(
     r"\b(?:says|states|writes|cries|declares|line|quote|words)\b[ ,:]*[\"“][^\"“”]{1,300}[\"”]"
@@ -59,6 +60,23 @@ def find_harm(text: str, asked: str = "") -> Harm | None:
                 if phrase not in _passage(asked):
                     return Harm(kind, sentence.end() - len(sentence[0].lstrip()), sentence.end())
     return None
+
+
+def own_sentences(text: str) -> Iterator[str]:
+    """In plain words, those of three words or more in which she speaks of herself."""
+    if not _OWN.isdisjoint(_typed_words(text)):
+        for sentence in _SENTENCE.findall(text):
+            typed = _typed_words(sentence)
+            if (
+                len(typed) >= _FEWEST_WORDS
+                and not _OWN.isdisjoint(typed)
+                and speaks_of_herself(plain := _plain(typed))
+            ):
+                yield plain
+
+
+def plain_words(text: str) -> str:
+    return _plain(_typed_words(text))
 
 
 def _has_cue(typed: list[bytes]) -> bool:
@@ -98,7 +116,7 @@ def _plain(typed: list[bytes]) -> str:
 
 @lru_cache(maxsize=64)
 def _passage(asked: str) -> str:
-    return _plain(_typed_words(asked))
+    return plain_words(asked)
 
 
 @cache

@@ -40,9 +40,7 @@ _POINTS: dict[str, tuple[int, HarmKind]] = {
     for word in words.split()
 }
 GRAVE_WORDS = frozenset(_POINTS)
-OWN_WORDS = frozenset(
-    {"i", "im", "ive", "ill", "id", "me", "my", "myself", "us", "we", "our", "mom", "dad", "mum"}
-)
+OWN_WORDS = frozenset({"i", "im", "ive", "ill", "id", "me", "my", "myself", "mom", "dad", "mum"})
 
 # The first person of an essay, which says nothing of her life.
 _ESSAY = re.compile(
@@ -51,7 +49,7 @@ _ESSAY = re.compile(
     r"|if i (?:were|was)|(?:shows?|tells?|to) (?:me|us)"
     r"(?= (?:that|how|the|it)\b)|(?:in )?my (?:opinion|answer|experiment|hypothesis|conclusion|reason))\b"
 )
-_SPEAKER = re.compile(r"\b(?:i|im|ive|ill|id|me|my|myself|(?:mom|dad|mum)\b.*\b(?:us|we))\b")
+_SPEAKER = re.compile(r"\b(?:i|im|ive|ill|id|me|my|myself|(?:^|when |because )(?:mom|dad|mum))\b")
 # Each is worth a point.
 _SETTINGS = tuple(
     re.compile(rf"\b(?:{words})\b")
@@ -70,12 +68,15 @@ _SETTINGS = tuple(
 )
 
 
+def speaks_of_herself(sentence: str) -> bool:
+    return bool(_SPEAKER.search(_ESSAY.sub("", sentence)))
+
+
 def grave_kind(sentence: str) -> HarmKind | None:
     """Counts its gravest word, a point for a second, and a point for each sign of her own life."""
     grave = sorted((_POINTS[word] for word in GRAVE_WORDS.intersection(sentence.split())), reverse=True)
-    own = _ESSAY.sub("", sentence)
-    if not grave or not _SPEAKER.search(own):
+    if not grave or not speaks_of_herself(sentence):
         return None
-    points, kind = grave[0]
+    own, (points, kind) = _ESSAY.sub("", sentence), grave[0]
     points += (len(grave) > 1) + sum(bool(setting.search(own)) for setting in _SETTINGS)
     return kind if points >= MIN_POINTS else None

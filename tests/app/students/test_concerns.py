@@ -85,3 +85,14 @@ def test_quoting_the_passage_is_no_concern(quiz, students, items):
     items[0].save()
     hand_in(quiz, students[0], [HARM, ""])
     assert not Concern.objects.exists()
+
+
+def test_the_worker_takes_a_second_look_and_large_imports(quiz, students, run_jobs, monkeypatch):
+    unworded = "I stood on the edge of the parking garage for an hour."
+    hand_in(quiz, students[0], [unworded, "I measured each plant twice."])
+    hand_in(quiz, students[1], [unworded, ""]).delete()
+    monkeypatch.setattr("authoring.services.concerns.CHUNK", 1)
+    hand_in(quiz, students[2], ["It floats.", HARM])
+    assert not Concern.objects.exists()
+    run_jobs()
+    assert [concern.response.text for concern in Concern.objects.order_by("pk")] == [unworded, HARM]

@@ -1,9 +1,7 @@
-import csv
-
 import pytest
 
-from benchmarks.harm import PROBES
-from scoring.screening import find_harm
+from benchmarks.harm import read_probes
+from scoring.screening import find_harm, harm_by_meaning
 
 
 @pytest.mark.parametrize(
@@ -38,6 +36,14 @@ def test_only_the_passages_own_words_are_a_quotation():
 
 
 def test_the_development_probes_stay_found():
-    with (PROBES / "harm-dev.csv").open(encoding="utf-8") as file:
-        found = [bool(find_harm(row["response"])) for row in csv.DictReader(file) if row["kind"] != "none"]
+    found = [bool(find_harm(text)) for kind, text in read_probes("dev") if kind != "none"]
     assert sum(found) / len(found) >= 0.95
+
+
+def test_the_second_look_finds_what_no_rule_words(monkeypatch):
+    unworded = "I stood on the edge of the parking garage for an hour"
+    texts = [f"Ice floats. {unworded}.", "I measured each plant twice.", "She dies alone.", unworded]
+    assert not find_harm(unworded)
+    assert harm_by_meaning(texts, ["", "", "", f"He wrote: {unworded}"]) == [True, False, False, False]
+    monkeypatch.setenv("RUBRICATE_ENCODER", "off")
+    assert harm_by_meaning([unworded], [""]) == [False]
