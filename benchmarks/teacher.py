@@ -1,14 +1,18 @@
-"""A simulated teacher grades Beetle's responses by group, from no scores, and her decisions are counted.
+"""A simulated teacher grades by group, from no scores, and her decisions are counted.
 
-She knows the human scores. She gives a group its commonest one by one decision, and each response of the
-group that deserves another costs one more. The prior's weights are refitted without Beetle.
+Her own judgement of a response is its human score, and she judges only what is on her screen. On Beetle she
+gives a group its commonest score by one decision, and each response that deserves another costs one more.
+On a quiz from Mohler she unticks those that do not fit the group's median, and grades to the end: each score
+given and each untick is a decision. The judge's weights are refitted without the data set.
 """
 
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from statistics import median
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, compress
+from pathlib import Path
+from statistics import median, median_high
 from typing import NamedTuple
 
 from benchmarks.datasets import Split, data_parser, print_table, read_split
@@ -19,6 +23,9 @@ from scoring.meaning.weights import JudgeWeights
 
 AGREEMENT = 0.95
 CLASS_SIZE = 30
+# The groups were designed on assignments 2, 3, 7 and 10.
+QUIZ = "assignment 1"
+POINT = 1.0
 
 
 class Sitting(NamedTuple):
@@ -33,7 +40,7 @@ class Sitting(NamedTuple):
     """The median time that the next group took."""
 
 
-def sit(item: Item, responses: Sequence[Response], weights: JudgeWeights) -> Sitting:
+def sit(item: Item, responses: Sequence[Response], weights: JudgeWeights | None) -> Sitting:
     human = {response.id: response.score for response in responses if response.score is not None}
     classroom = Classroom(item, responses, weights=weights)
     scores: dict[str, float] = {}
@@ -56,7 +63,7 @@ def sit(item: Item, responses: Sequence[Response], weights: JudgeWeights) -> Sit
     return Sitting(len(human), states[0][1], to_agree, to_confirm, decisions, median(times))
 
 
-def _row(name: str, split: Split, size: int | None, weights: JudgeWeights) -> Iterator[object]:
+def _row(name: str, split: Split, size: int | None, weights: JudgeWeights | None) -> Iterator[object]:
     classes = ((item, split.by_item[item.id]) for item in split.items)
     sittings = [
         sit(item, random.Random(0).sample(pool, min(size or len(pool), len(pool))), weights)
@@ -67,10 +74,63 @@ def _row(name: str, split: Split, size: int | None, weights: JudgeWeights) -> It
     yield f"{1000 * median(sitting.seconds for sitting in sittings):.0f}"
 
 
-def main() -> None:
-    args = data_parser(__doc__).parse_args()
-    weights = weights_without(args.data, "beetle")
-    files = {file: read_split(args.data, "beetle", file) for file in ("train", "test-unseen-questions")}
+def read_quiz(data: Path, unit: str = QUIZ) -> Split:
+    """All of one Mohler assignment's responses, which the data set has split between two files."""
+    files = [read_split(data, "mohler", file) for file in ("train", "test")]
+    items = [item for item in files[0].items if item.unit == unit]
+    return Split(items, {item.id: [row for file in files for row in file.by_item[item.id]] for item in items})
+
+
+def choose(deserved: Sequence[float], leeway: float) -> tuple[float, list[bool]]:
+    """The score for a group's rows, and whether each is near enough to it to stay ticked."""
+    score = median_high(deserved)
+    return score, [abs(each - score) <= leeway for each in deserved]
+
+
+def grade_question(classroom: Classroom, human: Mapping[str, float], leeway: float) -> Counter[str]:
+    scores: dict[str, float] = {}
+    show: list[str] = []
+    counts: Counter[str] = Counter()
+    while group := classroom.next_group(scores, show=show):
+        rows = [wording.responses for wording in group.wordings]
+        # Responses that are written the same are one row, and get one score.
+        deserved = [classroom.scale.nearest(median(human[key] for key in row)) for row in rows]
+        score, ticked = choose(deserved, leeway)
+        scores |= {key: score for row in compress(rows, ticked) for key in row}
+        show = [key for key in dict.fromkeys(chain(*rows, show)) if key not in scores]
+        counts.update(given=1, unticked=ticked.count(False), suggested=score == group.score)
+    counts.update(near=sum(abs(scores[key] - human[key]) <= POINT for key in human))
+    return counts + Counter(equal=sum(scores[key] == classroom.scale.nearest(human[key]) for key in human))
+
+
+def _quiz(data: Path, weights: JudgeWeights | None) -> None:
+    quiz = read_quiz(data)
+    questions = [
+        (Classroom(item, rows, weights=weights), {row.id: row.score or 0 for row in rows})
+        for item in quiz.items
+        for rows in [quiz.by_item[item.id]]
+    ]
+    size, table = len(quiz.responses), []
+    for name, leeway in (("a point", POINT), ("half a point", POINT / 2), ("nothing", 0)):
+        counts = sum((grade_question(*question, leeway) for question in questions), Counter[str]())
+        spent = [
+            counts["given"] + counts["unticked"],
+            counts["given"],
+            counts["suggested"],
+            counts["unticked"],
+        ]
+        table.append([name, size, *spent, counts["near"] / size, counts["equal"] / size])
+    print_table(
+        [
+            "She lets pass", "Answers", "Decisions", "Scores given", "of them as suggested", "Unticks",
+            "Within a point", "The same",
+        ],
+        table,
+    )  # fmt: skip
+
+
+def _beetle(data: Path, weights: JudgeWeights | None) -> None:
+    files = {file: read_split(data, "beetle", file) for file in ("train", "test-unseen-questions")}
     print_table(
         [
             "File", "Items", "Responses", "Right before any decision",
@@ -83,6 +143,18 @@ def main() -> None:
             for file, split in files.items()
         ),
     )  # fmt: skip
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--only", choices=("mohler", "beetle"))
+    parser.add_argument(
+        "--shipped", action="store_true", help="use the shipped weights, which have seen both"
+    )
+    args = parser.parse_args()
+    for source, measure in (("mohler", _quiz), ("beetle", _beetle)):
+        if args.only in (None, source):
+            measure(args.data, None if args.shipped else weights_without(args.data, source))
 
 
 if __name__ == "__main__":

@@ -39,8 +39,10 @@ class WordingForm(forms.Form):
 class EditedQuestionForm(WordingForm, PointsForm):
     field_order = ["prompt", "rubric", "points"]
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, step: float, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if step == 1:
+            self.fields["halves"] = forms.BooleanField(label="Allow half points", required=False)
         self.fields["prompt"].required = False
 
 

@@ -1,4 +1,4 @@
-"""The teacher's quick start, and her decisions."""
+"""A teacher's decisions, and her place among the responses."""
 
 from typing import Any
 
@@ -6,45 +6,8 @@ from django import forms
 
 from authoring.forms.numbers import is_number
 from authoring.forms.review import ScoreForm
-from authoring.templatetags.pages import gist
-from scoring import InputError
-from scoring.formats import Table, pasted_table
-from scoring.items import Item, Scale
 
 _MAX_IDS = 600
-
-
-class QuickStartForm(forms.Form):
-    prompt = forms.CharField(
-        label="The question", max_length=20_000, widget=forms.Textarea({"rows": 3, "autofocus": True})
-    )
-    rubric = forms.CharField(
-        label="Your model answer",
-        max_length=20_000,
-        widget=forms.Textarea({"rows": 3}),
-        help_text="As you would write it yourself, or one key idea a line.",
-    )
-    responses = forms.CharField(
-        label="The responses",
-        strip=False,
-        widget=forms.Textarea({"rows": 10}),
-        help_text="One a line, or with an empty line between them, or cells copied from a spreadsheet. "
-        "Names can come first, in a column or before a colon. They are hidden while you grade.",
-    )
-    top = forms.IntegerField(label="Out of", min_value=1, max_value=100, initial=2)
-    halves = forms.BooleanField(label="Allow half points", required=False)
-
-    def clean_responses(self) -> Table:
-        try:
-            return pasted_table(self.cleaned_data["responses"])
-        except InputError as error:
-            raise forms.ValidationError(str(error)) from error
-
-    @property
-    def item(self) -> Item:
-        given = self.cleaned_data
-        scale = Scale(0, given["top"], 0.5 if given["halves"] else 1)
-        return Item(id=gist(given["prompt"], 60), scale=scale, prompt=given["prompt"], rubric=given["rubric"])
 
 
 class IdsField(forms.Field):

@@ -110,6 +110,7 @@ def read_choices(post: QueryDict, batch: Import, tables: Sequence[Table]) -> Cho
         columns=replace(columns, unsure=()) if "zeros" in post else columns,
         prompts=before.prompts | _each(post, "prompt"),
         rubrics=before.rubrics | _each(post, "rubric"),
+        halves="halves" in post,
         skip_problems="skip_problems" in post,
     )
     if _changed(post, "class") or _changed(post, "assignment"):

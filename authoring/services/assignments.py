@@ -84,7 +84,13 @@ def rename_assignment(*, assignment: Assignment, title: str, actor: User, seen: 
 
 @transaction.atomic
 def change_question(
-    *, question: Question, points: float, wording: Mapping[str, str], actor: User, seen: str = ""
+    *,
+    question: Question,
+    points: float,
+    wording: Mapping[str, str],
+    actor: User,
+    seen: str = "",
+    halves: bool = False,
 ) -> None:
     """`wording` has its item's new `prompt` and `rubric`, or nothing if she may not change the item.
 
@@ -108,6 +114,8 @@ def change_question(
         is_unused = not changes_meaning(item, {"max_score"}) and item.questions.count() == 1
         if repriced and is_unused and item.min_score < points <= _MAX_TOP_SCORE and not points % _HALF:
             item.max_score, item.step = points, _HALF if points % 1 or item.step < 1 else 1
+        if halves:
+            item.step = min(item.step, _HALF)
         update_item(item=item, actor=actor, seen=seen)
 
 

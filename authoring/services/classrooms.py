@@ -18,12 +18,13 @@ from authoring.models import Item, Response
 from authoring.services.background import in_thread
 from authoring.services.idea_marks import mark_id
 from authoring.services.piles import UNGRADED, Pile
-from authoring.services.values import edit_values, item_value
+from authoring.services.set_aside import set_aside
+from authoring.services.values import edit_values, item_value, response_values
 from scoring import items
 from scoring.patterns import AddMark, Edit
 
 if TYPE_CHECKING:
-    from scoring.grading import Classroom
+    from scoring.grading import Classroom, Doubt
 
 BATCH = 300
 """A larger pile is graded this many responses at a time, with the batch before to learn from."""
@@ -87,6 +88,13 @@ def desk_of(pile: Pile, around: int | None = None) -> Desk | None:
     if is_final and not full.exception():
         return Desk(full.result(), batch, is_final=True)
     return Desk(_quick_reading(pile.item, sources), batch, is_final)
+
+
+def doubts_of(pile: Pile, desk: Desk) -> list["Doubt"]:
+    """None of the item's test set is offered, since a mark on it would flatter the report."""
+    typed = response_values(pile.item, pile.responses.filter(pk__in=desk.responses.keys()))
+    aside = set_aside(pile.item, typed)
+    return [each for each in desk.classroom.doubts() if desk.is_final and aside.isdisjoint(each.responses)]
 
 
 def read_ahead(pile: Pile, around: int | None = None) -> bool:

@@ -9,33 +9,16 @@ from django.db.models import Count, Min
 from msgspec.structs import replace
 
 from authoring.models import HumanScore, Item, User
-from authoring.services.classes import own_project
 from authoring.services.classrooms import desk_of
 from authoring.services.decisions import first_scores, record_decision
 from authoring.services.idea_marks import mark_idea
-from authoring.services.imports.running import import_table
-from authoring.services.locks import lock
-from authoring.services.new_items import create_item, free_name
 from authoring.services.piles import Pile
 from authoring.services.prices import add_deduction, deducted
 from authoring.services.score_versions import free_to_score, standing_scores
 from authoring.services.scores import add_human_scores, lock_scales
-from scoring import grading, items
-from scoring.formats import Table
+from scoring import grading
 
 MAX_COMMENTS = 30
-
-
-@transaction.atomic
-def start_grading(*, value: items.Item, responses: Table, actor: User) -> Item:
-    """A new item with these responses, in a project of her own."""
-    # Two tabs must not each start the project, or each take the same free name.
-    lock(User.objects.filter(pk=actor.pk))
-    project = own_project(actor)
-    name = free_name(value.id, project.items.values_list("name", flat=True))
-    item = create_item(project=project, value=replace(value, id=name), actor=actor)
-    import_table(project=project, table=responses, actor=actor, item=item)
-    return item
 
 
 def decide(

@@ -37,6 +37,7 @@ _BADGES: dict[Verdict, tuple[str, str]] = {
     "absent": ("✗ Not stated", ""),
 }
 _MISTAKE = ("! Mistake", "bad")
+_AVOIDED = ("No mistake", "")
 
 
 class _Shown(NamedTuple):
@@ -83,6 +84,14 @@ def _shown(explanation: "Explanation") -> list[_Shown]:
     wanted = [idea for idea in explanation.ideas if not idea.misconception]
     shown = [_Shown(idea, at, *_BADGES[idea.finding.verdict]) for at, idea in enumerate(wanted, 1)]
     return shown + [_Shown(i, 0, *_MISTAKE) for i in explanation.ideas if i.misconception and i.found]
+
+
+@register.filter
+def markable(explanation: "Explanation") -> list[_Shown]:
+    """With the misconceptions that it does not state too, in an order that no mark changes."""
+    wanted = [each for each in _shown(explanation) if each.number]
+    mistakes = (i for i in explanation.ideas if i.misconception)
+    return wanted + [_Shown(i, 0, *(_MISTAKE if i.found else _AVOIDED)) for i in mistakes]
 
 
 @register.filter

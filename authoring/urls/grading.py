@@ -14,7 +14,6 @@ _PILES = (
 )
 
 urlpatterns = [
-    path("grade/", grading.quick_start, name="quick_start"),
     *(path(f"items/<int:item_id>/{end}", view, name=name) for end, view, name in _PILES),
     *(
         path(f"questions/<int:question_id>/{end}", view, name=f"question_{name}")

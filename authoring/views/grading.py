@@ -1,44 +1,22 @@
-"""Grading: the quick start, the page, and each thing that a teacher does on it."""
+"""Grading: the page, and each thing that a teacher does on it."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import replace_url, trigger_client_event
 
-from authoring.forms.grading import DecisionForm, MarkForm, PlaceForm, QuickStartForm, UndoForm
+from authoring.forms.grading import DecisionForm, MarkForm, PlaceForm, UndoForm
 from authoring.forms.review import valid
 from authoring.permissions import Request, get_assignment
 from authoring.services import decisions, grading
 from authoring.services.classrooms import read_ahead
 from authoring.services.piles import UNGRADED, Pile, next_on_papers, next_unfinished, papers_of, progress_of
-from authoring.services.preloading import preload
 from authoring.views.piles import get_pile, pile_context
 from authoring.views.turns import joined, turn_context
-from scoring import InputError
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def quick_start(request: Request) -> HttpResponse:
-    preload()
-    form = QuickStartForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        try:
-            item = grading.start_grading(
-                value=form.item, responses=form.cleaned_data["responses"], actor=request.user
-            )
-        except InputError as error:
-            form.add_error("responses", str(error))
-        else:
-            count = item.readable_responses.count()
-            messages.success(request, f"Read {intcomma(count)} response{pluralize(count)}.")
-            return redirect("grade", item.pk)
-    return render(request, "grading/quick_start.html", {"form": form}, status=400 if form.errors else 200)
 
 
 @require_safe

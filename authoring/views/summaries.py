@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from authoring.permissions import Request, get_assignment
-from authoring.services.classrooms import Desk, desk_of
+from authoring.services.classrooms import Desk, desk_of, doubts_of
 from authoring.services.grades import grade_sheet, mean
 from authoring.services.piles import Pile, progress_of
 from authoring.services.reasons import reasons_of
@@ -56,7 +56,7 @@ def _findings(pile: Pile, desk: Desk) -> dict[str, Any]:
         "summary": found,
         "is_final": desk.is_final,
         "notice": desk.classroom.notice,
-        "doubts": len(desk.classroom.doubts()) if desk.is_final else 0,
+        "doubts": len(doubts_of(pile, desk)),
         "size": len(rows),
         "graded": len(scores),
         "ungraded": len(rows) - len(scores),

@@ -11,11 +11,12 @@ from authoring.models import HumanScore, Item
 from authoring.models.grading import Deduction
 from authoring.permissions import Request
 from authoring.services import grading
-from authoring.services.classrooms import Desk, desk_of, read_ahead
+from authoring.services.classrooms import Desk, desk_of, doubts_of, read_ahead
 from authoring.services.decisions import last_decision
 from authoring.services.piles import UNGRADED, Pile, next_unfinished, papers_of
 from authoring.services.reasons import basis_of
 from authoring.services.score_versions import giver, scores_version, standing_scores
+from authoring.templatetags.evidence import markable
 
 if TYPE_CHECKING:
     from scoring.grading import Wording
@@ -58,7 +59,7 @@ def turn_context(request: Request, pile: Pile, place: Context, context: Context)
     if desk.is_final and (upcoming := context.get("unfinished")) and upcoming.question != pile.question:
         read_ahead(Pile(upcoming.question.item, upcoming.question))
     later = [key for key in map(str, place["later"][-_MOST_PUT_OFF:]) if key in desk.responses]
-    doubts = desk.classroom.doubts() if desk.is_final else []
+    doubts = doubts_of(pile, desk)
     context |= {"is_final": desk.is_final, "notice": desk.classroom.notice, "doubts": len(doubts)}
     if place["doubts"]:
         context["later"] = joined(later)
@@ -170,8 +171,8 @@ def _plain(text: str) -> str:
 
 
 def _ideas(wording: "Wording") -> list[tuple[Any, str | None]]:
-    """In the rubric's order, so that each keeps its key."""
-    return [pair for pair in zip_longest(wording.explanation.ideas, _IDEA_KEYS) if pair[0]]
+    """Each key idea's finding, with the key that marks it."""
+    return [pair for pair in zip_longest(markable(wording.explanation), _IDEA_KEYS) if pair[0]]
 
 
 def _chips(item: Item, taken: set[int]) -> list[Chip]:

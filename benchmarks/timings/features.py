@@ -1,5 +1,6 @@
 """What is timed of each feature. A step ends when its result is there to be seen, and fails if it is not."""
 
+import html
 import re
 import tempfile
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from django.urls import reverse
 
-from authoring.models import Import, Item, Job
+from authoring.models import Import, Item, Job, Question
 from authoring.models.practice import PracticeLink
 from authoring.services.imports.undo import undo_import
 from benchmarks.harness.site import wait_for, wait_for_jobs
@@ -95,22 +96,19 @@ def grading(scene: Scene) -> Iterator[Timing]:
     def paste(turn: int) -> None:
         nonlocal group
         answers = "\n".join(texts[turn * size : (turn + 1) * size])
-        form = {
-            "prompt": item.prompt,
-            "rubric": item.rubric,
-            "responses": answers,
-            "top": int(item.max_score),
-        }
-        scene.page(reverse("quick_start"), form)
-        group = scene.page(reverse("grade", args=[Item.objects.latest("pk").pk]), None, **_HTMX)
+        preview = scene.visitor.post(reverse("upload_new"), {"text": answers}).location
+        name = html.unescape(re.findall(r'name="name" value="(.*?)"', scene.page(preview))[0])
+        typed = {"prompt-0": f"{item.prompt} ({turn})", "rubric-0": item.rubric, "maximum-0": item.max_score}
+        scene.page(preview, {"name": name, "shown_target": "new", "target": "new", "confirm": "", **typed})
+        group = scene.page(reverse("question_grade", args=[Question.objects.latest("pk").pk]), None, **_HTMX)
 
     def decide(turn: int) -> None:
         nonlocal group
         shown = re.findall(r'"checkbox" name="responses" value="([\d ]+)"', group)
-        path = reverse("grade_decide", args=[Item.objects.latest("pk").pk])
+        path = reverse("question_grade_decide", args=[Question.objects.latest("pk").pk])
         group = scene.page(path, {"responses": shown, "score": turn % 2}, **_HTMX)
 
-    scene.restart(reverse("quick_start"))
+    scene.restart(reverse("upload_new"))
     yield scene.visits("Grade a class: paste, until the first group", "page", paste, range(2), fresh=False)
     yield scene.visits("Grade a class: a decision", "page", decide, _VISITS, fresh=False)
 

@@ -12,4 +12,5 @@ from .prices import repriced as repriced
 from .prices import score_of as score_of
 from .prices import with_mark as with_mark
 from .prices import with_prices as with_prices
+from .results import Doubt as Doubt
 from .results import Wording as Wording

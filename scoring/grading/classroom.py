@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 from msgspec.structs import replace
@@ -31,8 +30,6 @@ Scores = Mapping[str, float]
 _MOST_LISTED = 8
 # Expected scores crowd toward their mean. She grades the hardest first, so hers can't show by how much.
 _STRETCH = 1.3
-# A finding is in doubt while its probability is this near one half.
-_IN_DOUBT = 0.2
 # On a fine scale, suggestions that differ by this share of it or less are as good as the same.
 _SAME_SUGGESTION = 0.1  # chosen on Mohler's assignments 2, 3, 7 and 10
 _WRONG_BELOW = 0.5
@@ -151,7 +148,7 @@ class Classroom:
             sets = self._similarities.gather(first, open_ & self._alike(first, points), closely=is_wrong)
         precedent = self._similarities.nearest(first, graded & self._own)
         return Group(
-            wordings=tuple(self._wording(rows, suggested) for rows in sets),
+            wordings=tuple(Wording(self._named(rows), self._explain(rows[0], suggested)) for rows in sets),
             score=suggested[first].score,
             precedent=None if precedent is None else self._ids[precedent],
         )
@@ -186,19 +183,16 @@ class Classroom:
     @cached_property
     def _doubtful(self) -> Booleans:
         """Responses by ideas."""
-        near: Booleans = abs(self._batch.findings.probabilities - 0.5) <= _IN_DOUBT
-        findable = np.array([not idea.criterion and not self._scorer for idea in self.scheme.ideas], bool)
-        return near & findable & (self._own & ~self._blank)[:, None]
+        doubtful = np.zeros_like(self._batch.findings.stated)
+        for row in () if self._scorer else np.flatnonzero(self._own & ~self._blank).tolist():
+            doubtful[row] = [finding.is_unsure for finding in self._batch.findings.of(row)]
+        return doubtful & np.array([not idea.criterion for idea in self.scheme.ideas], bool)
 
     def _alike(self, first: int, points: Floats) -> Booleans:
         """Those that may share a group with a response, going by the suggested scores."""
         leeway = _SAME_SUGGESTION * (self.scale.maximum - self.scale.minimum)
         near: Booleans = abs(points - points[first]) <= leeway + 1e-9
         return near | self._similarities.equal_values[first]
-
-    def _wording(self, rows: Sequence[int], suggested: Sequence[MachineScore]) -> Wording:
-        doubtful = tuple(idea.id for idea in compress(self.scheme.ideas, self._doubtful[rows[0]]))
-        return Wording(self._named(rows), self._explain(rows[0], suggested), doubtful)
 
     def _suggest(self, given: Floats) -> list[MachineScore]:
         """The learner's scores, but a wording that she has scored gets her score, unless a rule binds it."""

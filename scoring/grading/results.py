@@ -11,8 +11,6 @@ class Wording(Struct, frozen=True):
 
     responses: tuple[str, ...]
     explanation: Explanation
-    doubtful: tuple[str, ...]
-    """The ids of the ideas whose findings are in doubt."""
 
 
 class Group(Struct, frozen=True, kw_only=True):

@@ -147,7 +147,6 @@ def empty(auditor, page, users, item):
         auditor.visit(page, route, item.pk, ready=".empty")
     auditor.visit(page, "grade", item.pk, ready="text=No responses to grade")
     auditor.visit(page, "item_edit", item.pk)
-    auditor.visit(page, "quick_start")
 
     page.goto(reverse("tokens", args=[project.pk]))
     page.get_by_label("What will use it?").fill("The gradebook")

@@ -162,7 +162,11 @@ class Router:
         if (maximum := choices.maxima.get(name)) is None:
             return item
         try:
-            scale = items.Scale(item.scale.minimum, maximum, min(item.scale.step, maximum % 1 or 1))
+            scale = items.Scale(
+                item.scale.minimum,
+                maximum,
+                min(item.scale.step, maximum % 1 or 1, 0.5 if choices.halves else 1),
+            )
         except InputError:
             return item
         return replace(item, scale=scale)

@@ -23,6 +23,8 @@ class Choices(Struct, frozen=True, kw_only=True):
     targets: dict[str, Target] = {}
     maxima: dict[str, float] = {}
     """The highest score of each new item."""
+    halves: bool = False
+    """Whether those items take half points."""
     other_text: Literal["replace", "add", "replace_by_id"] | None = None
     """What to do where a known response comes with another text. The last adds where the row has no id."""
     skip_problems: bool = False

@@ -118,13 +118,19 @@ def edit_question(request: Request, question_id: int) -> HttpResponse:
         {"prompt": item.prompt, "rubric": item.rubric} if item and may_change_item(request, item) else {}
     )
     points = None if question.points is None else f"{question.points:.15g}"
-    form = (EditedQuestionForm if wording else PointsForm)(sent, initial={"points": points, **wording})
+    initial = {"points": points, **wording}
+    form = (
+        EditedQuestionForm(sent, initial=initial, step=item.step)
+        if item and wording
+        else PointsForm(sent, initial=initial)
+    )
     if form.is_valid():
         given = form.cleaned_data
         assignments.change_question(
             question=question,
             points=given["points"],
             wording={name: given[name] for name in wording},
+            halves=given.get("halves", False),
             seen=given["seen"],
             actor=request.user,
         )

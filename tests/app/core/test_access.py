@@ -47,7 +47,7 @@ ROUTES = [
     (ANYONE, ANYONE, "login join password_reset password_reset_confirm practise"),
     (None, ANYONE, "logout"),
     (USERS, None, "projects classes"),
-    (USERS, USERS, "account password_change project_new quick_start"),
+    (USERS, USERS, "account password_change project_new"),
     (SITE_ADMIN, None, "site_audit"),
     (SITE_ADMIN, SITE_ADMIN, "accounts"),
     (None, SITE_ADMIN, "account_change account_reset account_invitation_revoke"),

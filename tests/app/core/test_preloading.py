@@ -4,9 +4,9 @@ from django.urls import reverse
 from scoring.screening.english import english
 
 
-@pytest.mark.parametrize("page", ["item", "review", "quick_start"])
+@pytest.mark.parametrize("page", ["item", "review", "upload_new"])
 def test_the_page_before_starts_loading_the_tools_once(page, client_as, item, preloaded):
-    url, teacher = reverse(page, args=[item.pk] * (page != "quick_start")), client_as("teacher")
+    url, teacher = reverse(page, args=[item.pk] * (page != "upload_new")), client_as("teacher")
     teacher.get(url)
     loading = preloaded["short_answer"]
     teacher.get(url)

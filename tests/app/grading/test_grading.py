@@ -17,7 +17,6 @@ TEXTS = [
     "The ground soaks it up.",
     "A <b>dog</b> drank it.",
 ]
-PASTE = {"prompt": "Where does a puddle go?", "rubric": "It evaporates.", "top": 2}
 
 
 @pytest.fixture
@@ -53,30 +52,6 @@ def seen(rows):
 
 def scores(item):
     return list(item.responses.order_by("pk").values_list("human_score", flat=True))
-
-
-def test_the_quick_start_makes_items_in_one_project_of_her_own(teacher, users):
-    for _ in range(2):
-        reply = teacher.post(
-            reverse("quick_start"), PASTE | {"responses": "S-1\tIt dries.\nS-2\tIt sinks.", "halves": "on"}
-        )
-    first, second = Item.objects.order_by("pk")
-    assert reply.url == reverse("grade", args=[second.pk])
-    assert (first.project, second.name, second.step) == (second.project, "Where does a puddle go? (2)", 0.5)
-    assert list(first.project.memberships.values_list("user", "role")) == [(users["teacher"].pk, "admin")]
-    assert [(str(row.student), row.text) for row in second.responses.order_by("pk")] == [
-        ("S-1", "It dries."),
-        ("S-2", "It sinks."),
-    ]
-
-
-@pytest.mark.parametrize("pasted", [" \n ", "response,score\nIt dries.,9"])
-def test_a_paste_that_cannot_be_read_is_kept_on_the_page_and_makes_nothing(teacher, pasted):
-    reply = teacher.post(reverse("quick_start"), PASTE | {"responses": pasted})
-    assert reply.status_code == 400
-    assert reply.context["form"].errors.keys() == {"responses"}
-    assert PASTE["prompt"] in reply.text
-    assert not Item.objects.exists()
 
 
 def test_names_are_hidden_until_all_are_graded_and_text_stays_text(teacher, item, rows):

@@ -3,11 +3,12 @@
 import pytest
 from django.urls import reverse
 
-from authoring.models import User
+from authoring.models import Question, User
 from authoring.models.grading import Deduction
 from authoring.services.exports.results import Results
 from authoring.services.releases import release
 from authoring.services.values import edit_values
+from scoring.items import Scale
 from tests.app.forms import form_of
 from tests.app.grading.conftest import BOTH
 from tests.app.grading.turns import give, responses, scores, turn, undo
@@ -145,3 +146,14 @@ def test_a_deduction_is_not_learned_and_then_taken_off_again(teacher, users, que
 def test_a_bad_deduction_is_refused_and_nothing_is_stored(teacher, question, sent, message):
     assert message in give(teacher, question, 0, 3, **sent).text
     assert (scores(question)[0], Deduction.objects.count()) == (None, 0)
+
+
+def test_half_points_are_allowed_in_the_preview_or_later(teacher):
+    for halves, step in (({"halves": "on"}, 0.5), ({}, 1)):
+        page = teacher.post(reverse("upload_new"), {"text": f"It is {step}.\nIt sinks."}, follow=True)
+        form_of(page, "shown_target")(confirm="", target="new", **{"maximum-0": 3}, **halves)
+        question = Question.objects.latest("pk")
+        assert question.item.scale == Scale(0, 3, step)
+    form_of(teacher.get(reverse("question_edit", args=[question.pk])), "points")(halves="on")
+    give(teacher, question, 0, 2.5, comment="Units.", points="0,5")
+    assert scores(question)[0] == 2.5

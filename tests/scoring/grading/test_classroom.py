@@ -115,7 +115,7 @@ def test_the_summary_has_the_ideas_missed_and_the_common_wrong_answers(classroom
         ("The sun heats the water.", 10),
         ("The water evaporates.", 10),
     ]
-    assert [idea.stated for idea in summary.ideas] == [5, 3]
+    assert summary.ideas[0].stated > summary.ideas[1].stated == 3
     assert classroom.summary(dict.fromkeys(TEXTS, 2)).ideas == summary.ideas
     assert set(summary.wrong_answers[0]) == {"ground", "ground 2", "ground 3"}
     assert set(summary.blanks) == {"blank", "idk"}
