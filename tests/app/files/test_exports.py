@@ -20,7 +20,16 @@ from tests.scoring.formats import samples
 from tests.scoring.formats.test_properties import any_text
 from tests.scoring.formats.test_tables import workbook
 
-RESULTS = ["final_score", "score_source", "machine_score", "confidence", "flags", "ideas", "feedback"]
+RESULTS = [
+    "final_score",
+    "score_source",
+    "machine_score",
+    "confidence",
+    "flags",
+    "ideas",
+    "feedback",
+    "contradicted",
+]
 SCHEME = {
     "ideas": [
         {"id": "heat", "text": "The sun heats it", "graph": {}, "feedback": "Say what heats it."},
@@ -58,11 +67,11 @@ def test_her_own_file_comes_back_with_every_row_in_order(bring, item, download, 
     found = ["0.75", "repeated", "The sun heats it"]
     assert download(table="own", **{"import": batch.pk}) == [
         ["id", "response", "score", "note", *RESULTS],
-        ["c", "<p>Hot.</p>", "", "x", "1", "model", "1", *found, "Name the change."],
-        ["b", "'=1+1", "9", "y", *[""] * 7],
-        ["a", "Hot sun.", "", "z", "0", "person", "1", *found, "No."],
-        ["d", "Hm.", "", "", *[""] * 7],
-        ["e", "Dry.", "2", "", "2", "person", *[""] * 5],
+        ["c", "<p>Hot.</p>", "", "x", "1", "model", "1", *found, "Name the change.", ""],
+        ["b", "'=1+1", "9", "y", *[""] * 8],
+        ["a", "Hot sun.", "", "z", "0", "person", "1", *found, "No.", ""],
+        ["d", "Hm.", "", "", *[""] * 8],
+        ["e", "Dry.", "2", "", "2", "person", *[""] * 6],
     ]
 
 
@@ -190,7 +199,7 @@ def test_a_model_file_scores_the_same_in_the_command_and_in_another_project(publ
 def test_full_marks_get_no_feedback_on_an_idea_that_was_not_needed(bring, item, download):
     bring(b"id,response\na,Hot.\nb,Hot sun.\n", item=item)
     machine_scores(item, a=1, b=2)
-    assert [row[-1] for row in download(table="responses", item=item.pk)[1:]] == ["Name the change.", ""]
+    assert [row[-2] for row in download(table="responses", item=item.pk)[1:]] == ["Name the change.", ""]
 
 
 def test_a_comment_does_not_go_with_a_score_that_replaced_its_own(bring, item, download, users):
@@ -199,7 +208,7 @@ def test_a_comment_does_not_go_with_a_score_that_replaced_its_own(bring, item, d
     give_score(responses=[first, second], score=0, source="grading", actor=users["teacher"], comment="No.")
     for response, score in ((first, 2), (second, 0)):
         give_score(responses=[response], score=score, source="review", actor=users["reviewer"])
-    assert [row[-1] for row in download(table="responses", item=item.pk)[1:]] == ["", "No."]
+    assert [row[-2] for row in download(table="responses", item=item.pk)[1:]] == ["", "No."]
 
 
 def test_a_schools_id_is_not_given_to_canvas_as_its_own_number(bring, item, download):
