@@ -15,13 +15,10 @@ from scoring.patterns.scheme import Scheme
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.inference import InferenceModel
 from scoring.pretrained.vectors import Encoding
-from scoring.text.stopwords import STOP_WORDS
-from scoring.text.tokens import tokenize
 
 # Lengths enter as the log of their ratio to a usual one. Beyond the longest, more words are no help.
 _USUAL_WORDS, _LONGEST_WORDS = 10, 27
-_USUAL_ANSWER_WORDS = 5  # the content words of an idea that the question does not have
-_USUAL_RECALL = 0.6
+_USUAL_RECALL, _USUAL_MARGIN = 0.6, 0.2
 _LOG_ODDS_SCALE = 4
 _NOT_ASKED = (-6.0, -4.0)  # the log odds of entailment and contradiction between unrelated texts
 
@@ -34,8 +31,6 @@ class EvidenceTable:
         self._ideas = ideas = readings.scheme.ideas
         ones = np.ones(readings.found.shape)
         words = np.array([len(text.words) for text in readings.corpus.texts])[:, None] * ones
-        given = {token.text for token in tokenize(question)} | STOP_WORDS
-        answers = [{token.text for token in tokenize(idea.text)} - given for idea in ideas]
         names = (BY_WORDS + BY_ENCODER)[: similarities.measures.shape[2]]
         self.words = words
         self.columns: dict[str, Floats] = {
@@ -44,11 +39,9 @@ class EvidenceTable:
             **{fault: np.zeros_like(ones) for fault in checks.FAULTS},
             "length": np.log(np.minimum(words + 1, _LONGEST_WORDS) / _USUAL_WORDS),
             "idea length": np.log([max(len(idea.text.split()), 1) / _USUAL_WORDS for idea in ideas]) * ones,
-            "answer length": np.log([(len(answer) + 1) / _USUAL_ANSWER_WORDS for answer in answers]) * ones,
             "alternatives": np.log(_near_duplicates(readings.scheme)) * ones,
             "nearer a rejected answer": 0 * ones,
         }
-        self.columns["length by answer length"] = self.columns["length"] * self.columns["answer length"]
         self.faults: dict[tuple[int, int], Checked] = {}
         self.nearest = None
         self._wordings = np.full(ones.shape, "", object)
@@ -76,7 +69,7 @@ class EvidenceTable:
                 right, wrong = cosines[:, : len(texts)], cosines[:, len(texts) :]
                 self._wordings[:, at] = np.array(texts, object)[right.argmax(axis=1)]
                 margin = wrong.max(axis=1, initial=-1) - right.max(axis=1)
-                self.columns["nearer a rejected answer"][:, at] = margin.clip(0)
+                self.columns["nearer a rejected answer"][:, at] = margin.clip(0) / _USUAL_MARGIN
 
     def check(self, checker: Checks, wanted: Booleans) -> None:
         for row, at in np.argwhere(wanted & (self.words <= checks.MAX_WORDS)).tolist():
@@ -106,8 +99,7 @@ class EvidenceTable:
         for at, label in enumerate(("entails", "contradicts")):
             name = f"{label} alone" if alone else label
             self.columns[name] = log_odds[:, :, at] / _LOG_ODDS_SCALE
-            for length in ("idea length", "answer length"):
-                self.columns[f"{name} by {length}"] = self.columns[name] * self.columns[length]
+            self.columns[f"{name} by idea length"] = self.columns[name] * self.columns["idea length"]
         return sigmoid(log_odds[:, :, 1])
 
 
