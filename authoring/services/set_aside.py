@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from authoring.models import Item
-from scoring import evaluation
-from scoring.items import Response
+from authoring.models import Item, Response
+from scoring import evaluation, items
 
 
 def has_test_set(item: Item) -> bool:
     return item.responses.filter(human_score__isnull=False).count() >= evaluation.MIN_SCORED_TO_SET_ASIDE
 
 
-def set_aside(item: Item, responses: Sequence[Response]) -> set[str]:
+def in_test_set(response: Response) -> bool:
+    return evaluation.is_set_aside(str(response.pk), response.text) and has_test_set(response.item)
+
+
+def set_aside(item: Item, responses: Sequence[items.Response]) -> set[str]:
     """The ids of those in it. Unscored ones are too, so that none was seen before it got its score."""
     if not has_test_set(item):
         return set()

@@ -1,5 +1,6 @@
 """Why a model gave a score, shown the same way wherever a response appears."""
 
+import json
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django import template
@@ -38,6 +39,7 @@ _BADGES: dict[Verdict, tuple[str, str]] = {
 }
 _MISTAKE = ("! Mistake", "bad")
 _AVOIDED = ("No mistake", "")
+_MARK_KEYS = "abcdefghijkl"  # Digits give scores, and later letters give verdicts.
 
 
 class _Shown(NamedTuple):
@@ -47,6 +49,12 @@ class _Shown(NamedTuple):
     number: int
     verdict: str
     tone: str
+    key: str = ""
+
+    @property
+    def other_mark(self) -> str:
+        """What a person sends who disagrees."""
+        return json.dumps({"idea": self.finding.idea, "states": "no" if self.idea.found else "yes"})
 
     @property
     def finding(self) -> Finding:
@@ -79,19 +87,18 @@ class _Shown(NamedTuple):
         ]
 
 
-def _shown(explanation: "Explanation") -> list[_Shown]:
-    """A misconception that a response does not state is nothing to tell."""
-    wanted = [idea for idea in explanation.ideas if not idea.misconception]
-    shown = [_Shown(idea, at, *_BADGES[idea.finding.verdict]) for at, idea in enumerate(wanted, 1)]
-    return shown + [_Shown(i, 0, *_MISTAKE) for i in explanation.ideas if i.misconception and i.found]
-
-
 @register.filter
 def markable(explanation: "Explanation") -> list[_Shown]:
-    """With the misconceptions that it does not state too, in an order that no mark changes."""
-    wanted = [each for each in _shown(explanation) if each.number]
-    mistakes = (i for i in explanation.ideas if i.misconception)
-    return wanted + [_Shown(i, 0, *(_MISTAKE if i.found else _AVOIDED)) for i in mistakes]
+    """Every finding, in an order that no mark changes."""
+    wanted = [idea for idea in explanation.ideas if not idea.misconception]
+    shown = [_Shown(idea, at, *_BADGES[idea.finding.verdict]) for at, idea in enumerate(wanted, 1)]
+    mistakes = (idea for idea in explanation.ideas if idea.misconception)
+    return shown + [_Shown(idea, 0, *(_MISTAKE if idea.found else _AVOIDED)) for idea in mistakes]
+
+
+def _shown(explanation: "Explanation") -> list[_Shown]:
+    """A misconception that a response does not state is nothing to tell."""
+    return [each for each in markable(explanation) if each.number or each.idea.found]
 
 
 @register.filter
@@ -124,9 +131,12 @@ def marked(text: str, explanation: "Explanation") -> SafeString:
 
 
 @register.inclusion_tag("reports/key_ideas.html")
-def key_ideas(explanation: "Explanation", item: Item | None = None, *, brief: bool = False) -> dict[str, Any]:
+def key_ideas(
+    explanation: "Explanation", item: Item | None = None, *, brief: bool = False, mark_url: str = ""
+) -> dict[str, Any]:
     """The key to `marked`: each finding and its reason. `brief` leaves out what is only for teachers."""
-    shown = _shown(explanation)
+    every = markable(explanation) if mark_url else _shown(explanation)
+    shown = [each._replace(key=_MARK_KEYS[at : at + 1]) for at, each in enumerate(every)]
     # A long rubric's other ideas would bury those that the response has, or nearly has.
     far = [
         each
@@ -135,9 +145,16 @@ def key_ideas(explanation: "Explanation", item: Item | None = None, *, brief: bo
         and not (each.finding.reason or each.is_unsure)
         and (brief or each.idea.coverage < _NEARLY)
     ]
-    folded = far if len(far) > _MOST_MISSED_SHOWN else []
+    folded = far if len(far) > _MOST_MISSED_SHOWN and not mark_url else []
     shown = [each for each in shown if each not in folded]
-    return {"explanation": explanation, "shown": shown, "folded": folded, "item": item, "brief": brief}
+    return {
+        "explanation": explanation,
+        "shown": shown,
+        "folded": folded,
+        "item": item,
+        "brief": brief,
+        "mark_url": mark_url,
+    }
 
 
 @register.inclusion_tag("reports/evidence.html")
@@ -148,6 +165,7 @@ def evidence(
     *,
     score: bool = True,
     brief: bool = False,
+    mark_url: str = "",
 ) -> dict[str, Any]:
     """With `item`, ideas and patterns link to its workbench. `brief` leaves out repairs and points."""
     labels = {idea.idea: idea.label for idea in explanation.ideas}
@@ -160,6 +178,7 @@ def evidence(
         "patterns": [(pattern, labels.get(pattern.idea, "")) for pattern in patterns],
         "item": item,
         "show_score": score,
+        "mark_url": mark_url,
         "brief": brief,
     }
 

@@ -3,6 +3,7 @@ from django.urls import path
 from authoring.views import (
     data_check,
     hand_scoring,
+    idea_marks,
     publishing,
     report,
     response_scores,
@@ -38,6 +39,7 @@ urlpatterns = [
     path("runs/<int:run_id>/compare/", publishing.comparison, name="compare"),
     path("runs/<int:run_id>/publish/", publishing.publish, name="publish"),
     path("runs/<int:run_id>/roll-back/", publishing.roll_back, name="roll_back"),
+    path("responses/<int:response_id>/findings/<int:run_id>/", idea_marks.findings, name="findings"),
     path("predictions/<int:prediction_id>/", review.case, name="case"),
     path("predictions/<int:prediction_id>/evidence/", review.case_evidence, name="case_evidence"),
     path("predictions/<int:prediction_id>/similar/", review.case_similar, name="case_similar"),

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from authoring.views import rubric_reading
-from authoring.views.workbench import editing, history, ideas, patterns, responses, suggestions
+from authoring.views.workbench import editing, history, ideas, offers, patterns, responses, suggestions
 
 urlpatterns = [
     path(f"items/<int:item_id>/scheme/{route}", view, name=name)
@@ -10,6 +10,7 @@ urlpatterns = [
         ("suggestions/", suggestions.queue, "scheme_queue"),
         ("alternative/", suggestions.alternative, "scheme_alternative"),
         ("responses/", responses.responses, "scheme_responses"),
+        ("offers/", offers.offers, "scheme_offers"),
         ("try/", responses.try_response, "scheme_try"),
         ("marking/", patterns.marking, "scheme_marking"),
         ("patterns/", patterns.patterns, "scheme_patterns"),

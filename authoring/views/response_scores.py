@@ -14,10 +14,9 @@ from authoring.permissions import Request, get_response
 from authoring.services.loaded import model_of
 from authoring.services.review import open_to_review
 from authoring.services.score_versions import change_score, scores_version, standing_scores
-from authoring.services.set_aside import has_test_set
+from authoring.services.set_aside import in_test_set
 from authoring.views.hand_scoring import require_rater
 from scoring import InputError
-from scoring.evaluation import is_set_aside
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -39,7 +38,7 @@ def response_scores(request: Request, response_id: int) -> HttpResponse:
     )
     human = response.human_scores.select_related("created_by").order_by("-pk")
     scores: list[HumanScore | MachineScore] = [*human, *machine]
-    is_aside = is_set_aside(str(response.pk), response.text) and has_test_set(item)
+    is_aside = in_test_set(response)
     context: dict[str, Any] = {
         "item": item,
         "response": response,

@@ -79,10 +79,10 @@ def case(request: Request, prediction_id: int) -> HttpResponse:
 
 @require_safe
 def case_evidence(request: Request, prediction_id: int) -> HttpResponse:
-    """Fetched after its page, which so never waits for a model to load."""
+    """For a row of the queue. Fetched after the page, which so never waits for a model to load."""
     prediction = _prediction(request, prediction_id, Action.VIEW)
     run, text = prediction.run, prediction.response.text
-    context = {"item": run.item, "text": text, "brief": "brief" in request.GET}
+    context = {"item": run.item, "text": text, "brief": True}
     try:
         context["explanation"] = model_of(run).explain(run.item_key, text)
     except InputError as error:

@@ -8,11 +8,11 @@ import numpy as np
 from msgspec import Struct
 
 from scoring.meaning.alignment import ALIKE, SAME, Alignment
+from scoring.meaning.directions import Restated, restated_relations
 from scoring.meaning.kinship import kin
 from scoring.meaning.negation import Denial, denials
 from scoring.meaning.passage import Passage
 from scoring.meaning.quantities import changed_numbers
-from scoring.meaning.roles import causes_and_effects
 
 _NEAR = 0.55
 _SWAP_REACH = 25
@@ -33,6 +33,8 @@ class Conflict(Struct, frozen=True):
     """Positions of the words at odds."""
     in_source: bool = False
     """For a negation, whether it is the source that denies."""
+    is_plain: bool = False
+    """Whether both texts spell out a relation and it runs the other way."""
 
 
 def find_conflicts(alignment: Alignment) -> list[Conflict]:
@@ -49,14 +51,32 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
     softened = [c for c in opposites if (c.source[0] in denied[0]) != (c.response[0] in denied[1])]
     if softened:  # "not cold" for "warm"
         opposites, negations = [c for c in opposites if c not in softened], negations[len(softened) :]
-    return [
-        *swaps,
-        *numbers,
-        *negations,
-        *opposites,
-        *_rivals(alignment),
-        *_reversed_cause(alignment),
-    ]
+    restated = restated_relations(alignment)
+    swaps, opposites = ([c for c in some if not _is_only_wording(c, restated)] for some in (swaps, opposites))
+    turned = [] if negations else [_turned(pair) for pair in restated if pair.is_reversed][:1]
+    if turned and turned[0].kind != "cause":
+        swaps, opposites = [], [c for c in opposites if c.source != turned[0].source]
+    return [*swaps, *turned, *numbers, *negations, *opposites, *_rivals(alignment)]
+
+
+def _is_only_wording(conflict: Conflict, restated: list[Restated]) -> bool:
+    """Whether it comes of telling a relation from its other end, as "takes from" does for "gives to"."""
+    for theirs, ours in ((pair.source, pair.response) for pair in restated if not pair.is_reversed):
+        if conflict.kind == "opposite":
+            if conflict.source[0] in theirs.links and conflict.response[0] in ours.links:
+                return True
+        elif all(set(side) & set(conflict.source) for side in (theirs.first, theirs.second)):
+            return True
+    return False
+
+
+def _turned(pair: Restated) -> Conflict:
+    if pair.source.kind == "cause":
+        return Conflict("cause", pair.source.links, pair.response.links)
+    theirs, ours = zip(*sorted(pair.witnesses), strict=True)
+    if pair.source.kind == "comparison" and ours[0] < ours[1]:  # Only the word that compares has changed.
+        return Conflict("opposite", pair.source.links[:1], pair.response.links[:1], is_plain=True)
+    return Conflict("swap", theirs, tuple(sorted(ours)), is_plain=True)
 
 
 def _swaps(alignment: Alignment, likeness: float) -> Iterator[Conflict]:
@@ -101,24 +121,6 @@ def _parts(
             if at in things and at in content and not listed and _EVEN_HANDED.isdisjoint((before, after)):
                 parts[things[at]][f"after {before}", after] = at
     return parts
-
-
-def _reversed_cause(alignment: Alignment) -> Iterator[Conflict]:
-    source, response = alignment.source.passage, alignment.response.passage
-    counterparts = alignment.counterparts(ALIKE)
-    sides: dict[str, int] = defaultdict(int)
-    for tree in source.trees:
-        for side, words in zip((1, -1), causes_and_effects(tree, source.words, source.pauses), strict=True):
-            for at in words:
-                sides[source.roots[at]] += side
-    for tree in response.trees:
-        cause, effect = causes_and_effects(tree, response.words, response.pauses)
-        votes = [
-            [sides[source.roots[counterparts[at]]] for at in side & counterparts.keys()]
-            for side in (cause, effect)
-        ]
-        if sum(votes[0]) <= -2 and sum(votes[1]) >= 2:
-            yield Conflict("cause", (), tuple(set(tree.words()) - cause - effect))
 
 
 def _opposites(alignment: Alignment) -> Iterator[Conflict]:

@@ -18,13 +18,6 @@ _SAME_PREPOSITION = {
 }
 # "A reacts with B" says what "B reacts with A" does.
 _TWO_WAY = frozenset({"with", "between", "among", "like", "as", "of"})
-# A linking word, with the role of the clause after it and that of the rest of the sentence.
-_LINKS = {
-    **dict.fromkeys(("because", "since", "due", "thanks"), ("cause", "effect")),
-    **dict.fromkeys(("so", "therefore", "thus", "hence"), ("effect", "cause")),
-    "after": ("cause", "effect"),
-    "before": ("effect", "cause"),
-}
 
 
 class Role(Struct, frozen=True):
@@ -37,25 +30,6 @@ class Role(Struct, frozen=True):
 def roles(tree: Tree, words: Sequence[str]) -> Iterator[Role]:
     """Every word of a noun phrase has the phrase's role: in "from a warmer object", "warmer" does too."""
     return _Reader(words).clause(tree, [])
-
-
-def causes_and_effects(tree: Tree, words: Sequence[str], pauses: frozenset[int]) -> tuple[set[int], set[int]]:
-    """The words on the earlier and the later side of the first "because", "so", "after" or the like."""
-    sentence = tree.words()
-    adverbs = {node.word for node in tree.nodes() if node.label.startswith(("JJ", "RB"))}
-    for at in sentence:
-        is_degree = words[at] == "so" and at + 1 in adverbs and at not in pauses  # "so quickly"
-        if words[at] in _LINKS and not is_degree:
-            # A link that opens the sentence reaches as far as the comma.
-            end = (
-                min((p for p in sentence if p in pauses), default=at)
-                if at == sentence[0]
-                else sentence[-1] + 1
-            )
-            linked = set(range(at + 1, end))
-            rest = set(sentence) - linked - {at}
-            return (linked, rest) if _LINKS[words[at]][0] == "cause" else (rest, linked)
-    return set(), set()
 
 
 class _Reader:

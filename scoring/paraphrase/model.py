@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from msgspec import field
@@ -11,6 +12,7 @@ from scoring.arrays import Floats, one_thread
 from scoring.errors import InputError
 from scoring.features.batches import Batch
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item, Progress, no_progress
+from scoring.meaning.findings import Finding, Rung
 from scoring.meaning.table import FindingsTable
 from scoring.paraphrase.assessment import SCALE, Assessment
 from scoring.paraphrase.assessor import Measured, measure, on_all_cores
@@ -31,6 +33,7 @@ from scoring.training.results import Explanation, MachineScore
 
 KIND = "paraphrase"
 _BATCH = 1_000
+_BY_VERDICT = 0.9  # about how often the verdict is right on the probes
 _MEANING_KEPT = ("good", "too_similar")
 
 
@@ -46,6 +49,7 @@ class ItemAssessor:
         if not item.stimulus.strip():
             raise InputError(f"Item '{item.id}' has no text to paraphrase. Give it one as its passage.")
         self.item, self._weights, self._reader = item, weights, Reader(scheme)
+        self._rung: Rung = "entailment" if tools.inference else "similarity"
         alternatives = ((each.head, other) for each in scheme.classes for other in each.alternatives)
         rejected = [(head, other.text) for head, other in alternatives if other.status == "rejected"]
         self._source = Source(item.stimulus, tools, accepted_replacements(scheme), rejected)
@@ -63,28 +67,47 @@ class ItemAssessor:
         """The ridge regression corrects the assessment's quality by what people's scores showed."""
         with one_thread():
             fractions = (qualities(measured) + (ridge.predict(measured) if ridge else 0)).clip(0, 1)
-        predicted = []
+        predicted, findings = [], self.findings(readings, measured)
+        ids = [idea.id for idea in readings.scheme.ideas]
         for row, assessment in enumerate(each.assessment for each in measured):
             flags = _flags(assessment)
-            found = (
-                idea.id
-                for idea, hit in zip(readings.scheme.ideas, readings.found[row], strict=True)
-                if (hit if _is_added(idea) else self._restates(idea, assessment))
-            )
             raw = self.item.scale.from_fraction(0.0 if is_withheld(flags) else float(fractions[row]))
             predicted.append(
                 Prediction(
                     raw=round(raw, DIGITS),
                     flags=flags,
-                    ideas=tuple(found),
+                    ideas=tuple(compress(ids, findings.stated[row])),
+                    contradicted=tuple(compress(ids, findings.contradicted[row])),
                     rules=readings.rules(row),
                     feedback=f"{assessment.verdict_name}. {assessment.advice}",
                 )
             )
         return predicted
 
+    def findings(self, readings: Readings, measured: Sequence[Measured]) -> FindingsTable:
+        """The source's sentences are ideas too. Patterns miss a paraphrase, so the verdict decides those."""
+        table = FindingsTable.by_patterns(readings)
+        table.settle(
+            {
+                (row, at): self._finding(idea, each.assessment)
+                for row, each in enumerate(measured)
+                for at, idea in enumerate(readings.scheme.ideas)
+                if not _is_added(idea)
+            }
+        )
+        return table
+
+    def _finding(self, idea: Idea, assessment: Assessment) -> Finding:
+        stated = Finding(idea=idea.id, verdict="stated", probability=_BY_VERDICT, decided_by=self._rung)
+        if self._restates(idea, assessment):
+            return stated
+        absent = replace(stated, verdict="absent", probability=round(1 - _BY_VERDICT, DIGITS))
+        if assessment.verdict != "meaning_changed":
+            return absent
+        changed = tuple(each.span for each in assessment.response_highlights if each.kind == "changed")
+        return replace(absent, verdict="contradicted", spans=changed)
+
     def _restates(self, idea: Idea, assessment: Assessment) -> bool:
-        """The source's sentences are ideas too. Patterns miss a paraphrase, so the verdict decides."""
         if assessment.verdict in _MEANING_KEPT:
             return True
         start = self.item.stimulus.find(idea.text)
@@ -130,15 +153,13 @@ class ParaphraseModel(ByItem[ItemPart], frozen=True, kw_only=True, dict=True):
         machine = machine_scores(predicted, part.calibration)[0]
         general = explanation(
             (),
-            Batch(part.item, FindingsTable.by_patterns(readings)),
+            Batch(part.item, assessor.findings(readings, measured)),
             Screened((), text, (), []),
             predicted[0],
             machine,
         )
-        added = {idea.id for idea in part.scheme.ideas if _is_added(idea)}
-        shown = tuple(idea for idea in general.ideas if idea.idea in added or idea.feedback)
         return ParaphraseExplanation(
-            **asdict(replace(general, ideas=shown, repairs=measured[0].assessment.repairs)),
+            **asdict(replace(general, repairs=measured[0].assessment.repairs)),
             source=part.item.stimulus,
             assessment=measured[0].assessment,
         )

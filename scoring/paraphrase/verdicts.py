@@ -70,6 +70,8 @@ def standing_conflicts(comparison: Comparison) -> list[Conflict]:
     forward, reverse = inference.entails_forward, inference.entails_reverse
 
     def stands(conflict: Conflict) -> bool:
+        if conflict.is_plain:
+            return True
         match conflict.kind:
             case "swap":
                 return min(forward, reverse) < _SURELY_ENTAILS or is_copy(

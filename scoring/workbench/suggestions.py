@@ -18,7 +18,7 @@ from scoring.text.normal import NEGATED
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
 from scoring.workbench.levels import Hits, Rows
 from scoring.workbench.student_words import PARTICLES, StudentWords
-from scoring.workbench.version import Excerpt, MarkResult, Responses, Version, word_pattern
+from scoring.workbench.version import Excerpt, Responses, Version, word_pattern
 
 MAX_OFFERS = 3
 """For one word, beside those that come from marks."""
@@ -34,6 +34,8 @@ _ONE_IN, _ONE_IN_FOR_CONTEXT = 30, 10
 
 Advice = Literal["", "accept", "reject", "mends", "breaks"]
 """What the human scores suggest, or what a mark shows: it mends a test case, or it breaks one."""
+
+_PLAUSIBLE_STAND_IN = 0.7  # on the scale of `StudentWords.similarities`
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
@@ -168,16 +170,16 @@ class Suggestions:
         offers: dict[str, list[Alternative]] = {}
         for case in self._version.cases:
             if case.mark.expresses and not case.found:
-                for head, text in self._stand_ins(case):
+                for head, text in self.stand_ins(self._version.ideas[case.mark.idea], case.mark.text):
                     alternative = Alternative(text=text, forms=phrase_forms(text), reason="marked")
                     offers.setdefault(head, []).append(alternative)
         return offers
 
-    def _stand_ins(self, case: MarkResult) -> Iterator[tuple[str, str]]:
-        """Pairs each required word that a marked text lacks with its most similar spare word."""
+    def stand_ins(self, idea: Idea, text: str, *, plausible: bool = False) -> Iterator[tuple[str, str]]:
+        """Pairs each required word a text lacks with its likeliest spare word, or a `plausible` one."""
         reader = self._version.reader
-        words = [word.removesuffix(NEGATED) for word in reader.normalise(case.mark.text).words]
-        steps = content_steps(self._version.ideas[case.mark.idea].graph)
+        words = [word.removesuffix(NEGATED) for word in reader.normalise(text).words]
+        steps = content_steps(idea.graph)
         known = {step: reader.literals.of(Step(step.head, others=step.others)) for step in steps}
         matched = frozenset().union(*known.values())
         spare = [
@@ -190,7 +192,8 @@ class Suggestions:
         for step, required in steps.items():
             if required and spare and known[step].isdisjoint(words) and not is_exact(step.head):
                 similarity = self._words.similarities(step.head, spare, self.tags.get(step.head))
-                yield step.head, spare.pop(similarity.index(max(similarity)))
+                if not plausible or max(similarity) >= _PLAUSIBLE_STAND_IN:
+                    yield step.head, spare.pop(similarity.index(max(similarity)))
 
     def _weigh(self, head: str, alternative: Alternative, offered: bool) -> Suggestion:
         """The advice comes from a z-score of the estimate's residuals where it is used for the head."""

@@ -6,15 +6,19 @@ from functools import lru_cache
 
 from scoring.items import Item, Response
 from scoring.patterns.edits import Edit
+from scoring.patterns.preparing import prepare_edit
 from scoring.patterns.scheme import Scheme
 from scoring.patterns.suggest import Suggester, with_mined
 from scoring.patterns.typed import RegexError
 from scoring.pretrained.encoder import Encoder
+from scoring.training.datasets import MANY_SCORES
+from scoring.workbench.judging import JudgedResponse, SchemeJudge
+from scoring.workbench.offers import Offers, offers_for
 from scoring.workbench.student_words import StudentWords
 from scoring.workbench.suggestions import Suggestions, WordUsage
 from scoring.workbench.version import Responses, Version
 
-_KEPT_VERSIONS = 6
+_KEPT_VERSIONS, _KEPT_OFFERS = 6, 20
 
 
 class Workbench:
@@ -29,7 +33,7 @@ class Workbench:
         trained: Scheme | None = None,
     ) -> None:
         """`trained` is a model's scheme, whose mined patterns are shown instead of mining afresh."""
-        self.item = item
+        self.item, self._encoder = item, encoder
         self._suggester = Suggester(item, responses, mined=trained is None)
         if trained:
             self._suggester.suggested = with_mined(self._suggester.suggested, trained)
@@ -40,11 +44,33 @@ class Workbench:
         self.version = lru_cache(maxsize=_KEPT_VERSIONS)(self._version)
         self.lapsed = lru_cache(maxsize=2)(self._lapsed)
         self.suggestions = lru_cache(maxsize=2)(self._suggestions)
+        self.offers = lru_cache(maxsize=_KEPT_OFFERS)(self._offers)
+        self._judge = lru_cache(maxsize=2)(self._new_judge)
         self.suggested = self._version(())
         """Before any edit."""
 
     def scheme(self, edits: tuple[Edit, ...]) -> Scheme:
         return self._suggester.scheme(edits)
+
+    def judge(self, edits: tuple[Edit, ...], text: str) -> JudgedResponse:
+        """The findings that a model with these edits would start from."""
+        return self._judge(edits, self.responses.scored_count < MANY_SCORES).explain(text)
+
+    def _new_judge(self, edits: tuple[Edit, ...], entails: bool) -> SchemeJudge:
+        return SchemeJudge(self.item, self.version(edits), self._encoder, entails=entails)
+
+    def _offers(self, edits: tuple[Edit, ...], idea: str) -> Offers:
+        """It asks the inference model, however many scores there are."""
+
+        def scheme_after(action: tuple[Edit, ...]) -> Scheme:
+            scheme, log = version.scheme, edits
+            for edit in action:
+                log = (*log, prepare_edit(edit, scheme, self.item.scale))
+                scheme = self.scheme(log)
+            return scheme
+
+        version, judge = self.version(edits), self._judge(edits, True)
+        return offers_for(version.ideas[idea], version, judge, self.suggestions(edits), scheme_after)
 
     def _lapsed(self, edits: tuple[Edit, ...]) -> dict[int, str]:
         """Why each edit that no longer applies does not, by its place among them."""

@@ -211,6 +211,9 @@ def workbench(auditor, page, item):
     panel(page.locator("button.word"), "#panel .body:focus")
     panel(page.locator("g.tag"), "#panel nav")
     panel(page.locator("g.word"), "#panel .outcome")
+    auditor.visit(page, "scheme", item.pk, ready="#offers")
+    page.locator("#offers").scroll_into_view_if_needed()
+    auditor.check(page, "#offers >> text=most in doubt")
     auditor.visit(page, "scheme_marking", item.pk, ready="#rules")
     for name in ("Edit the table", "Add a group", "Add a rule"):
         panel(button(name))

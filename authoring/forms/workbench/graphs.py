@@ -64,7 +64,9 @@ class OrderForm(GraphForm):
         self.start(ordered=self.graph.ordered, same_sentence=self.graph.same_sentence)
 
     def edits(self) -> list[Edit]:
-        changed = self.changed("ordered", "same_sentence")
+        # Against the graph, since an offer opens the form with its change already made.
+        given = {name: self.cleaned_data[name] for name in ("ordered", "same_sentence")}
+        changed = {name: value for name, value in given.items() if value != getattr(self.graph, name)}
         return [SetOrder(**self.place, **changed)] if changed else []
 
 

@@ -62,16 +62,18 @@ def shown_response(version: "Version", row: int, idea: Idea | None) -> dict[str,
 @require_POST
 def try_response(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id)
-    from scoring.workbench import try_response
-
     text = request.POST.get("text", "")
     if len(text) > MAX_RESPONSE_CHARACTERS:
         raise InputError(f"A response may have at most {MAX_RESPONSE_CHARACTERS:,} characters.")
     if not text.strip():
         return HttpResponse()
-    reading = try_response(open_scheme(item).version, text)
+    opened = open_scheme(item)
     run = item.published().first()
-    context = {"item": item, "reading": reading, "highlights": _highlights(reading)}
+    context: dict[str, Any] = {
+        "item": item,
+        "text": text,
+        "judged": opened.workbench.judge(opened.log.edits, text),
+    }
     try:
         context["explanation"] = model_of(run).explain(run.item_key, text) if run else None
     except InputError as error:

@@ -73,11 +73,11 @@ def test_a_case_shows_highlights_ideas_missed_and_similar_responses(cases, clien
     twin = scored(1)[0]
     twin.text = "the vapor condences into liquid drops"
     twin.save()
-    evidence = client.get(reverse("case_evidence", args=[case.pk])).text
+    evidence = client.get(reverse("findings", args=[case.response_id, case.run_id])).text
     for words in (
-        '<mark class="found"',
-        "✓ Found",
-        "✗ Missed",
+        '<mark class="found idea-3"',
+        "✓ Stated",
+        "✗ Not stated",
         "condences → condenses",
         "?idea=",
         "&lt;b&gt;",

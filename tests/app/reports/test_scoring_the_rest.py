@@ -55,7 +55,7 @@ def test_every_response_is_scored_once_and_the_counts_reconcile(published, score
     expected = model.score("condensation", [row.response.text for row in rows])
     assert [row.response.score for row in rows] == [given.score for given in expected]
     referred = {referral.response_id for referral in waiting([item])}
-    order = [(not row.flags, row.confidence, row.response_id) for row in rows]
+    order = [(not (row.flags or row.doubt), row.confidence, row.response_id) for row in rows]
     assert {pk for *_, pk in sorted(order)[:10]} == referred
     assert "Review 15%" in client_as("teacher").get(reverse("scoring", args=[item.pk])).text
 
@@ -113,7 +113,8 @@ def test_a_human_score_always_wins(published, score, run_jobs, client_as, users)
     before = tally(item)
     score(25)
     run_jobs()
-    assert tally(item) == before == Tally(150, 132, 14, 4, 0)
+    assert tally(item) == before
+    assert (before.by_people, before.by_model + before.waiting) == (132, 18)
 
 
 def test_a_new_model_changes_no_score_until_an_admin_rescores(published, make_run, score, run_jobs, users):
@@ -151,7 +152,7 @@ def test_a_score_is_reopened_with_the_model_that_gave_it(
     assert explanation.base_points + sum(p.points for p in explanation.patterns) == pytest.approx(
         given.raw_score
     )
-    for words in ("How the points add up", "✓ Found", "Copied", "Given by a person"):
+    for words in ("How the points add up", "✓ Stated", "Copied", "Given by a person"):
         assert words in page.text
 
 

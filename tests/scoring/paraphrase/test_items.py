@@ -84,7 +84,7 @@ def test_a_teachers_rule_binds_a_paraphrase_too(offline):
     model = model_with(AddIdea(idea="stream", text="stream", misconception=True), SetRule(rule=rule))
     explanation = model.explain("fox", GOOD)
     assert (explanation.machine.score, explanation.machine.rules) == (2, ("No streams",))
-    assert [(idea.idea, idea.found) for idea in explanation.ideas] == [("stream", True)]
+    assert [(idea.idea, idea.found) for idea in explanation.ideas[1:]] == [("stream", True)]
 
 
 def test_a_model_never_scores_without_the_tools_it_was_trained_with(best, monkeypatch):
@@ -119,3 +119,11 @@ def test_a_model_keeps_no_words_that_were_marked_in_a_response(offline):
     assert suggest(item, (), edits).marks
     trained = train([item], edits={"ice": edits}).items["ice"]
     assert trained.scheme.marks == trained.model.scheme("ice").marks == ()
+
+
+def test_each_sentence_of_the_source_has_a_finding(offline):
+    source = "The fox chased the hen. Lead is heavier than tin."
+    model = train([replace(ITEM, stimulus=source)]).items["fox"].model
+    explanation = model.explain("fox", "The hen was pursued by the fox. Tin is heavier than lead.")
+    assert [idea.finding.verdict for idea in explanation.ideas] == ["stated", "contradicted"]
+    assert explanation.machine.contradicted == (explanation.ideas[1].idea,)
