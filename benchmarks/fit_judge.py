@@ -4,7 +4,7 @@ They are fitted on the training files of SciEntsBank, Beetle and Mohler, and on 
 """
 
 import random
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -63,6 +63,9 @@ _ENTAILMENT = _SIMILARITY | {
     "entails": 1, "contradicts": -1, "entails by idea length": 0, "contradicts by idea length": 0,
 }  # fmt: skip
 _SECOND = _ENTAILMENT | {"entails alone": 1, "contradicts alone": -1, "contradicts alone by idea length": 0}
+# No data set that may be fitted on lists examples, so some items list a few of their own responses.
+_LENT_RUBRICS = ("{}", "- The response gives a clear and complete explanation.")
+_LENT_EVERY, _LENT_EXAMPLES = 6, 2
 _PENALTY = 1.0
 _FOLDS = 3
 
@@ -113,7 +116,7 @@ def _cross_validated(samples: Sequence[Sample]) -> Iterator[list[object]]:
             own = [
                 (s, getattr(fits[fold], stage))
                 for s, fold in zip(samples, folds, strict=True)
-                if s.source == source
+                if s.source == source and not _is_lent(s)
             ]
             expected = np.concatenate([_expected(s, sigmoid(logits(fit, s.columns))) for s, fit in own])
             earned, given = np.concatenate([s.earned for s, _ in own]) > 0.5, expected > 0.5
@@ -135,23 +138,27 @@ def _samples(data: Path) -> list[Sample]:
             for item in split.items:
                 responses = split.by_item[item.id]
                 drawn = draw.sample(responses, min(source.per_item, len(responses)))
-                samples.append(_sample(name, item, drawn))
-                if name == "scientsbank" and draw.random() < _WITH_REJECTED:
-                    samples[-1] = _sample(name, item, drawn, rejects=True)
+                if name == "scientsbank" and len(samples) % _LENT_EVERY < len(_LENT_RUBRICS):
+                    samples.append(
+                        _with_examples(name, item, drawn, _LENT_RUBRICS[len(samples) % _LENT_EVERY])
+                    )
+                else:
+                    samples.append(_sample(name, item, suggest(item), drawn))
     return [sample for sample in samples if sample.columns]
 
 
-# No data set that may be fitted on lists wrong answers, so some items are lent a few of their responses.
-_WITH_REJECTED, _REJECTED = 0.4, 3
+def _with_examples(source: str, item: Item, responses: list[Response], opening: str) -> Sample:
+    right, wrong = ([r for r in responses if r.score == score][:_LENT_EXAMPLES] for score in (1, 0))
+    lists = (
+        "\n".join([f"Examples of {kind} answers:", *(response.text for response in listed)])
+        for kind, listed in (("correct", right), ("incorrect", wrong))
+    )
+    scheme = suggest(replace(item, rubric="\n\n".join([opening.format(item.rubric), *lists])))
+    return _sample(source, item, scheme, [r for r in responses if r not in right + wrong])
 
 
-def _sample(source: str, item: Item, responses: list[Response], *, rejects: bool = False) -> Sample:
-    scheme, encoder = suggest(item), load_encoder()
-    if rejects:
-        wrong = [response for response in responses if not response.score][:_REJECTED]
-        responses = [response for response in responses if response not in wrong]
-        rejected = tuple(response.text for response in wrong)
-        scheme = replace(scheme, ideas=tuple(replace(idea, rejected=rejected) for idea in scheme.ideas))
+def _sample(source: str, item: Item, scheme: Scheme, responses: list[Response]) -> Sample:
+    encoder = load_encoder()
     floor = SOURCES[source].floor
     earned = (item.scale.to_fraction(np.array([r.score for r in responses], float)) - floor) / (1 - floor)
     if not scheme.ideas or any(idea.criterion and idea.points for idea in scheme.ideas):
@@ -188,19 +195,17 @@ def _fit_all(samples: Sequence[Sample]) -> JudgeWeights:
 
 
 def _fit(samples: Sequence[Sample], signs: dict[str, int]) -> Coefficients:
-    """Logistic regression through each item's marking table. Lenient raters get an intercept of their own."""
-    tables = [
-        np.stack(
-            [*(s.columns[name] for name in signs), s.columns["intercept"] * bool(SOURCES[s.source].floor)],
-            axis=2,
-        )
-        for s in samples
-    ]
-    design = np.concatenate([table.reshape(-1, len(signs) + 1) for table in tables])
+    """Logistic regression through each item's marking table.
+
+    Lenient raters get an intercept of their own, and so do items that list their own responses, which
+    resemble the others more than a teacher's examples would.
+    """
+    tables = [_design(sample, signs) for sample in samples]
+    design = np.concatenate([table.reshape(-1, table.shape[2]) for table in tables])
     earned = np.concatenate([s.earned for s in samples])
     counts = np.concatenate([[SOURCES[s.source].weight] * len(s.earned) for s in samples])
     response = np.repeat(np.arange(len(earned)), np.concatenate([[t.shape[1]] * len(t) for t in tables]))
-    penalised = np.array([name != "intercept" for name in signs] + [False])
+    penalised = np.array([name != "intercept" for name in signs] + [False, False])
 
     def loss(weights: Floats, worth: Floats) -> tuple[float, Floats]:
         chance = sigmoid(design @ weights)
@@ -215,7 +220,7 @@ def _fit(samples: Sequence[Sample], signs: dict[str, int]) -> Coefficients:
         shrunk = weights * penalised
         return float(fit + _PENALTY * shrunk @ shrunk), design.T @ slope + 2 * _PENALTY * shrunk
 
-    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in (*signs.values(), 0)]
+    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in (*signs.values(), 0, 0)]
     weights, chances = np.zeros(len(bounds)), [s.columns["all words"] for s in samples]
     for _ in range(3):
         worth = np.concatenate(
@@ -224,6 +229,19 @@ def _fit(samples: Sequence[Sample], signs: dict[str, int]) -> Coefficients:
         weights = minimize(loss, weights, (worth,), jac=True, bounds=bounds).x
         chances = [sigmoid(table @ weights) for table in tables]
     return {name: weight for name, weight in zip(signs, weights.round(3).tolist(), strict=False) if weight}
+
+
+def _design(sample: Sample, names: Iterable[str]) -> Floats:
+    apart = bool(SOURCES[sample.source].floor), _is_lent(sample)
+    columns = [
+        *(sample.columns[name] for name in names),
+        *(sample.columns["intercept"] * is_ for is_ in apart),
+    ]
+    return np.stack(columns, axis=2)
+
+
+def _is_lent(sample: Sample) -> bool:
+    return sample.source == "scientsbank" and any(idea.rejected for idea in sample.scheme.ideas)
 
 
 def _expected(sample: Sample, chances: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """What the judge's regressions weigh, gathered step by step so that the costly steps can be skipped."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -85,17 +85,20 @@ class EvidenceTable:
         clauses, reader = self._similarities.clauses, self._readings.reader
         assert clauses is not None
         assert self.nearest is not None
+        as_read = cache(lambda wording: reader.normalise(wording).as_read())
         before = "" if alone else entailment.context(self._question)
-        hypotheses = {text: reader.normalise(text).as_read() for text in set(self._wordings[wanted])}
-        pairs = []
+        places, pairs = [], []
         for row, at in np.argwhere(wanted).tolist():
             text = self._readings.corpus.texts[row].as_read()
             premise = law.restated(at, entailment.premise(text, clauses, row, self.nearest[row, at]))
-            pairs.append(
-                (f"{before} {premise}".strip(), f"{before} {hypotheses[self._wordings[row, at]]}".strip())
-            )
+            for wording in dict.fromkeys((self._ideas[at].text, self._wordings[row, at])):
+                places.append((row, at))
+                pairs.append((f"{before} {premise}".strip(), f"{before} {as_read(wording)}".strip()))
         log_odds = np.broadcast_to(_NOT_ASKED, (*wanted.shape, 2)).copy()
-        log_odds[wanted] = model.log_odds(pairs, remember=remember)
+        readings = model.log_odds(pairs, remember=remember)
+        # Of the idea's own text and its nearest wording, the one that fares better is written last.
+        for index in np.argsort(readings[:, 0] - readings[:, 1], kind="stable"):
+            log_odds[places[index]] = readings[index]
         for at, label in enumerate(("entails", "contradicts")):
             name = f"{label} alone" if alone else label
             self.columns[name] = log_odds[:, :, at] / _LOG_ODDS_SCALE

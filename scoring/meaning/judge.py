@@ -32,7 +32,7 @@ _SPARE_IDEAS = 1
 _DOUBT = 1.0  # in logits, within which it reads the pair a second time
 _CONTRADICTION, _CONTRADICTED_RECALL = 0.9, 0.55
 _FATAL_LOGITS = {"hedge": -2.5, "swap": -1.5}  # the most that these faults leave
-_FAULT_LOGIT = -2  # for any fault, once scores have taught the rest
+_FAULT_LOGIT = -2  # for any fault, where no regression weighs it
 _MIN_LOGIT = 0.2  # by which the patterns' own verdict stands where there is no encoder
 
 # A rubric that asks for any few of many points credits their mention, which similarity finds as well as
@@ -151,7 +151,9 @@ class Judge:
         if self._encoder:
             evidence.compare_listed_answers(self._encoder, encodings)
             is_near |= (columns["all words"] >= _CHECKED_RECALL) | (columns["new words"] >= _CHECKED_WORDS)
-        evidence.check(self._checks, wanted & is_near & ~self._by_mention)
+        evidence.check(
+            self._checks, wanted & is_near & (self._authored if self.settings.entails else ~self._by_mention)
+        )
         table.denied = wanted & np.any([columns[fault] > 0 for fault in FAULTS if fault != "rival"], axis=0)
         if not self._encoder:
             log_odds = logits(weights.words, columns)
@@ -163,7 +165,8 @@ class Judge:
                 log_odds = self._entail(table, evidence, log_odds, wanted & ~self._by_mention)
             except InferenceUnavailable as error:
                 table.notice = f"Meaning was judged without the inference model, so less surely. {error}"
-        return evidence, np.where(self._by_mention, _mention_logits(evidence), log_odds)
+        by_mention = _mention_logits(evidence) + _FAULT_LOGIT * table.denied
+        return evidence, np.where(self._by_mention, by_mention, log_odds)
 
     def _entail(
         self, table: FindingsTable, evidence: EvidenceTable, so_far: Floats, wanted: Booleans
