@@ -74,12 +74,12 @@ class Gradebook:
         with reading_replies(platform):
             may_look = self._course.line_items_url and service.can_read_lineitem()
             item = service.find_lineitem_by_resource_id(column.resource_id) if may_look else None
-            if not item and may_look and service.can_create_lineitem():
+            if not item and may_look and column.may_add and service.can_create_lineitem():
                 item = service.create_lineitem(_line_item(column, possible))
             if item:
                 return convert(item.get_id(), str)
-        advice = "Add the assignment to the course, and open it there."
-        raise PlatformRefused(f"{platform} does not let Rubricate add a column. {advice}", 403)
+        advice = "Add the assignment to the course, and open it there once."
+        raise PlatformRefused(f"{platform} has no column for it yet. {advice}", 404)
 
     def send(self, line_item_url: str, subject: str, points: float, possible: float, stamp: datetime) -> None:
         if not self._service.can_put_grade():

@@ -32,7 +32,7 @@ def begin_launch(request: HttpRequest, platform: Platform, launch_url: str) -> H
     """Sends the browser to the platform, which comes back to `launch_url` with a signed token."""
     login = _Login(request, platform)
     response: HttpResponse = login.redirect(launch_url)
-    Nonce.objects.filter(created_at__lt=timezone.now() - timedelta(days=1)).delete()
+    Nonce.objects.filter(created_at__lt=timezone.now() - timedelta(hours=1)).delete()
     Nonce.objects.create(platform=platform, state=f"state-{login.state}", value=login.nonce)
     return response
 

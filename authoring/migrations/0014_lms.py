@@ -50,6 +50,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("line_item_url", models.CharField(blank=True, max_length=2000)),
+                ("may_add", models.BooleanField(default=False)),
                 ("failures", models.PositiveIntegerField(default=0)),
                 ("error", models.TextField(blank=True)),
                 (

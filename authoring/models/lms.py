@@ -145,6 +145,8 @@ class GradeColumn(models.Model):
     assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="grade_column")
     course = models.ForeignKey(Course, models.CASCADE, related_name="columns")
     line_item_url = models.CharField(max_length=MAX_URL, blank=True)
+    # Only a teacher's word lets Rubricate add one. A link brings its own, perhaps not saved yet.
+    may_add = models.BooleanField(default=False)
     # How many times in a row the LMS could not be reached, and why not.
     failures = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)

@@ -136,6 +136,11 @@ def test_from_registering_to_a_regraded_quiz_in_the_gradebook(site, lms, profile
     auditor.visit(admin, "roster", quiz.school_class_id, ready="text=Read it again")
     admin.goto(lms.login_url("t1", lifetime=-600))
     auditor.check(admin, "text=That launch has expired")
+    # The page that a frame without cookies gets.
+    offer = lms.login_url("t1") + "&step=cookies"
+    admin.route("**/lti/login?*", lambda route: route.fulfill(response=admin.request.get(offer)))
+    admin.goto(offer)
+    auditor.check(admin, "text=Open in a new window")
     assert not auditor.findings, "\n".join(auditor.findings)
     assert not LMS_PAGES - auditor.routes
 

@@ -54,8 +54,10 @@ def backoff(failures: int, error: Exception) -> timedelta:
 
 @transaction.atomic
 def use_column(*, course: Course, assignment: Assignment, line_item_url: str = "") -> GradeColumn:
-    """From now on its released grades go to the LMS. Without an address, the column is found or made then."""
-    column, is_new = GradeColumn.objects.get_or_create(assignment=assignment, defaults={"course": course})
+    """From now on its released grades go to the LMS. Without an address, the column is looked for then."""
+    linked = course.links.filter(assignment=assignment).exclude(line_item_url="").order_by("pk").last()
+    defaults = {"course": course, "line_item_url": linked.line_item_url if linked else ""}
+    column, is_new = GradeColumn.objects.get_or_create(assignment=assignment, defaults=defaults)
     if has_moved := line_item_url not in ("", column.line_item_url):
         column.line_item_url = line_item_url
         column.save(update_fields=["line_item_url"])
@@ -69,11 +71,11 @@ def use_column(*, course: Course, assignment: Assignment, line_item_url: str = "
 def send_again(*, course: Course, assignment: Assignment, actor: User) -> None:
     """Now, for each student whose grade the LMS has not confirmed."""
     column = use_column(course=course, assignment=assignment)
-    column.failures = 0
+    column.failures, column.may_add = 0, True
     if column.deliveries.filter(reason=_COLUMN_IS_GONE).exists():
         column.line_item_url = ""
         column.deliveries.update(confirmed=False)
-    column.save(update_fields=["failures", "line_item_url"])
+    column.save(update_fields=["failures", "may_add", "line_item_url"])
     if job := _mark_all(column):
         send_job.hurry(job)
     audit(
@@ -200,7 +202,8 @@ def _send(
     possible: float,
 ) -> None:
     # The time of the change and not of the sending, so that a late try cannot undo what was done since.
-    stamp = max(delivery.changed_at, delivery.stamp + _STAMP_STEP) if delivery.stamp else delivery.changed_at
+    earlier = filter(None, [delivery.stamp, delivery.sent_at])
+    stamp = max([delivery.changed_at, *(moment + _STAMP_STEP for moment in earlier)])
     if not unchanged.filter(tries=delivery.tries).update(stamp=stamp, confirmed=False, tries=F("tries") + 1):
         return
     try:

@@ -14,7 +14,7 @@ from authoring.services.deletion import delete_class, delete_project, delete_stu
 from authoring.services.identity import describe
 from authoring.services.lms import grades
 from authoring.services.releases import release, take_back
-from authoring.services.rosters import enrol
+from authoring.services.rosters import enrol, join_students
 from authoring.services.scores import give_score
 from benchmarks.harness.site import wait_for
 from scoring.items import Item, Scale
@@ -227,3 +227,29 @@ def test_deleting_takes_the_lmss_rows_too(released, quiz, lms, work, site_admin,
 def test_a_project_can_be_deleted_while_grades_wait(released, platform, site_admin):
     delete_project(project=platform.project, actor=site_admin)
     assert not Delivery.objects.exists()
+
+
+def test_a_link_to_released_work_never_makes_a_second_column(released, quiz, teacher, lms, work):
+    teacher.post(released, {"stop": ""})
+    lms.line_items.clear()
+    onward = teacher.post(teacher.launch("t1", "choose").url, {"assignment": quiz.pk})
+    work()
+    assert "has no column for it yet" in teacher.get(released).text
+    link = lms.take_deep_link(onward.context["fields"])
+    del lms.line_items["1"]["resourceId"]
+    teacher.launch("t1", link)
+    teacher.post(released, {"stop": ""})
+    teacher.post(released)
+    work()
+    assert len(lms.line_items) == 1
+    assert lms.gradebook() == {"s1": (2, 2), "s2": (0, 2)}
+
+
+def test_joining_two_rows_of_one_student_sends_her_grade(released, quiz, lms, work, score, site_admin):
+    [twin] = enrol(school_class=quiz.school_class, people=[describe({}, name="Twin")], actor=None)
+    hand_in(quiz, twin, ["It dries."])
+    score("Twin", 1)
+    work()
+    join_students(student=Student.objects.get(name="S2"), other=twin, actor=site_admin)
+    work()
+    assert lms.gradebook()["s2"] == (1, 2)
