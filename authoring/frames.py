@@ -35,7 +35,7 @@ def frames(get_response: Handler) -> Handler:
             for cookie in response.cookies.values():
                 cookie.set(_PREFIX + cookie.key, cookie.value, cookie.coded_value)
                 # Python knows the attribute Partitioned only from 3.14.
-                cookie.update({"secure": True, "samesite": "None; Partitioned"})  # type: ignore[dict-item]
+                cookie["secure"], cookie["samesite"] = True, "None; Partitioned"
         # After a server error the database may be out of reach.
         if (is_framed or request.path.startswith("/lti/")) and response.status_code != 500:
             _let_platforms_frame(response)

@@ -12,7 +12,8 @@ import jwt
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from msgspec import ValidationError, convert
-from pylti1p3.contrib.django import DjangoMessageLaunch, DjangoOIDCLogin
+from pylti1p3.contrib.django.message_launch import DjangoMessageLaunch
+from pylti1p3.contrib.django.oidc_login import DjangoOIDCLogin
 from pylti1p3.exception import LtiException
 from pylti1p3.registration import Registration
 

@@ -48,7 +48,9 @@ def grades(request: Request, assignment_id: int) -> HttpResponse:
             stop_sending(column=column, actor=request.user)
         return redirect("lms_grades", assignment.pk)
     rows = Delivery.objects.filter(column=column, student__withdrawn=False).select_related("student")
-    deliveries = sorted(rows, key=lambda each: (_ORDER.index(each.state), str(each.student).casefold()))
+    deliveries = sorted(
+        rows, key=lambda each: (_ORDER.index(Delivery.State(each.state)), str(each.student).casefold())
+    )
     counts = Counter(each.state for each in deliveries)
     job = column and Job.objects.filter(key=f"{send_job.name}:{column.pk}", state__in=Job.ACTIVE).first()
     context = {
