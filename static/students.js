@@ -232,3 +232,6 @@ for (const select of document.querySelectorAll("[data-own-zone]")) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   if ([...select.options].some(({ value }) => value === timeZone)) select.value = timeZone;
 }
+
+// Paper cannot be unfolded.
+addEventListener("beforeprint", () => document.querySelectorAll(".evidence details").forEach((each) => (each.open = true)));

@@ -69,7 +69,7 @@ def answer_boxes(assignment: Assignment, student: Student) -> list[AnswerBox]:
     handed_in = dict(hers.order_by("attempt").values_list("item", "text"))
     drafts = {each.question_id: each for each in student.drafts.filter(question__assignment=assignment)}
     questions = assignment.questions.exclude(item=None).select_related("item").defer("item__rubric")
-    return [AnswerBox(each, handed_in.get(each.item_id, ""), drafts.get(each.pk)) for each in questions]
+    return [AnswerBox(each, handed_in.get(each.item_id or 0, ""), drafts.get(each.pk)) for each in questions]
 
 
 @transaction.atomic

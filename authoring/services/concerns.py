@@ -48,7 +48,8 @@ def screen_row(place: Place, row: Model) -> None:
     """For any other new or changed text. Where the row was read before, it is to be read again."""
     text, item = words_of(row)
     if may_disclose_harm(text, item):
-        Concern.objects.update_or_create(**{place: row}, defaults={"read_at": None, "read_by": None})
+        _raise_concerns(place, [row.pk])
+        Concern.objects.filter(**{f"{place}_id": row.pk}).update(read_at=None, read_by=None)
     elif any(screening.own_sentences(text)):
         _look_later(place, [row.pk])
 

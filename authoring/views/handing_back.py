@@ -28,6 +28,7 @@ from scoring import InputError
 
 _PRINT_PATIENCE_SECONDS = 20
 _SHEETS_A_PAGE = 50
+_SCORES_LISTED = 100
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -37,13 +38,16 @@ def hand_back(request: Request, assignment_id: int) -> HttpResponse:
         form = ReleaseForm(request.POST)
         if not form.is_valid():
             raise InputError(first_error(form))
-        choices = form.cleaned_data | {"waive": set(map(int, form.cleaned_data["waive"].split()))}
+        choices: dict[str, Any] = form.cleaned_data | {
+            "waive": set(map(int, form.cleaned_data["waive"].split()))
+        }
         service.hand_back(assignment=assignment, actor=request.user, **choices)
         messages.success(request, "Released. Students see their results through their links.")
         return redirect("hand_back", assignment.pk)
     release = Release.objects.filter(assignment=assignment).first()
     doubtful = releases.doubtful_scores([assignment])
     [sheet] = releases.sheets_for_students([assignment])
+    asked = {question.item_id: question for question in sheet.questions}
     drafts = DraftAnswer.objects.filter(question__assignment=assignment, late=False)
     context = {
         "assignment": assignment,
@@ -53,6 +57,7 @@ def hand_back(request: Request, assignment_id: int) -> HttpResponse:
         "incomplete": sheet.handed_in - sheet.complete,
         "missing": len(sheet.grades) - sheet.handed_in,
         "doubtful": doubtful,
+        "to_check": [(score, asked.get(score.response.item_id)) for score in doubtful[:_SCORES_LISTED]],
         "is_open": Opening.objects.filter(assignment=assignment)
         .exclude(closes_at__lte=timezone.now())
         .exists(),
@@ -135,7 +140,7 @@ def reply(request: Request, regrade_id: int) -> HttpResponse:
     hers = asked.student.responses.filter(
         item=asked.question.item_id or 0, attempt__assignment=asked.question.assignment_id
     )
-    response = get_object_or_404(hers, pk=form.cleaned_data["response"])
-    reply_to_regrade(request=asked, actor=request.user, **form.cleaned_data | {"response": response})
+    response = get_object_or_404(hers, pk=form.cleaned_data.pop("response"))
+    reply_to_regrade(request=asked, response=response, actor=request.user, **form.cleaned_data)
     messages.success(request, f"Replied to {asked.student}.")
     return redirect("regrades", asked.question.assignment_id)
