@@ -28,9 +28,10 @@ def valid(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def idea_labels(run: Run) -> dict[str, str]:
+def idea_labels(run: Run, *, criteria: bool = True) -> dict[str, str]:
     stored = Run.objects.values_list("scheme__ideas", flat=True).get(pk=run.pk)
-    return {idea.id: idea.label for idea in msgspec.convert(stored or [], list[Idea])}
+    ideas = msgspec.convert(stored or [], list[Idea])
+    return {idea.id: idea.label for idea in ideas if criteria or not idea.criterion}
 
 
 class QueueForm(forms.Form):
@@ -56,7 +57,7 @@ class QueueForm(forms.Form):
         )
         chosen = [item for item in items if str(item.pk) == data.get("item")]
         self.runs = self._runs(chosen or items)
-        ideas = idea_labels(self.runs[0]) if chosen and self.runs else {}
+        ideas = idea_labels(self.runs[0], criteria=False) if chosen and self.runs else {}
         self.has_ideas = bool(ideas)
         self.fields["idea"] = forms.ChoiceField(
             label="Key idea",
@@ -65,13 +66,10 @@ class QueueForm(forms.Form):
                 ("", "Any"),
                 *(
                     (
-                        state.title(),
-                        [
-                            (f"{state}:{pk}", f"{state.title()}: {gist(label, 70)}")
-                            for pk, label in ideas.items()
-                        ],
+                        name,
+                        [(f"{state}:{pk}", f"{name}: {gist(label, 70)}") for pk, label in ideas.items()],
                     )
-                    for state in ("missed", "found")
+                    for state, name in (("missed", "Not stated"), ("found", "Stated"))
                 ),
             ],
         )

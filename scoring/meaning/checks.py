@@ -26,7 +26,7 @@ REASONS: dict[Fault, str] = {
     "hedge": "It offers more than one answer.",
     "swap": "It has things the wrong way round.",
     "opposite": "It says the opposite.",
-    "negation": "One of the two says “not”, and the other does not.",
+    "negation": "A “not” is added or missing, which turns it around.",
     "rival": "It names something else.",
 }
 _KINDS: dict[str, Fault] = {"cause": "swap", **{fault: fault for fault in FAULTS}}

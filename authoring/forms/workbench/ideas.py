@@ -114,7 +114,7 @@ class MarkForm(EditForm):
         if self.about.get("idea"):
             self.start(of=self.idea.id)
         self.offer("expresses", [("yes", "express the idea"), ("no", "do not express the idea")])
-        self.offer("of", idea_choices(self.scheme.ideas))
+        self.offer("of", idea_choices(idea for idea in self.scheme.ideas if not idea.criterion))
 
     def edits(self) -> list[Edit]:
         data, quoted = self.cleaned_data, self.about.get("response", "")

@@ -15,6 +15,7 @@ from authoring.models import Edit, Item
 from authoring.permissions import Request, get_item
 from authoring.services.edits import Log, lapsed, log_of
 from authoring.services.going_live import UnpublishedEdits, waiting
+from authoring.services.set_aside import has_test_set
 from authoring.services.workbenches import workbench_within
 from scoring import InputError
 
@@ -49,6 +50,10 @@ class OpenScheme:
         """What the edits have added to the estimate of agreement."""
         now, first = self.version.estimate.agreement, self.workbench.suggested.estimate.agreement
         return None if now is None or first is None or not self.log.edits else now - first
+
+    @cached_property
+    def has_test_set(self) -> bool:
+        return has_test_set(self.item)
 
     @cached_property
     def waiting(self) -> UnpublishedEdits:

@@ -50,7 +50,7 @@ def test_after_an_edit_the_figures_come_from_responses_that_nobody_was_shown(
     admin = client_as("admin")
     assert admin.get(reverse("case", args=[aside[0].pk])).status_code == 404
     marking = reverse("findings", args=[aside[0].response_id, first.pk])
-    assert "It says this" not in admin.get(marking).text
+    assert "Mark as" not in admin.get(marking).text
     assert admin.post(marking, {"idea": first.scheme["ideas"][0]["id"], "states": "yes"}).status_code == 400
 
     edit(demo_item, users["teacher"], "sweats")

@@ -183,7 +183,7 @@ def test_edits_survive_a_reworded_rubric_and_new_responses(editor, item):
     assert (teacher.scheme.ideas[0].label, teacher.scheme.ideas[0].points) == ("Evaporation", 2)
     assert len(teacher.scheme.ideas) == 3
     assert accepted(teacher.scheme) == {("evaporate", "dries up")}
-    assert "Found in 1" in teacher.page()
+    assert "Matched in 1" in teacher.page()
 
 
 def test_a_mark_and_the_page_forget_a_deleted_response(editor, demo_item):
