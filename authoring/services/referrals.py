@@ -82,7 +82,10 @@ def refer_within_budget(item: Item, percent: int) -> None:
     scores = scores.exclude(response__text="", review=False).filter(response__replaced=False)
     concerns = _concerns(item)
     rows = scores.values_list("response", "confidence", "flags", "review", "doubt")
-    latest = {pk: (not (_needs_a_person(*why) or pk in concerns), sure, pk) for pk, sure, *why in rows}
+    latest = {
+        pk: (not (_needs_a_person(flags, review, doubt) or pk in concerns), confidence, pk)
+        for pk, confidence, flags, review, doubt in rows
+    }
     budget = -(-(len(latest) + answered) * percent // 100) - answered
     item.referrals.filter(response__human_score=None).exclude(response__in=unfinished_samples()).delete()
     chosen = (

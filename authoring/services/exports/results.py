@@ -109,7 +109,6 @@ class Results:
 
 
 def _findings(ideas: Sequence[JudgedIdea]) -> dict[str, Any]:
-    """To deny a misconception is no fault, so that is not listed."""
     stated = (each.label for each in ideas if each.verdict == "stated")
-    denied = (each.label for each in ideas if each.verdict == "contradicted" and not each.misconception)
+    denied = (each.label for each in ideas if each.verdict == "contradicted")
     return {"ideas": "; ".join(stated), "contradicted": "; ".join(denied)}
