@@ -57,10 +57,18 @@ class Alignment:
     """Each matrix has a row for a content word of the source, and a column for one of the response."""
 
     def __init__(
-        self, source: Content, response: Content, rejected: Collection[tuple[str, str]] = ()
+        self,
+        source: Content,
+        response: Content,
+        rejected: Collection[tuple[str, str]] = (),
+        *,
+        both_ways: bool = True,
     ) -> None:
-        """`rejected` holds pairs of a head word and an alternative that a teacher ruled out for it."""
-        self.source, self.response = source, response
+        """`rejected` holds pairs of a head word and an alternative that a teacher ruled out for it.
+
+        Without `both_ways` only the source's words are looked up in WordNet, which is slow at a new word.
+        """
+        self.source, self.response, self.both_ways = source, response, both_ways
         refusals = [(root(head), root(alternative)) for head, alternative in rejected]
         self.same = _related(source, response, lambda word: [root(word)])
         self._allowed = self.same | ~_related(
@@ -69,7 +77,7 @@ class Alignment:
         self.alike = self._either_way(lambda word: kin(word).alike) & self._allowed
         self.opposite = self._either_way(lambda word: kin(word).opposite) & ~self.same
         self.generalised = _related(source, response, lambda word: kin(word).broader) & self._allowed
-        self.specialised = _related(response, source, lambda word: kin(word).broader).T & self._allowed
+        self.specialised = self._backward(lambda word: kin(word).broader) & self._allowed
 
     @cached_property
     def kinship(self) -> Floats:
@@ -106,9 +114,11 @@ class Alignment:
         }
 
     def _either_way(self, relatives: Callable[[str], Iterable[str]]) -> Booleans:
+        return _related(self.source, self.response, relatives) | self._backward(relatives)
+
+    def _backward(self, relatives: Callable[[str], Iterable[str]]) -> Booleans:
         return (
-            _related(self.source, self.response, relatives)
-            | _related(self.response, self.source, relatives).T
+            _related(self.response, self.source, relatives).T if self.both_ways else np.zeros_like(self.same)
         )
 
 

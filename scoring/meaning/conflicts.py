@@ -16,6 +16,7 @@ from scoring.meaning.quantities import changed_numbers
 
 _NEAR = 0.55
 _SWAP_REACH = 25
+_FEW_NEW_WORDS = 3
 
 _ARTICLES = frozenset({"a", "an", "the"})
 _PLAIN_DENIALS = frozenset({"not", "no", "never", "nothing"})
@@ -140,7 +141,8 @@ def _rivals(alignment: Alignment) -> Iterator[Conflict]:
     source, response, related = alignment.source, alignment.response, alignment.kinship > 0
     gone = [source.positions[row] for row in np.flatnonzero(~related.any(axis=1))]
     by_kind = {kind: at for at in gone for kind in kin(source.passage.words[at]).kinds}
-    for at in (response.positions[column] for column in np.flatnonzero(~related.any(axis=0))):
+    new = [response.positions[column] for column in np.flatnonzero(~related.any(axis=0))]
+    for at in new if by_kind and (alignment.both_ways or len(new) <= _FEW_NEW_WORDS) else ():
         if shared := by_kind.keys() & kin(response.passage.words[at]).kinds:
             yield Conflict("rival", (by_kind[min(shared)],), (at,))
 

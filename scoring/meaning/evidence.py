@@ -51,7 +51,9 @@ class EvidenceTable:
             following = np.minimum(self.nearest + 1, clauses.starts[1:, None] - 1)
             both, columns = np.stack([self.nearest, following]), np.arange(len(ideas))
             weights = clauses.weights[both] + 1e-9
+            shortfall = clauses.recall.max(axis=1, keepdims=True) - clauses.recall
             self.columns |= {
+                "nearer another idea": shortfall[self.nearest, columns],
                 "precision": np.average(clauses.precision[both, columns], axis=0, weights=weights),
                 "nearness to the question": similarities.to_prompt[:, None] * ones,
                 "recall by idea length": (similarities["all words"] - _USUAL_RECALL)

@@ -20,7 +20,7 @@ from scoring.meaning.table import FindingsTable
 from scoring.meaning.weights import JudgeWeights, logits
 from scoring.patterns.marking import ideas_needed
 from scoring.patterns.reading import Reader, Readings
-from scoring.patterns.scheme import Mark
+from scoring.patterns.scheme import Idea, Mark
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.inference import InferenceUnavailable, load_inference_model
 from scoring.pretrained.vectors import Encoding
@@ -29,7 +29,13 @@ from scoring.pretrained.vectors import Encoding
 _CHECKED_RECALL, _CHECKED_WORDS = 0.5, 0.3
 # The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
 _SPARE_IDEAS = 1
-_DOUBT = 1.0  # in logits, within which it reads the pair a second time
+# It reads a short response a second time where the logit is within this of zero.
+_DOUBT, _SHORT_WORDS = 1.5, 12
+# It takes one term for another of its kind, so a term that is not named is at best doubtful.
+_UNNAMED_TERM_LOGIT = -0.4
+# It also lets one clause pay for a neighbouring idea. So many logits go for each unit by which the clause is
+# nearer another idea, beyond an allowance.
+_RIVAL_SLOPE, _RIVAL_ALLOWANCE = 8, 0.2
 _CONTRADICTION, _CONTRADICTED_RECALL = 0.9, 0.55
 _FATAL_LOGITS = {"hedge": -2.5, "swap": -1.5}  # the most that these faults leave
 _FAULT_LOGIT = -2  # for any fault, where no regression weighs it
@@ -38,9 +44,9 @@ _MIN_LOGIT = 0.2  # by which the patterns' own verdict stands where there is no 
 # A rubric that asks for any few of many points credits their mention, which similarity finds as well as
 # entailment does. The logit is a slope times the amount by which the mean of these passes a threshold.
 _LIST_NEEDS = 3
-_MENTION = {"all words": 6, "new words": 3, "found": 0.5}
-_MENTION_SLOPE, _MENTION_THRESHOLD = 18, 0.52
-_MENTION_LENGTH, _MENTION_USUAL_WORDS = 0.05, 33
+_MENTION = {"all words": 0.55, "new words": 0.28, "embedding": 0.1, "found": 0.07}
+_MENTION_SLOPE, _MENTION_THRESHOLD = 18, 0.535
+_MENTION_LENGTH, _MENTION_USUAL_WORDS = 0.04, 33
 
 
 class JudgeSettings(Struct, frozen=True, kw_only=True):
@@ -74,6 +80,7 @@ class Judge:
         self._findable = np.array([not idea.criterion for idea in scheme.ideas], bool)
         self._authored = self._findable & np.array([i.source != "responses" for i in scheme.ideas], bool)
         self._misconceptions = np.array([idea.misconception for idea in scheme.ideas], bool)
+        self._terms = np.array([_is_term(idea) for idea in scheme.ideas], bool)
         self._needed = ideas_needed(scheme)
         credited = (self._findable & ~self._misconceptions).sum()
         self._is_list = credited > self._needed >= _LIST_NEEDS
@@ -176,10 +183,19 @@ class Judge:
         table.inferred = wanted & ((rank < self._needed + _SPARE_IDEAS) | self._misconceptions)
         denial = evidence.infer(model, self._law, table.inferred, alone=False, remember=self._remember)
         log_odds = logits(weights.entailment, columns)
-        doubtful = table.inferred & (abs(log_odds) < _DOUBT)
+        doubtful = table.inferred & (abs(log_odds) < _DOUBT) & (evidence.words <= _SHORT_WORDS)
         evidence.infer(model, self._law, doubtful, alone=True, remember=self._remember)
         table.denied |= (denial >= _CONTRADICTION) & (columns["all words"] >= _CONTRADICTED_RECALL)
-        return np.where(doubtful, logits(weights.second_reading, columns), log_odds)
+        log_odds = np.where(doubtful, logits(weights.second_reading, columns), log_odds)
+        if len(self.reader.scheme.marking) > 2:  # Each idea earns a mark of its own.
+            log_odds -= _RIVAL_SLOPE * (columns["nearer another idea"] - _RIVAL_ALLOWANCE).clip(0)
+        unnamed = self._terms & (columns["new words"] == 0)
+        return np.where(unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
+
+
+def _is_term(idea: Idea) -> bool:
+    """Whether it is one noun phrase, such as "the cell membrane"."""
+    return [vertex.tag for vertex in idea.graph.vertices] == ["noun"]
 
 
 def _probabilities(log_odds: Floats, evidence: EvidenceTable, open_: Booleans) -> Floats:
