@@ -48,12 +48,12 @@ def test_reasons_are_highlighted_and_never_contradict_the_mark(graded, students,
     explainers_of(items, 120)
     release(teacher, graded, shows_reasons="on")
     page = page_of(graded, students[0]).text
-    assert '<mark class="found"' in page
+    assert '<mark class="found' in page
     assert "freezing point" in page
     score(students[0], items[0], 0)
     score(students[0], items[1], 2)
     page = page_of(graded, students[0]).text
-    assert '<mark class="found"' not in page
+    assert '<mark class="found' not in page
     assert "freezing point" not in page
 
 
