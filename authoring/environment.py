@@ -13,6 +13,7 @@ from environ import Env
 from platformdirs import user_data_path
 
 from scoring import InputError
+from scoring.meaning import Endpoint, endpoint_from_environment
 
 SQLITE = "django.db.backends.sqlite3"
 MIN_SECRET_KEY_LENGTH = 50
@@ -46,6 +47,7 @@ class Environment:
     email_from: str
     job_timeout: int
     provider: Provider | None
+    judge: Endpoint | None
 
 
 def read_environment() -> Environment:
@@ -66,6 +68,7 @@ def read_environment() -> Environment:
         email_from=_text("RUBRICATE_EMAIL_FROM") or f"rubricate@{url.hostname if url else 'localhost'}",
         job_timeout=_seconds("RUBRICATE_JOB_TIMEOUT", default=30, least=3),
         provider=_provider(),
+        judge=endpoint_from_environment(),
     )
 
 

@@ -10,6 +10,7 @@ HOME = _env.home
 PUBLIC_URL = f"{_env.url.scheme}://{_env.url.netloc}" if _env.url else ""
 REDIS_URL = _env.redis_url
 JOB_TIMEOUT = _env.job_timeout
+JUDGE = _env.judge
 
 DEBUG = _env.debug
 SECRET_KEY = _env.secret_key

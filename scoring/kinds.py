@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from scoring.errors import InputError
 from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe
 from scoring.items import Item, Progress, Response, no_progress
+from scoring.meaning.language_model.queries import Consultant
 from scoring.patterns.edits import Edit
 from scoring.progress import within
 from scoring.training import model, stored
@@ -19,9 +20,13 @@ def train(
     recipe: str | Recipe = DEFAULT_RECIPE,
     edits: Mapping[str, Sequence[Edit]] | None = None,
     per_unit: bool = False,
+    consultant: Consultant | None = None,
     progress: Progress = no_progress,
 ) -> Training:
-    """A model and held-out predictions for each item. `recipe` and `per_unit` apply to short answers."""
+    """A model and held-out predictions for each item. `recipe` and `per_unit` apply to short answers.
+
+    So does a `consultant`, a language model that is tried on the held-out responses in doubt.
+    """
     items, responses = list(items), list(responses)
     if len({(item.id, item.kind) for item in items}) > len({item.id for item in items}):
         raise InputError("A paraphrase item and a short-answer item have the same id.")
@@ -33,7 +38,13 @@ def train(
         report = within(progress, 0, split)
         parts.append(
             training.train(
-                short_answers, responses, recipe=recipe, edits=edits, per_unit=per_unit, progress=report
+                short_answers,
+                responses,
+                recipe=recipe,
+                edits=edits,
+                per_unit=per_unit,
+                consultant=consultant,
+                progress=report,
             )
         )
     if paraphrases:

@@ -120,6 +120,8 @@ class MachineScore(Made):
     doubt = models.TextField(blank=True)
     scoring = models.ForeignKey("Scoring", models.CASCADE, null=True, related_name="scores")
     feedback = models.TextField(blank=True)
+    # A language model's name and its part in the score, where it was in doubt.
+    consulted = models.JSONField(null=True, blank=True)
 
     objects = VisibleMachineScores()
     every = models.Manager["MachineScore"]()

@@ -16,6 +16,9 @@ class Scoring(Made):
     percent = models.PositiveSmallIntegerField()
     # Whether it also replaces the scores that other runs gave.
     rescores = models.BooleanField(default=False)
+    # The language model whose stored answers it used. With `calls`, it asks that about the scores in doubt.
+    language_model = models.CharField(max_length=200, blank=True)
+    calls = models.PositiveIntegerField(default=0)
     chunks_left = models.PositiveIntegerField()
     scored = models.PositiveIntegerField(default=0)
     # How its responses differ from those that the model learned from, in sentences.

@@ -12,11 +12,13 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from cachetools import LRUCache
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from authoring.models import Item, Response
 from authoring.services.background import in_thread
 from authoring.services.idea_marks import mark_id
+from authoring.services.language_model.answers import stored_answers
 from authoring.services.piles import UNGRADED, Pile
 from authoring.services.set_aside import set_aside
 from authoring.services.values import edit_values, item_value, response_values
@@ -86,7 +88,8 @@ def desk_of(pile: Pile, around: int | None = None) -> Desk | None:
     full = _start(sources)
     is_final = full.done()
     if is_final and not full.exception():
-        return Desk(full.result(), batch, is_final=True)
+        desk, answers = Desk(full.result(), batch, is_final=True), stored_answers(pile.item.project_id)
+        return Desk(desk.classroom.consulting(answers, desk.scores), batch, True) if answers else desk
     return Desk(_quick_reading(pile.item, sources), batch, is_final)
 
 
@@ -95,6 +98,12 @@ def doubts_of(pile: Pile, desk: Desk) -> list["Doubt"]:
     typed = response_values(pile.item, pile.responses.filter(pk__in=desk.responses.keys()))
     aside = set_aside(pile.item, typed)
     return [each for each in desk.classroom.doubts() if desk.is_final and aside.isdisjoint(each.responses)]
+
+
+def full_desk(item: Item, responses: QuerySet[Response]) -> Desk | None:
+    """For a job, which can wait for the full reading of a page's batch."""
+    batch = _named(item, responses.order_by("pk").select_related("student"))
+    return Desk(_read(_sources(item, batch), entailment=True), batch, is_final=True) if batch else None
 
 
 def read_ahead(pile: Pile, around: int | None = None) -> bool:
@@ -118,8 +127,12 @@ def _batch(pile: Pile, around: int | None) -> dict[str, Response]:
     around = around or rows.filter(UNGRADED).values_list("pk", flat=True).first()
     before = rows.filter(pk__lt=around).count() if around else rows.count() - 1
     end = (max(before // BATCH, 1) + 1) * BATCH
-    batch = {str(row.pk): row for row in rows.select_related("student")[end - 2 * BATCH : end]}
-    hide_names(pile.item, batch.values())
+    return _named(pile.item, rows.select_related("student")[end - 2 * BATCH : end])
+
+
+def _named(item: Item, responses: Iterable[Response]) -> dict[str, Response]:
+    batch = {str(row.pk): row for row in responses}
+    hide_names(item, batch.values())
     return batch
 
 

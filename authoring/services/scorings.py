@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 
 import msgspec
 from django.db import transaction
-from django.db.models import F, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from authoring.jobs.claim import Claim
@@ -18,12 +18,14 @@ from authoring.models.runs import unfinished_samples
 from authoring.models.scorings import Scoring
 from authoring.permissions import Action
 from authoring.services.held_out import require_current_scale
+from authoring.services.language_model.answers import job_answers
+from authoring.services.language_model.endpoints import require_endpoint
 from authoring.services.loaded import model_of
 from authoring.services.locks import lock
 from authoring.services.referrals import refer_flagged, refer_within_budget
 from authoring.services.scores import add_machine_scores, lock_scales
 from authoring.services.versions import Difference, require_seen
-from scoring import InputError
+from scoring import InputError, training
 
 CHUNK = 1000
 DEFAULT_PERCENT = 15
@@ -64,6 +66,30 @@ def start_scoring(
 
 
 @transaction.atomic
+def start_scoring_doubts(*, item: Item, actor: User, shown: int) -> None:
+    """Ask the language model about the scores in doubt, if they are no more than the count `shown`."""
+    item = Item.objects.select_for_update(no_key=True).get(pk=item.pk)
+    model, run, last = require_endpoint(item.project_id).model, item.published_run, scorings(item).first()
+    is_busy = item.jobs.filter(kind__in=(score_chunk.name, conclude.name), state__in=Job.ACTIVE).exists()
+    if is_busy or not (run and last and (count := calls_needed(run, model))):
+        return
+    if count > shown:
+        raise InputError(
+            f"{count:,} responses are in doubt now, which is more than your page showed. Reload it."
+        )
+    require_current_scale(run, item)
+    scoring = Scoring(
+        run=run, percent=last.percent, drift=last.drift, language_model=model, calls=count, created_by=actor
+    )
+    _queue([scoring], _due(scoring))
+
+
+def calls_needed(run: Run, model: str) -> int:
+    """The most that it takes to ask a language model about a run's scores in doubt."""
+    return _doubted(run, model).values("text").distinct().count()
+
+
+@transaction.atomic
 def start_scoring_project(*, project: Project, actor: User) -> list[str]:
     """Score the rest of every published item, within its last review budget. Returns why any was refused."""
     lock(project.items.all())
@@ -96,13 +122,18 @@ def _queue(orders: list[Scoring], due: QuerySet[Response]) -> None:
     jobs, entries = [], []
     for scoring in Scoring.objects.bulk_create(orders):
         item, own, group = scoring.run.item, ids[scoring.run.item_id], uuid4()
-        kind = replace(score_chunk, queue=Queue.SHORT) if len(own) <= _QUICK else score_chunk
+        kind = (
+            replace(score_chunk, queue=Queue.SHORT)
+            if len(own) <= _QUICK and not scoring.calls
+            else score_chunk
+        )
         chunks = (own[start : start + CHUNK] for start in range(0, len(own), CHUNK))
         parts = [kind.job(**_job(scoring, group, first=chunk[0], last=chunk[-1])) for chunk in chunks]
         parts = parts or [conclude.job(**_job(scoring, group))]
         scoring.job = parts[0]
         jobs += parts
         action = "Rescored" if scoring.rescores else "Scored the rest"
+        action = "Asked the language model" if scoring.calls else action
         detail = f"{item}, run {scoring.run_id}: {len(own):,} responses, {scoring.percent}% to people"
         entries.append(
             AuditEntry(created_by=scoring.created_by, project=item.project, action=action, detail=detail)
@@ -117,7 +148,11 @@ def score_chunk(claim: Claim) -> None:
     scoring = _scoring_of(claim)
     due = _due(scoring).filter(pk__range=(claim.arguments["first"], claim.arguments["last"]))
     texts = dict(due.values_list("pk", "text"))
-    scores = model_of(scoring.run).score(scoring.run.item_key, list(texts.values()), progress=claim.progress)
+    key = scoring.run.item_key
+    answers = job_answers(scoring.run.item.project_id, {key: texts.items()}, max_calls=scoring.calls)
+    model = training.ConsultedModel(model_of(scoring.run), answers)
+    scores = model.score(key, list(texts.values()), progress=claim.progress)
+    claim.result["shortfall"] = answers.shortfall if answers else ""
     rows = [
         MachineScore(
             response_id=pk,
@@ -140,7 +175,8 @@ def score_chunk(claim: Claim) -> None:
         refer_flagged(scoring.run.item, [row for row in rows if row.review or texts[row.response_id]])
         tally.scored += len(rows)
         tally.chunks_left -= 1
-        tally.save(update_fields=["scored", "chunks_left"])
+        tally.language_model = answers.model if answers else ""
+        tally.save(update_fields=["scored", "chunks_left", "language_model"])
         if not tally.chunks_left:
             conclude.enqueue(**_job(scoring, claim.job.group))
 
@@ -163,6 +199,8 @@ def conclude(claim: Claim) -> None:
     claim.progress(0, "Choosing the responses for people")
     scoring = _scoring_of(claim)
     findings = drift_warnings(sample(scoring.run.predictions.all()), sample(scoring.scores.all()))
+    if scoring.calls:  # The responses in doubt are no sample of the rest.
+        findings = scoring.drift
     with claim.finishing():
         lock_scales([scoring.run.item_id])
         refer_within_budget(scoring.run.item, scoring.percent)
@@ -174,7 +212,19 @@ def _unscored() -> QuerySet[Response]:
     return Response.objects.filter(human_score=None).exclude(pk__in=unfinished_samples())
 
 
+def _doubted(run: Run, model: str) -> QuerySet[Response]:
+    """Those that the model has not answered for, and the unsure ones that were scored while it was off."""
+    later = MachineScore.objects.filter(response=OuterRef("response"), pk__gt=OuterRef("pk"))
+    unsure = (Q(confidence__lt=training.ASK_BELOW) | Q(consulted__isnull=False)) & ~Q(
+        scoring__language_model=model
+    )
+    scores = MachineScore.objects.filter(~Exists(later), Q(consulted__outcome="unanswered") | unsure, run=run)
+    return _unscored().filter(item=run.item_id, pk__in=scores.values("response"))
+
+
 def _due(scoring: Scoring) -> QuerySet[Response]:
+    if scoring.calls:
+        return _doubted(scoring.run, scoring.language_model)
     unscored = _unscored().filter(item=scoring.run.item_id)
     if not scoring.rescores:
         return unscored.filter(machine_score=None)

@@ -17,16 +17,19 @@ from authoring.services.audit import audit
 from authoring.services.blobs import store_blob
 from authoring.services.edits import last_entry
 from authoring.services.held_out import make_report, predictions_of
+from authoring.services.language_model.answers import job_answers
 from authoring.services.locks import lock
 from authoring.services.values import edit_values, item_value, response_values
-from scoring.items import Progress
 
 
 @transaction.atomic
-def start_training(*, items: Sequence[Item], actor: User | None, recipe: str = "") -> list[Run]:
+def start_training(
+    *, items: Sequence[Item], actor: User | None, recipe: str = "", calls: int = 0
+) -> list[Run]:
     """Queue a job for each item, or for each unit, whose items learn from each other. Returns a run an item.
 
-    An item that is being trained already keeps that run, so pressing Train twice starts one.
+    An item that is being trained already keeps that run, so pressing Train twice starts one. A job may make
+    so many `calls` to the language model.
     """
     from scoring.estimators import DEFAULT_RECIPE, recipe_named
 
@@ -39,7 +42,8 @@ def start_training(*, items: Sequence[Item], actor: User | None, recipe: str = "
             groups.setdefault((item.unit, item.kind) if item.unit else item.pk, []).append(item)
     for group in groups.values():
         project = group[0].project
-        job = train.enqueue(project=project, actor=actor, item=group[0] if len(group) == 1 else None)
+        only = group[0] if len(group) == 1 else None
+        job = train.enqueue(project=project, actor=actor, item=only, arguments={"calls": calls})
         for item in group:
             runs[item.pk] = Run.objects.create(item=item, job=job, recipe=recipe, created_by=actor)
         audit(actor=actor, project=project, action="Started training", detail=", ".join(map(str, group)))
@@ -50,7 +54,7 @@ def start_training(*, items: Sequence[Item], actor: User | None, recipe: str = "
 def train(claim: Claim) -> None:
     runs = list(claim.job.runs.select_related("item__project", "created_by").order_by("pk"))
     try:
-        results = _learn(runs, claim.progress) if runs else []
+        results = _learn(runs, claim) if runs else []
     except Exception as error:
         if len(runs) == 1 or isinstance(error, Error):
             raise
@@ -65,8 +69,8 @@ def train(claim: Claim) -> None:
             _store(run, model, predictions)
 
 
-def _learn(runs: list[Run], progress: Progress) -> list[tuple[Run, bytes, list[Prediction]]]:
-    progress(0, "Reading the responses")
+def _learn(runs: list[Run], claim: Claim) -> list[tuple[Run, bytes, list[Prediction]]]:
+    claim.progress(0, "Reading the responses")
 
     read_at, last_score_id = timezone.now(), HumanScore.objects.aggregate(last=Max("pk"))["last"] or 0
     for run in runs:
@@ -74,18 +78,25 @@ def _learn(runs: list[Run], progress: Progress) -> list[tuple[Run, bytes, list[P
         run.read_at, run.item_key, run.last_score_id = read_at, run.item.name, last_score_id
         run.last_edit_id = last_entry(run.item)
     responses = {run.pk: response_values(run.item) for run in runs}
+    texts = {run.item_key: ((int(each.id), each.text) for each in responses[run.pk]) for run in runs}
+    answers = job_answers(runs[0].item.project_id, texts, max_calls=claim.arguments.get("calls", 0))
     training = scoring.train(
         [item_value(run.item) for run in runs],
         [response for given in responses.values() for response in given],
         recipe=runs[0].recipe,
         edits={run.item_key: edit_values(run.item, through=run.last_edit_id) for run in runs},
-        progress=progress,
+        consultant=answers,
+        progress=claim.progress,
     )
+    claim.result["shortfall"] = answers.shortfall if answers else ""
     results = []
     for run in runs:
         trained = training.items[run.item_key]
         predictions = predictions_of(run, trained, responses[run.pk])
         report = make_report(run, predictions, training.notices + trained.notices)
+        if trained.trial:
+            effect = trained.trial.effect({str(row.response_id) for row in predictions if row.estimates})
+            report = msgspec.structs.replace(report, language_model=effect)
         run.recipe = trained.model.recipe
         run.scored_count = sum(response.score is not None for response in responses[run.pk])
         run.qwk, run.report = report.qwk, msgspec.to_builtins(report)

@@ -1,9 +1,21 @@
 from django.conf import settings
 from django.urls import include, path
 
-from authoring.urls import classes, core, files, grading, lms, practice, reports, setup, students, workbench
+from authoring.urls import (
+    classes,
+    core,
+    files,
+    grading,
+    language_model,
+    lms,
+    practice,
+    reports,
+    setup,
+    students,
+    workbench,
+)
 
-_MODULES = (core, classes, setup, files, workbench, reports, grading, practice, students, lms)
+_MODULES = (core, classes, setup, files, workbench, reports, grading, practice, students, lms, language_model)
 
 urlpatterns = [path("", include(module)) for module in _MODULES]
 

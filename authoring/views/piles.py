@@ -26,6 +26,7 @@ def pile_context(request: Request, pile: Pile) -> dict[str, Any]:
         "grade_ready",
         "grade_prices",
         "grade_summary",
+        "grade_ask",
     )
     context = {
         "item": pile.item,

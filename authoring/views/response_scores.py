@@ -11,7 +11,7 @@ from authoring.forms.review import ScoreForm, valid
 from authoring.models import HumanScore, MachineScore
 from authoring.models.runs import unfinished_samples
 from authoring.permissions import Request, get_response
-from authoring.services.loaded import model_of
+from authoring.services.language_model.answers import explain_stored
 from authoring.services.review import open_to_review
 from authoring.services.score_versions import change_score, scores_version, standing_scores
 from authoring.services.set_aside import in_test_set
@@ -53,7 +53,7 @@ def response_scores(request: Request, response_id: int) -> HttpResponse:
     }
     if shown:
         try:
-            context["explanation"] = model_of(shown.run).explain(shown.run.item_key, response.text)
+            context["explanation"] = explain_stored(shown, item, response.text)
         except InputError as error:
             context["error"] = str(error)
     return render(request, "reports/response.html", context)

@@ -15,7 +15,7 @@ from authoring.models.review import Verdict
 from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project, readable
 from authoring.services import review
 from authoring.services.holds import hold
-from authoring.services.loaded import model_of
+from authoring.services.language_model.answers import explain_now
 from authoring.services.preloading import preload
 from authoring.services.referrals import waiting
 from authoring.services.similar import similar_responses
@@ -84,7 +84,7 @@ def case_evidence(request: Request, prediction_id: int) -> HttpResponse:
     run, text = prediction.run, prediction.response.text
     context = {"item": run.item, "text": text, "brief": True}
     try:
-        context["explanation"] = model_of(run).explain(run.item_key, text)
+        context["explanation"] = explain_now(run, text)
     except InputError as error:
         context["error"] = str(error)
     return render(request, "reports/case.html#evidence", context)

@@ -10,7 +10,7 @@ from scoring.commands.zeros import add_zeros_option, mention_doubtful_zeros
 from scoring.errors import InputError
 from scoring.formats.edits import read_edits
 from scoring.formats.items import by_name, name_key, read_items
-from scoring.formats.responses import read_response_file
+from scoring.formats.responses import ResponseFile, read_response_file
 from scoring.items import Item, Response
 from scoring.patterns.edits import DecideAlternative, Edit
 from scoring.patterns.preparing import prepare_edit
@@ -24,6 +24,7 @@ class Inputs:
     groups: dict[str, list[str]]
     """Each subgroup column, with a value for each response."""
     edits: dict[str, list[Edit]]
+    file: ResponseFile | None
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +45,7 @@ def read_inputs(args: argparse.Namespace) -> Inputs:
         )
         mention_doubtful_zeros(file)
     edits = _edits(args.edits, every, args.items) if args.edits else {}
-    return Inputs(items, file.responses if file else [], file.groups if file else {}, edits)
+    return Inputs(items, file.responses if file else [], file.groups if file else {}, edits, file)
 
 
 def _named(names: Iterable[str], items: Sequence[Item], source: Path) -> list[Item]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from scoring.commands.language_model import add_budget_option, language_model
 from scoring.commands.progress import progress_bar
 from scoring.errors import InputError
 from scoring.formats.responses import read_response_file
@@ -15,6 +16,7 @@ from scoring.items import Item, Response, Scale
 from scoring.kinds import load_model
 from scoring.progress import within
 from scoring.screening import find_harm
+from scoring.training.consulted_model import ConsultedModel
 from scoring.training.folder import entries, model_files
 from scoring.training.results import MachineScore, Scorer
 
@@ -30,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("responses", metavar="RESPONSES", type=Path, help="human scores in it are never read")
     parser.add_argument("--out", metavar="SCORED", type=Path, required=True, help="a CSV, TSV or XLSX file")
+    add_budget_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -48,20 +51,22 @@ def run(args: argparse.Namespace) -> None:
     if unknown and len(unknown) == len(rows):
         raise InputError(f"{args.models} has no model for item '{unknown[0]}' of {args.responses}.")
     results: list[Row] = [_NO_MODEL] * len(file.responses)
-    done = 0
-    with progress_bar() as progress:
+    consulted, done = [""] * len(results), 0
+    with language_model(args, folder, file) as consultant, progress_bar() as progress:
         for item_id in sorted(rows.keys() & files.keys(), key=lambda item_id: files[item_id].file):
             model = load(folder / files[item_id].file)
             texts = [file.responses[row].text for row in rows[item_id]]
             report = within(progress, done / len(results), (done + len(texts)) / len(results))
             labels = {idea.id: idea.label for idea in model.scheme(item_id).ideas}
-            for row, machine in zip(rows[item_id], model.score(item_id, texts, progress=report), strict=True):
+            scores = ConsultedModel(model, consultant).score(item_id, texts, progress=report)
+            for row, machine in zip(rows[item_id], scores, strict=True):
                 results[row] = _row(machine, labels)
+                consulted[row] = f"{part.model}: {part.outcome}" if (part := machine.consulted) else ""
             done += len(texts)
     concerns = _flag_harm(results, file.responses)
-    write_table(
-        args.out, file.with_results({name: [r[at] for r in results] for at, name in enumerate(_COLUMNS)})
-    )
+    columns: dict[str, Sequence[float | str | None]]
+    columns = {name: [r[at] for r in results] for at, name in enumerate(_COLUMNS)}
+    write_table(args.out, file.with_results(columns | ({"language_model": consulted} if consultant else {})))
     if concerns:
         print(f"Read first those flagged possible_harm: {concerns:,} of the responses.", file=sys.stderr)
     if unknown:

@@ -5,7 +5,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from scoring.commands.inputs import add_inputs, read_inputs
+from scoring.commands.language_model import add_budget_option, language_model
 from scoring.commands.progress import progress_bar
 from scoring.estimators.recipes import DEFAULT_RECIPE, RECIPES, Recipe, recipe_named
 from scoring.evaluation.agreement import mean_qwk
@@ -31,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(RECIPES)} (default: %(default)s)",
     )
     parser.add_argument("--per-unit", action="store_true", help="make one model for all the items of a unit")
+    add_budget_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -38,13 +42,14 @@ def run(args: argparse.Namespace) -> None:
     inputs = read_inputs(args)
     prepare_folder(args.out)
     _print_forecasts(recipe, inputs.items, inputs.responses)
-    with progress_bar() as progress:
+    with language_model(args, args.out, inputs.file) as consultant, progress_bar() as progress:
         training = train(
             inputs.items,
             inputs.responses,
             recipe=recipe.name,
             edits=inputs.edits,
             per_unit=args.per_unit,
+            consultant=consultant,
             progress=progress,
         )
     reports = _reports(training, inputs.responses, inputs.groups)
@@ -85,6 +90,8 @@ def _reports(
             flagged=[bool(each.flags) or each.review for each in machine],
             notices=training.notices + trained.notices,
         )
+        if trained.trial:
+            reports[item_id] = replace(reports[item_id], language_model=trained.trial.effect())
     return reports
 
 
@@ -109,5 +116,8 @@ def _print(reports: dict[str, Report]) -> None:
         if report.qwk_low is not None and report.qwk_high is not None:
             figure += f" ({report.qwk_low:.2f} to {report.qwk_high:.2f})"
         print(f"{item_id:{width}}  {report.n:6,}  {figure:21}  {report.verdict_name}")
+    for item_id, report in reports.items():
+        if report.language_model:
+            print(f"Item '{item_id}': {report.language_model.summary}")
     if len(reports) > 1 and (mean := mean_qwk(report.qwk for report in reports.values())) is not None:
         print(f"Mean cross-validated QWK: {mean:.3f}")

@@ -68,6 +68,32 @@ class Check(Struct, frozen=True, kw_only=True):
     finding: str
 
 
+class LanguageModelEffect(Struct, frozen=True, kw_only=True):
+    """Agreement on the same held-out responses, without a language model and with it."""
+
+    model: str
+    weight: float
+    """From 0 to 1: how far its findings move a score that is in doubt."""
+    n: int
+    answered: int
+    unanswered: int
+    qwk_without: float | None
+    qwk_with: float | None
+    exact_without: float | None
+    exact_with: float | None
+
+    @property
+    def summary(self) -> str:
+        if not self.answered:
+            use = "It decides the scores in doubt" if self.weight else "It gets no weight"
+            return f"{self.model} has not been tested on this item's scores. {use} until it is."
+        share = "full" if self.weight == 1 else "half" if self.weight else "no"
+        return (
+            f"The model gave the person's score {self.exact_with:.0%} of the time with {self.model}, "
+            f"and {self.exact_without:.0%} without. It gets {share} weight."
+        )
+
+
 class Report(Struct, frozen=True, kw_only=True):
     verdict: Readiness = "too_few"
     summary: str = ""
@@ -99,6 +125,7 @@ class Report(Struct, frozen=True, kw_only=True):
     checks: tuple[Check, ...] = ()
     undefined: dict[str, str] = {}
     """Why, for each figure that is None."""
+    language_model: LanguageModelEffect | None = None
 
     @property
     def verdict_name(self) -> str:

@@ -21,6 +21,7 @@ RESULTS = (
     "flags",
     "ideas",
     "contradicted",
+    "language_model",
     "final_score",
     "score_source",
     "feedback",

@@ -2,6 +2,8 @@ from .basis import Basis as Basis
 from .basis import Deducted as Deducted
 from .basis import JudgedIdea as JudgedIdea
 from .classroom import Classroom as Classroom
+from .names import Person as Person
+from .names import without_identities as without_identities
 from .names import without_name as without_name
 from .prices import Price as Price
 from .prices import basis_for as basis_for

@@ -1,6 +1,7 @@
 """One class's responses to one item, read once, and what can be said of them as the scores come in."""
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -11,18 +12,21 @@ from scoring.estimators.kernel_regression import KernelTrainer
 from scoring.estimators.recipes import DEFAULT_RECIPE, recipe_named
 from scoring.grading.groups import Similarities
 from scoring.grading.results import Clash, Doubt, Group, IdeaCount, Summary, Wording
-from scoring.items import Item, Response, Scale
+from scoring.items import Item, Progress, Response, Scale, no_progress
+from scoring.meaning.language_model.queries import Consultant
 from scoring.meaning.values.identities import identities
 from scoring.meaning.weights import JudgeWeights
 from scoring.patterns.edits import AddMark, Edit
 from scoring.patterns.marking import bound
 from scoring.patterns.scheme import Scheme
 from scoring.training.calibration import calibrate
+from scoring.training.consulting import Doubts, Opinion, consult, revised_scores
 from scoring.training.datasets import ShortAnswerDataset
 from scoring.training.evidence import explanation
 from scoring.training.pipeline import encoder_for
 from scoring.training.postprocessing import machine_scores, predictions
 from scoring.training.results import Explanation, MachineScore, Scorer
+from scoring.training.weighting import weight_by_tables
 
 Scores = Mapping[str, float]
 """The scores given so far, by response id."""
@@ -81,6 +85,38 @@ class Classroom:
         self._scorer = scorer
         self._predicted = predictions(np.zeros(len(batch)), batch, self._texts, self._screened)
         self._fixed = scorer.score(item.id, self._texts) if scorer else None
+        self._opinions: dict[int, Opinion] = {}
+        self._weight = 0.0
+        self.unanswered = 0
+        """How many calls a language model would take to answer for the responses in doubt."""
+
+    def consulting(
+        self, consultant: Consultant, scores: Scores, progress: Progress = no_progress
+    ) -> "Classroom":
+        """A copy with a language model's answers, unless her scores show that they do not help."""
+        if self._scorer:
+            return self
+        [(batch, opinions)] = consult(consultant, [self._in_doubt], progress)
+        other = copy(self)
+        waiting = (row for row, each in opinions.items() if each.consulted.outcome == "unanswered")
+        other.unanswered = len({self._texts[row] for row in waiting})
+        answered = {row: each.prediction for row, each in opinions.items() if each.prediction}
+        if weight := weight_by_tables(self._predicted, answered, self._given(scores), self.scale):
+            other._batch, other._opinions, other._weight = batch, opinions, weight
+            # Where it read the whole rubric, the ideas keep their own score, which her marks go by.
+            by_ideas = {row: each for row, each in answered.items() if opinions[row].consulted.level is None}
+            other._predicted = [by_ideas.get(row, each) for row, each in enumerate(self._predicted)]
+            vars(other).pop("_doubtful", None)
+        return other
+
+    @cached_property
+    def _in_doubt(self) -> Doubts:
+        """Going by the rubric alone, so that the count holds still while she grades."""
+        local = machine_scores(self._predicted, calibrate(self.scale, (), ()).with_rubric((), (), (), 0))
+        local = [
+            each if own else replace(each, confidence=1) for each, own in zip(local, self._own, strict=True)
+        ]
+        return Doubts(self._batch, self._texts, self._screened, self._predicted, local)
 
     @property
     def scheme(self) -> Scheme:
@@ -209,7 +245,7 @@ class Classroom:
             calibration = calibrate(self._item.scale, (), ()).with_rubric(
                 raw[rows], given[rows], marks, len(rows)
             )
-            suggested = machine_scores(predicted, calibration)
+            suggested = revised_scores(predicted, self._opinions, self._weight, calibration)
         wordings = self._similarities.wordings.tolist()
         hers = {
             wording: score

@@ -1,6 +1,8 @@
 """Hiding a student's name where she typed it into her response."""
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from scoring.items import Item
 from scoring.text.lexicon import is_word
@@ -16,6 +18,26 @@ _BEFORE_A_SIGNATURE = re.compile(r"(?:[.!?] +(?:[Bb]y +)?|\n *(?:[Bb]y +)?|\s[-�
 _INSIDE_A_SENTENCE = re.compile(r"[^\W\d_][,;]? $")
 # After these, a capital marks a month, a place or a term: "in May", "the Sun".
 _BEFORE_A_NOUN = re.compile(r"(?i)\b(?:the|an?|in|of|on|at|to|until|during|since|is|was|called) $")
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_DECLARED = re.compile(
+    r"(?i:\b(?:my name is|my name['’]s|(?:student (?:id|number)|my id)(?: is)?))[ :#]+"
+    r"([\w'’-]+(?: [A-Z][\w'’-]+){0,2})"
+)
+
+
+class Person(NamedTuple):
+    name: str
+    ids: tuple[str, ...] = ()
+
+
+def without_identities(text: str, item: Item, people: Iterable[Person]) -> str:
+    """For a text that leaves this machine: also every email address, and any name or id that it declares."""
+    text = _ADDRESS.sub(HIDDEN, text)
+    for person in people:
+        text = without_name(text, item, name=person.name, key="")
+        for key in person.ids:
+            text = without_name(text, item, name=person.name, key=key)
+    return _DECLARED.sub(lambda match: match[0].removesuffix(match[1]) + HIDDEN, text)
 
 
 def without_name(text: str, item: Item, *, name: str, key: str) -> str:

@@ -1,5 +1,9 @@
+from .consulted_model import ConsultedModel as ConsultedModel
+from .consulting import ASK_BELOW as ASK_BELOW
 from .model import Model as Model
 from .results import Explanation as Explanation
 from .results import IdeaEvidence as IdeaEvidence
+from .results import MachineScore as MachineScore
 from .results import Scorer as Scorer
 from .results import TrainedItem as TrainedItem
+from .weighting import weight_of as weight_of

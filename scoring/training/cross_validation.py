@@ -74,6 +74,9 @@ class Dataset:
         if len(rows := np.flatnonzero(self.folds == fold)):
             self._out_of_fold.update(zip(rows.tolist(), predict(rows), strict=True))
 
+    def out_of_fold(self, rows: Integers) -> list[Prediction]:
+        return [self._out_of_fold[row] for row in rows.tolist()]
+
     def calibration(self, peers: Iterable["Dataset"] = (), without: int | None = None) -> Calibration:
         """From the out-of-fold predictions, but for one fold's. Peers on the same scale lend confidence."""
         scale = self.item.scale

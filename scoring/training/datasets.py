@@ -82,10 +82,14 @@ class ShortAnswerDataset(Dataset):
 
     def predict(self, fold: int | None, predictors: Sequence[Predictor], rows: Integers) -> list[Prediction]:
         """The predictors are those that were fitted without the fold."""
-        judge, screened = self.judges[fold], [self.screened[row] for row in rows]
-        corpus = Corpus([judge.reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened])
-        batch = self._batch(judge, corpus, rows)
+        batch, screened = self.fold_batch(fold, rows), [self.screened[row] for row in rows]
         return predictions(ensemble_mean(predictors, batch), batch, [self.texts[r] for r in rows], screened)
+
+    def fold_batch(self, fold: int | None, rows: Integers) -> Batch:
+        """The rows as the judge that was made without the fold reads them."""
+        judge, screened = self.judges[fold], (self.screened[row] for row in rows)
+        corpus = Corpus([judge.reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened])
+        return self._batch(judge, corpus, rows)
 
     def _batch(self, judge: Judge, corpus: Corpus, rows: Integers, progress: Progress = no_progress) -> Batch:
         encodings = self._encoded(self._encoder, corpus, progress) if self._encoder else ()

@@ -61,9 +61,8 @@ def mark(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[Ru
 
 def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
     scheme, chances, stated = findings.readings.scheme, findings.probabilities, findings.stated
-    exact, for_a_person = np.zeros_like(stated), np.zeros(len(stated), bool)
-    for (row, at), finding in findings.decided.items():
-        exact[row, at] = not finding.needs_person
+    exact, for_a_person = _by_law(findings), np.zeros(len(stated), bool)
+    for (row, _), finding in findings.decided.items():
         for_a_person[row] |= finding.needs_person
     firm = exact | (findings.contradicted & (chances < _FIRM_BELOW))
     firm |= findings.inferred & findings.readings.found & (chances > _FIRM_ABOVE)
@@ -86,6 +85,21 @@ def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
         )
         for score, sure, floor, ceiling, only, person in zip(*columns, strict=True)
     ]
+
+
+def lawful_limits(findings: FindingsTable, *, open_ended: bool = False) -> tuple[Floats, Floats]:
+    """The least and the most that the first two rungs allow. If `open_ended`, no value rules an idea out."""
+    exact = _by_law(findings)
+    for place, finding in findings.decided.items() if open_ended else ():
+        exact[place] &= finding.decided_by != "value" or finding.verdict == "stated"
+    return _limits(findings.readings.scheme, findings.stated, exact)
+
+
+def _by_law(findings: FindingsTable) -> Booleans:
+    exact = np.zeros_like(findings.stated)
+    for place, finding in findings.decided.items():
+        exact[place] = not finding.needs_person and finding.decided_by != "language model"
+    return exact
 
 
 def _limits(scheme: Scheme, stated: Booleans, known: Booleans) -> tuple[Floats, Floats]:

@@ -27,7 +27,7 @@ from scoring.training.batching import judged_batch
 from scoring.training.evidence import explanation
 from scoring.training.parts import ByItem, ItemPart
 from scoring.training.postprocessing import machine_scores, predictions
-from scoring.training.results import Explanation, MachineScore
+from scoring.training.results import Explanation, MachineScore, Weighting
 
 KIND = "short_answer"
 _BATCH, _ENCODED_BATCH = 1_000, 100
@@ -36,6 +36,7 @@ _BATCH, _ENCODED_BATCH = 1_000, 100
 class ItemModel(ItemPart, frozen=True, kw_only=True, dict=True):
     screen: Screen
     judge: JudgeSettings | None = None
+    weighting: Weighting | None = None
     predictors: Annotated[tuple[StoredPredictor, ...], Meta(min_length=1)] = field(name="members")
 
     def score(self, encoder: Encoder | None, texts: Sequence[str]) -> list[MachineScore]:
@@ -85,7 +86,7 @@ class Model(ByItem[ItemModel], frozen=True, kw_only=True):
         self, item_id: str, texts: Sequence[str], *, progress: Progress = no_progress
     ) -> list[MachineScore]:
         """A score depends on its own text alone."""
-        part, encoder = self._part(item_id), self._encoder()
+        part, encoder = self._part(item_id), self.loaded_encoder()
         distinct = list(dict.fromkeys(texts))
         size = _ENCODED_BATCH if encoder else _BATCH
         batches = [distinct[start : start + size] for start in range(0, len(distinct), size)]
@@ -102,7 +103,7 @@ class Model(ByItem[ItemModel], frozen=True, kw_only=True):
 
     def explain(self, item_id: str, text: str) -> Explanation:
         part = self._part(item_id)
-        batch, screened = part.read([text], self._encoder())
+        batch, screened = part.read([text], self.loaded_encoder())
         with one_thread():
             predicted = predictions(ensemble_mean(part.predictors, batch), batch, [text], screened)
         machine = machine_scores(predicted, part.calibration)[0]
@@ -111,7 +112,7 @@ class Model(ByItem[ItemModel], frozen=True, kw_only=True):
     def to_bytes(self) -> bytes:
         return stored.pack(KIND, self)
 
-    def _encoder(self) -> Encoder | None:
+    def loaded_encoder(self) -> Encoder | None:
         try:
             return load_encoder(self.encoder) if self.encoder else None
         except EncoderUnavailable as error:

@@ -6,12 +6,14 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
+from msgspec.structs import replace
 
 from scoring.arrays import one_thread
 from scoring.errors import InputError
 from scoring.estimators.interface import Predictor
 from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe, recipe_named
 from scoring.items import Item, Progress, Response, no_progress
+from scoring.meaning.language_model.queries import Consultant
 from scoring.patterns.edits import Edit
 from scoring.patterns.marking import most_points
 from scoring.patterns.scheme import Scheme
@@ -20,7 +22,8 @@ from scoring.progress import in_parts, within
 from scoring.training.cross_validation import for_each_fold, responses_by_item
 from scoring.training.datasets import ShortAnswerDataset, dataset_size
 from scoring.training.model import ItemModel, Model
-from scoring.training.results import TrainedItem, Training
+from scoring.training.results import HeldOut, TrainedItem, Training, Trial
+from scoring.training.trial import run_trial
 
 MAX_TOGETHER = 10_000
 """Items are trained together until their responses reach this many, which bounds the memory used."""
@@ -36,6 +39,7 @@ def train(
     recipe: str | Recipe = DEFAULT_RECIPE,
     edits: Mapping[str, Sequence[Edit]] | None = None,
     per_unit: bool = False,
+    consultant: Consultant | None = None,
     progress: Progress = no_progress,
 ) -> Training:
     """A model and held-out predictions for each item. Responses to other items are passed over."""
@@ -54,7 +58,7 @@ def train(
             for unit in group
         ]
         with one_thread():
-            trained |= _JointTraining(datasets, recipe).run(encoder, report)
+            trained |= _JointTraining(datasets, recipe).run(encoder, consultant, report)
     progress(1, "Done")
     return Training({item.id: trained[item.id] for item in items}, notices)
 
@@ -66,16 +70,27 @@ class _JointTraining:
         self._units, self._recipe = units, recipe
         self._datasets = list(chain(*units))
         self._notices: dict[ShortAnswerDataset, str] = {}
+        self._trials: dict[ShortAnswerDataset, tuple[Trial, tuple[HeldOut, ...]]] = {}
         # For each item and estimator, the predictors that the model will be made of, by the fold left out.
         self._kept: dict[ShortAnswerDataset, list[dict[int | None, Predictor]]] = {
             dataset: [{} for _ in recipe.estimators] for dataset in self._datasets
         }
 
-    def run(self, encoder: Encoder | None, progress: Progress) -> dict[str, TrainedItem]:
-        for_each_fold(self._fit, chain(*(dataset.folds for dataset in self._datasets)), progress)
+    def run(
+        self, encoder: Encoder | None, consultant: Consultant | None, progress: Progress
+    ) -> dict[str, TrainedItem]:
+        fitting, *trying = in_parts(
+            progress, [1, *[bool(consultant) / len(self._datasets)] * len(self._datasets)]
+        )
+        for_each_fold(self._fit, chain(*(dataset.folds for dataset in self._datasets)), fitting)
+        reports = dict(zip(self._datasets, trying, strict=True))
         trained: dict[str, TrainedItem] = {}
         for unit in self._units:
             parts = {dataset.item.id: self._item_model(dataset) for dataset in unit}
+            for dataset in unit:
+                if consultant and (tried := run_trial(dataset, self._datasets, consultant, reports[dataset])):
+                    self._trials[dataset] = tried
+                    parts[dataset.item.id] = replace(parts[dataset.item.id], weighting=tried[0].weighting)
             is_whole = any(len(part.predictors) == len(self._recipe.estimators) for part in parts.values())
             name = self._recipe.name if is_whole else self._recipe.fallback or self._recipe.name
             model = Model(recipe=name, encoder=encoder.identity if encoder else None, items=parts)
@@ -127,14 +142,17 @@ class _JointTraining:
         )
 
     def _trained_item(self, dataset: ShortAnswerDataset, model: Model) -> TrainedItem:
-        scheme, held_out = model.scheme(dataset.item.id), dataset.held_out(self._datasets)
+        scheme = model.scheme(dataset.item.id)
+        trial, held_out = self._trials.get(dataset) or (None, dataset.held_out(self._datasets))
         notices = [
             estimator.notice(len(dataset.human), len(held_out)) for estimator in self._recipe.estimators
         ]
         notices.append(self._notices.get(dataset, ""))
         if not len(dataset.human):
             notices.insert(0, _no_scores_notice(scheme))
-        return TrainedItem(model=model, scheme=scheme, held_out=held_out, notices=(*filter(None, notices),))
+        return TrainedItem(
+            model=model, scheme=scheme, held_out=held_out, notices=(*filter(None, notices),), trial=trial
+        )
 
 
 def _no_scores_notice(scheme: Scheme) -> str:

@@ -1,16 +1,30 @@
 """What training and scoring give back: machine scores, and the evidence for them."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Container, Sequence
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from scoring.items import Item, Progress, no_progress
+from scoring.evaluation.agreement import agreement, nearest, qwk
+from scoring.evaluation.results import LanguageModelEffect
+from scoring.items import Item, Progress, Scale, no_progress
 from scoring.meaning.findings import Finding
 from scoring.patterns.scheme import Scheme
 from scoring.screening.kinds import Flag
 from scoring.text.normal import Repair
 from scoring.text.tokens import Span
+
+
+class Consulted(Struct, frozen=True):
+    """A language model's part in a score that was in doubt. Unless it answered, the local findings stand."""
+
+    model: str
+    outcome: Literal["answered", "unanswered", "misquoted", "withheld"]
+    """A response that addresses its marker is withheld from it."""
+    level: float | None = None
+    """Where it was asked about the whole rubric: the score whose requirements it found met."""
+    spans: tuple[Span, ...] = ()
+    """The words that it quoted for that."""
 
 
 class MachineScore(Struct, frozen=True, kw_only=True):
@@ -33,6 +47,7 @@ class MachineScore(Struct, frozen=True, kw_only=True):
     """Why a person should look, where the judge is unsure or its findings speak for another score."""
     feedback: str = ""
     """What to tell the student, for kinds of item that give advice."""
+    consulted: Consulted | None = None
 
 
 class IdeaEvidence(Struct, frozen=True, kw_only=True):
@@ -91,6 +106,46 @@ class HeldOut(Struct, frozen=True):
     machine: MachineScore
 
 
+class Weighting(Struct, frozen=True):
+    """All that a model stores of a language model: its name, and the weight that it earned."""
+
+    model: str
+    weight: float
+
+
+class TriedScore(Struct, frozen=True):
+    """A held-out response's score without a language model, and with it."""
+
+    response: str
+    human: float
+    without: float
+    with_it: float
+    outcome: str
+
+
+class Trial(Struct, frozen=True):
+    weighting: Weighting
+    scale: Scale
+    scores: tuple[TriedScore, ...]
+
+    def effect(self, among: Container[str] | None = None) -> LanguageModelEffect:
+        """Its figures are of the responses `among` these ids, by default of all."""
+        own = [each for each in self.scores if among is None or each.response in among]
+        human = nearest([each.human for each in own], self.scale)
+        both = [each.without for each in own], [each.with_it for each in own]
+        return LanguageModelEffect(
+            model=self.weighting.model,
+            weight=self.weighting.weight,
+            n=len(own),
+            answered=sum(each.outcome == "answered" for each in own),
+            unanswered=sum(each.outcome == "unanswered" for each in self.scores),
+            qwk_without=qwk(human, both[0]),
+            qwk_with=qwk(human, both[1]),
+            exact_without=agreement(human, both[0], self.scale),
+            exact_with=agreement(human, both[1], self.scale),
+        )
+
+
 class Scorer(Protocol):
     """What a model of any kind offers."""
 
@@ -123,6 +178,8 @@ class TrainedItem(Struct, frozen=True, kw_only=True):
     """
     notices: tuple[str, ...] = ()
     """What this item's report must say, after the training's notices."""
+    trial: Trial | None = None
+    """Of the language model, if one was given and some responses are held out."""
 
 
 class Training(Struct, frozen=True):

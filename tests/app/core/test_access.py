@@ -108,6 +108,12 @@ ROUTES = [
     (None, GRADERS, "lms_roster"),
     (GRADERS, None, "practice grade grade_summary"),
     (None, GRADERS, "grade_decide grade_undo practice_open practice_revoke practice_delete"),
+    (SITE_ADMIN, SITE_ADMIN, "site_language_model"),
+    (None, SITE_ADMIN, "language_model_test"),
+    (ADMIN, ADMIN, "language_model"),
+    (GRADERS, GRADERS, "grade_ask question_grade_ask"),
+    (None, CLASSROOM, "scoring_ask draft_reject"),
+    (None, DEVELOPERS, "run_ask drafts_ask"),
 ]
 ALLOWED = {name: {"get": get, "post": post} for get, post, names in ROUTES for name in names.split()}
 

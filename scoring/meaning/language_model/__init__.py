@@ -1,0 +1,1 @@
+"""The judge's fifth rung: an optional language model, behind an OpenAI-compatible endpoint."""

@@ -1,0 +1,1 @@
+from tests.endpoints import fake  # noqa: F401
