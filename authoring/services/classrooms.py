@@ -33,7 +33,9 @@ BATCH = 300
 EARLIER = 120
 """So many of the item's latest scores from other classes teach the suggestions too."""
 
-_KEPT = 24
+_KEPT = 16
+# While a colleague grades another class, a reading is kept until this share of the earlier scores differs.
+_MOST_STALE = 0.2
 # After an edit most findings are known already, so the full reading is worth a short wait.
 _SECONDS_AFTER_AN_EDIT = 4
 
@@ -153,7 +155,11 @@ def _sources(item: Item, batch: dict[str, Response]) -> _Sources:
         items.Response(id=str(pk), item=item.name, text=text, score=score)
         for pk, text, score in others.values_list("pk", "text", "human_score")[:room]
     )
-    return _Sources(item_value(item), unscored, edits, earlier)
+    sources = _Sources(item_value(item), unscored, edits, earlier)
+    with _lock:
+        alike = [each for each in _full if each[:3] == sources[:3]]
+    near = (each for each in alike if len({*each.earlier} ^ {*earlier}) <= _MOST_STALE * len(earlier))
+    return next(near, sources)
 
 
 def _start(sources: _Sources) -> "Future[Classroom]":
@@ -177,7 +183,7 @@ def _quick_reading(item: Item, sources: _Sources) -> "Classroom":
         return _kept_quick_reading(sources)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=_KEPT)
 def _kept_quick_reading(sources: _Sources) -> "Classroom":
     return _read(sources, entailment=False)
 

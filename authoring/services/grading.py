@@ -38,7 +38,7 @@ def decide(
     With `points`, the comment becomes a new deduction. `offered` is the score before deductions on her page.
     Any that were graded otherwise since she saw them are a `Conflict`, raised once the rest are saved.
     """
-    if (desk := desk_of(pile, min(responses))) is None:
+    if (desk := desk_of(pile, max(responses))) is None:
         return
     item, classroom = pile.item, desk.classroom
     shown = {pk: desk.responses[str(pk)] for pk in sorted(responses) if str(pk) in desk.responses}
@@ -82,7 +82,7 @@ def decide(
 
 def mark(*, pile: Pile, responses: Collection[int], idea: str, states: bool, actor: User) -> None:
     """Her word on one key idea, as a decision that undo takes back."""
-    if (desk := desk_of(pile, min(responses))) is None:
+    if (desk := desk_of(pile, max(responses))) is None:
         return
     own = [pk for pk in responses if str(pk) in desk.responses]
     with transaction.atomic():

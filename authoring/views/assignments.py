@@ -7,11 +7,13 @@ from django.views.decorators.http import require_safe
 from authoring.permissions import Request, editable_schemes, get_assignment
 from authoring.services.grades import grade_sheet
 from authoring.services.piles import progress_of
+from authoring.services.preloading import preload
 
 
 @require_safe
 def assignment(request: Request, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request, assignment_id)
+    preload()
     sheet = grade_sheet(assignment)
     progress = {each.question.pk: each for each in progress_of(assignment)}
     editable = editable_schemes(request, [each.item_id for each in sheet.questions])
