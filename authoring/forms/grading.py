@@ -27,7 +27,7 @@ class PointsField(forms.FloatField):
 
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off", "class": "score-box"})
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(str("" if value is None else value).strip().lstrip("-").replace(",", "."))
 
     def prepare_value(self, value: Any) -> Any:

@@ -53,7 +53,7 @@ class PricesForm(forms.Form):
             required=required,
             widget=forms.TextInput({"placeholder": "Comment"}),
         )
-        self.initial |= {f"points-{key}": float(points), f"comment-{key}": comment}  # type: ignore[misc]
+        self.initial.update({f"points-{key}": float(points), f"comment-{key}": comment})
 
     @property
     def idea_rows(self) -> list[Row]:

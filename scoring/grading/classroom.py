@@ -219,16 +219,19 @@ class Classroom:
     @cached_property
     def _doubtful(self) -> Booleans:
         """Responses by ideas."""
-        doubtful = np.zeros_like(self._batch.findings.stated)
+        doubtful: Booleans = np.zeros_like(self._batch.findings.stated)
         for row in () if self._scorer else np.flatnonzero(self._own & ~self._blank).tolist():
             doubtful[row] = [finding.is_unsure for finding in self._batch.findings.of(row)]
-        return doubtful & np.array([not idea.criterion for idea in self.scheme.ideas], bool)
+        doubtful[:, [idea.criterion for idea in self.scheme.ideas]] = False
+        return doubtful
 
     def _alike(self, first: int, points: Floats) -> Booleans:
         """Those that may share a group with a response, going by the suggested scores."""
         leeway = _SAME_SUGGESTION * (self.scale.maximum - self.scale.minimum)
-        near: Booleans = abs(points - points[first]) <= leeway + 1e-9
-        return near | self._similarities.equal_values[first]
+        near: Booleans = (abs(points - points[first]) <= leeway + 1e-9) | self._similarities.equal_values[
+            first
+        ]
+        return near
 
     def _suggest(self, given: Floats) -> list[MachineScore]:
         """The learner's scores, but a wording that she has scored gets her score, unless a rule binds it."""

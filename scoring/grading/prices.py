@@ -12,7 +12,7 @@ from scoring.grading.basis import Basis, Deducted, JudgedIdea
 from scoring.items import Scale
 from scoring.patterns.edits import ChangeIdea, Edit, SetMarking
 from scoring.patterns.marking import counted, even_table, most_points, table_scores, total_points
-from scoring.patterns.scheme import Scheme
+from scoring.patterns.scheme import Band, Scheme
 from scoring.training.results import Explanation
 
 _DECIMALS = 2
@@ -92,26 +92,20 @@ def repriced(basis: Basis, scheme: Scheme, deductions: Mapping[int, Deducted]) -
 
 
 def is_proportional(scheme: Scheme, scale: Scale) -> bool:
-    """Whether the marking table only shares out the scale among the ideas, as it does for a model answer."""
-    plain = not scheme.groups and not any(idea.criterion and idea.points for idea in scheme.ideas)
-    return (
-        plain
-        and bool(most_points(scheme.ideas, ()))
-        and scheme.marking == _proportional(scheme, scale).marking
-    )
+    """Whether the marking table only shares out the scale among all the ideas, as for a model answer."""
+    return not scheme.groups and _full_marks(scheme, scale) == most_points(scheme.ideas, ())
 
 
 def idea_prices(scheme: Scheme, scale: Scale) -> dict[str, Price]:
-    """In the scale's own points where the table is proportional, and otherwise in the table's."""
-    worth = 1.0
-    if is_proportional(scheme, scale):
-        worth = (scale.maximum - scale.minimum) / most_points(scheme.ideas, ())
+    """In the scale's own points where the table rises evenly, and otherwise in the table's."""
+    full_marks = _full_marks(scheme, scale)
+    worth = (scale.maximum - scale.minimum) / full_marks if full_marks else 1
     findable = (idea for idea in scheme.ideas if not idea.criterion)
     return {idea.id: Price(round(idea.points * worth, _DECIMALS), idea.feedback) for idea in findable}
 
 
 def with_prices(scheme: Scheme, scale: Scale, prices: Mapping[str, Price]) -> Scheme:
-    """A proportional table stays so, and so all the ideas still earn full marks together."""
+    """A table that rises evenly is drawn again, so that full marks stay within reach."""
     now = idea_prices(scheme, scale)
     wanted = {idea: prices.get(idea, price) for idea, price in now.items()}
     moved = any(wanted[idea].points != price.points for idea, price in now.items())
@@ -124,7 +118,11 @@ def with_prices(scheme: Scheme, scale: Scale, prices: Mapping[str, Price]) -> Sc
     if moved and not most_points(ideas, scheme.groups):
         raise InputError("At least one key idea must be worth some points.")
     priced = replace(scheme, ideas=ideas)
-    return _proportional(priced, scale) if moved and is_proportional(scheme, scale) else priced
+    if not moved or not _full_marks(scheme, scale):
+        return priced
+    most = most_points(ideas, scheme.groups)
+    full_marks = most if is_proportional(scheme, scale) else min(most, scale.maximum - scale.minimum)
+    return replace(priced, marking=_even(priced, scale, full_marks))
 
 
 def price_edits(old: Scheme, new: Scheme) -> list[Edit]:
@@ -141,11 +139,31 @@ def price_edits(old: Scheme, new: Scheme) -> list[Edit]:
     return edits if old.marking == new.marking else [*edits, SetMarking(marking=new.marking)]
 
 
-def _proportional(scheme: Scheme, scale: Scale) -> Scheme:
-    most = most_points(scheme.ideas, ())
-    unit = gcd(*(round(idea.points * 10**_DECIMALS) for idea in scheme.ideas)) / 10**_DECIMALS
+def _full_marks(scheme: Scheme, scale: Scale) -> float | None:
+    """The points up to which the table rises evenly, if it does: all there are, or as in "any two of"."""
+    if any(idea.criterion and idea.points for idea in scheme.ideas):
+        return None
+    tops = [most_points(scheme.ideas, ()), max((band.points for band in scheme.marking), default=0)]
+    if scheme.groups:
+        # Their caps are in the table's points, so those must be the scale's own.
+        tops = [scale.maximum - scale.minimum]
+    return next((top for top in tops if top and _is_same(scheme, _even(scheme, scale, top), top)), None)
+
+
+def _even(scheme: Scheme, scale: Scale, full_marks: float) -> tuple[Band, ...]:
+    amounts = (full_marks, *(idea.points for idea in scheme.ideas))
+    unit = gcd(*(round(each * 10**_DECIMALS) for each in amounts)) / 10**_DECIMALS
     # A table is built a unit at a time, and at most a thousand.
-    return replace(scheme, marking=even_table(scale, most, max(unit, most / 1_000)))
+    return even_table(scale, full_marks, max(unit, full_marks / 1_000))
+
+
+def _is_same(scheme: Scheme, table: tuple[Band, ...], full_marks: float) -> bool:
+    """Whether the table scores as the scheme's does: each idea alone, and the first so many together."""
+    points = np.array([idea.points for idea in scheme.ideas if not idea.misconception], float)
+    reached = np.concatenate([[0, full_marks], points, points.cumsum()])
+    return bool(
+        (table_scores(scheme, reached) == table_scores(replace(scheme, marking=table), reached)).all()
+    )
 
 
 def _has_every_idea(basis: Basis, scheme: Scheme) -> bool:
