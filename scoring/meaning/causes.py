@@ -10,7 +10,8 @@ from scoring.text.stopwords import NEGATORS
 
 # By what follows the link. A sentence that opens with an adverb has its cause in the sentence before.
 _LINK = re.compile(
-    r"\b(?:(?P<cause>because|since|(?:due|thanks|owing) to|(?:caused|triggered|brought about) by"
+    r"\b(?:(?P<cause>because|since|cause(?= (?:it(?! to)|its|they|there|he|she|we)\b)"
+    r"|(?:due|thanks|owing) to|(?:caused|triggered|brought about) by"
     r"|result(?:s|ed|ing)? from|(?:as|is|are|was|were) (?:an?|the) (?:result|effect|consequence) of|after)"
     r"|(?P<adverb>so(?! that| much| many|(?: \S+){1,3} (?:can|could)\b)"
     r"|therefore|thus|hence|consequently|as a result"
@@ -19,9 +20,10 @@ _LINK = re.compile(
     r"|(?:is|was) (?:a|the) cause of"
     r"|(?:leads?|leading|led|(?:gives?|gave) rise) to|result(?:s|ed|ing)? in"
     r"|(?:brings?|brought) about|before)"
-    r"|(?P<loose_cause>when|whenever|if)"
+    r"|(?P<loose_cause>when|whenever|if|^as)"
     r"|(?P<loose_effect>(?:makes?|made|making)(?! (?:by|of|from|up|in|it to|sure)\b)))\b"
 )
+_JOINERS = ("and", "but", "while", "whereas")
 _SAYS_THE_SAME = (["this"], ["that"], ["it"])
 
 
@@ -42,6 +44,10 @@ def causes(passage: Passage) -> Iterator[Relation]:
         ]
         for link, earlier, later in zip(links, edges, edges[2:], strict=False):
             before, after = range(earlier.stop, link.words.start), range(link.words.stop, later.start)
+            if earlier:
+                before = range(_last_joiner(passage, before, before.start), before.stop)
+            if later:
+                after = range(after.start, _last_joiner(passage, after, after.stop))
             opening = passage.words[sentence.start : link.words.start]
             if link.follows.endswith("cause") and not opening:
                 comma = min(passage.pauses.intersection(after[1:]), default=after.stop)
@@ -56,8 +62,14 @@ def causes(passage: Passage) -> Iterator[Relation]:
                 first=content_of(passage, cause),
                 second=content_of(passage, effect),
                 links=tuple(link.words),
-                is_loose=link.follows.startswith("loose"),
+                axis="time" * (passage.words[link.words.start] in ("before", "after")),
+                is_loose=link.follows == "loose_cause",
             )
+
+
+def _last_joiner(passage: Passage, between: range, otherwise: int) -> int:
+    """Where the words between two links part, as in "it floats when warm and sinks when cold"."""
+    return max((at for at in between[1:] if passage.words[at] in _JOINERS), default=otherwise)
 
 
 def _links(passage: Passage, sentence: range) -> Iterator[_Link]:

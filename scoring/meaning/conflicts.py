@@ -54,7 +54,9 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
         opposites, negations = [c for c in opposites if c not in softened], negations[len(softened) :]
     restated = restated_relations(alignment)
     swaps, opposites = ([c for c in some if not _is_only_wording(c, restated)] for some in (swaps, opposites))
-    turned = [] if negations else [_turned(pair) for pair in restated if pair.is_reversed][:1]
+    turned = [_turned(p) for p in restated if p.is_reversed and (p.source.kind == "cause" or not negations)][
+        :1
+    ]
     if turned and turned[0].kind != "cause":
         swaps, opposites = [], [c for c in opposites if c.source != turned[0].source]
     return [*swaps, *turned, *numbers, *negations, *opposites, *_rivals(alignment)]
@@ -66,7 +68,7 @@ def _is_only_wording(conflict: Conflict, restated: list[Restated]) -> bool:
         if conflict.kind == "opposite":
             if conflict.source[0] in theirs.links and conflict.response[0] in ours.links:
                 return True
-        elif all(set(side) & set(conflict.source) for side in (theirs.first, theirs.second)):
+        elif theirs.kind != "cause" and all({*s} & {*conflict.source} for s in (theirs.first, theirs.second)):
             return True
     return False
 

@@ -50,7 +50,7 @@ class Relation(Struct, frozen=True, kw_only=True):
     topic: tuple[int, ...] = ()
     """What is given, or the quality that is compared."""
     axis: str = ""
-    """For a contrast, which two ways it sets against each other."""
+    """Which two ways a contrast sets against each other, or "time" for a cause that is only earlier."""
     is_loose: bool = False
     """Whether its link has other senses too, as "when" has."""
 

@@ -73,6 +73,8 @@ def standing_conflicts(comparison: Comparison) -> list[Conflict]:
         if conflict.is_plain:
             return True
         match conflict.kind:
+            case "swap" if ("by" in comparison.source.words) != ("by" in comparison.response.words):
+                return True  # It takes a passive to follow from its active, whichever way round.
             case "swap":
                 return min(forward, reverse) < _SURELY_ENTAILS or is_copy(
                     comparison.source, comparison.response
