@@ -19,7 +19,7 @@ from scoring.text.tokens import Span
 
 Fault = Literal["hedge", "swap", "opposite", "negation", "rival"]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
-MAX_WORDS = 30
+MAX_WORDS = 25
 """The checks align two whole texts, so they misread a response that says much else."""
 
 REASONS: dict[Fault, str] = {
@@ -54,7 +54,7 @@ class Checks:
     def faults(self, idea: Idea, wording: str, response: NormalText) -> list[Checked]:
         """`wording` is the idea's text or accepted answer that the response comes nearest."""
         passage = Passage(response)
-        alignment = Alignment(self._content(wording), Content(passage))
+        alignment = Alignment(self._content(wording), Content(passage), both_ways=False)
         found = [
             Checked(_KINDS[conflict.kind], tuple(sorted({passage.spans[at] for at in conflict.response})))
             for conflict in find_conflicts(alignment)
