@@ -20,8 +20,8 @@ from scoring.training.consulted_model import ConsultedModel
 from scoring.training.folder import entries, model_files
 from scoring.training.results import MachineScore, Scorer
 
-_COLUMNS = ("machine_score", "raw_score", "confidence", "flags", "ideas", "contradicted")
-_NO_MODEL = (None, None, None, "no_model", "", "")
+_COLUMNS = ("machine_score", "raw_score", "confidence", "flags", "ideas", "contradicted", "doubt")
+_NO_MODEL = (None, None, None, "no_model", "", "", "")
 
 Row = tuple[float | str | None, ...]
 
@@ -101,4 +101,4 @@ def _row(machine: MachineScore, labels: dict[str, str]) -> Row:
     ideas = (
         "; ".join(labels.get(idea, idea) for idea in ids) for ids in (machine.ideas, machine.contradicted)
     )
-    return machine.score, machine.raw_score, machine.confidence, "; ".join(flags), *ideas
+    return machine.score, machine.raw_score, machine.confidence, "; ".join(flags), *ideas, machine.doubt

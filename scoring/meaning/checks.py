@@ -17,13 +17,14 @@ from scoring.text.normal import NormalText
 from scoring.text.stopwords import LIGHT_WORDS, STOP_WORDS
 from scoring.text.tokens import Span
 
-Fault = Literal["hedge", "swap", "opposite", "negation", "rival"]
+Fault = Literal["hedge", "word list", "swap", "opposite", "negation", "rival"]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
 MAX_WORDS = 25
 """The checks align two whole texts, so they misread a response that says much else."""
 
 REASONS: dict[Fault, str] = {
     "hedge": "It offers more than one answer.",
+    "word list": "It lists words without saying how they are related.",
     "swap": "It has things the wrong way round.",
     "opposite": "It says the opposite.",
     "negation": "A “not” is added or missing, which turns it around.",
@@ -31,6 +32,7 @@ REASONS: dict[Fault, str] = {
 }
 _KINDS: dict[str, Fault] = {"cause": "swap", **{fault: fault for fault in FAULTS}}
 _SHORT_ANSWER_WORDS = 3
+_CLAIM_PARTS, _LISTED_WORDS = 2, 4
 _DIRECTIONS = frozenset({"to", "from", "into", "out", "on", "off", "over", "under"})
 
 
@@ -62,7 +64,19 @@ class Checks:
         ]
         if not idea.misconception and (span := self._hedge(idea, wording, response)):
             found.insert(0, Checked("hedge", (span,)))
+        if self._lists_words(idea, wording, passage):
+            return [Checked("word list", ())]
         return found
+
+    def _lists_words(self, idea: Idea, wording: str, response: Passage) -> bool:
+        """Whether it is nothing but the rubric's content words, and has a claim's out of their order."""
+        claim = self._content(wording).roots
+        places = [claim.index(word) for word in response.roots if word in claim]
+        is_bare = (
+            len(response.content) == len(response.words) and {*response.roots} <= self._expected | self._given
+        )
+        is_claim = len(idea.graph.vertices) > _CLAIM_PARTS
+        return is_bare and is_claim and len(places) >= _LISTED_WORDS and places != sorted(places)
 
     def _hedge(self, idea: Idea, wording: str, response: NormalText) -> Span | None:
         content = {root(word) for word in self._content(wording).passage.words if word not in STOP_WORDS}

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from scoring.arrays import Booleans, Floats, sigmoid
 from scoring.meaning.adaptation import Adaptation, Examples
-from scoring.meaning.checks import FAULTS, Checks
+from scoring.meaning.checks import Checks
 from scoring.meaning.evidence import EvidenceTable
 from scoring.meaning.law import Law
 from scoring.meaning.similarity import compare
@@ -29,15 +29,17 @@ from scoring.pretrained.vectors import Encoding
 _CHECKED_RECALL, _CHECKED_WORDS = 0.5, 0.3
 # The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
 _SPARE_IDEAS = 1
+_HOPELESS = -2.5  # in logits, below which it is not asked
 # It reads a short response a second time where the logit is within this of zero.
-_DOUBT, _SHORT_WORDS = 1.5, 12
+_DOUBT, _SHORT_WORDS = 1.2, 12
 # It takes one term for another of its kind, so a term that is not named is at best doubtful.
 _UNNAMED_TERM_LOGIT = -0.4
 # It also lets one clause pay for a neighbouring idea. So many logits go for each unit by which the clause is
 # nearer another idea, beyond an allowance.
 _RIVAL_SLOPE, _RIVAL_ALLOWANCE = 8, 0.2
 _CONTRADICTION, _CONTRADICTED_RECALL = 0.9, 0.55
-_FATAL_LOGITS = {"hedge": -2.5, "swap": -1.5}  # the most that these faults leave
+_FATAL_LOGITS = {"hedge": -2.5, "word list": -1.5, "swap": -1.5}  # the most that these faults leave
+_DENYING = ("hedge", "swap", "opposite", "negation")
 _FAULT_LOGIT = -2  # for any fault, where no regression weighs it
 _MIN_LOGIT = 0.2  # by which the patterns' own verdict stands where there is no encoder
 
@@ -161,7 +163,7 @@ class Judge:
         evidence.check(
             self._checks, wanted & is_near & (self._authored if self.settings.entails else ~self._by_mention)
         )
-        table.denied = wanted & np.any([columns[fault] > 0 for fault in FAULTS if fault != "rival"], axis=0)
+        table.denied = wanted & np.any([columns[fault] > 0 for fault in _DENYING], axis=0)
         if not self._encoder:
             log_odds = logits(weights.words, columns)
             stands = readings.found & ~table.denied
@@ -180,7 +182,9 @@ class Judge:
     ) -> Floats:
         model, weights, columns = load_inference_model(), self.settings.weights, evidence.columns
         rank = np.argsort(np.argsort(-np.where(self._misconceptions, -np.inf, so_far), kind="stable"))
-        table.inferred = wanted & ((rank < self._needed + _SPARE_IDEAS) | self._misconceptions)
+        table.inferred = (
+            wanted & (so_far > _HOPELESS) & ((rank < self._needed + _SPARE_IDEAS) | self._misconceptions)
+        )
         denial = evidence.infer(model, self._law, table.inferred, alone=False, remember=self._remember)
         log_odds = logits(weights.entailment, columns)
         doubtful = table.inferred & (abs(log_odds) < _DOUBT) & (evidence.words <= _SHORT_WORDS)

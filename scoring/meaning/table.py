@@ -82,7 +82,7 @@ class FindingsTable:
         reason = ""
         if verdict == "stated" and matched:
             rung, spans = "pattern", self.readings.idea_spans(row, idea) or spans
-        elif verdict == "contradicted" and fault:
+        elif fault and (verdict == "contradicted" or (verdict == "absent" and fault.fault == "word list")):
             rung, spans, reason = "pattern", fault.spans or spans, REASONS[fault.fault]
         return Finding(
             idea=idea.id,

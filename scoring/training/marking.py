@@ -16,9 +16,9 @@ from scoring.patterns.scheme import Scheme
 
 _DRAWS = 128
 # Beyond these chances a later rung's finding is firm, if it is a contradiction or a pattern's match.
-_FIRM_BELOW, _FIRM_ABOVE = 0.2, 0.9
+_FIRM_BELOW, _FIRM_ABOVE = 0.35, 0.9
 # The most confidence where part of the rubric was not judged, or a rung is missing.
-_PARTLY_JUDGED = 0.6
+_PARTLY_JUDGED = 0.55
 
 
 class RubricScore(Struct, frozen=True, kw_only=True, gc=False):
@@ -33,6 +33,8 @@ class RubricScore(Struct, frozen=True, kw_only=True, gc=False):
     is_listed: bool = False
     """Whether the rubric lists this very response under that score."""
     needs_person: bool = False
+    notice: str = ""
+    """Which rung was missing, if it could have changed the score."""
 
 
 def mark(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[RubricScore | None]:
@@ -82,6 +84,7 @@ def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
             ceiling=scale.nearest(ceiling),
             is_exact=only,
             needs_person=person and not only,
+            notice="" if only else findings.notice,
         )
         for score, sure, floor, ceiling, only, person in zip(*columns, strict=True)
     ]

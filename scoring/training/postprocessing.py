@@ -122,7 +122,8 @@ def _doubt(prediction: Prediction, score: float, confidence: float, calibration:
     if calibration.rubric is None:
         return ""
     is_unsure = confidence < _UNSURE_BELOW and calibration.rubric.weight > _HALF
-    unsure = "It is not clear which key ideas the response states." if is_unsure else ""
+    notice = prediction.marked.notice if prediction.marked else ""
+    unsure = f"It is not clear which key ideas the response states. {notice}".strip() if is_unsure else ""
     return contradiction(prediction, score, calibration.scale) or unsure
 
 

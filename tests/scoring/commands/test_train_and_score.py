@@ -38,13 +38,14 @@ def test_train_reports_cross_validated_agreement(models):
 def test_score_keeps_every_row_and_says_which_had_no_model(models, tmp_path, capsys):
     run("score", models, RESPONSES, "--out", tmp_path / "scored.csv")
     given, scored = rows(RESPONSES), rows(tmp_path / "scored.csv")
-    assert list(scored[0])[-6:] == [
+    assert list(scored[0])[-7:] == [
         "machine_score",
         "raw_score",
         "confidence",
         "flags",
         "ideas",
         "contradicted",
+        "doubt",
     ]
     assert [{name: row[name] for name in given[0]} for row in scored] == given
     assert all(
