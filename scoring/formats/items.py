@@ -8,8 +8,9 @@ from scoring.formats.cells import one_line, parse_score, quoted
 from scoring.formats.files import StrPath
 from scoring.formats.headings import fold_heading
 from scoring.formats.markup import is_about_markup, plain_text
+from scoring.formats.scales import gives_half_marks
 from scoring.formats.tables import Problem, Table, read_table
-from scoring.items import Item, Kind, Scale
+from scoring.items import MAX_SCORE_POINTS, Item, Kind, Scale
 
 MAX_NAME_CHARACTERS = 200
 MAX_ITEMS = 500
@@ -74,7 +75,7 @@ def _item(table: Table, row: int, name: str, columns: dict[str, int]) -> Item | 
     kind = _KINDS.get(fold_heading(texts.get("kind", "")))
     if kind is None:
         return table.problem(row, columns["kind"], "The kind must be 'short answer' or 'paraphrase'.")
-    numbers: dict[str, float | None] = {"min_score": 0.0, "max_score": None, "step": 1.0}
+    numbers: dict[str, float | None] = {"min_score": 0.0, "max_score": None, "step": None}
     field = "max_score"
     try:
         for field in numbers:
@@ -82,8 +83,11 @@ def _item(table: Table, row: int, name: str, columns: dict[str, int]) -> Item | 
                 numbers[field] = number
         field = "max_score"
         minimum, maximum, step = numbers.values()
-        if minimum is None or maximum is None or step is None:
+        if minimum is None or maximum is None:
             raise InputError("The item needs a highest score.")
+        if step is None:
+            halves = gives_half_marks(texts.get("rubric", "")) and 2 * (maximum - minimum) < MAX_SCORE_POINTS
+            step = 0.5 if halves else 1.0
         scale = Scale(minimum, maximum, step)
     except InputError as error:
         return table.problem(row, columns[field], str(error))

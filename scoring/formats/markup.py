@@ -130,7 +130,7 @@ class _Reader(HTMLParser):
         # In "put it between <sup> and </sup>", the tags are what is talked about.
         marked = bool(text) and text == text.strip(" .…") and (tag in _SCRIPTS | _STRUCK or bool(style))
         self.has_notation |= uploaded or marked or tag == "math" or bool(_latex(element))
-        self.has_container |= tag in _CONTAINERS
+        self.has_container |= tag in _CONTAINERS or tag == "span"
         if tag == "annotation":
             if "tex" in attributes.get("encoding", "").lower():
                 self.open[-1].latex = text

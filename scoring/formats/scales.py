@@ -32,6 +32,14 @@ _WORTH = re.compile(
     rf"(?i)[(\[]{_N}(?: ?{_POINTS})?[)\]]\.?$|^(?:- )?{_N} {_POINTS} for (?!each|every)", re.MULTILINE
 )
 _ASIDE = re.compile(rf"(?i)[(\[]{_N} ?{_POINTS}[)\]]")
+_HALF_MARK = re.compile(rf"(?i)(?:\bhalf(?: an?)?|½|\b1/2|\.5)[- ]?{_POINTS}")
+_DENIAL = re.compile(r"(?i)\b(?:no|not|never)\b(?! (?:credit|marks?|points?))|n['’]t\b")
+
+
+def gives_half_marks(rubric: str) -> bool:
+    """As "½ mark for each" does, and "No half marks" does not."""
+    clauses = re.split(r"[.;,] |\n", rubric)
+    return any(_HALF_MARK.search(clause) and not _DENIAL.search(clause) for clause in clauses)
 
 
 def stated_scale(rubric: str, document: str) -> Scale | None:
@@ -40,9 +48,7 @@ def stated_scale(rubric: str, document: str) -> Scale | None:
         number for line in rubric.split("\n") for match in _levels(line) for number in match.groups()
     )
     shares = _numbers(number for match in _WORTH.findall(rubric) for number in match)
-    halves = any(number % 1 for number in (*levels, *shares)) or re.search(
-        r"(?i)half[- ](?:point|mark)", document
-    )
+    halves = any(number % 1 for number in (*levels, *shares)) or gives_half_marks(document)
     asides = _numbers(_ASIDE.findall(document))
     if stated := _RANGE.search(document):
         minimum, maximum = _numbers(stated.groups())

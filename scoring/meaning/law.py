@@ -13,9 +13,12 @@ from scoring.meaning import values
 from scoring.meaning.clauses import as_typed
 from scoring.meaning.findings import Finding, Verdict
 from scoring.meaning.listed import listed_findings, without_ignored
+from scoring.meaning.members import kinds_of
+from scoring.meaning.spelt import misspelt, must_be_spelt
 from scoring.patterns.deriving import content_steps, finding_pattern
 from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Idea, Mark, Pattern, Scheme, Step
+from scoring.rubrics.open_kinds import open_kind
 from scoring.text.tokens import Span
 
 Rulings = Mapping[str, Mapping[str, bool]]
@@ -44,15 +47,17 @@ class Law:
         self._question, self._scheme, self._rulings = question, scheme, rulings
         self._columns = {idea.id: at for at, idea in enumerate(scheme.ideas) if not idea.criterion}
         keys = {at: values.value_key(question, scheme.ideas[at], scheme) for at in self._columns.values()}
-        self._keys = {at: key for at, key in keys.items() if key}
+        self._keys = {at: key for at, key in keys.items() if key and not open_kind(scheme.ideas[at].text)}
         listed = (
             t for i in scheme.ideas for t in (i.text, i.name, *i.accepted, *i.rejected, *i.ignored) if t
         )
-        self._listed = [_beginnings(text) - {"the"} for text in listed]
+        self._spelt = [idea for idea in scheme.ideas if must_be_spelt(idea, question)]
+        self._is_open = any(map(kinds_of, scheme.ideas))
+        self._listed = [_beginnings(text.rpartition(": ")[2]) - {"the"} for text in listed]
 
     def decide(self, readings: Readings, typed: Sequence[str]) -> dict[_Place, Finding]:
         """Each of these overrules those before it."""
-        decided = dict(self._by_lists(readings))
+        decided = dict(self._by_lists(readings)) | dict(self._by_spelling(typed))
         for place, finding in self._by_values(typed):
             if place not in decided or self._overrules_list(finding, decided[place], typed[place[0]]):
                 decided[place] = finding
@@ -78,10 +83,16 @@ class Law:
         for row, normal in enumerate(readings.corpus.texts):
             beginnings = _beginnings(text := normal.as_read())
             # Far quicker than reading the lists, which have nothing to say of most responses.
-            if any(listed <= beginnings for listed in self._listed):
+            if self._is_open or any(listed <= beginnings for listed in self._listed):
                 for finding in listed_findings(self._scheme.ideas, self._question, text).values():
                     spans = tuple(as_typed(normal, span) for span in finding.spans)
                     yield (row, self._columns[finding.idea]), replace(finding, spans=spans)
+
+    def _by_spelling(self, typed: Sequence[str]) -> Iterator[tuple[_Place, Finding]]:
+        for row, text in enumerate(typed if self._spelt else ()):
+            for idea in self._spelt:
+                if finding := misspelt(idea, text):
+                    yield (row, self._columns[idea.id]), finding
 
     def _by_values(self, typed: Sequence[str]) -> Iterator[tuple[_Place, Finding]]:
         for at, key in self._keys.items():

@@ -10,8 +10,19 @@ from msgspec.structs import replace
 from scoring.items import Item
 from scoring.patterns.graphs import build_graph
 from scoring.patterns.marking import even_table, most_points
-from scoring.patterns.scheme import MAX_IDEA_CHARACTERS, MAX_IDEAS, Band, Example, Graph, Group, Idea, Scheme
-from scoring.rubrics.parsed import Corrections, MarkingPoint, ParsedRubric
+from scoring.patterns.phrases import phrases_pattern
+from scoring.patterns.scheme import (
+    MAX_IDEA_CHARACTERS,
+    MAX_IDEAS,
+    Band,
+    Example,
+    Graph,
+    Group,
+    Idea,
+    Rule,
+    Scheme,
+)
+from scoring.rubrics.parsed import Corrections, MarkingPoint, ParsedRubric, ScoreCap
 from scoring.rubrics.parser import parse_rubric
 from scoring.rubrics.vocabulary import content_stems
 from scoring.text.tokens import sentences
@@ -44,8 +55,21 @@ def rubric_scheme(item: Item, corrections: Corrections = ()) -> Scheme:
         ideas=ideas,
         groups=tuple(groups.values()),
         marking=marking,
+        rules=tuple(_rule(cap, ideas) for cap in parsed.score_caps),
         examples=tuple(Example(*example) for example in parsed.examples),
         unread=(*parsed.unread, *(point.text for point in parsed.marking_points[MAX_IDEAS:])),
+    )
+
+
+def _rule(cap: ScoreCap, ideas: Iterable[Idea]) -> Rule:
+    return Rule(
+        id=stable_id("r", cap.written),
+        name=cap.written,
+        action="cap",
+        score=cap.score,
+        idea=next((idea.id for idea in ideas if idea.text == cap.missing), ""),
+        pattern=phrases_pattern(cap.terms) if cap.terms else None,
+        when_missing=bool(cap.missing),
     )
 
 

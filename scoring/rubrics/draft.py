@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from scoring.items import Item
 from scoring.rubrics.alternatives import alternatives, halves, listed_answers, reverse_argument, wordings
+from scoring.rubrics.conditions import read_condition
 from scoring.rubrics.instructions import DEPENDS, Statement
 from scoring.rubrics.outline import Line
-from scoring.rubrics.parsed import MarkingPoint, Part, Piece
+from scoring.rubrics.parsed import MarkingPoint, Part, Piece, ScoreCap
 from scoring.rubrics.splitting import sentences, split, unquoted, without_stop
 from scoring.rubrics.vocabulary import content_stems, count_asked, overlap, strip_lead_in
 
@@ -38,6 +39,7 @@ class Draft:
         self.count_asked = count_asked(item.prompt)
         self.points: list[MarkingPoint] = []
         self.examples: dict[str, float] = {}
+        self.score_caps: list[ScoreCap] = []
         self.pieces: dict[Line, list[Piece]] = defaultdict(list)
         self.latest: list[int] = []
         """The marking points that the last answer gave."""
@@ -108,7 +110,9 @@ class Draft:
         for instruction in self._instructions:
             statement, line = instruction.statement, instruction.line
             own = self._own(instruction)
-            if statement.kind == "unread" or (statement.kind == "accepted" and not self.earning):
+            if statement.kind == "unread":
+                self._apply_condition(statement.written, line)
+            elif statement.kind == "accepted" and not self.earning:
                 self.record(line, "unread", statement.written)
             elif statement.kind == "note":
                 self.record(line, "note", statement.written)
@@ -118,6 +122,26 @@ class Draft:
                 self._accept(instruction, own, choice)
             else:
                 self._refuse(instruction, own, one_will_do)
+
+    def _apply_condition(self, written: str, line: Line) -> None:
+        condition = read_condition(written)
+        if condition is None:
+            self.record(line, "unread", written)
+            return
+        effect, points, terms = condition
+        cap = ScoreCap(written=written, score=self.item.scale.nearest(points))
+        holders = [
+            self.points[at].text for at in self.earning if overlap(terms[0], self.points[at].text) == 1
+        ]
+        if effect == "deduct":
+            wrong = MarkingPoint(text=terms[0], accepted=tuple(terms[1:]), points=points, misconception=True)
+            self.add(line, wrong)
+        elif effect == "cap" or len(holders) == len(terms) == 1:
+            cap = replace(cap, terms=tuple(terms)) if effect == "cap" else replace(cap, missing=holders[0])
+            self.score_caps.append(cap)
+            self.record(line, "cap", written, cap.score)
+        else:
+            self.record(line, "unread", written)
 
     def _own(self, instruction: _Instruction) -> list[int]:
         """The one marking point that an instruction belongs to by its place, if any."""

@@ -16,6 +16,7 @@ _CREDIT = rf"(?:accept|allow|credit|(?:award|give)(?: any| a| the)? {_REWARD}(?:
 _ANSWERS = r"(?: answers?| responses?| alternatives?| wordings?| spellings?)?"
 _COLON = r"(?:\s*:| [-–—=] | (?:are|include)\b:?)"
 _IS = r"(?:is|are|would be|will be|should be)"
+_IF = r"(?:if|unless|without)\b"
 _BY_ITSELF = r"(?:alone|only|on its own|by itself|unqualified)"
 
 _BEFORE_ANSWERS: dict[Kind, str] = {
@@ -83,7 +84,7 @@ _WEIGHED = (
 _NOTE = compiled(
     any_of(rf"""
         {_SHORTHAND}$
-        (?:rationale|source|standard|objective|total|tolerance|question)\s*:
+        (?:rationale|source|standard|objective|total|tolerance|question|(?-i:PTS|DIF|REF|OBJ|TOP|NAT|STA|MSC))\s*:
         (?:otherwise|else|anything else|(?:any|all) other answers?)\b.{{0,20}}\b(?:0|zero|no|nothing|wrong)\b
         (?:dok|points|marks|topic|difficulty|skills?|bloom['’s]*|subject|grade|level|author|spec)\s*:
         (?:optional|bonus|extension|marker|examiner)\s*:|no need to\b|not (?:needed|required|necessary)\b
@@ -92,7 +93,7 @@ _NOTE = compiled(
         (?:do not|don['’]t) (?:be|need|(?:give|award) (?:half|part\w*))\b|this (?:question|item) is worth
         (?:mark|grade|score) (?:\w+ly|this|as|with|for)\b
         (?:many|some|most|weaker|stronger) (?:students|pupils|candidates)\b
-        (?:students|pupils|candidates) (?:often|sometimes|tend|commonly|usually|do not (?:need|have))\b
+        (?:students|pupils|candidates|kids) (?:often|sometimes|tend|commonly|usually|do not (?:need|have))\b
         .*\b(?:covered|taught|discussed|seen) in (?:class|(?:the )?(?:lesson|lecture|unit|week|chapter))
         (?:see|from|refer to) (?:the )?(?:page|pp?\.|textbook|chapter|lesson|lecture|slide|unit)\b
         .*\b(?:if|when) (?:you are |you're )?(?:unsure|in doubt|not sure)\b
@@ -102,7 +103,8 @@ _NOTE = compiled(
         (?:answers in )?(?:a )?(?:full|complete) sentences? (?:is |are )?not\b|one word is\b
         .*\bcase[ -](?:in)?sensitive|.*\beven if (?:it is )?(?:misspel|spel)
         (?:do not|don['’]t) (?:penali[sz]e|deduct|take off|worry|mark down)
-        (?:must be |correctly )spel(?:t|led)|be (?:lenient|generous|strict|flexible)
+        (?:must be |correctly )spel(?:t|led)|(?:correct|exact) spelling
+        (?:but |please )?be (?:lenient|generous|strict|flexible)
         use (?:your )?(?:own |professional )?(?:judge?ment|discretion)
         (?:answers|responses) (?:will|may|can) vary
         (?:the |correct |no )?units? (?:is |are )?(?:not )?(?:required|needed|optional|necessary|must be)
@@ -137,8 +139,9 @@ _LEAVE = compiled(
 _CONDITION = compiled(
     any_of(rf"""
         (?:deduct|subtract|take off|lose|minus|-) ?{marks.SCORE} ?(?:{marks.POINTS}|if\b|for\b)|penali[sz]e\b
-        (?:max\w*\.?(?: of)?|cap at|(?:award )?only|at most) {marks.SCORE}(?: \w+)? (?:if|unless|without)
-        (?:if|unless|when)\b.*\b(?:award|deduct|give (?:\d|one|half|no|full) {_REWARD}|max(?:imum)? \d)
+        (?:award |give )?(?:a )?(?:max\w*\.?(?: of)?|cap at|only|at most) {marks.SCORE}(?: \w+)? {_IF}
+        {marks.SCORE}(?: {marks.POINTS})? max\w* {_IF}
+        (?:if|unless|when)\b.*\b(?:award|deduct|give (?:\d|one|half|no|full) {_REWARD}|max\w*\.? (?:of )?\d)
         (?:see|refer to) (?:the )?(?:attached|diagram|figure|table|above|below|appendix|mark|answer)
         (?:also |only )?(?:accept|allow|credit)\b.* (?:only if|provided|as long as|so long as|if \w+ed)\b
     """)

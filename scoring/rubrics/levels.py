@@ -32,7 +32,7 @@ _SHORTFALL = re.compile(
 )
 _NO_CONTENT = re.compile(
     r"(?i)^(?:(?:only |just |any |exactly )?(?:one|two|three|either|neither|both|all|none)(?: of .*| \w+"
-    r"| \w+ \w+)?"
+    r"| \w+ \w+)?|\d (?:correct|right)"
     r"|anything else|otherwise|blank.*|off.topic.*|no (?:answer|response|attempt|mention).*|does not .*"
     r"|fails to .*)$"
 )

@@ -2,15 +2,18 @@
 
 import re
 
+from msgspec.structs import replace
+
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import alternatives, is_term, members
 from scoring.rubrics.draft import Draft
 from scoring.rubrics.instructions import Statement
+from scoring.rubrics.open_kinds import open_kind
 from scoring.rubrics.outline import Line, Section
 from scoring.rubrics.parsed import MarkingPoint
 from scoring.rubrics.phrases import any_of, compiled
 from scoring.rubrics.splitting import masked, split, without_stop
-from scoring.rubrics.vocabulary import is_boilerplate, is_criterion, strip_lead_in, subject_stems
+from scoring.rubrics.vocabulary import counts_in, is_boilerplate, is_criterion, strip_lead_in, subject_stems
 
 _LIMIT = rf"(?:{marks.CHOICE.pattern[5:]}\n|{marks.EACH.pattern[5:]}\n)"
 _BEFORE_MEMBERS = re.compile(
@@ -55,6 +58,11 @@ def add_listed(draft: Draft, line: Line, answer: Statement, section: Section, *,
 def add_choice(draft: Draft, line: Line, text: str, points: float = 1.0) -> bool:
     """Add the members of a list to choose from, if the text is one."""
     text, prompt = without_stop(text), draft.item.prompt
+    if open_kind(text):
+        count = next(iter(counts_in(text)), 1 if line.bulleted or draft.earning else draft.count_asked)
+        worth = points / (count or 1) if points > 1 else points
+        _add_open(draft, line, text, count or 1, MarkingPoint(text="", points=worth))
+        return True
     limit = ""
     if before := _BEFORE_MEMBERS.match(text) or _POSSIBLE.match(text):
         limit, text = before[0], text[before.end() :].removesuffix(")" * ("(e" in before[0]))
@@ -72,16 +80,29 @@ def add_choice(draft: Draft, line: Line, text: str, points: float = 1.0) -> bool
         points = marks.value_of(each)
     elif (count := marks.CHOICE.search(limit)) and points > 1:
         points /= max(marks.value_of(count), 1)
-    if before and (kind := before.groupdict().get("open")):
-        # Only a person knows what else is of that kind.
-        draft.record(line, "unread", kind)
     heading = " ".join(limit.split()).strip(":,; ")
     draft.latest = [
         draft.add(line, MarkingPoint(text=first, accepted=tuple(rest), points=points, group=heading))
         for first, *rest in found
     ]
+    kind = before.groupdict().get("open") if before else None
+    if kind and open_kind(kind):
+        count = next(iter(counts_in(kind)), draft.count_asked)
+        _add_open(draft, line, kind, count or 1, MarkingPoint(text="", points=points, group=heading))
+    elif kind:
+        draft.record(line, "unread", kind)  # Only a person knows what else is of that kind.
     draft.listed = True
     return True
+
+
+def _add_open(draft: Draft, line: Line, answer: str, count: int, point: MarkingPoint) -> None:
+    """A marking point for each member that may count: "any metal", "any metal (2)"."""
+    for nth in range(1, count + 1):
+        text = f"any {open_kind(answer)}" + f" ({nth})" * (nth > 1)
+        draft.points.append(replace(point, text=text))
+        draft.record(line, "idea", text, point.points)
+    draft.latest = [len(draft.points) - 1]
+    draft.listed = True
 
 
 def is_choice(text: str) -> bool:

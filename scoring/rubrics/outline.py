@@ -19,7 +19,7 @@ _RATINGS = (
 )
 _BULLET = re.compile(
     r"^(?:[-*•·▪◦‣●○■➢→✓✔–—+]\s+(?!\d+$)|[•▪◦‣●○■➢]|-(?=[A-Za-z]{3})|\(?(?:\d{1,2}|[a-z]|i{2,3}|iv)[.)]\s+"
-    r"|(?i:MP|part |point |idea )\w[.):]?\s+(?=\S))"
+    r"|(?i:MP|part |point |idea |blank |gap )\w[.):]?\s+(?=\S))"
 )
 _RULE = re.compile(r"(?i)[|:+\s]*(?:[-_*~#]{3}|={4})[-=_*|:+~#\s]*|[-*•]|\W+and\W*|(?-i:AND)")
 _LEVEL = re.compile(
@@ -59,6 +59,18 @@ _OPENS_LEVEL = compiled(
     """)
 )
 _NEXT_LEVEL = compiled(rf"(?:[.;,]| [|/]) (?={_OPENS_LEVEL.pattern})")
+# A line that only files the question: its number, its marks, its lesson and its standards.
+_FILING = compiled(
+    any_of(rf"""
+        (?:q|question|item|unit|lesson|chapter|week|slide|page|p\.|dok|ao) ?\d[\d.]*[a-z]?
+        \d+ ?\(?[a-z]\)|\d+ {POINTS}|(?:covered|taught) (?:on|in)
+        (?-i:NGSS|CCSS|TEKS)[ .:]+[\w.-]+
+    """)
+)
+# "All three = 2 marks" is a score's description, turned around.
+_COUNT_FIRST = compiled(
+    rf"((?:(?:all |any |only )?{SCORE}|both|all)(?: correct| right)?) ?[:=–—-] ?({SCORE} {POINTS})\.?"
+)
 _TITLE = re.compile(r"(?i)\b(rubric|mark(ing)? scheme|scoring)\b")
 
 
@@ -101,11 +113,24 @@ def lines_of(rubric: str, chosen: Mapping[str, ChosenPart]) -> list[Line]:
             bullet = _BULLET.match(written)
             text = written[bullet.end() :] if bullet else written
             text = _LINE_LABEL.sub("", text)
+            if turned := _COUNT_FIRST.fullmatch(text):
+                text = f"{turned[2]}: {turned[1]}"
             if coded and re.match(r"[AI] [a-z'‘\"“]", text) and lines:
                 text = f"{text[0]}:{text[1:]}"
             indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
             lines.append(Line(written, text, bool(bullet), indent, chosen.get(written)))
+    filing = [line for line in lines if not (line.bulleted or line.chosen) and _is_filing(line.text)]
+    if any(line not in filing and classify(line.text).kind == "answer" for line in lines):
+        for line in filing:
+            line.text = f"Note: {line.text}"
     return lines
+
+
+def _is_filing(text: str) -> bool:
+    """Marks alone are not, since they may head the description of a score."""
+    return (
+        not re.search(r"\w", _FILING.sub("", text)) and bool(_FILING.search(text)) and not _LEVEL.match(text)
+    )
 
 
 def outline(lines: list[Line], scale: Scale) -> list[Section]:
@@ -140,6 +165,8 @@ def outline(lines: list[Line], scale: Scale) -> list[Section]:
 
 def _one_level_each(line: str) -> list[str]:
     """A line that describes several scores, as a line for each."""
+    if _COUNT_FIRST.search(line) and len(parts := split(line, rf"(?i)[.;,] (?={_COUNT_FIRST.pattern})")) > 1:
+        return parts
     return split(line, _NEXT_LEVEL) if _OPENS_LEVEL.match(line) else [line]
 
 
@@ -211,6 +238,8 @@ def _is_heading(line: Line, following: Line, opens_level: bool, current: Section
     if text.endswith(":"):
         return True
     if len(text.split()) > 8 or text[-1] in ".!?;" or re.search(r": \S|\(\d\)|\[\d\]", text):
+        return False
+    if opens_level and ", " in text:
         return False
     if classify(text).kind != "answer" and not CHOICE.search(text) and not EACH.search(text):
         return False

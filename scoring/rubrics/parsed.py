@@ -6,7 +6,7 @@ from msgspec import Struct
 
 ChosenPart = Literal["idea", "accepted", "rejected", "ignored", "criterion", "note"]
 """What a person may say that a line is."""
-Part = ChosenPart | Literal["misconception", "example", "heading", "level", "unread"]
+Part = ChosenPart | Literal["misconception", "cap", "example", "heading", "level", "unread"]
 Corrections = tuple[tuple[str, ChosenPart], ...]
 """Lines, each with the part that a person gave it."""
 
@@ -42,13 +42,23 @@ class MarkingPoint(Struct, frozen=True, kw_only=True):
     """The text of the marking point without which it does not count."""
 
 
+class ScoreCap(Struct, frozen=True, kw_only=True):
+    """The most that a response can score if it has one of some terms, or else if it lacks a marking point."""
+
+    written: str
+    score: float
+    terms: tuple[str, ...] = ()
+    missing: str = ""
+    """The text of the marking point."""
+
+
 class Piece(Struct, frozen=True):
     """Some of a line, and the part that it plays."""
 
     part: Part
     text: str = ""
     number: float | None = None
-    """The points of an idea, or the score of an example or a level."""
+    """The points of an idea, or the score of an example, a level or a cap."""
 
 
 class ParsedLine(Struct, frozen=True):
@@ -60,6 +70,7 @@ class ParsedRubric(Struct, frozen=True, kw_only=True):
     marking_points: tuple[MarkingPoint, ...] = ()
     caps: tuple[tuple[str, float], ...] = ()
     """The most points that a list can earn, by its heading."""
+    score_caps: tuple[ScoreCap, ...] = ()
     bands: tuple[tuple[float, float], ...] = ()
     """The least points for each score, where the rubric states them."""
     full_marks: float | None = None

@@ -10,8 +10,8 @@ _ABBREVIATIONS = "eg ie etc vs approx fig mr mrs ms dr st mt jr sr sig dec max m
 _COMMON_OPENERS = "The|This|These|It|They|There|If|When|Both|Also|Accept|Allow|Do|No|Not|Reject|Ignore"
 _SENTENCE_END = re.compile(
     "".join(rf"(?<!\b(?i:{word}))" for word in _ABBREVIATIONS)
-    # Nor does one end inside "e.g.", or after the initial of a name or a genus.
-    + r"(?<!\.[A-Za-z])(?<!^[A-Z](?=\. [a-z]))(?<! [A-Z](?=\. [a-z]))"
+    # Nor does one end inside "e.g." or "p. 12", or after the initial of a name or a genus.
+    + r"(?<!\bp(?=\. \d))(?<!\.[A-Za-z])(?<!^[A-Z](?=\. [a-z]))(?<! [A-Z](?=\. [a-z]))"
     + rf"(?<!\b[A-Z](?=\. [A-Z]\.))(?<![A-Z]\. [A-Z](?=\. (?!(?:{_COMMON_OPENERS})\b)))"
     + rf"(?<![a-z] [A-Z](?=\. (?!(?:{_COMMON_OPENERS})\b)[A-Z][a-z]+(?:$|[.,;]| [^a-z]| or )))"
     + r"(?<!\.)(?:\.|(?<=\w)[!?])\s+(?![=<>])|(?<=[.!?][\"”])\s+(?=[A-Z])"

@@ -15,7 +15,7 @@ _MIDWAY = re.compile(
     any_of(r"""
         (?:,| [-–—]) (?=(?i:(?:but |also )?(?:accept|allow(?! \w+ to)|reject|ignore))\b)
         (?:,| [-–—]|(?= but)) (?=(?i:(?:but )?(?:(?:do not|don['’]t) (?:accept|allow)|reject))\b)
-        , (?=(?i:(?:but )?i(?:['’]ll| will) (?:also )?(?:take|accept))\b)
+        , (?=(?i:(?:but )?i(?:['’]ll| will) (?:also )?(?:take|accept)|but be)\b)
         ,?(?<!but)(?<!BUT)(?<![dD][oO]) (?=(?:but |BUT )?NOT )
         (?<!(?i:not))(?<!(?i:also)) (?=ACCEPT|ALLOW|REJECT|IGNORE|DO NOT|(?:Accept|Allow|Reject|Ignore):)
     """)
@@ -123,7 +123,7 @@ def _unmarked(text: str, *, after_answer: bool) -> list[Statement]:
 
 def _pieces(text: str) -> list[str]:
     pieces: list[str] = []
-    *before, last = split(text, r"\s[-–—]\s") or [text]
+    *before, last = split(text, r"\s(?:--?|[–—])\s") or [text]
     if before and classify(last).kind != "answer":
         return [*_pieces(" - ".join(before)), *_pieces(last)]
     for piece in split(text, _MIDWAY):

@@ -25,8 +25,9 @@ def totals(draft: Draft, levels: list[Section]) -> ParsedRubric:
     bands = partial_credit(draft)
     caps = _caps(draft, next((level.text for level in levels[::-1] if level.level == scale.maximum), ""))
     full_marks = None if caps or bands else _full_marks(draft)
-    if draft.listed and len(caps) < 2:
-        bands = bands or counted_bands(levels, scale)
+    counted = counted_bands(levels, scale)
+    if counted and len(caps) < 2 and (draft.listed or counted[-1][0] == len(draft.earning)):
+        bands = bands or counted
     earned = [draft.points[at].points for at in draft.earning]
     most = full_marks or sum(caps.values()) + sum(
         draft.points[at].points for at in draft.earning if draft.points[at].group not in caps
@@ -41,6 +42,7 @@ def totals(draft: Draft, levels: list[Section]) -> ParsedRubric:
     return ParsedRubric(
         marking_points=tuple(replace(p, points=0) if p.criterion and covered else p for p in draft.points),
         caps=tuple(caps.items()),
+        score_caps=tuple(draft.score_caps),
         bands=bands,
         full_marks=full_marks,
         needed=bands[-1][0] if bands else most,

@@ -55,7 +55,10 @@ _VERBS = (
     r"(?:stat(?:e|ing)|explain|mention|say|not(?:e|ing)|show|identif|describ|recogni[sz]|indicat|includ"
     r"|nam(?:e|ing)|know|conclud|writ|understand|reali[sz]|suggest|refer(?:s|ring)? to)\w*"
 )
-_WHO = r"(?:an? |the |this )?(?:[\w-]+ ){0,2}?(?:response|answer|student|candidate|pupil|learner|you)s?"
+_WHO = (
+    r"(?:(?:an? |the |this )?(?:[\w-]+ ){0,2}?(?:response|answer|student|candidate|pupil|learner|kid|you)s?"
+    r"|they(?= (?:should|must|need to) (?:say|write|mention)))"
+)
 _MODALS = (
     r"(?:(?:must|should|will|would|may|needs?|has|have|to|correctly|clearly|also|only|just|both|is|are"
     r"|expected|which|that(?= \w+s )) ){0,4}"
@@ -76,9 +79,9 @@ _LEAD_IN = compiled(
         {_KIND_OF_ANSWER}answer (?:is|should be|must be)
         (?:claim|evidence|reason(?:ing)?|cause|effect|explanation|definition|conclusion|both):(?= \S+ \S)
         (?:key|correct|essential|required|look(?:ing)? for|key (?:idea|point|word|term)s?|exemplar) ?:
-        (?:i am|i'm) looking for|look(?:ing)? for(?= that\b| the idea\b)
+        (?:i am|i['’]m|we are|we['’]re) (?:looking for|after)|look(?:ing)? for(?= that\b| the idea\b)
         (?:award|give) (?:the mark|the point|credit) (?:for|if)
-        something (?:like|along the lines of)
+        (?:something|anything|any (?:answer|word)s?) (?:like|along the lines of|that means?|meaning)
         (?:the |an? |any )?(?:idea (?:that|of)|ref(?:erence|\.)? to|mention of)
         (?:the |an? |any )?(?:statement|recognition|explanation|understanding|indication) that
     """)
@@ -153,6 +156,11 @@ def content_stems(text: str) -> list[str]:
 def subject_stems(text: str) -> list[str]:
     """The content stems that are not the language of assessment."""
     return [each for each in content_stems(text) if each not in _assessment_stems()]
+
+
+def is_about_quality(text: str) -> bool:
+    """Whether a phrase such as "diagram" or "wrong unit" names a feature of a response, and not its words."""
+    return all(each in _quality_stems() for each in subject_stems(text))
 
 
 def is_boilerplate(text: str) -> bool:

@@ -169,7 +169,7 @@ def _letters(match: re.Match[str], names: Names, last: Piece | None) -> list[Pie
             ends
             or glued
             or (operates and (known or len(typed) == 1))
-            or (known and (operated or typed == text))
+            or (known and (operated or typed == text or text[start - 1 : end + 1] == f"({typed})"))
         )
     else:
         is_maths = known or len(parts) == 1 or (len(parts) <= 3 and (glued or operated or operates))

@@ -21,6 +21,7 @@ from tests.scoring.formats.samples import as_csv
         ("<p>a < b, vector<int></p>", "a < b, vector<int>"),
         ("<p>hi<script>alert(1)</script><!-- note --></p>", "hi"),
         ("<p><br></p>", ""),
+        ("<span>ice</span> <span>melts</span>", "ice melts"),
         ("<p>&nbsp;</p>", ""),
         ("x &lt; 4", "x < 4"),
         ("it&#39;s salt &amp; water", "it's salt & water"),
@@ -52,7 +53,8 @@ def test_an_editors_html_becomes_what_it_showed(cell, text):
     [
         "Use the <br> tag", "Use the <hr> tag", "<p>", "<br>", "</p>", "<p></p>", "<p> and </p>",
         "<p>...</p>",
-        "Wrap it in <b>bold</b>", "Write <p>Hi</p> there", "<h1>Title</h1>", "between <sup> and </sup>",
+        "Wrap it in <b>bold</b>", "Write <p>Hi</p> there", "<h1>Title</h1>", "Use <span>x</span>",
+        "between <sup> and </sup>",
         '<img src="cat.png">', "<ul><li>one<li>two</ul>", "<script>alert(1)</script>", "<!-- a comment -->",
         "a < b and c > d", "vector<int> and x<b>y", "R&D, a&copy", "&nbsp;", "Write &lt; for it",
         "<div>" * 60 + "x" + "</div>" * 60,
