@@ -129,6 +129,12 @@ function restoreFields(old) {
   offerReckoning();
 }
 
+// A long group needs the room of the page's heading, but an alert above it must stay in sight.
+function needsScrolling(grading) {
+  const isCutOff = groupForm()?.getBoundingClientRect().bottom > innerHeight;
+  return grading.getBoundingClientRect().top < 0 || (isCutOff && !grading.parentElement.previousElementSibling);
+}
+
 document.addEventListener("htmx:afterSwap", (event) => {
   if (event.target.id !== "grading" || !outgoing) return;
   const { source, fields, score } = outgoing;
@@ -137,5 +143,5 @@ document.addEventListener("htmx:afterSwap", (event) => {
   if (groupForm() && source.matches(".idea")) restoreFields(fields);
   if (source.id === "fill-in" && document.getElementById("confirm")?.value !== score) ignoreEnterUntil = Date.now() + CHANGED_SCORE_MILLISECONDS;
   moveTo(gradingRows()[0], true);
-  if (source.id !== "fill-in" && event.target.getBoundingClientRect().top < 0) event.target.scrollIntoView();
+  if (source.id !== "fill-in" && needsScrolling(event.target)) event.target.scrollIntoView();
 });

@@ -12,6 +12,10 @@ class Wording(Struct, frozen=True):
     responses: tuple[str, ...]
     explanation: Explanation
 
+    @property
+    def is_unsure(self) -> bool:
+        return any(each.finding.is_unsure for each in self.explanation.ideas)
+
 
 class Group(Struct, frozen=True, kw_only=True):
     """Like responses with one suggested score."""
