@@ -61,6 +61,7 @@ _SIMILARITY = _SHAPE | _FAULTS | {
 }  # fmt: skip
 _ENTAILMENT = _SIMILARITY | {
     "entails": 1, "contradicts": -1, "entails by idea length": 0, "contradicts by idea length": 0,
+    "own mark": 0, "own mark entailed": 1, "own mark unsupported": -1,
 }  # fmt: skip
 _SECOND = _ENTAILMENT | {"entails alone": 1, "contradicts alone": -1, "contradicts alone by idea length": 0}
 # No data set that may be fitted on lists examples, so some items list a few of their own responses.
@@ -180,6 +181,8 @@ def _sample(source: str, item: Item, scheme: Scheme, responses: list[Response]) 
     # A hedge is never credited, so it has nothing to teach.
     kept = ~evidence.columns["hedge"].any(axis=1)
     columns = {name: (column * wanted)[kept] for name, column in evidence.columns.items()}
+    if floor:  # Its raters mark the whole answer, and not each idea.
+        columns |= {name: 0 * column for name, column in columns.items() if name.startswith("own mark")}
     return Sample(source, item, scheme, columns, earned.clip(0)[kept])
 
 

@@ -18,15 +18,15 @@ from scoring.patterns.marking import ideas_needed, table_scores
 from scoring.patterns.scheme import Scheme
 
 # The prior's standard deviations, in logits: of an idea's intercept, and along a clause's vector and terms.
-_INTERCEPT_SD, _VECTOR_SD, _TERM_SD = 2.0, 2.0, 4.0
-_MARK_WEIGHT = 4  # responses' worth of evidence
-_EM_ROUNDS, _STEPS, _STEPS_FOR_MARKS = 8, 8, 40
+_INTERCEPT_SD, _VECTOR_SD, _TERM_SD = 0.7, 4.0, 4.0
+_MARK_WEIGHT, _MARK_WEIGHT_AMONG_SCORES = 4, 30  # responses' worth of evidence
+_EM_ROUNDS, _STEPS, _STEPS_FOR_MARKS = 9, 10, 40
 
 # A clause's log odds before learning from scores: a slope times the amount by which its similarity, less a
 # share of its shortfall from the idea that it is nearest, passes a threshold.
-_SLOPE, _RIVALRY, _THRESHOLD = 20, 0.5, 0.44
+_SLOPE, _RIVALRY, _THRESHOLD = 20, 0.3, 0.44
 # A rater's score lies about the table's with this deviation, in ideas, and is now and then anything.
-_SCORE_SD, _STRAY_SCORE = 0.4, 0.003
+_SCORE_SD, _STRAY_SCORE = 0.35, 0.003
 # Raters also credit a few points that the rubric does not list, each this share as often as a listed one.
 _UNLISTED_IDEAS, _UNLISTED_RATE = 3, 0.15
 
@@ -66,7 +66,8 @@ class Adaptation(Struct, frozen=True, kw_only=True):
         offsets = np.concatenate([_prior(e.clauses, e.log_odds, from_scores=scored.any()) for e in examples])
         sizes = np.concatenate([np.diff(each.clauses.starts) for each in examples])
         starts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
-        counts = np.where(marked, _MARK_WEIGHT, scored[:, None] & credited)
+        mark_weight = _MARK_WEIGHT_AMONG_SCORES if scored.any() else _MARK_WEIGHT
+        counts = np.where(marked, mark_weight, scored[:, None] & credited)
 
         def loss(flat: Floats, labels: Floats) -> tuple[float, Floats]:
             by_clause = offsets + _product(design, flat.reshape(-1, len(credited)))

@@ -19,6 +19,7 @@ from scoring.pretrained.vectors import Encoding
 # Lengths enter as the log of their ratio to a usual one. Beyond the longest, more words are no help.
 _USUAL_WORDS, _LONGEST_WORDS = 10, 27
 _USUAL_RECALL, _USUAL_MARGIN = 0.6, 0.2
+_ENOUGH_WORDS, _ENOUGH_ENTAILMENT = 0.6, 0.25  # an idea that has either is supported
 _LOG_ODDS_SCALE = 4
 _NOT_ASKED = (-6.0, -4.0)  # the log odds of entailment and contradiction between unrelated texts
 
@@ -41,6 +42,8 @@ class EvidenceTable:
             "idea length": np.log([max(len(idea.text.split()), 1) / _USUAL_WORDS for idea in ideas]) * ones,
             "alternatives": np.log(_near_duplicates(readings.scheme)) * ones,
             "nearer a rejected answer": 0 * ones,
+            # Where each idea earns a mark of its own, being on the topic is not enough for it.
+            "own mark": ones * (len(readings.scheme.marking) > 2),
         }
         self.faults: dict[tuple[int, int], Checked] = {}
         self.nearest = None
@@ -105,6 +108,13 @@ class EvidenceTable:
             name = f"{label} alone" if alone else label
             self.columns[name] = log_odds[:, :, at] / _LOG_ODDS_SCALE
             self.columns[f"{name} by idea length"] = self.columns[name] * self.columns["idea length"]
+        if not alone:
+            own, entails = self.columns["own mark"], self.columns["entails"]
+            unworded = (1 - self.columns["distinctive words"] / _ENOUGH_WORDS).clip(0)
+            self.columns["own mark entailed"] = own * entails
+            self.columns["own mark unsupported"] = (
+                own * 2 * unworded * (_ENOUGH_ENTAILMENT - entails).clip(0, 1)
+            )
         return sigmoid(log_odds[:, :, 1])
 
 

@@ -191,8 +191,9 @@ class Judge:
         evidence.infer(model, self._law, doubtful, alone=True, remember=self._remember)
         table.denied |= (denial >= _CONTRADICTION) & (columns["all words"] >= _CONTRADICTED_RECALL)
         log_odds = np.where(doubtful, logits(weights.second_reading, columns), log_odds)
-        if len(self.reader.scheme.marking) > 2:  # Each idea earns a mark of its own.
-            log_odds -= _RIVAL_SLOPE * (columns["nearer another idea"] - _RIVAL_ALLOWANCE).clip(0)
+        log_odds -= (
+            columns["own mark"] * _RIVAL_SLOPE * (columns["nearer another idea"] - _RIVAL_ALLOWANCE).clip(0)
+        )
         unnamed = self._terms & (columns["new words"] == 0)
         return np.where(unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
 
