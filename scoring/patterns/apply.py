@@ -10,6 +10,7 @@ from scoring.patterns import edits as e
 from scoring.patterns.classes import decide, head_for, heads_in, normal_phrase, plain_class
 from scoring.patterns.essentials import draw_idea
 from scoring.patterns.graph_edits import edit_graph
+from scoring.patterns.marking import even_table, most_points
 from scoring.patterns.naming import describe_rule, has_automatic_name
 from scoring.patterns.pinning import moved_to, pin, states, with_graphs_seen
 from scoring.patterns.reading import accepted_replacements
@@ -34,7 +35,23 @@ def replay(
             draft.edit(_on_scale(edit, scale))
         except InputError as error:
             draft.lapsed[at] = str(error)
+    if edits and not any(
+        isinstance(edit, e.SetMarking) and at not in draft.lapsed for at, edit in enumerate(edits)
+    ):
+        _keep_top_score_in_reach(draft, suggested, scale)
     return draft
+
+
+def _keep_top_score_in_reach(draft: "Draft", suggested: Scheme, scale: Scale) -> None:
+    """A suggested table is drawn again when edits give it its first ideas, or leave too few points for it."""
+    ideas = list(draft.ideas.values())
+    most, needed = (
+        most_points(ideas, list(draft.groups.values())),
+        max((b.points for b in suggested.marking), default=0),
+    )
+    if most > 0 and (not needed or most < min(needed, most_points(suggested.ideas, suggested.groups))):
+        unit = min(idea.points for idea in ideas if idea.points > 0)
+        draft.edit(e.SetMarking(marking=even_table(scale, most, min(unit, most))))
 
 
 def _on_scale(edit: e.Edit, scale: Scale) -> e.Edit:

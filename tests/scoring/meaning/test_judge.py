@@ -201,3 +201,13 @@ def test_the_chance_of_an_idea_given_a_score_is_that_of_counting_every_case(monk
     joint = prior * (np.exp(-(gaps**2) / 2) + adaptation._STRAY_SCORE)
     expected = joint @ cases / joint.sum(axis=1, keepdims=True)
     assert adaptation._given_scores(scheme, chances, scores) == pytest.approx(expected)
+
+
+def test_the_top_score_stays_in_reach_when_ideas_are_added_or_deleted():
+    bare = replace(OWLS, rubric="The answer is clear and complete.")
+    assert (
+        with_edits(bare, e.AddIdea(idea="new", text="Owls hunt voles.")).score("owls", [OWLS.rubric])[0].score
+        == 1
+    )
+    without = with_edits(RUST, e.DeleteIdea(idea=scoring.suggest(RUST).ideas[1].id))
+    assert without.score("rust", ["Iron reacts with oxygen."])[0].score == 2
