@@ -16,6 +16,7 @@ from scoring.meaning.listed import listed_findings, without_ignored
 from scoring.meaning.members import kinds_of
 from scoring.meaning.spelt import misspelt, must_be_spelt
 from scoring.patterns.deriving import content_steps, finding_pattern
+from scoring.patterns.marking import ideas_needed
 from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Idea, Mark, Pattern, Scheme, Step
 from scoring.rubrics.open_kinds import open_kind
@@ -52,6 +53,7 @@ class Law:
             t for i in scheme.ideas for t in (i.text, i.name, *i.accepted, *i.rejected, *i.ignored) if t
         )
         self._spelt = [idea for idea in scheme.ideas if must_be_spelt(idea, question)]
+        self._needed = round(ideas_needed(scheme))
         self._is_open = any(map(kinds_of, scheme.ideas))
         self._listed = [_beginnings(text.rpartition(": ")[2]) - {"the"} for text in listed]
 
@@ -84,7 +86,9 @@ class Law:
             beginnings = _beginnings(text := normal.as_read())
             # Far quicker than reading the lists, which have nothing to say of most responses.
             if self._is_open or any(listed <= beginnings for listed in self._listed):
-                for finding in listed_findings(self._scheme.ideas, self._question, text).values():
+                for finding in listed_findings(
+                    self._scheme.ideas, self._question, text, self._needed
+                ).values():
                     spans = tuple(as_typed(normal, span) for span in finding.spans)
                     yield (row, self._columns[finding.idea]), replace(finding, spans=spans)
 

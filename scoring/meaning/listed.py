@@ -24,6 +24,7 @@ from scoring.meaning.listed_words import (
 )
 from scoring.meaning.members import by_kinds, by_members, by_places
 from scoring.patterns.scheme import Example, Idea
+from scoring.rubrics.vocabulary import count_asked
 from scoring.text.tokens import Span
 
 _CONTRASTS = frozenset({"not", "but", "unlike", "rather", "than", "instead", "of"})
@@ -37,8 +38,12 @@ def listed_score(examples: Iterable[Example], typed: str) -> float | None:
     return next((example.score for example in examples if said and forms_of(example.text) == said), None)
 
 
-def listed_findings(ideas: Sequence[Idea], question: str, typed: str) -> dict[str, Finding]:
-    """The findings that the rubric's lists settle, by idea id. The other ideas are left to later rungs."""
+def listed_findings(ideas: Sequence[Idea], question: str, typed: str, needed: int = 1) -> dict[str, Finding]:
+    """The findings that the rubric's lists settle, by idea id. The other ideas are left to later rungs.
+
+    `needed` is how many ideas the top score takes, for a question that does not say how many it asks for.
+    """
+    asked = count_asked(question) or needed
     words = words_of(typed)
     ideas = [idea for idea in ideas if not idea.criterion]
     right = {idea.id: find(answers_of(idea), words) for idea in ideas}
@@ -54,8 +59,8 @@ def listed_findings(ideas: Sequence[Idea], question: str, typed: str) -> dict[st
     plain = bool(given) and all(at in covered or word.form in FRAME for at, word in enumerate(words))
     findings = (_finding(idea, right[idea.id], given, plain, words, question, typed) for idea in ideas)
     decided = {finding.idea: finding for finding in findings if finding}
-    decided |= by_kinds(ideas, decided, given, question, typed) | by_places(ideas, question, typed)
-    return by_members(ideas, decided, given, question, typed)
+    decided |= by_kinds(ideas, decided, given, question, typed, asked) | by_places(ideas, question, typed)
+    return by_members(ideas, decided, given, question, typed, asked)
 
 
 def without_ignored(idea: Idea, typed: str) -> str:

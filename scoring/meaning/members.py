@@ -23,7 +23,6 @@ from scoring.meaning.listed_words import (
 )
 from scoring.patterns.scheme import Idea
 from scoring.rubrics.open_kinds import is_member, noun_senses, open_kind
-from scoring.rubrics.vocabulary import count_asked
 from scoring.text.stopwords import STOP_WORDS
 
 _LIST_BREAKS = PAUSES | {"and", "&", ")", "•"}
@@ -40,7 +39,12 @@ def kinds_of(idea: Idea) -> list[str]:
 
 
 def by_kinds(
-    ideas: Sequence[Idea], decided: dict[str, Finding], given: Collection[Match], question: str, typed: str
+    ideas: Sequence[Idea],
+    decided: dict[str, Finding],
+    given: Collection[Match],
+    question: str,
+    typed: str,
+    asked: int,
 ) -> dict[str, Finding]:
     """For ideas such as "any metal", which share out the members that the rubric does not itself list."""
     ideas = [idea for idea in ideas if kinds_of(idea)]
@@ -48,7 +52,7 @@ def by_kinds(
         return {}
     words, findings = words_of(typed), {}
     plain = len(words) <= _NAMING_WORDS and not _wavers(words)
-    plain &= (count_asked(question) or 1) > 1 or len(_terms(words)) < 2
+    plain &= asked > 1 or len(_terms(words)) < 2
     nouns = dict(_nouns(words, given, question, typed)) if plain else {}
     for idea in ideas:
         known = decided.get(idea.id)
@@ -62,12 +66,17 @@ def by_kinds(
 
 
 def by_members(
-    ideas: Sequence[Idea], decided: dict[str, Finding], given: Collection[Match], question: str, typed: str
+    ideas: Sequence[Idea],
+    decided: dict[str, Finding],
+    given: Collection[Match],
+    question: str,
+    typed: str,
+    asked: int,
 ) -> dict[str, Finding]:
     """Each term of a bare list stands alone. But in a longer list than was asked for, each wrong term
     cancels a right one, which exam boards call the list principle.
     """
-    words, asked = words_of(typed), count_asked(question) or 0
+    words = words_of(typed)
     terms = _terms(words) if asked > 1 else []
     findings = {
         idea.id: stated_at(idea, named, words)

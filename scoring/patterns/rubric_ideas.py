@@ -1,8 +1,10 @@
 """The scheme that a rubric states: its marking points as key ideas with graphs, and its marking table."""
 
 import hashlib
+import math
 import re
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -46,9 +48,8 @@ def rubric_scheme(item: Item, corrections: Corrections = ()) -> Scheme:
     groups = {name: Group(id=stable_id("g", name), name=name, cap=cap) for name, cap in parsed.caps}
     ideas = _ideas(parsed.marking_points[:MAX_IDEAS], groups)
     most = most_points(ideas, tuple(groups.values()))
-    unit = min((idea.points for idea in ideas if idea.points), default=1.0)
     full_marks = min(parsed.full_marks or most, most)
-    marking = tuple(Band(*band) for band in parsed.bands) or even_table(item.scale, full_marks, unit)
+    marking = tuple(Band(*band) for band in parsed.bands) or even_table(item.scale, full_marks, _unit(ideas))
     if parsed.exacting and not parsed.bands and marking[-1].points:
         marking = (*marking[:-1], Band(full_marks, item.scale.maximum))
     return Scheme(
@@ -59,6 +60,12 @@ def rubric_scheme(item: Item, corrections: Corrections = ()) -> Scheme:
         examples=tuple(Example(*example) for example in parsed.examples),
         unread=(*parsed.unread, *(point.text for point in parsed.marking_points[MAX_IDEAS:])),
     )
+
+
+def _unit(ideas: Iterable[Idea]) -> float:
+    """The greatest number of which every idea's points are a multiple."""
+    points = [Fraction(idea.points).limit_denominator(100) for idea in ideas]
+    return math.gcd(*(p.numerator for p in points)) / math.lcm(*(p.denominator for p in points)) or 1.0
 
 
 def _rule(cap: ScoreCap, ideas: Iterable[Idea]) -> Rule:

@@ -16,7 +16,7 @@ _SHORT = 3  # content words in a term, as against a claim
 _MATHEMATICS = re.compile(r"[=<>≤≥≠→⇌^\\{}]|->|\d\s*[-+*×÷]\s*\w|\w\s[+*×÷]\s\w")
 _ASKS_FORMULA = re.compile(r"(?i)\b(formula|equation|expression|units?|ratio)\b")
 _EITHER = re.compile(
-    r"\s+OR\s+|(?<=[a-z]{2}) \| (?=\w\w)|\s*(?<!:)//\s*|,\s+or\s+(?=if|when|by|that)|\s+or\s+that\s+"
+    r"\s+OR\s+|(?<=[a-z]{2}) ?\| ?(?=\w\w)|\s*(?<!:)//\s*|,\s+or\s+(?=if|when|by|that)|\s+or\s+that\s+"
 )
 _SLASH = re.compile(r"(?<=[^\s/]{2})\s+/\s*(?=\S\S)|(?<=[a-z]{3})/\s+(?=\w)|(?<=\b[A-Z]) / | / (?=[A-Z]\b)")
 _WORD_SLASH = re.compile(r"(?<![\w/])[^\W\d_][\w-]+(?:/[^\W\d_][\w-]+)+(?![\w/])")
@@ -125,6 +125,8 @@ def wordings(text: str) -> list[str]:
 
 def clauses(sentence: str, prompt: str) -> list[str]:
     """The separate things that a model answer's sentence says: a list's members, or else its clauses."""
+    if re.fullmatch(r"(?i)[a-z]{3}[a-z ]*(?: \+ [a-z]{3}[a-z ]*)+", sentence):
+        return split(sentence, r" \+ ")
     if len(parts := split(sentence, _AND)) > 1:
         return [clause for part in parts for clause in clauses(strip_lead_in(part), prompt)]
     if _is_one_key(sentence, prompt):

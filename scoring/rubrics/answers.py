@@ -30,6 +30,7 @@ _MODEL_ANSWER = re.compile(r"(?i)\b(answer|response|example|exemplar|solution)s?
 _ON_MARKING = re.compile(
     r"(?i)\b(?:(?:the|a|no|one|two|full|half|\d) (?:marks?|credit)|markers?|spelling|rubric)\b"
 )
+_JOINS_CLAUSES = re.compile(r"(?i)\b(?:because|but|whereas|while|then|and that)\b")
 _PARTS_OF_ANSWER = re.compile(r"(?i)(?:[,;]|\band|:)\s+(?:and\s+)?(?:(?:first|second|third),\s+)?that\s+")
 
 
@@ -208,6 +209,8 @@ class AnswerReader:
             if self.scale.maximum == 2 and re.fullmatch(r"[A-Za-z]{3}[a-z ]*, [a-z ]+", claim):
                 terms = split(claim, ",")
                 found = terms if all(map(is_term, terms)) else found
+            if len(found) > 1 and len(self.scale.points) == 2 and _JOINS_CLAUSES.search(claim):
+                draft.limits.append("all required")
             draft.latest = [draft.add(line, MarkingPoint(text=each)) for each in found]
             self.model_answer.append(unquoted(claim))
 

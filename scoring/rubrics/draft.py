@@ -145,6 +145,8 @@ class Draft:
 
     def _own(self, instruction: _Instruction) -> list[int]:
         """The one marking point that an instruction belongs to by its place, if any."""
+        if (place := _PLACE.match(instruction.statement.written)) and _nth(place) < len(self.earning):
+            return [self.earning[_nth(place)]]
         follows = [at for at in instruction.follows if at in self.earning]
         between = follows and follows[-1] < self.earning[-1] and instruction.statement.kind != "note"
         if len(follows) == 1 and (instruction.beside or between):

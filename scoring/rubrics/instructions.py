@@ -36,7 +36,8 @@ _BEFORE_ANSWERS: dict[Kind, str] = {
     "accepted": rf"""
         (?:(?:also|only|you can|you may|will|please|but) ){{0,3}}(?:accept|allow|condone)\b(?: also| only)?
         (?:but )?(?:i|we)(?:['’]ll|['’]d| will| would)? (?:also )?(?:accept|allow|take)\b
-        also (?:{_CREDIT}|take)\b|give credit for\b|credit\s*:|credit (?!card|union|score|rating|is\b)
+        also (?:{_CREDIT}|take)\b|give (?:credit|the mark) for\b
+        credit\s*:|credit (?!card|union|score|rating|is\b)
         (?:also |other )?(?:acceptable|accepted|allowed|alternat(?:iv)?es?|alt\.?|synonyms){_ANSWERS}{_COLON}
         (?:also|other)(?: correct| right| ok| okay| fine| valid| possible)?{_ANSWERS}\s*:
         right\s*:|alternatively\b,?|or\b|(?-i:A\s*:)
@@ -51,7 +52,7 @@ _AFTER_ANSWERS: dict[Kind, str] = {
         (?:{_IS} )?not (?:accepted|acceptable|allowed|credited)
         {_IS} (?:not correct|not ok|wrong|incorrect|unacceptable)
         (?:gets?|earns?|scores?|receives?) (?:no {_REWARD}|nothing|(?:zero|0)(?: {_REWARD})?)
-        do(?:es)?(?: not|n['’]t) (?:count|score|earn (?:a|the|any) {_REWARD})
+        do(?:es)?(?: not|n['’]t) (?:count|score|(?:earn|get) (?:a|the|any) {_REWARD})
     """,
     "accepted": rf"""
         (?:alone )?{_IS} (?:also )?(?:acceptable|accepted|allowed|fine|ok|okay|enough)(?: too| as well)?
@@ -72,6 +73,7 @@ _SHORTHAND = any_of(r"""
 TRAILING_NOTE = compiled(rf"(?:\s*[,/–—-])?\s+({_SHORTHAND})(?=\s*(?:$|[.;,(\[]))")
 DEPENDS = compiled(
     r"(?:dep(?:endent|ends)? on|only (?:if|with))\b.*\b(?:(?:first|previous) (?:mark|point)|MP ?\d)|dep\.?$"
+    r"|(?:the )?(?:second|2nd) mark\b.*\b(?:only|dep\w*)\b.*\b(?:first|1st)\b"
 )
 _NOTE_LABEL = compiled(
     r"(?:(?:\w+['’s]* )?notes?(?: (?:to|for) \w+)?|guidance|comment|reminder|hint|tip)\s*:\s*|n\.?b\b[.:]*\s+"
@@ -83,7 +85,7 @@ _WEIGHED = (
 )
 _NOTE = compiled(
     any_of(rf"""
-        {_SHORTHAND}$
+        {_SHORTHAND}$|(?:credit|accept|allow) either(?: point| one| answer)?$
         (?:rationale|source|standard|objective|total|tolerance|question|(?-i:PTS|DIF|REF|OBJ|TOP|NAT|STA|MSC))\s*:
         (?:otherwise|else|anything else|(?:any|all) other answers?)\b.{{0,20}}\b(?:0|zero|no|nothing|wrong)\b
         (?:dok|points|marks|topic|difficulty|skills?|bloom['’s]*|subject|grade|level|author|spec)\s*:
@@ -158,7 +160,7 @@ _BEFORE_NAMED = compiled(
     + any_of(r"""
         (?:any )?(?:references? to|refs?\.? to|mentions? of)
         (?:any )?(?:answers?|responses?) (?:such as|like|of|in terms of|referring to)
-        saying(?: that)?|(?:they|the student) (?:says?|writes?)(?: that)?
+        saying(?: that)?|(?:they|the student|(?:students|those) who) (?:says?|writes?)(?: that)?
     """)
     + " "
 )

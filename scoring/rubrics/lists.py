@@ -28,6 +28,7 @@ _POSSIBLE = compiled(
         (?:possible|acceptable|valid|correct|accepted) (?:answers|responses|examples)(?: include| are|:)
         (?:answers|responses) (?:may|might|could|can) include
         (?:examples|options)(?: include|:)|e\.g\.,?
+        (?:(?:dis)?advantages|pros|cons|benefits|drawbacks|strengths|weaknesses|similarities|differences):
         any of(?: the following| these)?
         (?P<open>any [\w -]+?),? \(?(?:e\.g\.,?|such as|for example,?)
     """)
@@ -44,7 +45,7 @@ def add_listed(draft: Draft, line: Line, answer: Statement, section: Section, *,
         return
     if not (wrong or chosen) and is_criterion(text, draft.asked):
         draft.add(line, MarkingPoint(text=text, points=points, criterion=True, group=section.heading))
-    elif is_boilerplate(text) and not chosen:
+    elif (is_boilerplate(text) or _names_a_list(text, draft.item.rubric)) and not chosen:
         draft.record(line, "note", text)
     else:
         label = text if line.bulleted else ""
@@ -53,6 +54,12 @@ def add_listed(draft: Draft, line: Line, answer: Statement, section: Section, *,
         )
         draft.add(line, point)
         draft.listed |= not wrong
+
+
+def _names_a_list(text: str, rubric: str) -> bool:
+    """As "1 mark for an advantage" does, where the rubric lists "Advantages:"."""
+    named = re.fullmatch(r"(?i)(?:an?|one|any|any one) (?:valid |correct )?(\w+?)y?\.?", text)
+    return bool(named and re.search(rf"(?im)^\W*{named[1]}(?:y|i?es|s)?:", rubric))
 
 
 def add_choice(draft: Draft, line: Line, text: str, points: float = 1.0) -> bool:

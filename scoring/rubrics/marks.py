@@ -11,7 +11,7 @@ SCORE = rf"(?:{NUMBER}|½|1/2(?=\ (?:mark|p))|half(?:\ an?)?|{'|'.join(NUMBER_NA
 MARK_AFTER = re.compile(
     rf"""(?ix) \s*[(\[]\s*\+?({SCORE})\s*{POINTS}\.?\s*[)\]]
     | (?<=[^\s=+*/×-])\s+[(\[]\+?([1-9]|½|0?\.5)[)\]] (?!\s*[-=+*/×^]\s*\d) | (?<=[a-z.]{{3}})\[([1-9])\]$
-    | (?:\s+[-–—=]|[:,]|\s*\.{{3,}})\s*({NUMBER}|½)\s*{POINTS}\b(?=\s*(?:$|[.;,]))
+    | (?:\s+(?:[-=]>|[-–—=→])|[:,]|\s*\.{{3,}})\s*({NUMBER}|½)\s*{POINTS}\b(?=\s*(?:$|[.;,]))
     | \s+[(\[]?(?-i:[MABC])([1-4])[)\]](?=\s|$|[.;,]) | \s*[✓✔]
     | (?<=[a-z]{{3}})(?<!max)(?<!for)(?<!rth)(?<!mum)(?<!tal)\s+(\d)\s+(?:marks?|pts?)\.?$"""
 )
@@ -42,7 +42,7 @@ CHOICE = re.compile(
     rf"""(?ix) \b(?:any|at\s+least|choose|pick|(?:max(?:imum)?|up\ to)(?=\s+\w+\s+(?:from|of)\b))
         \s+({SCORE})\b(?!\s*{POINTS}\ (?!from|of))
     | \b({SCORE})\s+(?:correct|valid)(?:\ \w+s)?(?=\s+from\b)
-    | ^(one|two|three|four)(?=\s+of\s+(?!the\b)[^,]+,)
+    | ^(one|two|three|four|[1-4])(?=\s+of\s+(?!the\b)[^,]+,)
     | \b({SCORE})(?=\s+(?:of|from)(?:\s*:|\s*$|\s+(?:the\s+following|these|the\s+\w+\s+below)\b))"""
 )
 

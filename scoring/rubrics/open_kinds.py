@@ -8,7 +8,7 @@ from scoring.text.lexicon import lemma
 from scoring.text.wordnet import Sense, SenseId, sense, senses
 
 _ANY = re.compile(
-    rf"(?i)(?:any|(?:an? )?(?=named ))\s*(?:{SCORE} )?(?:(?:other|named|correct|valid|suitable|different) )*"
+    rf"(?i)(?:any |(?:an? )?(?=named ))(?:{SCORE} )?(?:(?:other|named|correct|valid|suitable|different) )*"
     r"(?:(?:example|type|kind|name)s? of (?:an? )?)?(?P<kind>[a-z][a-z -]+?)(?: \(\d\))?"
 )
 # A rubric that says "any reason" or "any method" does not mean whatever the dictionary files under it.

@@ -67,10 +67,11 @@ _FILING = compiled(
         (?-i:NGSS|CCSS|TEKS)[ .:]+[\w.-]+
     """)
 )
+_HOW_MANY = rf"(?:(?:all |any |only )?{SCORE}|both|all)(?: correct| right)?"
 # "All three = 2 marks" is a score's description, turned around.
-_COUNT_FIRST = compiled(
-    rf"((?:(?:all |any |only )?{SCORE}|both|all)(?: correct| right)?) ?[:=–—-] ?({SCORE} {POINTS})\.?"
-)
+_COUNT_FIRST = compiled(rf"\b({_HOW_MANY})(?: ?[:=–—-] ?| for )({SCORE} {POINTS})\.?")
+_NEXT_COUNT = compiled(rf"[.;,] (?={_COUNT_FIRST.pattern})")
+_ONLY_A_VERDICT = compiled(rf"(?:[:=–—-]|\bfor|\bif) (?:{_HOW_MANY}|(?:the )?correct(?: answer)?)\.?$")
 _TITLE = re.compile(r"(?i)\b(rubric|mark(ing)? scheme|scoring)\b")
 
 
@@ -105,6 +106,7 @@ def lines_of(rubric: str, chosen: Mapping[str, ChosenPart]) -> list[Line]:
     tabbed = sum(bool(re.search(r"\w\S*\t+\S", _BULLET.sub("", raw.strip()))) for raw in typed) > 1
     # Some boards write A, R and I for accept, reject and ignore.
     coded = re.search(r"(?m)^\s*R [a-z]|^[a-z].* ;$", rubric)
+    counted = _counts_answers(rubric)
     lines: list[Line] = []
     for raw in typed:
         cells = (r"(?<=\S)\t+(?=\S)", " | ") if tabbed else (r"(?<=\S)\t+(\d)(?:\t+|\s*$)", r" (\1) ")
@@ -113,8 +115,10 @@ def lines_of(rubric: str, chosen: Mapping[str, ChosenPart]) -> list[Line]:
             bullet = _BULLET.match(written)
             text = written[bullet.end() :] if bullet else written
             text = _LINE_LABEL.sub("", text)
-            if turned := _COUNT_FIRST.fullmatch(text):
-                text = f"{turned[2]}: {turned[1]}"
+            if written[0] in "✓✔" and re.search("[✗✘❌]", rubric):
+                text, bullet = f"Accept: {text}", None
+            if counted and (turned := _COUNT_FIRST.fullmatch(text)):
+                text = f"{turned[2]}: {re.sub(' (correct|right)$', '', turned[1])} correct"
             if coded and re.match(r"[AI] [a-z'‘\"“]", text) and lines:
                 text = f"{text[0]}:{text[1:]}"
             indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
@@ -165,9 +169,14 @@ def outline(lines: list[Line], scale: Scale) -> list[Section]:
 
 def _one_level_each(line: str) -> list[str]:
     """A line that describes several scores, as a line for each."""
-    if _COUNT_FIRST.search(line) and len(parts := split(line, rf"(?i)[.;,] (?={_COUNT_FIRST.pattern})")) > 1:
-        return parts
+    if _counts_answers(line):
+        return split(re.sub(r" \((?=[^()]*\d)([^()]+)\)$", r". \1", line), _NEXT_COUNT)
     return split(line, _NEXT_LEVEL) if _OPENS_LEVEL.match(line) else [line]
+
+
+def _counts_answers(text: str) -> bool:
+    """Whether "2 = 1 mark" counts right answers, as it does beside "all 3 = 2 marks", or is itself one."""
+    return any(re.search("(?i)all|both|correct|right", found[1]) for found in _COUNT_FIRST.finditer(text))
 
 
 def _plain(line: str) -> str:
@@ -239,8 +248,8 @@ def _is_heading(line: Line, following: Line, opens_level: bool, current: Section
         return True
     if len(text.split()) > 8 or text[-1] in ".!?;" or re.search(r": \S|\(\d\)|\[\d\]", text):
         return False
-    if opens_level and ", " in text:
-        return False
+    if opens_level and _ONLY_A_VERDICT.search(following.text):
+        return False  # The levels name no answer, so this is it.
     if classify(text).kind != "answer" and not CHOICE.search(text) and not EACH.search(text):
         return False
     if following.bulleted or " | " in following.text or (opens_level and current.level is None):

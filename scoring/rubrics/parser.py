@@ -21,6 +21,7 @@ from scoring.rubrics.levels import add_levels
 from scoring.rubrics.lists import add_choice, add_table
 from scoring.rubrics.outline import Line, Section, lines_of, outline
 from scoring.rubrics.parsed import Corrections, MarkingPoint, ParsedLine, ParsedRubric, Piece
+from scoring.rubrics.quantities import mark_unit_apart
 from scoring.rubrics.splitting import without_stop
 from scoring.rubrics.totals import totals
 
@@ -106,6 +107,7 @@ class _Parser:
         if self.answers.model_answer:
             texts = [text.rstrip(".") for text in self.answers.model_answer]
             draft.examples.setdefault(". ".join(texts), self.scale.maximum)
+        mark_unit_apart(draft)
         draft.halve()
         add_levels(draft, self.levels)
         if not draft.earning and not self.correct:

@@ -20,7 +20,14 @@ _SENTENCE_END = re.compile(
 
 def masked(text: str) -> str:
     """The text with all that is inside brackets and quotation marks replaced, at the same length."""
-    return _ENCLOSED.sub(lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], text)
+    return _ENCLOSED.sub(_blanked, text)
+
+
+def _blanked(enclosed: re.Match[str]) -> str:
+    """A stop inside a closing quotation mark stays, since it may end the sentence."""
+    text = enclosed[0]
+    kept = 2 if text.endswith(('."', ".”")) else 1
+    return text[0] + "_" * (len(text) - 1 - kept) + text[-kept:]
 
 
 def split(text: str, separator: str | re.Pattern[str]) -> list[str]:

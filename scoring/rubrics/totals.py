@@ -23,7 +23,8 @@ def totals(draft: Draft, levels: list[Section]) -> ParsedRubric:
     """Finish a draft."""
     scale = draft.item.scale
     bands = partial_credit(draft)
-    caps = _caps(draft, next((level.text for level in levels[::-1] if level.level == scale.maximum), ""))
+    asked = draft.item.prompt if len(counts_in(draft.item.prompt)) > 1 else ""
+    caps = _caps(draft, next((level.text for level in levels[::-1] if level.level == scale.maximum), asked))
     full_marks = None if caps or bands else _full_marks(draft)
     counted = counted_bands(levels, scale)
     if counted and len(caps) < 2 and (draft.listed or counted[-1][0] == len(draft.earning)):
@@ -46,7 +47,8 @@ def totals(draft: Draft, levels: list[Section]) -> ParsedRubric:
         bands=bands,
         full_marks=full_marks,
         needed=bands[-1][0] if bands else most,
-        exacting=bool(caps or full_marks or (draft.examples and all(is_term(p.text) for p in draft.points)))
+        exacting=(len(scale.points) == 2 and not draft.listed)
+        or bool(caps or full_marks or (draft.examples and all(is_term(p.text) for p in draft.points)))
         or any(map(_ALL_NEEDED.search, (*draft.limits, *(p.group for p in draft.points)))),
         examples=tuple(draft.examples.items()),
     )
@@ -112,7 +114,7 @@ def _stated_cap(text: str, points: list[MarkingPoint]) -> float | None:
 
 
 def _cap_from_top_score(heading: str, points: list[MarkingPoint], top_score: str) -> float:
-    """For one of several lists: as many as the top score's description asks of it, or else all."""
+    """For one of several lists: as many as the top score's description or the question asks, or else all."""
     named = set(content_stems(heading))
     clauses = re.split(r"(?i)\s+and\s+|[,;.]\s", top_score)
     clause = max(clauses, key=lambda clause: len(named.intersection(content_stems(clause))))

@@ -57,7 +57,7 @@ _VERBS = (
 )
 _WHO = (
     r"(?:(?:an? |the |this )?(?:[\w-]+ ){0,2}?(?:response|answer|student|candidate|pupil|learner|kid|you)s?"
-    r"|they(?= (?:should|must|need to) (?:say|write|mention)))"
+    r"|they(?= (?:should|must|need to|only|just) (?:say|write|mention)))"
 )
 _MODALS = (
     r"(?:(?:must|should|will|would|may|needs?|has|have|to|correctly|clearly|also|only|just|both|is|are"
@@ -76,7 +76,7 @@ _LEAD_IN = compiled(
         stating|naming|mentioning|saying|identifying|explaining|describing|recogni[sz]ing|noting
         {_VERBS}(?= that\b)
         {_KIND_OF_ANSWER}(?:answer|response|solution|ans)(?: key)?(?: ?:| [-–—=](?= ))
-        {_KIND_OF_ANSWER}answer (?:is|should be|must be)
+        {_KIND_OF_ANSWER}answer (?:is|should be|must be)|(?:the )?(?:correct|expected) response is
         (?:claim|evidence|reason(?:ing)?|cause|effect|explanation|definition|conclusion|both):(?= \S+ \S)
         (?:key|correct|essential|required|look(?:ing)? for|key (?:idea|point|word|term)s?|exemplar) ?:
         (?:i am|i['’]m|we are|we['’]re) (?:looking for|after)|look(?:ing)? for(?= that\b| the idea\b)

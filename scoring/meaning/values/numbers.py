@@ -97,6 +97,8 @@ class Number:
                 and noun not in self.asked.roots
             ):
                 mention = replace(mention, fit="unreadable", reason="The unit could not be read.")
+            if noun == "pair" and noun != self._noun and noun not in self.asked.roots:
+                mention = replace(mention, fit="unreadable", reason="It counts pairs.")
             if after and not after.operand and _GOES_ON.match(text[amount.end : after.start]):
                 if mention.fit != "right" or self.compare(after, "").fit == "wrong":
                     continue

@@ -9,6 +9,8 @@ from scoring.items import Item, Scale
 TREES, TWO_TREES = "Name a tree.", "Name two trees."
 CHOICE = "Any two from: oak, elm, birch, pine"
 PARTS, BOTH = "Name the parts of a plant.", "root (1)\nstem (1)\n"
+WEIGH = "Give one benefit and one drawback of pine."
+SIDES = "Benefits: cheap, light, pale\nDrawbacks: weak, knotty\n"
 BLANKS = "A calf grows into a ___, and a lamb into a ___."
 
 
@@ -39,6 +41,27 @@ def scored(prompt, rubric, top, typed):
         ("Name the predator and its prey.", "Predator: owl\nPrey: vole", 2, {"owl, vole": 2}),
         (TREES, "Question 7 (1 mark)\noak\nUnit 3, lesson 2\nREF: p. 9", 1, {"oak": 1}),
         ("In which quarter were sales best?", "Q3\nAccept: autumn", 1, {"Q3": 1, "Q2": 0}),
+        (TREES, 'The answer is "oak." Do not accept "elm."', 1, {"oak": 1, "elm": 0}),
+        (TREES, "oak\n1 mark: correct\n0 marks: anything else", 1, {"oak": 1}),
+        (TREES, "✔ oak, elm\n✘ fern", 1, {"elm": 1, "fern": 0}),
+        (TREES, "oak|elm -> 1 point", 1, {"elm": 1}),
+        (TWO_TREES, "2 of oak, elm, birch", 2, {"oak, birch": 2}),
+        (PARTS, "root + stem", 2, {"stem": 1}),
+        (PARTS, "root, stem, leaf (all 3 for 2 marks, 2 for 1 mark)", 2, {"root, leaf": 1, "root": 0}),
+        (PARTS, f"{BOTH}The second mark is only given with the first", 2, {"stem": 0, "root": 1}),
+        (
+            WEIGH,
+            f"{SIDES}1 mark for a benefit, 1 mark for a drawback",
+            2,
+            {"cheap, light": 1, "light, weak": 2},
+        ),
+        ("Find the force.", "8 (1) N (1)", 2, {"8 newtons": 2, "8 kg": 1, "5 N": 1}),
+        ("Find the force.", "8 N\n1 mark for the value, 1 mark for the unit", 2, {"8N": 2, "8": 1, "5 J": 0}),
+        (PARTS, f"{BOTH}leaf (1)", 3, {"root, gill, leaf": 2, "root, stem, leaf, gill": 2}),
+        (PARTS, "- root (2 points)\n- stem (3 points)", 5, {"root": 2, "stem": 3}),
+        ("Give one effect of frost.", "Buds die because cells burst.", 1, {"cells burst": 0}),
+        ("List the factors of 4.", "1, 2, 4 = 1 mark", 1, {"1, 2, 4": 1, "4": 0}),
+        ("How many legs has an ant?", "6", 1, {"6 legs": 1, "6 pairs": 0}),
         ("Which agency flew Apollo?", "NASA", 1, {"nasa": 1, "N.A.S.A.": 1}),
         ("Give the gradient.", "a/b", 1, {r"\(\frac{a}{b}\)": 1, r"\(\frac{b}{a}\)": 0}),
     ],
