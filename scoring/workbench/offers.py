@@ -26,7 +26,8 @@ MAX_JUDGED = 24
 """Responses for one idea: half of them matched, and half not."""
 
 _MAX_OFFERS = 5
-_BY_MEANING = ("entailment", "similarity", "pattern")
+# Similarity takes "how much salt" for "what kind of salt", so only its surest findings are gone by.
+_SURE_SIMILARITY = 0.45  # away from an even chance
 _FEWEST_REQUIRED = 2  # One word alone finds an idea in far too many responses.
 _NEW_WORDING = "offered-wording"
 
@@ -63,7 +64,7 @@ def offers_for(
         return Offers(offers=(), judged=0, disagreements=0, notice="")
     table, at = judge.read(texts)[0].findings, list(version.ideas).index(idea.id)
     findings = [table.of(row)[at] for row in range(len(rows))]
-    firm = np.array([each.decided_by in _BY_MEANING and not each.is_unsure for each in findings])
+    firm = np.array([_is_firm(each) for each in findings])
     stated = table.stated[:, at]
     differs = firm & (stated != table.readings.found[:, at])
     wrong_after: dict[Action, Booleans] = {}
@@ -76,13 +77,19 @@ def offers_for(
                 wrong_after[action] = firm & (stated != reader.read(reader.corpus(texts)).found[:, at])
         return wrong_after[action]
 
-    offers, left = [], differs.copy()
+    offers: list[Offer] = []
+    left = differs.copy()
     for row in sorted(np.flatnonzero(differs).tolist(), key=lambda n: -abs(findings[n].probability - 0.5)):
         if not left[row] or len(offers) == _MAX_OFFERS:
             continue
         spans = findings[row].spans or table.readings.idea_spans(row, idea)
         words = " ".join(texts[row][span.start : span.end] for span in spans)
-        for action in _widenings(idea, words, suggestions) if stated[row] else _narrowings(idea, table, row):
+        actions = (
+            _widenings(idea, findings[row], words, suggestions)
+            if stated[row]
+            else _narrowings(idea, table, row)
+        )
+        for action in actions:
             wrong = tried(action)
             settles, unsettles = int((differs & ~wrong).sum()), int((wrong & ~differs).sum())
             if not wrong[row] and settles > unsettles:
@@ -104,6 +111,13 @@ def offers_for(
     )
 
 
+def _is_firm(finding: Finding) -> bool:
+    """Not where a person, the rubric or a value has decided, which no pattern changes."""
+    if finding.decided_by == "similarity":
+        return abs(finding.probability - 0.5) >= _SURE_SIMILARITY
+    return finding.decided_by in ("entailment", "pattern") and not finding.is_unsure
+
+
 def _sample(version: Version, idea: Idea) -> Sequence[int]:
     """Those on which the patterns are likeliest to be wrong, each text once."""
     found, rows = version.rows(idea), []
@@ -116,7 +130,7 @@ def _sample(version: Version, idea: Idea) -> Sequence[int]:
     return rows
 
 
-def _widenings(idea: Idea, words: str, suggestions: Suggestions) -> Iterator[Action]:
+def _widenings(idea: Idea, finding: Finding, words: str, suggestions: Suggestions) -> Iterator[Action]:
     """For words that state the idea and are not matched, the most general edit first."""
     for head, text in suggestions.stand_ins(idea, words, plausible=True):
         yield (e.DecideAlternative(word=head, alternative=text, decision="accept"),)
@@ -129,7 +143,7 @@ def _widenings(idea: Idea, words: str, suggestions: Suggestions) -> Iterator[Act
         for word in required if len(required) > _FEWEST_REQUIRED else ():
             if not word.negated:
                 yield (e.RequireWord(idea=idea.id, wording=wording, word=word.id, required=False),)
-    if 0 < len(words) <= MAX_IDEA_CHARACTERS:
+    if finding.decided_by == "entailment" and 0 < len(words) <= MAX_IDEA_CHARACTERS:
         added = e.AddIdea(idea=_NEW_WORDING, text=words, misconception=idea.misconception)
         yield added, e.MergeIdeas(idea=idea.id, other=_NEW_WORDING)
 
