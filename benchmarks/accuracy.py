@@ -84,7 +84,7 @@ class Benchmark:
         print_table(self._heading, [kappas("`full` without the encoder, test", score(plain, self._test))])
 
     def curve(self) -> None:
-        """So many scored responses an item, and the rest unscored."""
+        """So many responses an item, scored by one rater, and no others."""
 
         def row(count: int) -> list[object]:
             trainings = (train(self._train.items, self._draw(count, seed)) for seed in range(self._draws))
@@ -165,8 +165,7 @@ class Benchmark:
     def _draw(self, count: int, seed: int) -> Iterator[Response]:
         for item in self._train.items:
             responses = self._train.by_item[item.id]
-            shuffled = random.Random(seed).sample(responses, len(responses))
-            yield from (*shuffled[:count], *unscored(shuffled[count:]))
+            yield from (replace(r, score2=None) for r in random.Random(seed).sample(responses, count))
 
 
 def score(training: Training, test: Split) -> Results:
@@ -250,7 +249,7 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--part", action="append", choices=PARTS, help="run only this part; may be repeated")
     parser.add_argument("--item", action="append", help="only this ASAP item; may be repeated")
-    parser.add_argument("--draws", type=int, default=3, help="for each point of the learning curve")
+    parser.add_argument("--draws", type=int, default=5, help="for each point of the learning curve")
     args = parser.parse_args()
     # The same test responses are scored by many models, and nothing is timed here.
     encoder = load_encoder()

@@ -67,7 +67,7 @@ class _ItemLevel:
     def __init__(self, data: TrainingSet, features: RubricFeatures, design: Floats, all_scored: int) -> None:
         scheme, rubric_means = data.batch.scheme, features.means[RUBRIC_SCORE:SHARED]
         # Ideas drawn from top responses fit those responses too well, and say nothing about other items.
-        authored = any(idea.source != "responses" and not idea.misconception for idea in scheme.ideas)
+        authored = any(i.source != "responses" and not (i.misconception or i.criterion) for i in scheme.ideas)
         hedge = all_scored / (all_scored + _HALF_HEDGED_AT) if authored else 1
         self.mean = np.r_[np.zeros(SHARED), _DECLARED * declared_columns(scheme)]
         self.mean[[LENGTH, CENTROID]] = _HEDGED_LENGTH * hedge, _HEDGED_CENTROID * hedge

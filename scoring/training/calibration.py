@@ -19,7 +19,8 @@ Numbers = Sequence[float] | Floats
 
 _GRID = np.linspace(0, 1, 41)
 _STRETCH_BIAS, _STRETCH_RANGE = 1.04, (0.8, 2.5)
-_HALF_TRUST_SCORES, _HALF_TRUST_RESPONSES = 8, 50
+# The responses are for each step of the scale: on a coarse one, crowded scores soon never reach its ends.
+_HALF_TRUST_SCORES, _HALF_TRUST_RESPONSES, _MAX_HALF_TRUST_RESPONSES = 8, 4.5, 50
 _HALF_RUBRIC_AT = 20  # scores
 # In responses' worth of evidence.
 _PRIOR_WEIGHT, _MAX_PEER_WEIGHT = 4, 150
@@ -119,7 +120,8 @@ def _cuts(points: Floats, raw: Floats, human: Floats, unscored: Floats) -> Float
     if len(human) < 2:
         return halfway
     trust = len(human) ** 2 / (len(human) ** 2 + _HALF_TRUST_SCORES**2)
-    trust *= len(everyone) ** 2 / (len(everyone) ** 2 + _HALF_TRUST_RESPONSES**2)
+    enough = min(_HALF_TRUST_RESPONSES * len(halfway), _MAX_HALF_TRUST_RESPONSES)
+    trust *= len(everyone) ** 2 / (len(everyone) ** 2 + enough**2)
     ratio = _STRETCH_BIAS * human.std() / (everyone.std() + 1e-9)
     stretch = 1 + trust * (np.clip(ratio, *_STRETCH_RANGE) - 1)
     centre = everyone.mean() + trust * (human.mean() - raw.mean())
