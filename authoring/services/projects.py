@@ -11,9 +11,14 @@ from authoring.services.versions import take_changes
 from scoring import InputError
 
 
+def may_start_projects(user: User) -> bool:
+    """An account that a launch from an LMS made has only its courses, until somebody invites it."""
+    return not hasattr(user, "lms_account") or user.is_superuser or user.memberships.exists()
+
+
 @transaction.atomic
 def create_project(*, name: str, actor: User, description: str = "") -> Project:
-    if hasattr(actor, "lms_account") and not (actor.is_superuser or actor.memberships.exists()):
+    if not may_start_projects(actor):
         raise InputError(
             "This account came from your LMS, so its classes come from there too. Open a course."
         )

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from authoring.forms.projects import ProjectForm
 from authoring.models import Identifier, Job, Response, Run
 from authoring.permissions import ALLOWED, Action, Request, get_project
-from authoring.services.projects import create_project, rename_project
+from authoring.services.projects import create_project, may_start_projects, rename_project
 from authoring.views.classes import graded_classes
 from authoring.views.paging import paginate
 
@@ -22,6 +22,7 @@ def projects(request: Request) -> HttpResponse:
     context = {
         "memberships": memberships.order_by("project__name", "pk"),
         "classes": classes[:_CLASSES_AT_HOME],
+        "may_start": may_start_projects(request.user),
         "has_more": len(classes) > _CLASSES_AT_HOME,
         # Whoever only develops items or reviews starts from her projects.
         "teaches": bool(classes)
