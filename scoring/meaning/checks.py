@@ -17,7 +17,7 @@ from scoring.text.normal import NormalText
 from scoring.text.stopwords import LIGHT_WORDS, STOP_WORDS
 from scoring.text.tokens import Span
 
-Fault = Literal["hedge", "word list", "swap", "opposite", "negation", "rival"]
+Fault = Literal["hedge", "word list", "swap", "cause", "opposite", "negation", "rival"]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
 MAX_WORDS = 25
 """The checks align two whole texts, so they misread a response that says much else."""
@@ -26,11 +26,12 @@ REASONS: dict[Fault, str] = {
     "hedge": "It offers more than one answer.",
     "word list": "It lists words without saying how they are related.",
     "swap": "It has things the wrong way round.",
+    "cause": "It has cause and effect the wrong way round.",
     "opposite": "It says the opposite.",
     "negation": "A “not” is added or missing, which turns it around.",
     "rival": "It names something else.",
 }
-_KINDS: dict[str, Fault] = {"cause": "swap", **{fault: fault for fault in FAULTS}}
+_KINDS: dict[str, Fault] = {fault: fault for fault in FAULTS}
 _SHORT_ANSWER_WORDS = 3
 _CLAIM_PARTS, _LISTED_WORDS = 2, 4
 _DIRECTIONS = frozenset({"to", "from", "into", "out", "on", "off", "over", "under"})

@@ -38,8 +38,9 @@ _UNNAMED_TERM_LOGIT = -0.4
 # nearer another idea, beyond an allowance.
 _RIVAL_SLOPE, _RIVAL_ALLOWANCE = 8, 0.2
 _CONTRADICTION, _CONTRADICTED_RECALL = 0.9, 0.55
-_FATAL_LOGITS = {"hedge": -2.5, "word list": -1.5, "swap": -1.5}  # the most that these faults leave
-_DENYING = ("hedge", "swap", "opposite", "negation")
+# The most that these faults leave. The check of causes errs often enough to leave a doubt.
+_FATAL_LOGITS = {"hedge": -2.5, "word list": -1.5, "cause": -0.4, "swap": -1.5}
+_DENYING = ("hedge", "swap", "cause", "opposite", "negation")
 _FAULT_LOGIT = -2  # for any fault, where no regression weighs it
 _MIN_LOGIT = 0.2  # by which the patterns' own verdict stands where there is no encoder
 
