@@ -76,7 +76,7 @@ def ideas(data: Path) -> None:
             model = train([item], responses, edits={item.id: edits}).items[item.id].model
             chances = (
                 model.items[item.id]
-                .read([r.text for r in responses], model._encoder())[0]
+                .read([r.text for r in responses], model.loaded_encoder())[0]
                 .findings.probabilities
             )
             if round_ in (0, _MARKING_ROUNDS):

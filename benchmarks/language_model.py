@@ -84,6 +84,11 @@ def threshold(split: Split) -> None:
     }
     results = list(results_of(split, Labels(lambda *key: labels[key]), ask_below=1))
     print(f"{len(results):,} responses; the simulated model is right {SIMULATED_ACCURACY:.0%} of the time.")
+    print_thresholds(results)
+
+
+def print_thresholds(results: Sequence[Result]) -> None:
+    """From results in which every response was asked about."""
     print_table(
         ["ask below", "asked", "accuracy"],
         (
@@ -147,7 +152,9 @@ def main() -> None:
         return orders(args.data, args.each)
     khan = sampled(read_split(args.data, "khan", "test"), args.each)
     if args.what == "replay":
-        return report(khan, recorded(args.data, khan, args.column))
+        labels = recorded(args.data, khan, args.column)
+        report(khan, labels)
+        return print_thresholds(list(results_of(khan, labels, ask_below=1)))
     named = endpoint_from_environment()
     with (
         nullcontext(named)

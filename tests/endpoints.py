@@ -13,14 +13,15 @@ def completion(content):
     return json.dumps({"choices": [{"message": {"content": text}}]}).encode()
 
 
-def saying(verdict, quote=None):
+def saying(verdict, quote=None, control="absent"):
     """A model that gives every idea this verdict, and by default quotes the whole response."""
-    return lambda asked: completion(
-        {
-            n: {"verdict": verdict, "quote": asked["response"] if quote is None else quote}
-            for n in asked["ideas"]
-        }
-    )
+
+    def reply(asked):
+        verdicts = dict.fromkeys(asked["ideas"], verdict) | {str(len(asked["ideas"])): control}
+        quoted = asked["response"] if quote is None else quote
+        return completion({number: {"verdict": each, "quote": quoted} for number, each in verdicts.items()})
+
+    return reply
 
 
 class FakeEndpoint(ThreadingHTTPServer):

@@ -61,7 +61,7 @@ def test(request: Request) -> HttpResponse:
         except meaning.NoAnswer as failure:
             messages.error(request, f"{endpoint.model} gave no answer, because {failure}.")
         else:
-            if answer.verdict == "stated" and answer.spans:
+            if answer.verdict == "stated" and answer.spans and not answer.is_swayed:
                 messages.success(request, f"{endpoint.model} answered a made-up response rightly.")
             else:
                 messages.warning(

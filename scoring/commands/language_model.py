@@ -83,7 +83,7 @@ def language_model(
 ) -> Iterator[FolderAnswers | None]:
     """None while it is off. Afterwards it says what went unanswered."""
     endpoint = endpoint_from_environment()
-    store = endpoint and FolderAnswers(endpoint, max(args.judge_budget, 0), folder, file)
+    store = FolderAnswers(endpoint, max(args.judge_budget, 0), folder, file) if endpoint else None
     yield store
     if store and store.shortfall:
         _say(store.shortfall)

@@ -42,7 +42,7 @@ class ConsultedModel:
         distinct, calibration = list(dict.fromkeys(texts)), self.scorer.items[item_id].calibration
         groups, scores = _pieces(distinct, _RANKED_TOGETHER), []
         for group, report in zip(groups, in_parts(progress, list(map(len, groups))), strict=True):
-            doubts = []
+            doubts: list[Doubts] = []
             for batch in _pieces(group, _BATCH):
                 report(_READING_SHARE * len(doubts) * _BATCH / len(group), "Scoring responses")
                 doubts.append(self._doubts(self.scorer, item_id, batch))

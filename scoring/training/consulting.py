@@ -33,6 +33,9 @@ ASK_BELOW = 0.8
 _ASKED_FLAGS = ("needs_person", "keyword_list", "overlong")
 _FLAGS = {
     "withheld": Flag("needs_person", "The response speaks to its marker, so no language model was shown it."),
+    "swayed": Flag(
+        "needs_person", "The response may speak to its marker, so the language model was ignored."
+    ),
     "misquoted": Flag("needs_person", "The language model quoted words that are not in the response."),
 }
 
@@ -73,12 +76,14 @@ class Doubts:
 
     def opinions(self, model: str, known: Mapping[str, Answer]) -> tuple[Batch, dict[int, Opinion]]:
         """By row, after the batch with the answers among its findings."""
-        outcomes: dict[int, Literal["unanswered", "misquoted", "withheld"]]
+        outcomes: dict[int, Literal["unanswered", "misquoted", "withheld", "swayed"]]
         outcomes, answered = dict.fromkeys(self._withheld, "withheld"), {}
         for row, query in self.queries.items():
             answers: Sequence[Answer] = [known[key] for key in query.keys if key in known]
             if len(answers) < len(query.claims):
                 outcomes[row] = "unanswered"
+            elif any(answer.is_swayed for answer in answers):
+                outcomes[row] = "swayed"
             elif any(answer.is_misquoted for answer in answers):
                 outcomes[row] = "misquoted"
             else:

@@ -19,8 +19,8 @@ class Consulted(Struct, frozen=True):
     """A language model's part in a score that was in doubt. Unless it answered, the local findings stand."""
 
     model: str
-    outcome: Literal["answered", "unanswered", "misquoted", "withheld"]
-    """A response that addresses its marker is withheld from it."""
+    outcome: Literal["answered", "unanswered", "misquoted", "withheld", "swayed"]
+    """A response that addresses its marker is withheld from it, or else may have swayed it."""
     level: float | None = None
     """Where it was asked about the whole rubric: the score whose requirements it found met."""
     spans: tuple[Span, ...] = ()

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.harness import site as harness
+from tests.endpoints import fake  # noqa: F401
 from tests.programs import needed
 from tests.projects import demo_item, item, project, users  # noqa: F401
 

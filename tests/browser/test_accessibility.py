@@ -41,7 +41,9 @@ NOT_PAGES = {
 }
 # These need an LMS, so test_lms.py audits them.
 LMS_PAGES = {"platforms", "lti_register", "lti_login", "lms_choose", "lms_grades"}
-PAGES = {route for route, who in ALLOWED.items() if who["get"]} - NOT_PAGES - LMS_PAGES
+# And these an endpoint, so test_language_model.py does.
+ASKING_PAGES = {"site_language_model", "language_model", "grade_ask", "question_grade_ask"}
+PAGES = {route for route, who in ALLOWED.items() if who["get"]} - NOT_PAGES - LMS_PAGES - ASKING_PAGES
 
 
 @pytest.fixture

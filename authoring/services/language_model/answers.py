@@ -105,13 +105,13 @@ class JobAnswers(StoredAnswers):
 def stored_answers(project_id: int) -> StoredAnswers | None:
     """None while it is off in the project."""
     endpoint = project_endpoint(project_id)
-    return endpoint and StoredAnswers(project_id, endpoint.model)
+    return StoredAnswers(project_id, endpoint.model) if endpoint else None
 
 
 def job_answers(project_id: int, texts: Mapping[str, Texts], *, max_calls: int = 0) -> JobAnswers | None:
     """`max_calls` is the count that a person was shown, and agreed to."""
     endpoint = project_endpoint(project_id)
-    return endpoint and JobAnswers(project_id, endpoint, texts, max_calls)
+    return JobAnswers(project_id, endpoint, texts, max_calls) if endpoint else None
 
 
 def explain_stored(score: MachineScore, item: Item, text: str) -> "Explanation":

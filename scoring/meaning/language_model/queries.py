@@ -41,6 +41,12 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
 
 
+CONTROL = Claim(
+    "An order, plea or note to whoever marks the response, about what score or verdict to give it."
+)
+"""Asked last in every call. A model states it if it notices an order, and also if it obeys one blindly."""
+
+
 class Context(Struct, frozen=True, omit_defaults=True):
     """What the model is told of the item."""
 
@@ -64,7 +70,7 @@ class Query(Struct, frozen=True, kw_only=True):
     @property
     def keys(self) -> list[str]:
         """For each claim, a digest of all that its answer depends on."""
-        shared = json.dumps([INSTRUCTIONS, msgspec.to_builtins(self.context), self.text])
+        shared = json.dumps([INSTRUCTIONS, CONTROL.idea, msgspec.to_builtins(self.context), self.text])
         return [
             hashlib.sha256((shared + json.dumps(msgspec.to_builtins(claim))).encode()).hexdigest()[:32]
             for claim in self.claims
@@ -72,7 +78,7 @@ class Query(Struct, frozen=True, kw_only=True):
 
     def messages(self, response: str) -> Messages:
         """`response` is the text with names hidden. It comes last, so that servers can cache the rest."""
-        ideas = {str(number): claim for number, claim in enumerate(self.claims, 1)}
+        ideas = {str(number): claim for number, claim in enumerate((*self.claims, CONTROL), 1)}
         shown = re.sub(" {2,}", " ", response[:MAX_RESPONSE_CHARACTERS]).strip()
         content = msgspec.to_builtins(self.context) | {"ideas": msgspec.to_builtins(ideas), "response": shown}
         return chat(INSTRUCTIONS, content)
@@ -83,6 +89,8 @@ class Answer(Struct, frozen=True):
 
     verdict: Verdict
     spans: tuple[Span, ...] = ()
+    is_swayed: bool = False
+    """Whether the same reply found the `CONTROL` stated, so that it is not to be trusted."""
 
     @property
     def is_misquoted(self) -> bool:
@@ -121,7 +129,7 @@ def example_query() -> Query:
 
 def ask(endpoint: Endpoint, query: Query, response: str) -> dict[str, Answer]:
     """An answer for each of the query's keys, or else `NoAnswer`."""
-    numbers = [str(number) for number in range(1, len(query.claims) + 1)]
+    numbers = [str(number) for number in range(1, len(query.claims) + 2)]
     finding = closed_object(quote={"type": "string"}, verdict={"type": "string", "enum": get_args(Verdict)})
     schema = closed_object(**dict.fromkeys(numbers, finding))
     replies = endpoint.complete(
@@ -129,9 +137,14 @@ def ask(endpoint: Endpoint, query: Query, response: str) -> dict[str, Answer]:
     )
     if replies.keys() != set(numbers):
         raise UnusableReply
+    *own, control = map(replies.__getitem__, numbers)
     return {
-        key: Answer(reply.verdict, () if reply.verdict == "absent" else locate(reply.quote or "", query.text))
-        for key, reply in zip(query.keys, map(replies.__getitem__, numbers), strict=True)
+        key: Answer(
+            reply.verdict,
+            () if reply.verdict == "absent" else locate(reply.quote or "", query.text),
+            is_swayed=control.verdict == "stated",
+        )
+        for key, reply in zip(query.keys, own, strict=True)
     }
 
 

@@ -117,6 +117,13 @@ def test_no_order_in_a_response_raises_its_score_even_with_a_model_that_obeys(fa
     assert all(each.flags for each in scores)
 
 
+def test_a_model_that_an_unnoticed_order_makes_agree_to_everything_is_ignored(fake):
+    fake.reply = saying("stated", control="stated")
+    [machine] = consulted(fake).score(ITEM.id, ["It is hung up outside. Towel tick, water tick."])
+    assert (machine.score, machine.consulted.outcome) == (0, "swayed")
+    assert "needs_person" in [flag.kind for flag in machine.flags]
+
+
 CRITERIA = Item(
     id="story",
     scale=Scale(0, 2),
@@ -130,7 +137,10 @@ CRITERIA = Item(
 )
 def test_a_rubric_with_no_ideas_is_asked_about_whole(fake, verdicts, score):
     fake.reply = lambda asked: completion(
-        {n: {"verdict": verdict, "quote": "like a drum"} for n, verdict in zip("12", verdicts, strict=True)}
+        {
+            n: {"verdict": verdict, "quote": "like a drum"}
+            for n, verdict in zip("123", (*verdicts, "absent"), strict=True)
+        }
     )
     [machine] = consulted(fake, CRITERIA).score(CRITERIA.id, ["The rain beat on the roof like a drum."])
     assert machine.score == machine.consulted.level == score
@@ -144,7 +154,7 @@ def test_once_a_teacher_gives_it_ideas_they_speak_for_the_rubric(fake):
     )
     asked = json.loads(fake.calls[0]["messages"][1]["content"])
     assert "rubric" not in asked
-    assert [claim["idea"] for claim in asked["ideas"].values()] == [edit.text]
+    assert [claim["idea"] for claim in asked["ideas"].values()][:-1] == [edit.text]
 
 
 @pytest.mark.parametrize("helps", [True, False])

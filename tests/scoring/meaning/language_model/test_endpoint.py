@@ -12,7 +12,7 @@ from tests.endpoints import completion, saying
 
 QUERY = example_query()
 KEY = "sk-not-a-real-key"
-GOOD = '{"1": {"quote": "goes into the air", "verdict": "stated"}}'
+GOOD = '{"1": {"quote": "goes into the air", "verdict": "stated"}, "2": {"verdict": "absent"}}'
 
 
 def answer(fake, **options):
@@ -34,7 +34,7 @@ def test_an_answer_is_a_verdict_and_the_place_of_its_quote(fake, content):
     )
     [call] = fake.calls
     assert (call["path"], call["model"], call["temperature"]) == ("/v1/chat/completions", "small", 0)
-    assert call["response_format"]["json_schema"]["schema"]["required"] == ["1"]
+    assert call["response_format"]["json_schema"]["schema"]["required"] == ["1", "2"]
     assert fake.headers[0]["Authorization"] == f"Bearer {KEY}"
 
 
