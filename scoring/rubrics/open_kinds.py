@@ -19,7 +19,7 @@ _CONCRETE = ("animal", "artifact", "body", "food", "location", "object", "plant"
 def open_kind(answer: str) -> str:
     """The "metal" of "any named metal". Empty if the answer is no such kind, or WordNet lacks it."""
     found = _ANY.fullmatch(answer)
-    kind = found["kind"] if found else ""
+    kind = _singular(found["kind"]) if found else ""
     return kind if kind and _senses_of(kind) else ""
 
 
@@ -30,8 +30,12 @@ def is_member(term: str, kind: str) -> bool:
 
 def noun_senses(phrase: str) -> tuple[Sense, ...]:
     """A phrase may be in the plural."""
-    before, _, last = phrase.lower().rpartition(" ")
-    return senses(phrase.lower(), "noun") or senses(f"{before} {lemma(last, 'noun')}".strip(), "noun")
+    return senses(phrase.lower(), "noun") or senses(_singular(phrase.lower()), "noun")
+
+
+def _singular(phrase: str) -> str:
+    before, space, last = phrase.rpartition(" ")
+    return before + space + lemma(last, "noun")
 
 
 def _senses_of(kind: str) -> set[SenseId]:

@@ -89,3 +89,14 @@ def test_an_added_line_on_quality_is_a_criterion(editor, rusting):
     teacher.add_idea("Supports the claim with a detail from the text")
     added = teacher.scheme.ideas[-1]
     assert (added.criterion, added.points, added.words) == (True, 0, ())
+
+
+def test_a_condition_is_a_rule_until_its_line_is_called_a_note(editor, item):
+    line = "Max 1 if paint is mentioned"
+    Item.objects.filter(pk=item.pk).update(rubric=f"- oxygen\n- water\n{line}")
+    item.refresh_from_db()
+    teacher = editor(item)
+    assert "Caps the score at 1" in teacher.page("item")
+    assert [rule.name for rule in teacher.scheme.rules] == [line]
+    correct(teacher, line=line, part="note")
+    assert teacher.scheme.rules == ()
