@@ -91,6 +91,7 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("input", (event) => {
+  if (!groupForm()) return;
   if (event.target.id === "comment") setComment(event.target.value);
   if (event.target.matches("[data-score-box]")) offerScore(typedScore(event.target) ?? reckoning());
   if (event.target.matches("#points, [data-off]")) offerReckoning();
@@ -106,7 +107,7 @@ let ignoreEnterUntil = 0;
 
 // The closer reading comes in by itself, unless she has begun on this group.
 document.addEventListener("findings", () => {
-  const begun = formState() !== drawnState || document.activeElement.matches("input") || currentRow()?.previousElementSibling;
+  const begun = keyed || formState() !== drawnState || document.activeElement.matches("input") || currentRow()?.previousElementSibling;
   if (!begun) document.getElementById("fill-in")?.click();
 });
 

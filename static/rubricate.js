@@ -1,7 +1,9 @@
 // Behaviour that every page has. Templates opt in with data attributes, since no script may be inline.
 
 const TOAST_MILLISECONDS = 6000;
-const FRACTION_MILLISECONDS = 1500;
+// How long a digit, and a decimal point, wait for the next key of the same number.
+const DIGIT_MILLISECONDS = 500;
+const POINT_MILLISECONDS = 1500;
 
 document.addEventListener("click", (event) => {
   const on = (selector) => event.target.closest(selector);
@@ -72,7 +74,7 @@ function pressShortcut(event) {
   if (event.target.closest("input, textarea, select, [contenteditable]")) return;
   if (event.key === "Enter" && event.target.closest("a, button, summary")) return;
   const region = event.target.matches("body, main") ? document : event.target.closest("[data-shortcuts]");
-  if (!region || startsScore(event, region) || endsFraction(event, region)) return;
+  if (!region || startsScore(event, region) || keysScore(event, region)) return;
   const target = region.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (target) {
     event.preventDefault();
@@ -89,14 +91,41 @@ function startsScore({ key }, region) {
   return true;
 }
 
-// Where each digit gives a score at once, the 5 of 3.5 must not score the next response, even on a new page.
-function endsFraction({ key }, region) {
-  if (!/^[\d.,]$/.test(key) || !region.querySelector(".score-button")) return false;
-  const followsPoint = Date.now() - sessionStorage.getItem("point") < FRACTION_MILLISECONDS;
-  sessionStorage.setItem("point", /\d/.test(key) ? 0 : Date.now());
-  if (followsPoint) sayBriefly("This item has whole scores only. Check the last score that you gave.");
-  return followsPoint;
+// Where one digit gives a score, it waits a moment. So 10 or 3.5 is refused whole, and scores nothing.
+let keyed = null;
+
+function keysScore({ key }, region) {
+  const buttons = keyed?.buttons ?? [...region.querySelectorAll(".score-button[data-key]")];
+  if (!/^[\d.,]$/.test(key) || !buttons.length) return false;
+  clearTimeout(keyed?.timer);
+  const timer = setTimeout(giveKeyedScore, /\d/.test(key) ? DIGIT_MILLISECONDS : POINT_MILLISECONDS);
+  keyed = { text: (keyed?.text ?? "") + key, buttons, timer };
+  return true;
 }
+
+function giveKeyedScore() {
+  const { text, buttons, timer } = keyed;
+  clearTimeout(timer);
+  keyed = null;
+  const button = buttons.find(({ value }) => value === text);
+  if (button?.isConnected) button.click();
+  else if (button) sayBriefly(`The page changed, so ${text} was not given.`);
+  else sayBriefly(`No score was given: ${text} is not one of ${buttons.map(({ value }) => value).join(", ")}.`);
+}
+
+// Any other key ends the wait and does nothing else, or Enter would give the suggested score in its place.
+document.addEventListener("keydown", (event) => {
+  if (!keyed || /^([\d.,]|Shift)$/.test(event.key)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  giveKeyedScore();
+}, { capture: true });
+
+// A click overrules the digit.
+document.addEventListener("pointerdown", () => {
+  clearTimeout(keyed?.timer);
+  keyed = null;
+});
 
 function typedScore(box) {
   const typed = box.value.trim().replace(",", ".");

@@ -40,7 +40,7 @@ from authoring.storage.traces import wipe_traces_after_commit
 def delete_student(*, student: Student, actor: User | None) -> int:
     """From each of the project's classes that she is in. Returns how many models learned from her."""
     project = student.project
-    lock_rosters(project.pk)
+    _lock_project(project.pk)
     students = project.students.filter(pk__in=same_student(student))
     record_deletion(Deletion.Kind.STUDENT, students)
     # A text of hers that was replaced before a file named her is hers too.
@@ -58,6 +58,12 @@ def delete_student(*, student: Student, actor: User | None) -> int:
     return models
 
 
+def _lock_project(project_id: int) -> None:
+    """The rosters and then the scales, as an import takes them, before any row is read or written."""
+    lock_rosters(project_id)
+    lock_scales(list(Item.objects.filter(project=project_id).values_list("pk", flat=True)))
+
+
 def _practice_of(students: QuerySet[Student]) -> QuerySet[PracticeAttempt]:
     """What was typed under a name or an id of hers, unless another student goes by that too."""
     project = students.values("project")[:1]
@@ -73,7 +79,6 @@ def _practice_of(students: QuerySet[Student]) -> QuerySet[PracticeAttempt]:
 
 def _delete_responses(responses: QuerySet[Response]) -> int:
     """Returns how many models learned from them."""
-    lock_scales(set(responses.values_list("item", flat=True).distinct()))
     models = mark_models(responses)
     delete_rows(responses)
     return models
@@ -82,7 +87,7 @@ def _delete_responses(responses: QuerySet[Response]) -> int:
 @transaction.atomic
 def delete_item(*, item: Item, actor: User | None) -> None:
     """It leaves the assignments that ask it, but for the marks that an LMS gave it."""
-    lock_rosters(item.project_id)
+    _lock_project(item.project_id)
     record_deletion(Deletion.Kind.ITEM, Item.objects.filter(pk=item.pk))
     responses = Response.every.filter(item=item)
     erase_from_imports(item.project, responses, Q())
@@ -99,7 +104,7 @@ def delete_question(*, question: Question, actor: User) -> None:
     """With its class's answers to it. Its item stays in the project."""
     assignment = question.assignment
     project = assignment.school_class.project
-    lock_rosters(project.pk)
+    _lock_project(project.pk)
     responses = Response.every.filter(
         item=question.item_id or 0, attempt__in=assignment.attempts.values("pk")
     )
@@ -115,7 +120,7 @@ def delete_question(*, question: Question, actor: User) -> None:
 def delete_assignment(*, assignment: Assignment, actor: User | None) -> None:
     """With its attempts and their files. Its items stay in the project, and its students in the class."""
     project = assignment.school_class.project
-    lock_rosters(project.pk)
+    _lock_project(project.pk)
     record_deletion(Deletion.Kind.ASSIGNMENT, Assignment.objects.filter(pk=assignment.pk))
     _delete_attempts(project, assignment.attempts.all())
     assignment.delete()
@@ -127,7 +132,7 @@ def delete_assignment(*, assignment: Assignment, actor: User | None) -> None:
 def delete_class(*, school_class: SchoolClass, actor: User | None) -> None:
     """With its students, its assignments and their files. The items stay in the project."""
     project = school_class.project
-    lock_rosters(project.pk)
+    _lock_project(project.pk)
     record_deletion(Deletion.Kind.CLASS, SchoolClass.objects.filter(pk=school_class.pk))
     _delete_attempts(project, Attempt.objects.filter(assignment__in=school_class.assignments.values("pk")))
     audit(actor=actor, project=project, action="Deleted a class", detail=str(school_class))
@@ -145,10 +150,10 @@ def _delete_attempts(project: Project, attempts: QuerySet[Attempt]) -> None:
 @transaction.atomic
 def delete_project(*, project: Project, actor: User | None) -> None:
     """One line of the site's audit log is all that stays."""
+    _lock_project(project.pk)
     record_deletion(Deletion.Kind.PROJECT, Project.objects.filter(pk=project.pk))
     audit(actor=actor, action=demo.DELETED if project.is_demo else "Deleted a project", detail=project.name)
     project.audit.all().delete()
-    lock_rosters(project.pk)
     delete_rows(Response.every.filter(item__project=project))
     delete_rows(project.students.all())
     project.items.all().delete()

@@ -13,7 +13,7 @@ from authoring.services.classrooms import desk_of
 from authoring.services.decisions import first_scores, record_decision
 from authoring.services.idea_marks import mark_idea
 from authoring.services.piles import Pile
-from authoring.services.prices import add_deduction, deducted
+from authoring.services.prices import add_deduction, deducted, readable_deductions
 from authoring.services.score_versions import free_to_score, standing_scores
 from authoring.services.scores import add_human_scores, lock_scales
 from scoring import grading
@@ -48,7 +48,7 @@ def decide(
         if points:
             deductions = [*deductions, add_deduction(item, comment or "", points, actor).pk]
             comment = ""
-        taken = [deducted(each) for each in item.deductions.filter(pk__in=deductions)]
+        taken = [deducted(each) for each in readable_deductions(item, actor) if each.pk in deductions]
         rows, conflict = free_to_score(
             list(shown.values()), score=score, comment=comment, seen=seen, actor=actor
         )

@@ -1,4 +1,7 @@
-"""Handing out responses so that two people never work on the same one."""
+"""Handing out responses so that two people do not work on the same one.
+
+A hold refuses no write. If two do answer, the version shows the second both sides and keeps what she typed.
+"""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -10,7 +13,6 @@ from django.utils import timezone
 
 from authoring.models import User
 from authoring.models.review import Hold
-from scoring import InputError
 
 HOLD_FOR = timedelta(minutes=15)
 
@@ -32,11 +34,6 @@ def hold(response_id: int, user: User) -> bool:
     except IntegrityError:
         return False
     return True
-
-
-def require_hold(response_id: int, user: User) -> None:
-    if not hold(response_id, user):
-        raise InputError("That was not saved, because somebody else has the response open now.")
 
 
 def release(user: User) -> None:

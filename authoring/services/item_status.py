@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, Count, Max, QuerySet, When
+from django.db.models import Case, Count, Max, Q, QuerySet, When
 
-from authoring.models import Edit, HumanScore, Item, Run
+from authoring.models import Edit, HumanScore, Item, Response, Run
 from authoring.models.publications import Publication
 from authoring.models.scorings import Scoring
 from authoring.services.held_out import counted, is_usable
@@ -60,7 +60,8 @@ def latest_runs(items: Sequence[Item]) -> QuerySet[Run]:
     return Run.objects.filter(pk__in=finished.values("item").annotate(last=Max("pk")).values("last"))
 
 
-def item_statuses(items: Sequence[Item]) -> list[ItemStatus]:
+def item_statuses(items: Sequence[Item], among: Q | None = None) -> list[ItemStatus]:
+    """Each tally is `among` those responses. What has changed is the model's, which learns from them all."""
     runs = Run.objects.defer("scheme", "curve")
     latest = {run.item_id: run for run in latest_runs(items).select_related("item").defer("scheme", "curve")}
     published = runs.in_bulk([item.published_run_id for item in items])
@@ -71,7 +72,9 @@ def item_statuses(items: Sequence[Item]) -> list[ItemStatus]:
     tried = set(Publication.objects.filter(run__in=latest.values()).values_list("run__item", flat=True))
     scorings = Scoring.objects.filter(run__item__in=items, scored__gt=0).order_by("pk")
     drift = dict(scorings.values_list("run__item", "drift"))
-    counts = tallies(items)
+    counts = tallies(items, among)
+    scored = Response.objects.filter(item__in=items, human_score__isnull=False)
+    by_people = dict(scored.values_list("item").annotate(Count("pk")))
     verdicts = {pk: each.verdict for pk, each in reports_of({*latest.values(), *published.values()}).items()}
     edits = _since(Edit.objects.all(), "item", "last_edit_id", latest)
     scores = _since(HumanScore.objects.all(), "response__item", "last_score_id", latest)
@@ -83,7 +86,7 @@ def item_statuses(items: Sequence[Item]) -> list[ItemStatus]:
             (run.read_at and item.updated_at > run.read_at, "the item was edited"),
             (item.pk in edits, "the scheme was edited"),
             (item.pk in scores, counted(scores.get(item.pk, 0), "new or changed score")),
-            (counts[item.pk].by_people < run.scored_count, "scored responses were removed"),
+            (by_people.get(item.pk, 0) < run.scored_count, "scored responses were removed"),
         )
         return tuple(words for happened, words in found if happened)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, Q
 
 from authoring.models import HumanScore, Item, User
 from authoring.models.grading import Deduction
@@ -76,20 +76,29 @@ def check_deduction(points: float, scale: Scale) -> None:
         raise InputError(f"A deduction here takes off 0 to {span:g}, in steps of {scale.step:g}.")
 
 
+def readable_deductions(item: Item, reader: User) -> list[Deduction]:
+    """Her own, and those used in the classes that she may see. Any other may name another class's student."""
+    scores = HumanScore.objects.filter(response__in=item.readable_responses, basis__isnull=False)
+    taken = scores.values_list("basis__deductions", flat=True).distinct()
+    used = {each["id"] for deductions in taken for each in deductions or ()}
+    return list(item.deductions.filter(Q(created_by=reader) | Q(pk__in=used)))
+
+
 def add_deduction(item: Item, comment: str, points: float, actor: User) -> Deduction:
     """The same comment at the same price is the same deduction. Lock the item first."""
     if not comment:
         raise InputError("Write a comment that says what the points are taken off for.")
     check_deduction(points, item.scale)
-    if same := item.deductions.filter(comment=comment, points=points, retired=False).first():
+    offered = [each for each in readable_deductions(item, actor) if not each.retired]
+    if same := next((each for each in offered if (each.comment, each.points) == (comment, points)), None):
         return same
-    if item.deductions.filter(retired=False).count() >= MAX_DEDUCTIONS:
+    if len(offered) >= MAX_DEDUCTIONS:
         raise InputError(f"A question may have at most {MAX_DEDUCTIONS} deductions.")
     return item.deductions.create(comment=comment, points=points, created_by=actor)
 
 
-def price_list(pile: Pile) -> PriceList:
-    entry, desk, rows = last_entry(pile.item), desk_of(pile), list(pile.item.deductions.all())
+def price_list(pile: Pile, reader: User) -> PriceList:
+    entry, desk, rows = last_entry(pile.item), desk_of(pile), readable_deductions(pile.item, reader)
     return PriceList(
         desk.classroom.scheme if desk else current_scheme(pile.item),
         {row.pk: deducted(row) for row in rows},

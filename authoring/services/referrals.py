@@ -10,7 +10,6 @@ from authoring.models import Item, MachineScore, Response, User
 from authoring.models.concerns import Concern
 from authoring.models.runs import unfinished_samples
 from authoring.models.scorings import Referral
-from authoring.services.holds import require_hold
 from authoring.services.score_versions import change_score
 from authoring.services.scores import lock_scales
 
@@ -28,16 +27,16 @@ class Tally:
     """Waiting for a person in a blind sample, with any machine score hidden."""
 
 
-def tallies(items: Sequence[Item]) -> dict[int, Tally]:
-    counts = (
-        Response.objects.filter(item__in=items)
-        .values_list("item")
-        .annotate(
-            Count("pk"), Count("human_score"), machine=Count("machine_score", filter=Q(human_score=None))
-        )
+def tallies(items: Sequence[Item], among: Q | None = None) -> dict[int, Tally]:
+    """For a page, `among` is `permissions.readable`."""
+    responses = Response.objects.filter(among or Q(), item__in=items)
+    counts = responses.values_list("item").annotate(
+        Count("pk"), Count("human_score"), machine=Count("machine_score", filter=Q(human_score=None))
     )
-    referred = dict(waiting(items).order_by().values_list("item").annotate(Count("pk")))
-    hidden = Response.objects.filter(item__in=items, human_score=None, pk__in=unfinished_samples())
+    referred = dict(
+        responses.filter(pk__in=waiting(items).values("response")).values_list("item").annotate(Count("pk"))
+    )
+    hidden = responses.filter(human_score=None, pk__in=unfinished_samples())
     sampled = dict(hidden.values_list("item").annotate(Count("pk")))
     return {item.pk: Tally() for item in items} | {
         pk: Tally(
@@ -99,7 +98,6 @@ def refer_within_budget(item: Item, percent: int) -> None:
 @transaction.atomic
 def score_referred(*, response: Response, score: float, actor: User, seen: str = "") -> None:
     lock_scales([response.item_id])
-    require_hold(response.pk, actor)
     change_score(response=response, score=score, comment="", seen=seen, actor=actor)
 
 

@@ -11,7 +11,7 @@ from django.db.models.functions import Abs, Coalesce
 from authoring.models import HumanScore, Prediction, Response, Run, User
 from authoring.models.review import Verdict
 from authoring.models.runs import unfinished_samples
-from authoring.services.holds import hand_out, require_hold
+from authoring.services.holds import hand_out
 from authoring.services.scores import give_score, lock_scales
 from authoring.services.versions import Difference, require_seen, version_of
 from scoring import InputError
@@ -97,7 +97,6 @@ def give_verdict(
 ) -> Verdict:
     """`idea` is an id and a label. "Rater wrong" gives the new score, and the history keeps the old."""
     lock_scales([prediction.run.item_id])
-    require_hold(prediction.response_id, actor)
     response = Response.objects.get(pk=prediction.response_id)
     earlier = verdicts_on(prediction).select_related("created_by").first()
     mine = _told(Verdict(kind=kind, new_score=new_score, note=note))

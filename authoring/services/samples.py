@@ -20,7 +20,6 @@ from authoring.models.runs import BlindScore
 from authoring.permissions import Action
 from authoring.services.audit import audit
 from authoring.services.held_out import report_of, require_current_scale
-from authoring.services.holds import require_hold
 from authoring.services.loaded import model_blob_id, model_of
 from authoring.services.score_versions import standing_scores
 from authoring.services.scores import give_score, lock_scales, refresh_scores
@@ -152,9 +151,7 @@ def score_blind(*, entry: BlindScore, score: float, actor: User, seen: str = "")
     if (before := stored.human_score) == score:
         return
     pending = entry.run.blind_scores.filter(human_score=None)
-    if before is None:
-        require_hold(stored.response_id, actor)
-    else:
+    if before is not None:
         difference = Difference("score", f"The blind score of {stored.response}", f"{before:g}", f"{score:g}")
         require_seen(seen or version_of({"score": None}), before, difference)
         stored.corrected_late |= not pending.exists()

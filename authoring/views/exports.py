@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from authoring.forms.exports import DownloadForm, standing_imports
 from authoring.forms.numbers import number
 from authoring.models import Run
-from authoring.permissions import Action, Request, get_item, get_project, get_run
+from authoring.permissions import Action, Request, get_item, get_project, get_run, readable
 from authoring.services.exports.regexes import regex_lines
 from authoring.services.imports.values import outcome_of
 from authoring.services.referrals import tallies
@@ -33,7 +33,7 @@ def exports(request: Request, project_id: int) -> HttpResponse:
     ]
     newest = Run.objects.filter(item=OuterRef("pk"), model__isnull=False).order_by("-pk").values("pk")[:1]
     items = list(project.items.order_by("pk").annotate(newest_run=Subquery(newest)))
-    counts = tallies(items)
+    counts = tallies(items, readable(request))
     chosen = outcome_of(asked).items if asked else [each.pk for each in items if item in ("", str(each.pk))]
     context = {
         "project": project,

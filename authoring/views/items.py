@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from authoring.forms.items import ItemForm
 from authoring.models import Item, Picture
 from authoring.models.runs import unfinished_samples
-from authoring.permissions import Action, Request, fetch, get_item
+from authoring.permissions import Action, Request, fetch, get_item, readable
 from authoring.services.blobs import read_blob
 from authoring.services.items import update_item
 from authoring.services.preloading import preload
@@ -34,7 +34,7 @@ def item(request: Request, item_id: int) -> HttpResponse:
     last_run, last_finished = runs.last(), runs.filter(finished_at__isnull=False).last()
     context = {
         "item": item,
-        "tally": tallies([item])[item.pk],
+        "tally": tallies([item], readable(request))[item.pk],
         "reading": rubric_reading(item),
         "last_run": last_run,
         "last_finished": last_finished,

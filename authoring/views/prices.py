@@ -47,7 +47,7 @@ class Effect(NamedTuple):
 @require_http_methods(["GET", "HEAD", "POST"])
 def prices(request: Request, **keys: int) -> HttpResponse:
     pile = get_pile(request, **keys)
-    context, scale, now = pile_context(request, pile), pile.item.scale, price_list(pile)
+    context, scale, now = pile_context(request, pile), pile.item.scale, price_list(pile, request.user)
     sent = request.POST if request.method == "POST" else None
     form = PricesForm(sent, now, scale, with_ideas=context["may_open_workbench"])
     if form.is_valid() and request.POST.get("saw") == _version(form.wanted):

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from authoring.forms.projects import ProjectForm
 from authoring.models import Identifier, Job, Response, Run
-from authoring.permissions import ALLOWED, Action, Request, get_project
+from authoring.permissions import ALLOWED, Action, Request, get_project, readable
 from authoring.services.projects import create_project, may_start_projects, rename_project
 from authoring.views.classes import graded_classes
 from authoring.views.paging import paginate
@@ -55,7 +55,9 @@ def project(request: Request, project_id: int) -> HttpResponse:
         training=Exists(runs.filter(job__state__in=Job.ACTIVE)),
     )
     page = paginate(request, items.order_by("pk"))
-    counts = Response.objects.filter(item__in=[item.pk for item in page]).values_list("item")
+    counts = Response.objects.filter(readable(request), item__in=[item.pk for item in page]).values_list(
+        "item"
+    )
     by_item = {item_id: rest for item_id, *rest in counts.annotate(Count("pk"), Count("human_score"))}
     rows = [(item, *by_item.get(item.pk, (0, 0))) for item in page]
     return render(request, "projects/items.html", {"project": project, "page": page, "rows": rows})

@@ -112,7 +112,7 @@ def project_models(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id)
     # Jobs first, so that one which ends while the rest is read still has the page load again.
     jobs = _jobs(project)
-    rows = item_statuses(list(project.items.order_by("name")))
+    rows = item_statuses(list(project.items.order_by("name")), readable(request))
     context = {
         "project": project,
         "rows": rows,

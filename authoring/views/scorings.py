@@ -9,7 +9,7 @@ from authoring.forms.review import valid
 from authoring.forms.scorings import BudgetForm
 from authoring.jobs.status import status_of
 from authoring.models import MachineScore
-from authoring.permissions import Action, Request, get_item, get_project, require
+from authoring.permissions import Action, Request, get_item, get_project, readable, require
 from authoring.services.held_out import report_of
 from authoring.services.item_status import item_statuses
 from authoring.services.scorings import DEFAULT_PERCENT, scorings, start_scoring, start_scoring_project
@@ -31,7 +31,7 @@ def scoring(request: Request, item_id: int) -> HttpResponse:
     last = history[0] if history else None
     # Before the counts: if it ends while they are read, the page must still load again.
     status = status_of(last.job) if last and last.job else None
-    standing = item_statuses([item])[0]
+    standing = item_statuses([item], readable(request))[0]
     percent = last.percent if last else DEFAULT_PERCENT
     others = MachineScore.objects.filter(run__in=item.runs.exclude(pk=item.published_run_id or 0))
     rescored = scorings(item).filter(rescores=True, chunks_left=0, run=item.published_run_id).first()
@@ -40,9 +40,8 @@ def scoring(request: Request, item_id: int) -> HttpResponse:
     report = report_of(standing.published) if standing.published else None
     steps = {step.percent: step for step in report.review} if report and report.qwk is not None else {}
     tally = standing.tally
-    reviewable = (
-        tally.total - tally.by_people + item.referrals.filter(response__human_score__isnull=False).count()
-    )
+    answered = item.referrals.filter(readable(request, "response"), response__human_score__isnull=False)
+    reviewable = tally.total - tally.by_people + answered.count()
     context = {
         "item": item,
         "standing": standing,

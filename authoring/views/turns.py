@@ -7,19 +7,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from django.db.models import Count
 from django.http import Http404
 
-from authoring.models import HumanScore, Item
+from authoring.models import HumanScore, Item, User
 from authoring.models.grading import Deduction
+from authoring.models.runs import unfinished_samples
 from authoring.permissions import Request
 from authoring.services import grading
 from authoring.services.classrooms import Desk, desk_of, doubts_of, read_ahead
 from authoring.services.decisions import last_decision
 from authoring.services.piles import UNGRADED, Pile, next_unfinished, papers_of
+from authoring.services.prices import readable_deductions
 from authoring.services.reasons import basis_of
 from authoring.services.score_versions import giver, scores_version, standing_scores
 from authoring.templatetags.evidence import markable
 
 if TYPE_CHECKING:
-    from scoring.grading import Wording
+    from scoring.grading import Group, Wording
 
 _IDEA_KEYS = "asdfgh"
 _COMMENT_KEYS = "qwerty"
@@ -129,7 +131,13 @@ def _group(
     group = desk.classroom.next_group(scores, show=show, later=put_off)
     if group is None:
         return {"later": joined(put_off)}
-    shown = [key for wording in group.wordings for key in wording.responses]
+    shown = _keys(group)
+    sampled = unfinished_samples().filter(response__in=shown).values_list("response", flat=True)
+    if blind := set(map(str, sampled)):
+        if not (others := [key for key in shown if key not in blind]):
+            return _blind(desk, standing, shown[0], put_off)
+        group = desk.classroom.next_group(scores, show=others) or group
+        shown = _keys(group)
     precedent = desk.responses.get(group.precedent or "")
     again, alike = standing.get(int(shown[0])), standing.get(precedent.pk) if precedent else None
     repeats = (
@@ -139,7 +147,7 @@ def _group(
     )
     like = bases.get(shown[0] if again else group.precedent if repeats and group.precedent else "")
     taken = {each.id for each in like.deductions} if like else set()
-    chips = _chips(pile.item, taken)
+    chips = _chips(pile.item, request.user, taken)
     offered = scores[shown[0]] if again else group.score
     off = sum(chip.deduction.points for chip in chips if chip.deduction and chip.deduction.pk in taken)
     comment = grading.undone_comment(list(map(int, shown))) if undone else ""
@@ -166,6 +174,23 @@ def _group(
     }
 
 
+def _keys(group: "Group") -> list[str]:
+    return [key for wording in group.wordings for key in wording.responses]
+
+
+def _blind(desk: Desk, standing: dict[int, HumanScore], key: str, put_off: list[str]) -> Context:
+    """A response of an unfinished blind sample comes alone, with nothing that could sway her."""
+    again = standing.get(int(key))
+    return {
+        "blind": desk.responses[key],
+        "again": again,
+        "seen": scores_version({again.response_id: again} if again else {}),
+        "later": joined(put_off),
+        "put_off": joined([*(each for each in put_off if each != key), key]),
+        "is_final": True,
+    }
+
+
 def _plain(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".")
 
@@ -175,9 +200,9 @@ def _ideas(wording: "Wording") -> list[tuple[Any, str | None]]:
     return [pair for pair in zip_longest(markable(wording.explanation), _IDEA_KEYS) if pair[0]]
 
 
-def _chips(item: Item, taken: set[int]) -> list[Chip]:
+def _chips(item: Item, reader: User, taken: set[int]) -> list[Chip]:
     """In the order of their first use, so that each keeps its key."""
-    offered = [each for each in item.deductions.all() if not each.retired or each.pk in taken]
+    offered = [each for each in readable_deductions(item, reader) if not each.retired or each.pk in taken]
     used: list[tuple[Any, str, Deduction | None]] = [
         (each.created_at, each.comment, each) for each in offered
     ]

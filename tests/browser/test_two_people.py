@@ -45,12 +45,14 @@ def test_a_score_of_several_keys_goes_to_one_group(grading, item):
     assert given(item) == [3.5, 10]
 
 
-def test_a_fraction_or_a_double_click_does_not_score_the_next_group(grading, item):
+def test_a_number_off_the_scale_or_a_double_click_does_not_score_the_next_group(grading, item):
     page = grading("teacher", max_score=5)
-    page.keyboard.press("3")
+    for typed in ("10", "3.5"):
+        page.keyboard.type(typed)
+        expect(page.get_by_text(f"No score was given: {typed} is not")).to_be_visible()
+    assert given(item) == []
+    page.keyboard.type("3\n")
     graded(page, 1)
-    page.keyboard.type(".5")
-    expect(page.get_by_text("whole scores only")).to_be_visible()
     page.get_by_role("button", name="Score 1").dblclick(delay=150)
     graded(page, 2)
     assert given(item) == [1, 3]

@@ -99,7 +99,9 @@ def workbench_page(
             workbench, current = workbench_within(item, PAGE_SECONDS)
             if workbench is None:
                 return render(
-                    request, "workbench/reading.html", {"item": item, "count": item.responses.count()}
+                    request,
+                    "workbench/reading.html",
+                    {"item": item, "count": item.readable_responses.count()},
                 )
             from scoring.patterns import RegexError
 

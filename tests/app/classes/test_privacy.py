@@ -1,14 +1,17 @@
 """A class is its teachers' and the admins'. Nobody else reads it, by any route."""
 
 import re
+from unittest import mock
 
 import pytest
 from django.apps import apps
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.urls import get_resolver, reverse
 
 from authoring.models import Assignment, Edit, Import, Item, Membership, Response, Run, Student, User
 from authoring.models.review import Verdict
+from authoring.services import deletion
 from authoring.services.assignments import copy_assignment
 from authoring.services.classes import create_class, set_teacher
 from authoring.services.deletion import delete_assignment, delete_class, delete_student
@@ -20,6 +23,7 @@ from tests.app.classes.test_setup import confirm, upload, url
 from tests.app.core.test_access import routes
 from tests.app.files.test_api import ROUTES as API_ROUTES
 from tests.app.files.test_api import caller
+from tests.app.grading.turns import give, turn
 from tests.deployment.classroom import add_responses, train
 from tests.quizzes import make_class, make_quiz
 
@@ -122,6 +126,35 @@ def test_a_colleague_cannot_grade_them_through_the_item(quiz, project, item, use
     assert not response.human_scores.exists()
 
 
+def test_a_colleague_has_none_of_their_counts_comments_or_deductions(
+    quiz, teacher, project, item, users, client_as
+):
+    users["colleague"] = User.objects.create_user("colleague")
+    Membership.objects.create(project=project, user=users["colleague"], role="teacher")
+    ours, colleague = quiz.questions.get(), client_as("colleague")
+    theirs = make_quiz(
+        make_class(project, users["colleague"], "8B"), [item], [("Dry.",), ("Wet.",)]
+    ).questions.get()
+    give(teacher, ours, 0, 1, comment="Copied from Quokka 3.", points=1)
+    give(teacher, ours, 1, 2, comment="Well done, Quokka 1.")
+    give(colleague, theirs, 0, 1, deductions=item.deductions.get().pk)
+
+    for page in (turn(colleague, theirs), colleague.get(url("question_grade_prices", theirs))):
+        assert (page.status_code, SECRET.search(page.text)) == (200, None)
+    for client, total in ((colleague, 2), (teacher, 12), (client_as("admin"), 14)):
+        tallies = [client.get(url(name, item)).context["tally"] for name in ("item", "scoring")]
+        tallies.append(client.get(url("project_models", project)).context["rows"][0].tally)
+        tallies.append(client.get(url("exports", project)).context["tallies"][0][1])
+        assert (
+            {each.total for each in tallies}
+            == {client.get(url("project", project)).context["rows"][0][1]}
+            == {total}
+        )
+
+    set_teacher(school_class=quiz.school_class, user=users["colleague"], teaches=True, actor=None)
+    assert len(turn(colleague, theirs).context["chips"]) == 2
+
+
 def test_a_teacher_who_is_no_member_has_her_class_and_her_own_items_alone(project, item, users, client_as):
     users["guest"] = User.objects.create_user("guest")
     school_class = create_class(project=project, name="8B", actor=None)
@@ -171,3 +204,28 @@ def test_deleting_an_assignment_and_its_class_leaves_only_the_items(quiz, users)
     delete_class(school_class=quiz.school_class, actor=users["teacher"])
     assert tables_with_the_secret() == set()
     assert [table.objects.count() for table in (Assignment, Import, Item)] == [0, 0, 1]
+
+
+@pytest.mark.parametrize("kind", ["student", "item", "question", "assignment", "class", "project"])
+def test_deleting_locks_the_rosters_and_then_the_scales_before_it_writes(kind, quiz, project, item, users):
+    argument, row = {
+        "student": ("student", Student.objects.first()),
+        "item": ("item", item),
+        "question": ("question", quiz.questions.get()),
+        "assignment": ("assignment", quiz),
+        "class": ("school_class", quiz.school_class),
+        "project": ("project", project),
+    }[kind]
+    steps = []
+
+    def note(execute, sql, *rest):
+        steps.extend(["write"] * sql.startswith(("INSERT", "UPDATE", "DELETE")))
+        return execute(sql, *rest)
+
+    def locking(rows, **options):
+        steps.append(rows.model.__name__)
+        return rows
+
+    with connection.execute_wrapper(note), mock.patch.object(QuerySet, "select_for_update", locking):
+        getattr(deletion, f"delete_{kind}")(actor=users["admin"], **{argument: row})
+    assert steps[:2] == ["Project", "Item"]

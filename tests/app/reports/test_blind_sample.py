@@ -113,3 +113,20 @@ def test_a_model_that_its_sample_rejects_is_ready_nowhere(sampled, users, client
     assert admin.get(reverse("report_data", args=[sampled.pk])).json()["items"][0]["verdict"] != "ready"
     sampled.publications.all().delete()
     assert not item_statuses([item])[0].is_ready_to_publish
+
+
+def test_grading_suggests_nothing_for_a_sampled_response(sampled, users, client_as):
+    item, admin, htmx = sampled.item, client_as("admin"), {"HX-Request": "true"}
+    drawn = sampled.blind_scores.first().response
+    twin = item.responses.create(text=drawn.text)
+
+    def turn(show):
+        return admin.get(reverse("grade", args=[item.pk]), {"show": show}, headers=htmx)
+
+    assert turn(f"{drawn.pk} {twin.pk}").context["shown"] == str(twin.pk)
+    page = turn(drawn.pk)
+    assert [each for each in ("Suggested score", "<mark", 'id="confirm"') if each in page.text] == []
+    form_of(page, "responses")(score=1)
+    assert item.responses.get(pk=drawn.pk).human_score == 1
+    finish(sampled, users["admin"])
+    assert "Suggested score" in turn(drawn.pk).text

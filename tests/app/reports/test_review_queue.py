@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from authoring.models import Prediction
 from authoring.models.review import Hold, Verdict
+from tests.app.forms import form_of
 
 
 @pytest.fixture
@@ -93,7 +94,6 @@ def test_two_reviewers_are_not_handed_the_same_response(cases, client_as, projec
         url(cases[n]) for n in (0, 1, 0)
     ]
     assert "Another reviewer has this response open" in other.get(url(cases[0])).text
-    assert "not saved" in other.post(url(cases[0]), {"kind": "model_wrong"}, follow=True).text
     assert one.post(url(cases[0]), {"kind": "model_wrong"}).url == url(cases[2])
 
 
@@ -101,6 +101,21 @@ def test_a_response_that_was_left_open_is_handed_on_in_time(cases, client_as, pr
     start(client_as("reviewer"), project)
     Hold.objects.update(until=F("until") - timedelta(minutes=16))
     assert start(client_as("developer"), project) == url(cases[0])
+
+
+def test_a_note_outlives_its_hold_and_the_colleague_who_took_the_case_keeps_hers(cases, client_as, project):
+    one, other = client_as("reviewer"), client_as("developer")
+    mine = form_of(one.get(start(one, project)), "comment")
+    Hold.objects.update(until=F("until") - timedelta(minutes=16))
+    hers = form_of(other.get(start(other, project)), "comment")
+    mine(kind="model_wrong", comment="It misses the cause.")
+    both = hers(kind="rubric_unclear", comment="Two readings fit.")
+    assert Verdict.objects.get().note == "It misses the cause."
+    assert (both.status_code, "It misses the cause." in both.text, "Two readings fit." in both.text) == (
+        409,
+        True,
+        True,
+    )
 
 
 def test_skipping_keeps_the_order_and_the_filters(cases, client_as, project):
