@@ -11,7 +11,8 @@ from statistics import mean
 from benchmarks.cheats import Cheats
 from benchmarks.datasets import Split, data_parser, print_table, read_split
 from benchmarks.fit_judge import without_data_set
-from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe, recipe_named
+from scoring.estimators.outlines import DEFAULT_RECIPE
+from scoring.estimators.recipes import Recipe, recipe_named
 from scoring.training.pipeline import train
 
 DATA_SETS = ("asap", "mohler", "beetle")

@@ -5,7 +5,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.datasets import data_parser, print_table, read_split
-from scoring.estimators.recipes import DEFAULT_RECIPE
+from scoring.estimators.outlines import DEFAULT_RECIPE
 from scoring.evaluation.agreement import qwk
 from scoring.evaluation.report import evaluate
 from scoring.kinds import train

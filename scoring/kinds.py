@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from scoring.errors import InputError
-from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe
+from scoring.estimators.outlines import DEFAULT_RECIPE
+from scoring.estimators.recipes import Recipe
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.meaning.language_model.queries import Consultant
 from scoring.patterns.edits import Edit

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from django import forms
+from django.core import signing
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import HttpRequest, QueryDict
@@ -29,6 +30,7 @@ from scoring.formats import (
 
 TABLE_FILES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.zip"
 MAX_TYPED_CHARACTERS = 20_000
+_CARRIED = ("table", "no_header", "school_class", "assignment", "targets")
 
 
 def uploaded(file: "UploadedFile[Any]", limit: int = MAX_FILE_BYTES) -> tuple[str, bytes]:
@@ -85,9 +87,21 @@ class UploadForm(forms.Form):
         return {"name": name, "kind": kind, "tables": tables}
 
 
+def carried_choices(choices: Choices) -> str:
+    """What a preview's controls are read against. The page carries it, since another tab has its own."""
+    return signing.dumps({name: getattr(choices, name) for name in _CARRIED})
+
+
+def _shown_choices(post: QueryDict, batch: Import) -> Choices:
+    try:
+        return replace(choices_of(batch), **signing.loads(post.get("carried", "")))
+    except signing.BadSignature:
+        return choices_of(batch)
+
+
 def read_choices(post: QueryDict, batch: Import, tables: Sequence[Table]) -> Choices:
     """The preview's controls, which depend on the file. A value that makes no sense is guessed again."""
-    before = choices_of(batch)
+    before = _shown_choices(post, batch)
     sheets = {str(index): index for index in range(len(tables))}
     choices = Choices(
         table=sheets.get(post.get("table", ""), 0),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice, product
 from typing import Literal
 
 from django.db.models import Q
@@ -11,6 +12,8 @@ from authoring.models import Assignment, Attempt, Mark, Question, Response, Stud
 
 # Enough for any gradebook, and it hides the error of adding floats.
 _DECIMALS = 4
+# Ways to choose among one student's tied attempts. Ten ties at each of three sets of questions make so many.
+_MOST_TIE_BREAKS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,25 +164,38 @@ def best_answers(attempts: Iterable[Answers], drawn: Collection[int] = ()) -> An
 
     Attempts at the same questions compete as wholes, and the best counts. An attempt at other questions,
     such as a make-up, can only raise those that it has. What has no score yet may be the best, and so counts.
+    Of attempts that tie, the one counts that gives the best total with the make-ups.
     """
     rivals = defaultdict(list)
     for attempt in attempts:
         rivals[frozenset(attempt).difference(drawn)].append(attempt)
-    best: Answers = {}
-    for questions in sorted(rivals, key=lambda questions: (-len(questions), sorted(questions))):
-        widest = not best
-        for pk, answer in max(rivals[questions], key=_merit).items():
+    tied = [_tied_for_best(rivals[questions]) for questions in sorted(rivals, key=sorted)]
+    tied.sort(key=lambda each: (-len(each[0].keys() - drawn), -_sum(each[0])))
+    choices = islice(product(*tied), _MOST_TIE_BREAKS)
+    return max((_joined(chosen, drawn) for chosen in choices), key=_merit)
+
+
+def _tied_for_best(attempts: list[Answers]) -> list[Answers]:
+    """In the order of their points, so that nothing depends on which came first."""
+    top = max(map(_merit, attempts))
+    tied = (each for each in attempts if _merit(each) == top)
+    return sorted(tied, key=lambda each: [each[pk].points or 0 for pk in sorted(each)], reverse=True)
+
+
+def _joined(attempts: Sequence[Answers], drawn: Collection[int]) -> Answers:
+    """The first, raised by the others."""
+    best = dict(attempts[0]) if attempts else {}
+    for attempt in attempts[1:]:
+        for pk, answer in attempt.items():
             if pk in best:
                 best[pk] = max(best[pk], answer, key=lambda each: (each.points is None, each.points or 0))
-            elif widest or pk not in drawn:
+            elif pk not in drawn:
                 best[pk] = answer
     return best
 
 
-def _merit(answers: Answers) -> tuple[bool, float, list[float]]:
-    """Equal totals are ordered by their questions, so that no tie depends on which came first."""
-    unscored = any(answer.points is None for answer in answers.values())
-    return unscored, _sum(answers), [answers[pk].points or 0 for pk in sorted(answers)]
+def _merit(answers: Answers) -> tuple[bool, float]:
+    return any(answer.points is None for answer in answers.values()), _sum(answers)
 
 
 def _sum(answers: Answers) -> float:

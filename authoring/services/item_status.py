@@ -12,6 +12,7 @@ from authoring.models.scorings import Scoring
 from authoring.services.held_out import counted, is_usable
 from authoring.services.referrals import Tally, tallies
 from authoring.services.samples import reports_of
+from scoring.estimators import RECIPE_OUTLINES
 from scoring.evaluation import Readiness
 
 
@@ -49,9 +50,7 @@ class ItemStatus:
     @property
     def recipe(self) -> str:
         """The one to retrain with. Empty for the default."""
-        from scoring.estimators import RECIPES
-
-        return self.latest.recipe if self.latest and self.latest.recipe in RECIPES else ""
+        return self.latest.recipe if self.latest and self.latest.recipe in RECIPE_OUTLINES else ""
 
 
 def latest_runs(items: Sequence[Item]) -> QuerySet[Run]:

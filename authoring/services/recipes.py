@@ -7,7 +7,7 @@ from django.db.models import Count, Sum
 from django.db.models.functions import Length
 
 from authoring.models import Item
-from scoring import estimators
+from scoring.estimators import RECIPE_OUTLINES, rough_duration
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ def recipe_choices(item: Item) -> list[RecipeChoice]:
         RecipeChoice(name, recipe.description, f"It {lack}", is_available=False)
         if (lack := recipe.unavailable())
         else RecipeChoice(name, recipe.description, recipe.forecast(**size))
-        for name, recipe in estimators.RECIPES.items()
+        for name, recipe in RECIPE_OUTLINES.items()
     ]
 
 
@@ -32,19 +32,17 @@ def training_note(item: Item, recipe: str) -> str:
     """What to say beside a button that retrains with this recipe. Empty for the quick ones."""
     if not _is_slow(recipe):
         return ""
-    return f"Retraining uses the {recipe} recipe. {estimators.RECIPES[recipe].forecast(**_size(item))}"
+    return f"Retraining uses the {recipe} recipe. {RECIPE_OUTLINES[recipe].forecast(**_size(item))}"
 
 
 def time_to_retrain(retrained: Iterable[tuple[Item, str]]) -> str:
     """How long one worker takes over those items whose recipes are slow. Empty if there are none."""
-    seconds = sum(
-        estimators.RECIPES[name].seconds(**_size(item)) for item, name in retrained if _is_slow(name)
-    )
-    return estimators.rough_duration(seconds) if seconds else ""
+    seconds = sum(RECIPE_OUTLINES[name].seconds(**_size(item)) for item, name in retrained if _is_slow(name))
+    return rough_duration(seconds) if seconds else ""
 
 
 def _is_slow(recipe: str) -> bool:
-    return recipe in estimators.RECIPES and estimators.RECIPES[recipe].is_slow
+    return recipe in RECIPE_OUTLINES and RECIPE_OUTLINES[recipe].fine_tunes
 
 
 def _size(item: Item) -> dict[str, int]:

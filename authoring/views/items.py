@@ -16,6 +16,7 @@ from authoring.services.referrals import tallies
 from authoring.views.paging import paginate
 from authoring.views.rubric_reading import rubric_reading
 from scoring import InputError
+from scoring.estimators import DEFAULT_RECIPE
 
 _FILTERS = {
     "person": ("Scored by a person", Q(human_score__isnull=False)),
@@ -26,8 +27,6 @@ _FILTERS = {
 
 @require_safe
 def item(request: Request, item_id: int) -> HttpResponse:
-    from scoring.estimators import DEFAULT_RECIPE
-
     item = get_item(request, item_id)
     preload(item.kind)
     runs = item.runs.select_related("job").defer("scheme", "report").order_by("pk")

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 
-from authoring.forms.imports import read_choices
+from authoring.forms.imports import carried_choices, read_choices
 from authoring.models import Import, Item
 from authoring.permissions import Request
 from authoring.services.imports.comparison import compare, summarise
@@ -14,6 +14,7 @@ from authoring.services.imports.plan import Plan, make_plan
 from authoring.services.imports.routes import Route
 from authoring.services.imports.running import confirm_import
 from authoring.services.imports.values import Target, choices_of
+from authoring.services.imports.versions import effect_version, is_outdated, stored_version
 from scoring import InputError
 from scoring.formats import (
     LAYOUT_NAMES,
@@ -32,6 +33,7 @@ _SHOWN_DOUBTS = 400
 _SHOWN_OPTIONS = 2_500
 _SHOWN_NAMES = 6
 _SHOWN_COLUMNS = 12
+_OUTDATED = "Nothing was imported, because what is stored has changed since that preview. Check it again."
 
 
 def take_choices(request: Request, batch: Import, tables: Sequence[Table]) -> bool:
@@ -39,6 +41,9 @@ def take_choices(request: Request, batch: Import, tables: Sequence[Table]) -> bo
     save_choices(batch, read_choices(request.POST, batch, tables))
     if "confirm" not in request.POST:
         return False
+    if is_outdated(batch, tables, request.user, request.POST.get("seen", "")):
+        messages.error(request, _OUTDATED)
+        return True
     try:
         confirm_import(batch, tables, request.user)
     except InputError as error:
@@ -48,7 +53,7 @@ def take_choices(request: Request, batch: Import, tables: Sequence[Table]) -> bo
 
 def preview_context(request: Request, batch: Import, tables: Sequence[Table]) -> dict[str, Any]:
     """It holds none of the rows: a template's context lives on until the next full collection of garbage."""
-    choices = choices_of(batch)
+    choices, stored = choices_of(batch), stored_version(batch)
     table = chosen_table(tables, choices)
     plan = make_plan(batch, table, choices, request.user)
     comparison = compare(plan, choices)
@@ -68,6 +73,8 @@ def preview_context(request: Request, batch: Import, tables: Sequence[Table]) ->
             "sheets": [each.name for each in tables],
             "row_count": len(table.rows),
             "choices": choices,
+            "carried": carried_choices(choices),
+            "seen": f"{stored} {effect_version(comparison)}",
             "may_lack_header": choices.no_header or not count_known_headings(table.header),
             "obstacle": plan.obstacle,
             "unsure": len(plan.columns.unsure or guessed.unsure),

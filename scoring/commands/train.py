@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from scoring.commands.inputs import add_inputs, read_inputs
 from scoring.commands.language_model import add_budget_option, language_model
 from scoring.commands.progress import progress_bar
-from scoring.estimators.recipes import DEFAULT_RECIPE, RECIPES, Recipe, recipe_named
+from scoring.estimators.outlines import DEFAULT_RECIPE
+from scoring.estimators.recipes import RECIPES, Recipe, recipe_named
 from scoring.evaluation.agreement import mean_qwk
 from scoring.evaluation.data_check import check_data
 from scoring.evaluation.report import evaluate

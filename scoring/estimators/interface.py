@@ -6,7 +6,6 @@ rules and storage then apply to it.
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
 import numpy as np
 from msgspec import Struct
@@ -33,9 +32,7 @@ class Predictor(Struct, frozen=True):
 
 
 class Estimator(Struct, frozen=True):
-    """A learner's settings. Only `fit` is required: the rest serves learners that are slow or optional."""
-
-    is_slow: ClassVar[bool] = False
+    """A learner's settings. Only `fit` is required: the rest serves learners that are slow."""
 
     @abstractmethod
     def fit(self, units: Units, progress: Progress) -> Iterator[Predictor | None]:
@@ -49,18 +46,6 @@ class Estimator(Struct, frozen=True):
         """Where it limits the folds, an item's final predictor is made of theirs, and is not fitted again."""
         raise NotImplementedError
 
-    def unavailable(self) -> str:
-        """What it needs that this machine lacks, as a sentence without its subject."""
-        return ""
-
-    def seconds(self, scored: int, characters: int) -> float:
-        """How long fitting takes, given the count and total length of the scored responses. 0 if quick."""
-        return 0
-
-    def forecast(self, scored: int, characters: int) -> str:
-        """What to tell someone who is about to train such an item."""
-        return ""
-
     def notice(self, scored: int, held_out: int) -> str:
         """What the item's report must say at its top."""
         return ""
@@ -71,8 +56,3 @@ def ensemble_mean(predictors: Sequence[Predictor], batch: Batch) -> Floats:
     predictions = [predictor.predict(batch) for predictor in predictors]
     mean: Floats = np.average(predictions, axis=0, weights=[predictor.weight for predictor in predictors])
     return mean
-
-
-def rough_duration(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    return "about a minute" if minutes < 2 else f"about {minutes:,} minutes"

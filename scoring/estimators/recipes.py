@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING, Union
 
-from msgspec import Struct
+from msgspec.structs import asdict
 
 from scoring.errors import InputError
 from scoring.estimators.deep.estimator import FineTuning
 from scoring.estimators.interface import Estimator, Predictor
 from scoring.estimators.kernel_regression import KernelRegression
+from scoring.estimators.outlines import RECIPE_OUTLINES, RecipeOutline
 from scoring.estimators.points import PatternRidge
 from scoring.estimators.tree_ensemble import TreeEnsemble
 from scoring.meaning.weights import JudgeWeights
@@ -19,9 +20,7 @@ else:
     StoredPredictor = Union[*Predictor.__subclasses__()]
 
 
-class Recipe(Struct, frozen=True, kw_only=True):
-    name: str
-    description: str
+class Recipe(RecipeOutline, frozen=True, kw_only=True):
     estimators: tuple[Estimator, ...]
     """The raw score is the weighted mean of their predictors'."""
     uses_encoder: bool = False
@@ -32,52 +31,34 @@ class Recipe(Struct, frozen=True, kw_only=True):
     fallback: str = ""
     """The recipe that it amounts to where one of its estimators has nothing to add."""
 
-    @property
-    def is_slow(self) -> bool:
-        return any(each.is_slow for each in self.estimators)
-
-    def unavailable(self) -> str:
-        return " ".join(filter(None, (each.unavailable() for each in self.estimators)))
-
-    def seconds(self, scored: int, characters: int) -> float:
-        return sum(each.seconds(scored, characters) for each in self.estimators)
-
-    def forecast(self, scored: int, characters: int) -> str:
-        return " ".join(filter(None, (each.forecast(scored, characters) for each in self.estimators)))
-
 
 RECIPES = {
     recipe.name: recipe
     for recipe in (
         Recipe(
-            name="full",
-            description="Accurate and quick. It works with any number of scored responses, or none.",
+            **asdict(RECIPE_OUTLINES["full"]),
             estimators=(KernelRegression(),),
             uses_encoder=True,
         ),
         Recipe(
-            name="deep",
-            description="For high stakes and minutes to spare: full, with an encoder fine-tuned on the item.",
+            **asdict(RECIPE_OUTLINES["deep"]),
             estimators=(KernelRegression(), FineTuning()),
             uses_encoder=True,
             fallback="full",
         ),
         Recipe(
-            name="patterns",
-            description="At most 80 readable patterns whose points add up to the score.",
+            **asdict(RECIPE_OUTLINES["patterns"]),
             estimators=(PatternRidge(),),
             mines_patterns=True,
         ),
         Recipe(
-            name="paper",
-            description="The method of the pattern paper, for comparison. It needs scored responses.",
+            **asdict(RECIPE_OUTLINES["paper"]),
             estimators=(TreeEnsemble("token"), TreeEnsemble("phrase")),
             mines_patterns=True,
             fewest_scores=2,
         ),
     )
 }
-DEFAULT_RECIPE = "full"
 
 
 def recipe_named(name: str) -> Recipe:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from scoring.arrays import Booleans, Floats, one_thread
 from scoring.estimators.kernel_regression import KernelTrainer
-from scoring.estimators.recipes import DEFAULT_RECIPE, recipe_named
+from scoring.estimators.outlines import DEFAULT_RECIPE
+from scoring.estimators.recipes import recipe_named
 from scoring.grading.groups import Similarities
 from scoring.grading.results import Clash, Doubt, Group, IdeaCount, Summary, Wording
 from scoring.items import Item, Progress, Response, Scale, no_progress

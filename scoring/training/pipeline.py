@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from scoring.arrays import one_thread
 from scoring.errors import InputError
 from scoring.estimators.interface import Predictor
-from scoring.estimators.recipes import DEFAULT_RECIPE, Recipe, recipe_named
+from scoring.estimators.outlines import DEFAULT_RECIPE
+from scoring.estimators.recipes import Recipe, recipe_named
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.meaning.language_model.queries import Consultant
 from scoring.patterns.edits import Edit

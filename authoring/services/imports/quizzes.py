@@ -13,7 +13,7 @@ from authoring.services.imports.comparison import Comparison
 from authoring.services.imports.places import Place
 from authoring.services.imports.plan import Plan
 from authoring.services.imports.routes import Route
-from authoring.services.imports.values import Choices
+from authoring.services.imports.values import Choices, Guess, Outcome
 
 
 def write_place(batch: Import, place: Place) -> Assignment:
@@ -34,9 +34,14 @@ def write_place(batch: Import, place: Place) -> Assignment:
 
 
 def write_questions(
-    batch: Import, assignment: Assignment, plan: Plan, choices: Choices, items: Mapping[str, int]
+    batch: Import,
+    assignment: Assignment,
+    plan: Plan,
+    choices: Choices,
+    items: Mapping[str, int],
+    outcome: Outcome,
 ) -> None:
-    """Gives each route that is not left out its question."""
+    """Gives each route that is not left out its question, and notes its points in `outcome` for an undo."""
     position = assignment.questions.aggregate(last=Max("position", default=0))["last"]
     for route in sorted(plan.routes, key=lambda route: route.found.entries[0].question):
         if route.target == "skip":
@@ -47,25 +52,36 @@ def write_questions(
         )
         if route.is_graded:
             question.item_id = items[route.item.id]
+        known = _known_points(route, plan, choices)
         if question.points_are_guessed:
-            _set_points(question, route, plan, choices)
+            if known and question.pk:
+                outcome.guesses[question.pk] = Guess(
+                    question.points, route.checked_scale if route.rescales else None
+                )
+            _set_points(question, route, plan, known)
         question.wording = question.wording or route.found.item.prompt
         question.drawn |= plan.columns.layout not in ("long", "wide") and len(route.found.entries) < len(
             plan.attempts
         )
         question.save()
+        if known:
+            outcome.stated[question.pk] = known
         route.question = question
         if route.rescales:
             item, scale = Item.objects.filter(pk=question.item_id or 0), route.item.scale
             item.update(min_score=scale.minimum, max_score=scale.maximum, step=scale.step)
 
 
-def _set_points(question: Question, route: Route, plan: Plan, choices: Choices) -> None:
-    """What she typed in the preview, or else what the file states, or else a guess."""
+def _known_points(route: Route, plan: Plan, choices: Choices) -> float | None:
+    """What she typed in the preview, or else what the file states."""
     first, found = route.found.entries[0], route.found.item
     typed = choices.maxima.get(found.id) if route.target in ("new", "mark") else None
     stated = plan.columns.questions[first.question].maximum or route.stated_points
-    if known := (typed if typed != found.scale.maximum else None) or stated:
+    return (typed if typed != found.scale.maximum else None) or stated
+
+
+def _set_points(question: Question, route: Route, plan: Plan, known: float | None) -> None:
+    if known:
         question.points, question.points_are_guessed = known, False
     elif route.is_graded and (question.pk is None or route.target == "new"):
         question.points = route.item.scale.maximum

@@ -45,7 +45,7 @@ def write_responses(batch: Import, plan: Plan, choices: Choices, source: str) ->
     plan.students.roster.save(batch.project, batch.school_class, batch, only=set(plan.students.of_row))
     attempts: dict[int, int] = {}
     if assignment:
-        write_questions(batch, assignment, plan, choices, items)
+        write_questions(batch, assignment, plan, choices, items, outcome)
         attempts = write_attempts(batch, assignment, plan, comparison)
     for route in plan.routes:
         route.target = items[route.item.id] if route.is_graded else route.target

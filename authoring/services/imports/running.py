@@ -96,7 +96,7 @@ def _carry_out(
         return plan
 
     # Read before the transaction, which on SQLite keeps every other writer waiting.
-    read_at = _last_action(batch)
+    read_at = last_action(batch)
     plan = checked_plan() if batch.kind == Import.Kind.RESPONSES else None
     progress(0.4, "Saving the responses")
     with whole():
@@ -104,7 +104,7 @@ def _carry_out(
         if not Import.objects.filter(pk=batch.pk, state=Import.State.DRAFT).exists():
             return  # The button was pressed twice.
         if plan:
-            plan = plan if _last_action(batch) == read_at else checked_plan()
+            plan = plan if last_action(batch) == read_at else checked_plan()
             hold_scales(
                 {each.target: each.checked_scale for each in plan.routes if isinstance(each.target, int)}
             )
@@ -118,14 +118,14 @@ def _carry_out(
             outcome = write_items(batch, planned, problems)
         upload, batch.blob = batch.blob_id, None
         batch.state, batch.header, batch.row_count = Import.State.DONE, table.header, len(table.rows)
-        batch.choices, batch.outcome = stored_choices(choices), msgspec.to_builtins(outcome)
+        batch.choices, batch.outcome = stored_choices(choices), msgspec.to_builtins(outcome, str_keys=True)
         batch.save()
         drop_unused_blobs([upload])
         detail = f"Import {batch.pk}: {outcome.added} added, {outcome.updated} updated"
         audit(actor=batch.created_by, action=f"Imported {batch.kind}", project=batch.project, detail=detail)
 
 
-def _last_action(batch: Import) -> int | None:
+def last_action(batch: Import) -> int | None:
     """Whatever changes a project's students, classes or items leaves an entry in its audit log."""
     return batch.project.audit.order_by("pk").values_list("pk", flat=True).last()
 

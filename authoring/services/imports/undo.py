@@ -87,6 +87,7 @@ def _undo(batch: Import, actor: User | None) -> None:
     _remove_responses(batch)
     if batch.assignment:
         _remove_attempts(batch, batch.assignment)
+        _guess_points_again(batch, batch.assignment)
         announce_grades(batch.assignment)
     delete_rows(Identifier.objects.filter(batch=batch))
     remove_students_with_no_work(batch.project.students.filter(school_class=batch.school_class_id))
@@ -124,6 +125,29 @@ def _remove_attempts(batch: Import, assignment: Assignment) -> None:
     delete_rows(batch.marks.all())
     used = (Exists(rows.filter(attempt=OuterRef("pk"))) for rows in (Response.every, Mark.objects))
     delete_rows(assignment.attempts.filter(*(~each for each in used), source=Attempt.Source.IMPORT))
+
+
+def _guess_points_again(batch: Import, assignment: Assignment) -> None:
+    """The points and scales that it stated go, unless another import states them or they are in use."""
+    outcome = outcome_of(batch)
+    others = list(assignment.imports.filter(state=Import.State.DONE).order_by("pk"))
+    for question in assignment.questions.filter(pk__in=outcome.guesses).select_related("item"):
+        guess, item = outcome.guesses[question.pk], question.item
+        if question.points != outcome.stated[question.pk]:
+            continue
+        if heir := next((each for each in others if question.pk in outcome_of(each).stated), None):
+            question.points = outcome_of(heir).stated[question.pk]
+            heir.outcome["guesses"][str(question.pk)] = batch.outcome["guesses"][str(question.pk)]
+            heir.save(update_fields=["outcome"])
+        else:
+            if item and (scale := guess.scale):
+                if changes_meaning(item, {"max_score"}) or item.questions.exclude(pk=question.pk).exists():
+                    continue
+                Item.objects.filter(pk=item.pk).update(
+                    min_score=scale.minimum, max_score=scale.maximum, step=scale.step
+                )
+            question.points, question.points_are_guessed = guess.points, True
+        question.save(update_fields=["points", "points_are_guessed"])
 
 
 def remove_students_with_no_work(students: QuerySet[Student]) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from authoring.models import Import
 from scoring.formats import Columns
+from scoring.items import Scale
 
 # An item's id, or what else becomes of the rows that a file has under one name: "mark" keeps the LMS's marks.
 Target = int | Literal["new", "mark", "skip"]
@@ -47,6 +48,14 @@ class Choices(Struct, frozen=True, kw_only=True):
     """Whether a person has confirmed the names that a preview matched, or vouches for every name."""
 
 
+class Guess(Struct, frozen=True):
+    """What a question was taken to be worth, until a file stated it."""
+
+    points: float | None
+    scale: Scale | None
+    """Its item's, if the file changed that too."""
+
+
 class Outcome(Struct, kw_only=True):
     added: int = 0
     updated: int = 0
@@ -63,6 +72,10 @@ class Outcome(Struct, kw_only=True):
     new_items: list[int] = []
     questions: list[int] = []
     """Which of the file's columns of responses gave any."""
+    stated: dict[int, float] = {}
+    """By the id of a question, the points that this import says it is worth."""
+    guesses: dict[int, Guess] = {}
+    """By the id of a question, what those points replaced."""
 
 
 def choices_of(batch: Import) -> Choices:
@@ -74,4 +87,4 @@ def stored_choices(choices: Choices) -> dict[str, object]:
 
 
 def outcome_of(batch: Import) -> Outcome:
-    return msgspec.convert(batch.outcome, Outcome)
+    return msgspec.convert(batch.outcome, Outcome, str_keys=True)

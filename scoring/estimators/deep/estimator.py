@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.arrays import Floats, Integers
 from scoring.estimators.deep import plan
-from scoring.estimators.interface import Estimator, Predictor, Units, rough_duration
+from scoring.estimators.interface import Estimator, Predictor, Units
 from scoring.features.batches import Batch
 from scoring.items import Progress
 from scoring.pretrained.encoder import EncoderUnavailable
@@ -57,8 +57,6 @@ class FineTuning(Estimator, frozen=True):
     One network is tuned without each of two folds, and the model averages them, so no fit is only a check.
     """
 
-    is_slow: ClassVar[bool] = True
-
     def fit(self, units: Units, progress: Progress) -> Iterator[Predictor | None]:
         training_sets = list(chain(*units))
         tuned = {}
@@ -75,25 +73,10 @@ class FineTuning(Estimator, frozen=True):
         tuned = [each for each in fold_predictors if isinstance(each, TunedPredictor)]
         return replace(tuned[0], networks=tuple(network for each in tuned for network in each.networks))
 
-    def unavailable(self) -> str:
-        return "" if plan.has_extra() else plan.NEEDS_EXTRA
-
-    def seconds(self, scored: int, characters: int) -> float:
-        return plan.seconds_for(scored, characters) if self.folds(scored) else 0
-
-    def forecast(self, scored: int, characters: int) -> str:
-        if seconds := self.seconds(scored, characters):
-            return f"It will take {rough_duration(seconds)} for this item."
-        return f"Fine-tuning {_too_few(scored)}, so it would be trained with the full recipe."
-
     def notice(self, scored: int, held_out: int) -> str:
         if not self.folds(scored):
-            return f"Trained with the full recipe: fine-tuning {_too_few(scored)}."
+            return f"Trained with the full recipe: fine-tuning {plan.too_few(scored)}."
         return (
             f"Fine-tuning is slow, so these figures come from {held_out:,} of the {scored:,} scored "
             "responses, each held out from the model that scored it."
         )
-
-
-def _too_few(scored: int) -> str:
-    return f"helps from {plan.MIN_SCORES} scored responses, and this item has {scored}"

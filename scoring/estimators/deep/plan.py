@@ -34,6 +34,10 @@ def base_name() -> str:
     return os.environ.get(VARIABLE) or DEFAULT_BASE
 
 
+def too_few(scored: int) -> str:
+    return f"helps from {MIN_SCORES} scored responses, and this item has {scored}"
+
+
 def epochs_for(scored: int) -> int:
     return min(max(round(_EPOCHS_BY_ROOT_OF_SCORES / math.sqrt(scored)), _MIN_EPOCHS), _MAX_EPOCHS)
 

@@ -13,7 +13,7 @@ from scoring.estimators.deep.base import load_base
 from scoring.estimators.deep.estimator import BaseModel, TunedPredictor
 from scoring.estimators.deep.fitting import accelerator, fit, fresh
 from scoring.estimators.deep.network import CORES, Network, pieces_of, to_safetensors, tokenizer_of, workers
-from scoring.estimators.interface import rough_duration
+from scoring.estimators.outlines import rough_duration
 from scoring.features.batches import TrainingSet
 from scoring.items import Progress
 from scoring.progress import in_parts

@@ -24,14 +24,15 @@ def score(text, points, by="human_score"):
         ([{1: 2, 2: 0}, {2: 1}], (), {1: 2, 2: 1}),
         ([{1: 2, 2: 2}, {2: 1}], (), {1: 2, 2: 2}),
         ([{1: 2, 2: 0}, {1: 0, 2: 2}, {2: 2}], (), {1: 2, 2: 2}),
+        ([{1: 2, 2: 0}, {1: 0, 2: 2}, {1: 2}], (), {1: 2, 2: 2}),
         ([{1: 1}, {2: 2}], (), {1: 1, 2: 2}),
         ([{1: 2, 2: 2}, {1: 0, 2: None}], (), {1: 0, 2: None}),
         ([{1: 2, 2: 2}, {2: None}], (), {1: 2, 2: None}),
         ([{1: 1, 2: 2}, {1: 2, 3: 0}], (2, 3), {1: 1, 2: 2}),
         ([{1: 1, 2: 1}, {3: 2}], (2, 3), {1: 1, 2: 1}),
     ],
-    ids=["best whole", "make-up", "worse make-up", "tie", "in two parts", "unscored", "unscored make-up",
-         "drawn", "drawn make-up"],
+    ids=["best whole", "make-up", "worse make-up", "tie", "mirrored tie", "in two parts", "unscored",
+         "unscored make-up", "drawn", "drawn make-up"],
 )  # fmt: skip
 def test_which_answers_count_in_any_order(attempts, drawn, wanted):
     for order in permutations(attempts):

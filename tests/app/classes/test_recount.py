@@ -1,10 +1,11 @@
 """Any order of imports, repeats, corrections, make-ups and undos gives the grades of a plain recount."""
 
 import random
+from itertools import product
 
 import pytest
 
-from authoring.models import Assignment, Attempt, Mark, Response, Student
+from authoring.models import Attempt, Mark, Response, Student
 from authoring.services.assignments import create_assignment
 from authoring.services.classes import create_class
 from authoring.services.grades import grade_sheet
@@ -55,21 +56,16 @@ def recount(uploads):
         if any(None in each.values() for each in attempts.values()):
             totals[f"S {student}"] = None
             continue
-        best = [
-            max(
-                (each for each in attempts.values() if set(each) == set(kind)),
-                key=lambda each: (sum(each.values()), [each[question] for question in order(each)]),
-            )
-            for kind in attempts.values()
-        ]
-        totals[f"S {student}"] = sum(max(each.get(question, 0) for each in best) for question in QUESTIONS)
+        best = []
+        for kind in set(map(frozenset, attempts.values())):
+            rivals = [each for each in attempts.values() if set(each) == kind]
+            top = max(sum(each.values()) for each in rivals)
+            best.append([each for each in rivals if sum(each.values()) == top])
+        totals[f"S {student}"] = max(
+            sum(max(each.get(question, 0) for each in chosen) for question in QUESTIONS)
+            for chosen in product(*best)
+        )
     return totals
-
-
-def order(questions):
-    """Equal totals are ordered by their questions, as the assignment stores them."""
-    stored = [question.text for question in Assignment.objects.get().questions.order_by("pk")]
-    return sorted(questions, key=lambda number: stored.index(QUESTIONS[number]))
 
 
 def bring(assignment, actor, upload):

@@ -156,6 +156,50 @@ def test_moodles_own_marks_complete_the_grades_and_can_be_undone(teacher):
     assert totals(quiz) == {"S No1": None, "S No2": None}
 
 
+@pytest.mark.parametrize("uploads", [1, 2])
+def test_the_points_and_scale_of_a_grades_report_go_with_its_last_upload(uploads, teacher):
+    def worth():
+        return list(
+            quiz.questions.values_list("points", "points_are_guessed", "item__max_score", "item__step")
+        )
+
+    quiz = confirm(
+        upload(teacher, url("upload_new"), moodle_responses(("It melts.", "True"), ("-", "False")))
+    )
+    guessed = worth()
+    for _ in range(uploads):
+        confirm(upload(teacher, url("assignment_upload", quiz), moodle_grades((4, 5), ("-", 0))))
+    for batch in Import.objects.order_by("pk")[1:]:
+        assert worth() == [(5, False, 5, 1), (5, False, None, None)] != guessed
+        teacher.post(url("upload_take_back", batch))
+    assert worth() == guessed
+
+
+def test_a_preview_imports_to_the_class_that_it_shows_whatever_another_tab_chose(teacher, school_class):
+    preview = upload(teacher, url("upload_new"), "Aa: It melts.\nBb: It sinks.")
+    shown = preview.context["place"].school_class
+    other = make_class(school_class.project, school_class.teachers.get(), "8B")
+    form_of(preview, "target")(**{"class": other.pk})
+    assert confirm(preview).school_class != other != shown
+
+
+def test_a_preview_does_not_overwrite_a_score_that_came_after_it(teacher, school_class, items):
+    quiz = make_quiz(school_class, items[:1])
+    first, second = (
+        upload(
+            teacher,
+            url("assignment_upload", quiz),
+            f"email,response,score\n8a-1@example.org,Dry.,{n}\n".encode(),
+        )
+        for n in (1, 2)
+    )
+    confirm(first)
+    again = teacher.get(form_of(second, "target")(confirm="").url)
+    assert ("Nothing was imported" in again.text, Response.objects.get().human_score) == (True, 1)
+    confirm(again)
+    assert Response.objects.get().human_score == 2
+
+
 def test_a_roster_comes_twice_and_two_rows_of_one_student_are_joined(teacher, users):
     teacher.post(url("class_new"), {"name": "8B", "text": "Pupil One\nPupil Two\nPupil Two"})
     school_class = SchoolClass.objects.get()

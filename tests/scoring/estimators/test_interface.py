@@ -1,5 +1,7 @@
 """What a new learner gets by implementing the interface, and the one rule on signs."""
 
+import subprocess
+import sys
 from itertools import chain
 
 import numpy as np
@@ -47,3 +49,12 @@ def test_a_pattern_lowers_a_score_if_it_says_so_or_belongs_to_a_misconception(id
     ideas = tuple(Idea(id=i, text=i, graph=Graph(), misconception=i == "wrong") for i in ("right", "wrong"))
     pattern = Pattern(id="typed", kind="typed", regex="x", idea=idea, lowers=lowers)
     assert pattern_signs(Scheme(ideas=ideas), [pattern]).tolist() == [sign]
+
+
+def test_naming_and_describing_the_recipes_loads_no_numerics():
+    program = (
+        "import sys; from scoring.estimators import DEFAULT_RECIPE, RECIPE_OUTLINES as known;"
+        "[(each.unavailable(), each.forecast(400, 9000)) for each in known.values()];"
+        "print(sorted({'numpy', 'scipy'} & sys.modules.keys()))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
