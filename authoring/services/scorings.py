@@ -34,6 +34,9 @@ DEFAULT_PERCENT = 15
 _QUICK = 200
 _DRIFT_SAMPLE = 1000
 
+# A response's text, with its score, confidence and flags.
+_Scored = tuple[str, float, float, list[Any]]
+
 
 def scorings(item: Item) -> QuerySet[Scoring]:
     """Newest first."""
@@ -163,6 +166,13 @@ def score_chunk(claim: Claim) -> None:
         )
         for pk, machine in zip(texts, scores, strict=True)
     ]
+    # A class's worth is concluded here, since a second job would cost more than the scoring did.
+    is_whole = scoring.chunks_left == 1 and not scoring.scored and len(rows) <= _QUICK
+    drift = (
+        _drift(scoring, [(texts[r.response_id], r.score, r.confidence, r.flags) for r in rows])
+        if is_whole
+        else []
+    )
     with claim.finishing():
         lock_scales([scoring.run.item_id])
         # The lock lets exactly one chunk find that it is the last.
@@ -172,39 +182,47 @@ def score_chunk(claim: Claim) -> None:
         current = dict(due.values_list("pk", "text"))
         rows = [row for row in rows if current.get(row.response_id) == texts[row.response_id]]
         add_machine_scores(rows)
-        refer_flagged(scoring.run.item, [row for row in rows if row.review or texts[row.response_id]])
+        if is_whole:
+            refer_within_budget(scoring.run.item, scoring.percent)
+            tally.drift = drift
+        else:
+            refer_flagged(scoring.run.item, [row for row in rows if row.review or texts[row.response_id]])
         tally.scored += len(rows)
         tally.chunks_left -= 1
         tally.language_model = answers.model if answers else ""
-        tally.save(update_fields=["scored", "chunks_left", "language_model"])
-        if not tally.chunks_left:
+        tally.save(update_fields=["scored", "chunks_left", "language_model", "drift"])
+        if not (tally.chunks_left or is_whole):
             conclude.enqueue(**_job(scoring, claim.job.group))
 
 
 @job_kind("refer", title="Scoring", queue=Queue.SHORT, action=Action.SCORE)
 def conclude(claim: Claim) -> None:
     """Once every chunk is in: spend the review budget, and compare the responses with the model's own."""
-    from scoring.evaluation import Observation, drift_warnings
-
-    def sample(rows: QuerySet[Any]) -> list[Observation]:
-        ids = list(rows.order_by("pk").values_list("pk", flat=True))
-        spread = rows.filter(pk__in=ids[:: len(ids) // _DRIFT_SAMPLE + 1])
-        return [
-            Observation(text, score, confidence, bool(flags))
-            for text, score, confidence, flags in spread.values_list(
-                "response__text", "score", "confidence", "flags"
-            )
-        ]
-
     claim.progress(0, "Choosing the responses for people")
     scoring = _scoring_of(claim)
-    findings = drift_warnings(sample(scoring.run.predictions.all()), sample(scoring.scores.all()))
-    if scoring.calls:  # The responses in doubt are no sample of the rest.
-        findings = scoring.drift
+    findings = _drift(scoring, _sample(scoring.scores.all()))
     with claim.finishing():
         lock_scales([scoring.run.item_id])
         refer_within_budget(scoring.run.item, scoring.percent)
         Scoring.objects.filter(pk=scoring.pk).update(drift=findings)
+
+
+def _drift(scoring: Scoring, scored: list[_Scored]) -> list[str]:
+    from scoring.evaluation import Observation, drift_warnings
+
+    if scoring.calls:  # The responses in doubt are no sample of the rest.
+        return list(scoring.drift)
+    learned, new = (
+        [Observation(text, score, confidence, bool(flags)) for text, score, confidence, flags in rows]
+        for rows in (_sample(scoring.run.predictions.all()), scored)
+    )
+    return list(drift_warnings(learned, new))
+
+
+def _sample(rows: QuerySet[Any]) -> list[_Scored]:
+    ids = list(rows.order_by("pk").values_list("pk", flat=True))
+    spread = rows.filter(pk__in=ids[:: len(ids) // _DRIFT_SAMPLE + 1])
+    return list(spread.values_list("response__text", "score", "confidence", "flags"))
 
 
 def _unscored() -> QuerySet[Response]:

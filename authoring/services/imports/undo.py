@@ -154,8 +154,8 @@ def remove_students_with_no_work(students: QuerySet[Student]) -> None:
     """Those whom a roster named stay, as do those who have a link to answer by."""
     tables = (Response.every, ImportRow.objects, Attempt.objects, StudentLink.objects)
     unnamed = (~Exists(rows.filter(student=OuterRef("pk"))) for rows in tables)
-    for some in chunks(list(students.filter(*unnamed, listed=False).values_list("pk", flat=True))):
-        delete_rows(Student.objects.filter(pk__in=some))
+    # In one go: they have no row in those tables, so deleting what hangs from them picks no others.
+    delete_rows(students.filter(*unnamed, listed=False))
 
 
 def _remove_what_it_set_up(batch: Import) -> None:

@@ -43,6 +43,13 @@ def test_only_a_published_model_scores(score, make_run):
     assert "no published model" in score().text
 
 
+def test_a_classs_worth_is_scored_and_referred_in_one_job(published, score, run_jobs, monkeypatch):
+    monkeypatch.setattr(scorings, "CHUNK", 1000)
+    score(50)
+    assert [job.kind for job in run_jobs()] == ["score"]
+    assert tally(published.item) == Tally(150, 130, 10, 10, 0)
+
+
 def test_every_response_is_scored_once_and_the_counts_reconcile(published, score, run_jobs, model, client_as):
     item = published.item
     assert tally(item) == Tally(150, 130, 0, 0, 20)
