@@ -1,12 +1,13 @@
 """Where each of a project's items stands: its models, and what has changed since it was last trained."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Case, Count, Max, Q, QuerySet, When
 
-from authoring.models import Edit, HumanScore, Item, Response, Run
+from authoring.models import Edit, HumanScore, Item, Project, Response, Run
 from authoring.models.publications import Publication
 from authoring.models.scorings import Scoring
 from authoring.services.held_out import counted, is_usable
@@ -57,6 +58,16 @@ def latest_runs(items: Sequence[Item]) -> QuerySet[Run]:
     """The newest finished run of each item that has one."""
     finished = Run.objects.filter(item__in=items, finished_at__isnull=False)
     return Run.objects.filter(pk__in=finished.values("item").annotate(last=Max("pk")).values("last"))
+
+
+def items_by_name(project: Project) -> list[Item]:
+    """As a person sorts them, with 'Q2' before 'Q10'."""
+
+    def parts(item: Item) -> list[tuple[int, str]]:
+        pieces = re.split("([0-9]+)", item.name_key)
+        return [(int(piece), "") if at % 2 else (0, piece) for at, piece in enumerate(pieces)]
+
+    return sorted(project.items.order_by("pk"), key=parts)
 
 
 def item_statuses(items: Sequence[Item], among: Q | None = None) -> list[ItemStatus]:

@@ -27,7 +27,7 @@ from authoring.services.imports.drafts import (
 from authoring.services.imports.items import plan_items
 from authoring.services.imports.undo import action_to_undo, scores_given_since, undo_import
 from authoring.services.imports.values import Choices, choices_of, outcome_of
-from authoring.services.imports.versions import effect_version, stored_version
+from authoring.services.imports.versions import items_version, stored_version
 from authoring.views.paging import paginate
 from authoring.views.previews import preview_context, take_choices
 
@@ -103,7 +103,7 @@ def detail(request: Request, import_id: int) -> HttpResponse:
     if batch.kind == Import.Kind.ITEMS:
         stored = stored_version(batch)
         planned, problems = plan_items(batch, tables[0])
-        context["seen"] = f"{stored} {effect_version(planned)}"
+        context["seen"] = f"{stored} {items_version(planned)}"
         return render(
             request,
             "imports/items.html",

@@ -14,7 +14,7 @@ from authoring.services.imports.plan import Plan, make_plan
 from authoring.services.imports.routes import Route
 from authoring.services.imports.running import confirm_import
 from authoring.services.imports.values import Target, choices_of
-from authoring.services.imports.versions import effect_version, is_outdated, stored_version
+from authoring.services.imports.versions import is_outdated, responses_version, stored_version
 from scoring import InputError
 from scoring.formats import (
     LAYOUT_NAMES,
@@ -74,7 +74,7 @@ def preview_context(request: Request, batch: Import, tables: Sequence[Table]) ->
             "row_count": len(table.rows),
             "choices": choices,
             "carried": carried_choices(choices),
-            "seen": f"{stored} {effect_version(comparison)}",
+            "seen": f"{stored} {responses_version(plan, comparison)}",
             "may_lack_header": choices.no_header or not count_known_headings(table.header),
             "obstacle": plan.obstacle,
             "unsure": len(plan.columns.unsure or guessed.unsure),

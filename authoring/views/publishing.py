@@ -18,7 +18,7 @@ from authoring.permissions import Action, Request, get_item, get_project, get_ru
 from authoring.services import publishing
 from authoring.services.comparing import compare
 from authoring.services.held_out import counted, finished_runs, report_of
-from authoring.services.item_status import item_statuses
+from authoring.services.item_status import item_statuses, items_by_name
 from authoring.services.recipes import time_to_retrain
 from authoring.services.samples import reports_of
 from authoring.services.training import start_training
@@ -112,7 +112,7 @@ def project_models(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id)
     # Jobs first, so that one which ends while the rest is read still has the page load again.
     jobs = _jobs(project)
-    rows = item_statuses(list(project.items.order_by("name")), readable(request))
+    rows = item_statuses(items_by_name(project), readable(request))
     context = {
         "project": project,
         "rows": rows,
@@ -142,7 +142,7 @@ def retrain(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.PUBLISH)
     which = request.POST.get("which", "all")
     by_recipe = defaultdict(list)
-    for row in item_statuses(list(project.items.order_by("name"))):
+    for row in item_statuses(items_by_name(project)):
         if which in ("all", str(row.item.pk)) or (which == "changed" and row.is_due):
             by_recipe[row.recipe].append(row.item)
     started = [
@@ -159,7 +159,7 @@ def retrain(request: Request, project_id: int) -> HttpResponse:
 @require_POST
 def publish_ready(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id, Action.PUBLISH)
-    for row in item_statuses(list(project.items.order_by("name"))):
+    for row in item_statuses(items_by_name(project)):
         if row.latest and row.is_ready_to_publish:
             with refusal_as_message(request):
                 publishing.publish(run=row.latest, actor=request.user)

@@ -19,7 +19,7 @@ from authoring.models import Run
 from authoring.permissions import Action, Request, get_project, get_run
 from authoring.services.curves import draw_curve, start_curve
 from authoring.services.held_out import finished_runs, is_on_test_set, is_usable, report_of
-from authoring.services.item_status import item_statuses
+from authoring.services.item_status import item_statuses, items_by_name
 from authoring.services.publishing import needs_reason, publications
 from authoring.services.samples import (
     FEWEST_TO_SAMPLE,
@@ -72,7 +72,7 @@ def report_file(request: Request, run_id: int) -> HttpResponse:
 @require_safe
 def project_report_file(request: Request, project_id: int) -> HttpResponse:
     project = get_project(request, project_id)
-    chosen = [row.published or row.latest for row in item_statuses(list(project.items.order_by("name")))]
+    chosen = [row.published or row.latest for row in item_statuses(items_by_name(project))]
     runs = Run.objects.filter(pk__in=[run.pk for run in chosen if run]).select_related("item__project")
     return _printable(request, project.name, list(runs.defer("scheme").order_by("item__name")))
 

@@ -1,5 +1,7 @@
 """Scoring the rest, for one item or for a whole project."""
 
+from math import ceil
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -55,7 +57,7 @@ def scoring(request: Request, item_id: int) -> HttpResponse:
         "sampled_run": item.runs.filter(blind_scores__isnull=False, blind_scores__human_score=None)
         .values_list("pk", flat=True)
         .first(),
-        "budgets": [(share, reviewable * share // 100, steps.get(share)) for share in REVIEW_PERCENTS],
+        "budgets": [(share, ceil(reviewable * share / 100), steps.get(share)) for share in REVIEW_PERCENTS],
         "has_older_scores": others.exists(),
     }
     return render(request, "reports/scoring.html", context)

@@ -1,7 +1,7 @@
 """The one interface of every learner: `Estimator.fit` gives a `Predictor`, which is stored and predicts.
 
-To add a learner, subclass both in a new file, and put the estimator in a recipe. Folds, cut points, flags,
-rules and storage then apply to it.
+To add a learner, subclass both in a new file, and put the estimator in a recipe, which `outlines` names.
+Folds, cut points, flags, rules and storage then apply to it.
 """
 
 from abc import abstractmethod

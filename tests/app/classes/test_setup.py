@@ -183,16 +183,12 @@ def test_a_preview_imports_to_the_class_that_it_shows_whatever_another_tab_chose
     assert confirm(preview).school_class != other != shown
 
 
-def test_a_preview_does_not_overwrite_a_score_that_came_after_it(teacher, school_class, items):
-    quiz = make_quiz(school_class, items[:1])
-    first, second = (
-        upload(
-            teacher,
-            url("assignment_upload", quiz),
-            f"email,response,score\n8a-1@example.org,Dry.,{n}\n".encode(),
-        )
-        for n in (1, 2)
-    )
+def test_a_preview_does_not_overwrite_a_score_that_came_after_it(teacher):
+    def bring(to, mark):
+        return upload(teacher, to, canvas((1, 1, "It is less dense.", mark), questions=(1,)))
+
+    quiz = confirm(bring(url("upload_new"), 0.5))
+    first, second = (bring(url("assignment_upload", quiz), mark) for mark in (1, 2))
     confirm(first)
     again = teacher.get(form_of(second, "target")(confirm="").url)
     assert ("Nothing was imported" in again.text, Response.objects.get().human_score) == (True, 1)

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from authoring.models import Question, User
 from authoring.models.grading import Deduction
+from authoring.services.classes import set_teacher
 from authoring.services.exports.results import Results
 from authoring.services.releases import release
 from authoring.services.values import edit_values
@@ -96,12 +97,16 @@ def test_other_classes_change_only_if_they_are_hers_and_not_handed_back(
 ):
     pk = deduct(teacher, question, 0, 3)
     users["colleague"] = User.objects.create_user("colleague")
+    # She took the deduction up while she taught its class too.
+    shared = {"school_class": question.assignment.school_class, "user": users["colleague"], "actor": None}
+    set_teacher(teaches=True, **shared)
     others = []
     for name, who in (("8B", "teacher"), ("8C", "teacher"), ("9A", "colleague")):
         others.append(
             make_quiz(make_class(item.project, users[who], name), [item], [(BOTH,)]).questions.get()
         )
         give(client_as(who), others[-1], 0, 3, deductions=pk)
+    set_teacher(teaches=False, **shared)
     release(assignment=others[1].assignment, actor=users["teacher"])
     page = preview(prices(teacher, question), **{f"points-{pk}": 2})
     assert [effect.ticked for effect in page.context["effects"]] == [True, False, True]

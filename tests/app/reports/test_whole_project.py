@@ -58,3 +58,10 @@ def test_each_item_keeps_its_budget_and_one_refusal_stops_no_other(project, add_
     run_jobs()
     done = Scoring.objects.filter(scored=2).values_list("run__item", "percent")
     assert dict(done) == {usual.pk: 50, fresh.pk: 15}
+
+
+def test_the_models_page_lists_numbered_items_in_order(project, client_as):
+    for name in ("Q10", "q2", "Q1"):
+        project.items.create(name=name, max_score=1)
+    rows = client_as("admin").get(reverse("project_models", args=[project.pk])).context["rows"]
+    assert [row.item.name for row in rows] == ["Q1", "q2", "Q10"]
