@@ -132,7 +132,8 @@ def _cross_validated(samples: Sequence[Sample]) -> Iterator[list[object]]:
 
 @cache
 def _samples(data: Path) -> list[Sample]:
-    draw, samples = random.Random(0), []
+    draw = random.Random(0)
+    samples: list[Sample] = []
     with one_thread():
         for name, source in SOURCES.items():
             split = read_probes(PROBES) if name == "probes" else read_split(data, name, "train")

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
+from typing import cast
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,9 +15,10 @@ from benchmarks.accuracy import Results, kappas, score
 from benchmarks.datasets import Split, data_parser, print_table, read_split, unscored
 from benchmarks.fit_judge import weights_without, without_data_set
 from scoring.estimators.recipes import RECIPES
-from scoring.patterns.edits import AddMark
+from scoring.patterns.edits import AddMark, Edit
 from scoring.patterns.scheme import Mark
 from scoring.pretrained.inference import load_inference_model
+from scoring.training.model import Model
 from scoring.training.pipeline import train
 
 FULL = RECIPES["full"]
@@ -37,7 +39,8 @@ _RUBRICS = {
 
 def short_answers(data: Path) -> None:
     """With no scores, and no response seen."""
-    bank, results = read_split(data, "scientsbank", "train"), {}
+    bank = read_split(data, "scientsbank", "train")
+    results: Results = {}
     units = sorted({item.unit for item in bank.items})
     for fold in range(_UNIT_FOLDS):
         own = Split([item for item in bank.items if item.unit in units[fold::_UNIT_FOLDS]], bank.by_item)
@@ -65,15 +68,17 @@ def listed_content(data: Path) -> None:
 
 def ideas(data: Path) -> None:
     """Against Tandalla's marks. A person marks the responses of which the judge is least sure."""
-    split, rows = read_split(data, "asap", "train", tuple(_RUBRICS)), [[], []]
+    split = read_split(data, "asap", "train", tuple(_RUBRICS))
+    rows: list[list[float]] = [[], []]
     for item in (replace(item, rubric=_RUBRICS[item.id]) for item in split.items):
-        responses, edits = split.by_item[item.id], []
+        responses = split.by_item[item.id]
+        edits: list[Edit] = []
         with (data / "asap" / "ideas" / f"{item.id}.csv").open(encoding="utf-8") as file:
             by_id = {row[0]: row[1:] for row in csv.reader(file)}
         truth = np.array([by_id[response.id] for response in responses]) == "1"
         marked = np.zeros_like(truth)
         for round_ in range(_MARKING_ROUNDS + 1):
-            model = train([item], responses, edits={item.id: edits}).items[item.id].model
+            model = cast(Model, train([item], responses, edits={item.id: edits}).items[item.id].model)
             chances = (
                 model.items[item.id]
                 .read([r.text for r in responses], model.loaded_encoder())[0]

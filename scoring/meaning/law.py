@@ -153,8 +153,7 @@ def _ruled_out(readings: Readings, idea: Idea) -> Booleans:
 
 
 def _matched(readings: Readings, idea: Idea) -> Booleans:
-    matched: Booleans = readings.columns(map(finding_pattern, idea.graphs)).any(axis=1)
-    return matched
+    return np.asarray(readings.columns(map(finding_pattern, idea.graphs)).any(axis=1))
 
 
 def _ruling(idea: str, *, stated: bool, spans: tuple[Span, ...] = ()) -> Finding:

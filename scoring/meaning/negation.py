@@ -8,6 +8,7 @@ from scoring.text.lexicon import lemma
 from scoring.text.stopwords import NEGATORS
 
 _DENIALS = NEGATORS | {
+    "non",
     "nothing",
     "nobody",
     "none",

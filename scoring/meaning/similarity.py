@@ -69,7 +69,7 @@ def compare(
     if not measures.size:
         return Similarities(measures)
     negates = np.array([any(word.endswith(NEGATED) for word in text.words) for text in texts])
-    prompt = _read_prompt(readings.reader, question)
+    prompt = read_question(readings.reader, question)
     for at, idea in enumerate(ideas):
         wordings = [_by_words(readings, prompt, idea, index, negates) for index in range(len(idea.graphs))]
         measures[:, at, 1 : len(BY_WORDS)] = np.max(wordings, axis=0)
@@ -84,7 +84,7 @@ def compare(
 
 
 @lru_cache(maxsize=32)
-def _read_prompt(reader: Reader, prompt: str) -> Readings:
+def read_question(reader: Reader, prompt: str) -> Readings:
     return reader.read(reader.corpus([prompt]))
 
 

@@ -87,7 +87,8 @@ class InferenceModel:
         With `remember`, the cache on disk is read and filled. The result is the same either way.
         """
         keys = {f"{premise}\0{hypothesis}": (premise, hypothesis) for premise, hypothesis in pairs}
-        names, done = list(keys), {}
+        names = list(keys)
+        done: dict[str, Encoding] = {}
         with VectorCache(self.digest, 1, enabled=remember) as disk, ThreadPoolExecutor(cores()) as threads:
             for start in range(0, len(names), _CHUNK):
                 chunk = names[start : start + _CHUNK]
@@ -97,10 +98,10 @@ class InferenceModel:
                 fresh = {name: Encoding(each, _NO_PIECES) for name, each in zip(missing, odds, strict=True)}
                 disk.put(fresh)
                 done |= fresh
-        return np.array([done["\0".join(pair)].vector for pair in pairs], float).reshape(-1, 2)
+        return np.array([done["\0".join(pair)].vector for pair in pairs], np.float64).reshape(-1, 2)
 
     def _read_pair(self, pair: tuple[str, str]) -> NDArray[np.float32]:
-        pieces = np.array([self._tokenizer.encode(*map(encodable, pair)).ids])
+        pieces = np.array([self._tokenizer.encode(encodable(pair[0]), encodable(pair[1])).ids])
         logits = self._session.run(None, deberta.inputs(pieces))[0][0]
         rest = [np.logaddexp.reduce(np.delete(logits, label)) for label in (_ENTAILS, _CONTRADICTS)]
         return np.array(logits[[_ENTAILS, _CONTRADICTS]] - rest, np.float32)

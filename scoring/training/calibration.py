@@ -35,6 +35,8 @@ class RubricTrust(Struct, frozen=True):
     scored: int
     binds: bool = True
     """Whether firm findings limit a score. They do until people's scores show that they should not."""
+    decides: bool = False
+    """Whether the marking table gives the score. It does until a person's score first differs from it."""
 
     @property
     def weight(self) -> float:
@@ -59,10 +61,10 @@ class Calibration(Struct, frozen=True):
         return np.array(self.scale.points)[np.searchsorted(self.cuts, raw, side="right")]
 
     def marked(self, score: float, marked: RubricScore | None) -> float:
-        """A score of the cut points, after the findings. With no human score, the marking table decides."""
+        """A score of the cut points, after the findings."""
         if self.rubric is None or marked is None:
             return score
-        if marked.is_listed or not self.rubric.scored:
+        if marked.is_listed or self.rubric.decides:
             return marked.score
         return min(max(score, marked.floor), marked.ceiling) if self.rubric.binds else score
 
@@ -73,7 +75,9 @@ class Calibration(Struct, frozen=True):
         binding, free = replace(self, rubric=RubricTrust(scored)), self.scores(raw)
         bounded = np.array(list(map(binding.marked, free.tolist(), marks)))
         harm = np.abs(bounded - human).sum() - np.abs(free - human).sum()
-        return replace(self, rubric=RubricTrust(scored, binds=bool(harm <= self.scale.step)))
+        agreed = [each is not None and each.score == given for each, given in zip(marks, human, strict=True)]
+        decides = all(agreed) if agreed else not scored
+        return replace(self, rubric=RubricTrust(scored, binds=bool(harm <= self.scale.step), decides=decides))
 
     def confidence(self, raw: Numbers, scores: Numbers | None = None) -> Floats:
         """The chance that a person gives these scores, by default those of the cut points."""

@@ -57,7 +57,7 @@ class ItemModel(ItemPart, frozen=True, kw_only=True, dict=True):
     @cached_property
     def _judge(self) -> Callable[[Encoder | None], Judge | None]:
         return cache(
-            lambda encoder: self.judge and Judge(self.item.prompt, self._reader, encoder, self.judge)
+            lambda encoder: Judge(self.item.prompt, self._reader, encoder, self.judge) if self.judge else None
         )
 
     @cached_property
