@@ -23,7 +23,6 @@ from scoring.estimators.recipes import Recipe
 from scoring.features.prior import expected_rubric_scores
 from scoring.items import Item, Response
 from scoring.meaning.judge import Judge, JudgeSettings
-from scoring.meaning.law import Law
 from scoring.meaning.similarity import compare
 from scoring.meaning.table import FindingsTable
 from scoring.meaning.weights import WEIGHTS_FILE, Coefficients, JudgeWeights, logits, shipped_weights
@@ -173,12 +172,10 @@ def _sample(source: str, item: Item, scheme: Scheme, responses: list[Response]) 
         item.prompt, reader, encoder, JudgeSettings(weights=shipped_weights(), entails=True), remember=True
     )
     wanted = np.tile([not idea.criterion for idea in scheme.ideas], (len(responses), 1))
-    evidence, _ = judge.weigh(table, encodings, wanted)
+    evidence, _ = judge.classifier.classify(table, encodings, wanted)
     if "entails" not in evidence.columns:
         return Sample(source, item, scheme, {}, earned)
-    evidence.infer(
-        load_inference_model(), Law(item.prompt, scheme, {}), table.inferred, alone=True, remember=True
-    )
+    evidence.add_entailment(load_inference_model(), table.inferred, alone=True, remember=True)
     # A hedge is never credited, so it has nothing to teach.
     kept = ~evidence.columns["hedge"].any(axis=1)
     columns = {name: (column * wanted)[kept] for name, column in evidence.columns.items()}

@@ -20,7 +20,7 @@ from scoring.patterns.scheme import Scheme
 # The prior's standard deviations, in logits: of an idea's intercept, and along a clause's vector and terms.
 _INTERCEPT_SD, _VECTOR_SD, _TERM_SD = 0.7, 4.0, 4.0
 _MARK_WEIGHT, _MARK_WEIGHT_AMONG_SCORES = 4, 30  # responses' worth of evidence
-_EM_ROUNDS, _STEPS, _STEPS_FOR_MARKS = 9, 10, 40
+_EM_ROUNDS, _STEPS, _STEPS_FOR_MARKS = 9, 10, 40  # the steps are L-BFGS iterations in one round
 
 # A clause's log odds before learning from scores: a slope times the amount by which its similarity, less a
 # share of its shortfall from the idea that it is nearest, passes a threshold.
@@ -45,7 +45,9 @@ class Examples(NamedTuple):
 
 class Adaptation(Struct, frozen=True, kw_only=True):
     from_scores: bool
+    """Whether it learned from scores. It then starts from similarity, not from the classifier's log odds."""
     centre: Floats
+    """The mean of the clauses' vectors."""
     weights: Floats
     """A column for each idea, and rows for the intercept, the vector and the terms."""
 
@@ -63,19 +65,22 @@ class Adaptation(Struct, frozen=True, kw_only=True):
         centre = np.concatenate([each.clauses.vectors for each in examples]).mean(axis=0)
         dense, terms = zip(*(_design(each.clauses, centre) for each in examples), strict=True)
         design = np.concatenate(dense), sparse.vstack(terms, "csr")
-        offsets = np.concatenate([_prior(e.clauses, e.log_odds, from_scores=scored.any()) for e in examples])
+        offsets = np.concatenate(
+            [_offsets(e.clauses, e.log_odds, from_scores=scored.any()) for e in examples]
+        )
         sizes = np.concatenate([np.diff(each.clauses.starts) for each in examples])
         starts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
         mark_weight = _MARK_WEIGHT_AMONG_SCORES if scored.any() else _MARK_WEIGHT
         counts = np.where(marked, mark_weight, scored[:, None] & credited)
 
         def loss(flat: Floats, labels: Floats) -> tuple[float, Floats]:
+            """The penalised log loss and its gradient. A response's clauses are pooled by log-sum-exp."""
             by_clause = offsets + _product(design, flat.reshape(-1, len(credited)))
             greatest = np.maximum.reduceat(by_clause, starts)
-            shares = np.exp(by_clause - greatest[owners])
-            totals = np.add.reduceat(shares, starts)
+            softmax = np.exp(by_clause - greatest[owners])
+            totals = np.add.reduceat(softmax, starts)
             pooled = greatest + np.log(totals)
-            slopes = (shares * (counts * (sigmoid(pooled) - labels) / totals)[owners]).astype(np.float32)
+            slopes = (softmax * (counts * (sigmoid(pooled) - labels) / totals)[owners]).astype(np.float32)
             gradient = np.concatenate([design[0].T @ slopes, design[1].T @ slopes]).ravel()
             misfit = (counts * (np.logaddexp(0, pooled) - labels * pooled)).sum()
             return float(misfit + flat @ flat / 2), gradient + flat
@@ -97,13 +102,13 @@ class Adaptation(Struct, frozen=True, kw_only=True):
         dense, terms = _design(clauses, self.centre)
         # In double precision, so that no response's finding depends on its batch.
         correction = _product((dense.astype(float), terms), self.weights)
-        by_clause = _prior(clauses, log_odds, from_scores=self.from_scores) + correction
+        by_clause = _offsets(clauses, log_odds, from_scores=self.from_scores) + correction
         best = clauses.best(by_clause)
         return np.take_along_axis(by_clause, best, axis=0), best
 
 
-def _prior(clauses: Clauses, log_odds: Floats, *, from_scores: bool) -> Floats:
-    """Clauses by ideas."""
+def _offsets(clauses: Clauses, log_odds: Floats, *, from_scores: bool) -> Floats:
+    """The log odds that the weights correct, as clauses by ideas."""
     similarity = (clauses.weakest + clauses.weakest_of_all) / 2
     if from_scores:
         shortfall = similarity.max(axis=1, keepdims=True) - similarity
@@ -131,7 +136,7 @@ def _product(design: tuple[Floats, sparse.csr_array], weights: Floats) -> Floats
 
 
 def _given_scores(scheme: Scheme, chances: Floats, scores: Floats) -> Floats:
-    """The chance of each idea given the score, taking the ideas as independent and of equal worth."""
+    """The E-step: each idea's chance given the score, taking the ideas as independent and of equal worth."""
     needed, top = round(ideas_needed(scheme)), max(band.points for band in scheme.marking)
     by_count = table_scores(scheme, np.arange(needed + 1) * top / needed)
     step = max(by_count[-1] - by_count[0], 1e-9) / needed

@@ -31,13 +31,14 @@ REASONS: dict[Fault, str] = {
     "negation": "A “not” is added or missing, which turns it around.",
     "rival": "It names something else.",
 }
-_KINDS: dict[str, Fault] = {fault: fault for fault in FAULTS}
-_SHORT_ANSWER_WORDS = 3
+_KINDS: dict[str, Fault] = {fault: fault for fault in FAULTS}  # the conflicts that are faults
+_SHORT_ANSWER_WORDS = 3  # an idea with no more content words than this, beyond the question's, is one answer
+# A word list needs an idea of more than so many phrases, and at least so many of its words.
 _CLAIM_PARTS, _LISTED_WORDS = 2, 4
-_DIRECTIONS = frozenset({"to", "from", "into", "out", "on", "off", "over", "under"})
+_DIRECTIONS = frozenset[str]().union(*hedges.OPPOSITE_DIRECTIONS)
 
 
-class Checked(Struct, frozen=True):
+class FoundFault(Struct, frozen=True):
     fault: Fault
     spans: tuple[Span, ...]
 
@@ -49,45 +50,54 @@ class Checks:
         self._reader = reader
         self._content = lru_cache(maxsize=256)(lambda text: Content(Passage(reader.normalise(text))))
         scheme = reader.scheme
-        self._words = {idea.id: self._roots(idea) for idea in scheme.ideas}
-        self._given = {root(token.text) for token in reader.normalise(question).tokens}
-        self._expected = {word for i in scheme.ideas if not i.misconception for word in self._words[i.id]}
+        self._idea_words = {idea.id: self._roots(idea) for idea in scheme.ideas}
+        self._question_words = {root(token.text) for token in reader.normalise(question).tokens}
+        self._credited_words = {
+            word for i in scheme.ideas if not i.misconception for word in self._idea_words[i.id]
+        }
         self._needs_one = ideas_needed(scheme) == 1
 
-    def faults(self, idea: Idea, wording: str, response: NormalText) -> list[Checked]:
+    def faults(self, idea: Idea, wording: str, response: NormalText) -> list[FoundFault]:
         """`wording` is the idea's text or accepted answer that the response comes nearest."""
         passage = Passage(response)
         alignment = Alignment(self._content(wording), Content(passage), both_ways=False)
         found = [
-            Checked(_KINDS[conflict.kind], tuple(sorted({passage.spans[at] for at in conflict.response})))
+            FoundFault(_KINDS[conflict.kind], tuple(sorted({passage.spans[at] for at in conflict.response})))
             for conflict in find_conflicts(alignment)
             if conflict.kind in _KINDS
         ]
         if not idea.misconception and (span := self._hedge(idea, wording, response)):
-            found.insert(0, Checked("hedge", (span,)))
+            found.insert(0, FoundFault("hedge", (span,)))
         if self._lists_words(idea, wording, passage):
-            return [Checked("word list", ())]
+            return [FoundFault("word list", ())]
         return found
 
     def _lists_words(self, idea: Idea, wording: str, response: Passage) -> bool:
-        """Whether it is nothing but the rubric's content words, and has a claim's out of their order."""
+        """Whether it is a jumble: only the item's content words, with the idea's out of their order."""
         claim = self._content(wording).roots
         places = [claim.index(word) for word in response.roots if word in claim]
         is_bare = (
-            len(response.content) == len(response.words) and {*response.roots} <= self._expected | self._given
+            len(response.content) == len(response.words)
+            and {*response.roots} <= self._credited_words | self._question_words
         )
         is_claim = len(idea.graph.vertices) > _CLAIM_PARTS
         return is_bare and is_claim and len(places) >= _LISTED_WORDS and places != sorted(places)
 
     def _hedge(self, idea: Idea, wording: str, response: NormalText) -> Span | None:
         content = {root(word) for word in self._content(wording).passage.words if word not in STOP_WORDS}
-        is_choice = content <= self._given  # as in "Does it sink or float?"
-        own = self._words[idea.id] if is_choice else self._words[idea.id] - (self._given - _DIRECTIONS)
-        is_short = self._needs_one and len(content - self._given - LIGHT_WORDS) <= _SHORT_ANSWER_WORDS
-        return hedges.hedge(response, own, self._expected, one_answer=is_short)
+        is_choice = content <= self._question_words  # as in "Does it sink or float?"
+        own = (
+            self._idea_words[idea.id]
+            if is_choice
+            else self._idea_words[idea.id] - (self._question_words - _DIRECTIONS)
+        )
+        is_short = (
+            self._needs_one and len(content - self._question_words - LIGHT_WORDS) <= _SHORT_ANSWER_WORDS
+        )
+        return hedges.hedge(response, own, self._credited_words, one_answer=is_short)
 
     def _roots(self, idea: Idea) -> set[str]:
-        """Of its wordings' words, and of their classes' alternatives."""
+        """The roots of the idea's content words, in all its wordings, and of their alternatives."""
         steps = [step for wording in self._reader.wordings[idea.id] for step in wording]
         forms = {form.rstrip("~") for step in steps for form in self._reader.literals.of(step)}
         texts = (idea.text, *idea.accepted)

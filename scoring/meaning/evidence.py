@@ -1,14 +1,30 @@
-"""What the judge's regressions weigh, gathered step by step so that the costly steps can be skipped."""
+"""The features of the judge's regressions, added step by step so that the costly steps can be skipped.
 
-from collections.abc import Sequence
+Models store their weights under these names. Beside the measures of `similarity` and the faults of `checks`:
+
+| Column | Is |
+|---|---|
+| length, idea length | The log of the response's or the idea's words over a usual number |
+| alternatives | The log of how many near-duplicate ideas would earn the same credit |
+| nearer a rejected answer | By how much the cosine with a rejected answer passes that with any accepted one |
+| nearer another idea | By how much the idea's nearest clause has a greater recall of another idea |
+| precision | BERTScore precision of that clause and the next |
+| nearness to the question | The cosine similarity of the response and the question |
+| own mark | 1 if the marking table gives partial credit, so that each idea earns points of its own |
+| entails, contradicts | The inference model's scaled log odds; "alone", when read without the question |
+| X by idea length, own mark entailed | Interactions: the products of two columns |
+| own mark unsupported | With partial credit, how far both its distinctive words and entailment fall short |
+"""
+
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
 import numpy as np
 
 from scoring.arrays import Booleans, Floats, sigmoid
 from scoring.meaning import checks, entailment
-from scoring.meaning.checks import Checked, Checks
-from scoring.meaning.law import Law
+from scoring.meaning.checks import Checks, FoundFault
+from scoring.meaning.findings import Place
 from scoring.meaning.similarity import BY_ENCODER, BY_WORDS, Similarities, wording_texts
 from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Scheme
@@ -18,22 +34,29 @@ from scoring.pretrained.vectors import Encoding
 
 # Lengths enter as the log of their ratio to a usual one. Beyond the longest, more words are no help.
 _USUAL_WORDS, _LONGEST_WORDS = 10, 27
-_USUAL_RECALL, _USUAL_MARGIN = 0.6, 0.2
+_USUAL_RECALL, _USUAL_MARGIN = 0.6, 0.2  # these centre a recall, and scale a difference of cosines
 _ENOUGH_WORDS, _ENOUGH_ENTAILMENT = 0.6, 0.25  # an idea that has either is supported
-_LOG_ODDS_SCALE = 4
+_LOG_ODDS_SCALE = 4  # brings them to the size of the other features, which share their penalty
 _NOT_ASKED = (-6.0, -4.0)  # the log odds of entailment and contradiction between unrelated texts
 
 
 class EvidenceTable:
     """`columns` holds named arrays of responses by ideas."""
 
-    def __init__(self, question: str, readings: Readings, similarities: Similarities) -> None:
+    def __init__(
+        self,
+        question: str,
+        readings: Readings,
+        similarities: Similarities,
+        restate: Callable[[int, str], str],
+    ) -> None:
+        self._restate = restate
         self._question, self._readings, self._similarities = question, readings, similarities
         self._ideas = ideas = readings.scheme.ideas
         ones = np.ones(readings.found.shape)
         words = np.array([len(text.words) for text in readings.corpus.texts])[:, None] * ones
         names = (BY_WORDS + BY_ENCODER)[: similarities.measures.shape[2]]
-        self.words = words
+        self.word_counts = words
         self.columns: dict[str, Floats] = {
             "intercept": ones,
             **{name: similarities[name] for name in names},
@@ -45,8 +68,9 @@ class EvidenceTable:
             # Where each idea earns a mark of its own, being on the topic is not enough for it.
             "own mark": ones * (len(readings.scheme.marking) > 2),
         }
-        self.faults: dict[tuple[int, int], Checked] = {}
+        self.faults: dict[Place, FoundFault] = {}
         self.nearest = None
+        """The clause that comes nearest each idea, if there is an encoder."""
         self._wordings = np.full(ones.shape, "", object)
         self._wordings[:] = [idea.text for idea in ideas]
         if (clauses := similarities.clauses) and similarities.to_prompt is not None:
@@ -63,7 +87,7 @@ class EvidenceTable:
                 * self.columns["idea length"],
             }
 
-    def compare_listed_answers(self, encoder: Encoder, encodings: Sequence[Encoding]) -> None:
+    def add_listed_answers(self, encoder: Encoder, encodings: Sequence[Encoding]) -> None:
         """Choose each idea's wording that is nearest each response, and set it against the rejected ones."""
         reader, responses = self._readings.reader, np.array([each.vector for each in encodings], float)
         for at, idea in enumerate(self._ideas):
@@ -76,15 +100,16 @@ class EvidenceTable:
                 margin = wrong.max(axis=1, initial=-1) - right.max(axis=1)
                 self.columns["nearer a rejected answer"][:, at] = margin.clip(0) / _USUAL_MARGIN
 
-    def check(self, checker: Checks, wanted: Booleans) -> None:
-        for row, at in np.argwhere(wanted & (self.words <= checks.MAX_WORDS)).tolist():
+    def add_faults(self, checker: Checks, wanted: Booleans) -> None:
+        """Each fault sets its column, and the first of a pair is kept to give as the reason."""
+        for row, at in np.argwhere(wanted & (self.word_counts <= checks.MAX_WORDS)).tolist():
             found = checker.faults(self._ideas[at], self._wordings[row, at], self._readings.corpus.texts[row])
             for each in reversed(found):
                 self.columns[each.fault][row, at] = 1
                 self.faults[row, at] = each
 
-    def infer(
-        self, model: InferenceModel, law: Law, wanted: Booleans, *, alone: bool, remember: bool
+    def add_entailment(
+        self, model: InferenceModel, wanted: Booleans, *, alone: bool, remember: bool
     ) -> Floats:
         """Ask the inference model, after the question or `alone`. Returns its chances of a contradiction."""
         clauses, reader = self._similarities.clauses, self._readings.reader
@@ -95,15 +120,15 @@ class EvidenceTable:
         places, pairs = [], []
         for row, at in np.argwhere(wanted).tolist():
             text = self._readings.corpus.texts[row].as_read()
-            premise = law.restated(at, entailment.premise(text, clauses, row, self.nearest[row, at]))
+            premise = self._restate(at, entailment.premise(text, clauses, row, self.nearest[row, at]))
             for wording in dict.fromkeys((self._ideas[at].text, self._wordings[row, at])):
                 places.append((row, at))
                 pairs.append((f"{before} {premise}".strip(), f"{before} {as_read(wording)}".strip()))
         log_odds = np.broadcast_to(_NOT_ASKED, (*wanted.shape, 2)).copy()
-        readings = model.log_odds(pairs, remember=remember)
+        answers = model.log_odds(pairs, remember=remember)
         # Of the idea's own text and its nearest wording, the one that fares better is written last.
-        for index in np.argsort(readings[:, 0] - readings[:, 1], kind="stable"):
-            log_odds[places[index]] = readings[index]
+        for index in np.argsort(answers[:, 0] - answers[:, 1], kind="stable"):
+            log_odds[places[index]] = answers[index]
         for at, label in enumerate(("entails", "contradicts")):
             name = f"{label} alone" if alone else label
             self.columns[name] = log_odds[:, :, at] / _LOG_ODDS_SCALE
@@ -123,9 +148,8 @@ def _near_duplicates(scheme: Scheme) -> Floats:
 
     Among many wordings of one answer, some will be near any response.
     """
-    if sum(idea.points for idea in scheme.ideas if not idea.misconception) <= max(
-        (b.points for b in scheme.marking), default=0
-    ):
+    offered = sum(idea.points for idea in scheme.ideas if not idea.misconception)
+    if offered <= max((band.points for band in scheme.marking), default=0):
         return np.ones(len(scheme.ideas))
     heads = [{word.head for word in idea.words if not word.function} for idea in scheme.ideas]
     dice = [[2 * len(one & other) / max(len(one) + len(other), 1) for other in heads] for one in heads]

@@ -8,6 +8,8 @@ from scoring.text.tokens import Span
 
 Verdict = Literal["stated", "contradicted", "absent"]
 Rung = Literal["person", "rubric", "value", "pattern", "similarity", "entailment", "language model"]
+Place = tuple[int, int]
+"""A response's row and an idea's column."""
 
 _UNSURE_WITHIN = 0.15  # of an even chance
 

@@ -7,15 +7,14 @@ from typing import Self
 import numpy as np
 
 from scoring.arrays import Booleans, Floats, Integers
-from scoring.meaning.checks import REASONS, Checked
+from scoring.meaning.checks import REASONS, FoundFault
 from scoring.meaning.clauses import as_typed
-from scoring.meaning.findings import Finding, Rung, Verdict
+from scoring.meaning.findings import Finding, Place, Rung, Verdict
 from scoring.meaning.similarity import Similarities
 from scoring.patterns.reading import Readings
 from scoring.text.tokens import Span
 
-_Place = tuple[int, int]
-_MATCHED, _UNMATCHED = 0.75, 0.25
+_MATCHED, _UNMATCHED = 0.75, 0.25  # the probabilities of an idea whose pattern does and does not match
 
 
 @dataclass(eq=False, kw_only=True)
@@ -25,15 +24,15 @@ class FindingsTable:
     probabilities: Floats
     """That the response states the idea. It does where this is above one half."""
     features: Floats
-    """The same before the judge learns from scores. Estimators read these, which do not know the scores."""
+    """The probabilities without what scores taught the judge. Estimators read these, so no target leaks."""
     denied: Booleans
     """Where there is evidence of a contradiction, which counts only if the idea is not stated."""
     inferred: Booleans
     """Where the inference model was asked."""
     nearest: Integers | None = None
     """The clause that comes nearest the idea."""
-    faults: dict[_Place, Checked] = field(default_factory=dict)
-    decided: dict[_Place, Finding] = field(default_factory=dict)
+    faults: dict[Place, FoundFault] = field(default_factory=dict)
+    decided: dict[Place, Finding] = field(default_factory=dict)
     """The findings of the rungs that give their own words and reasons."""
     notice: str = ""
     """Which rung could not be had, and why."""
@@ -60,7 +59,7 @@ class FindingsTable:
     def contradicted(self) -> Booleans:
         return self.denied & ~self.stated
 
-    def settle(self, decided: dict[_Place, Finding]) -> None:
+    def settle(self, decided: dict[Place, Finding]) -> None:
         """Put these findings in place of those so far."""
         self.decided |= decided
         for place, finding in decided.items():
@@ -72,6 +71,7 @@ class FindingsTable:
         return [self.decided.get((row, at)) or self._finding(row, at) for at in range(self.denied.shape[1])]
 
     def _finding(self, row: int, at: int) -> Finding:
+        """From the classifier's arrays. A match or a fault takes the credit, since it has words to show."""
         idea, chance = self.readings.scheme.ideas[at], float(self.probabilities[row, at])
         verdict: Verdict = "stated" if chance > 0.5 else "contradicted" if self.denied[row, at] else "absent"
         matched, fault = bool(self.readings.found[row, at]), self.faults.get((row, at))

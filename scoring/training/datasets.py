@@ -72,11 +72,11 @@ class ShortAnswerDataset(Dataset):
         settings = JudgeSettings(weights=weights, entails=self._entails, rulings=rulings_of(marks))
         judge = Judge(self.item.prompt, Reader(scheme), self._encoder, settings, remember=True)
         if len(self.human) < MANY_SCORES:
-            judge = judge.taught(marks)
+            judge = judge.adapted(marks)
         batch = self._batch(judge, suggester.corpus(scheme), rows, progress)
         if len(self.human) >= MANY_SCORES and fold is None:
             # This changes findings and no feature, so the folds can do without it.
-            judge = judge.taught(marks, (batch.findings, self.target[rows]))
+            judge = judge.adapted(marks, (batch.findings, self.target[rows]))
         self.judges[fold] = judge
         return TrainingSet(batch, self.target[rows], fold, held_out=len(self.folds) - len(rows))
 

@@ -72,7 +72,7 @@ def test_pages_say_when_the_inference_model_cannot_be_had(oil, client_as, monkey
     def unavailable():
         raise InferenceUnavailable("It is not in /secret.")
 
-    monkeypatch.setattr("scoring.meaning.judge.load_inference_model", unavailable)
+    monkeypatch.setattr("scoring.meaning.classifier.load_inference_model", unavailable)
     advice = " ".join(coaching.coach(oil, "The oil just weighs a little.").advice)
     assert "less sure" in advice
     assert "/secret" not in advice

@@ -1,0 +1,133 @@
+"""The judge's third and fourth rungs: the log odds that a response states a key idea.
+
+It is a cascade of the logistic regressions in `weights`. Each stage adds costlier evidence, for fewer pairs
+of response and idea: the patterns and `checks`, the encoder's similarities, the inference model's reading
+after the question, and its reading without it.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from scoring.arrays import Booleans, Floats, sigmoid
+from scoring.meaning.checks import Checks, Fault
+from scoring.meaning.evidence import EvidenceTable
+from scoring.meaning.mention import authored, judged_by_mention, mention_log_odds
+from scoring.meaning.table import FindingsTable
+from scoring.meaning.weights import JudgeWeights, logits
+from scoring.patterns.marking import ideas_needed
+from scoring.patterns.reading import Reader
+from scoring.patterns.scheme import Idea
+from scoring.pretrained.encoder import Encoder
+from scoring.pretrained.inference import InferenceUnavailable, load_inference_model
+from scoring.pretrained.vectors import Encoding
+
+DENIAL_LOGIT = -2
+"""Added for evidence of a contradiction, where no regression weighs it."""
+
+# Only a response with this recall of an idea, by the encoder or by its words, can have turned it around.
+_CHECKED_ENCODER_RECALL, _CHECKED_WORD_RECALL = 0.5, 0.3
+_CONTRADICTING_FAULTS: tuple[Fault, ...] = ("hedge", "swap", "cause", "opposite", "negation")
+# The most that these faults leave. The check of causes errs often enough to leave a doubt.
+_MAX_LOGITS: dict[Fault, float] = {"hedge": -2.5, "word list": -1.5, "cause": -0.4, "swap": -1.5}
+_PATTERN_MARGIN = 0.2  # in logits, by which the patterns' own verdict stands where there is no encoder
+
+# The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
+_SPARE_IDEAS = 1
+_MIN_ASKED_LOGIT = -2.5
+# It reads a response of up to so many words a second time, where the logit is within this of zero.
+_REREAD_WORDS, _REREAD_LOGIT = 12, 1.2
+# It takes one term for another of its kind, so a term that is not named is at best doubtful.
+_UNNAMED_TERM_LOGIT = -0.4
+# It also lets one clause pay for a neighbouring idea. So many logits go for each unit by which the clause is
+# nearer another idea, beyond an allowance.
+_RIVAL_SLOPE, _RIVAL_ALLOWANCE = 8, 0.2
+# Its contradiction counts from this probability, in a response with this recall of the idea.
+_CONTRADICTED_PROBABILITY, _CONTRADICTED_RECALL = 0.9, 0.55
+
+
+class IdeaClassifier:
+    """For one item's ideas. Safe to share between threads."""
+
+    def __init__(
+        self,
+        question: str,
+        reader: Reader,
+        encoder: Encoder | None,
+        weights: JudgeWeights,
+        restate: Callable[[int, str], str],
+        *,
+        entails: bool,
+        remember: bool,
+    ) -> None:
+        """`restate` rewrites a premise for the idea in a column. The rest is as for `Judge`."""
+        self._question, self._encoder, self._weights, self._restate = question, encoder, weights, restate
+        self._entails, self._remember = entails, remember
+        scheme = reader.scheme
+        self._checks = Checks(question, reader)
+        self._needed = ideas_needed(scheme)
+        self._misconceptions = np.array([idea.misconception for idea in scheme.ideas], bool)
+        self._terms = np.array([_is_term(idea) for idea in scheme.ideas], bool)
+        self._by_mention = judged_by_mention(scheme)
+        self._checked = authored(scheme) if entails else ~self._by_mention
+
+    def classify(
+        self, table: FindingsTable, encodings: Sequence[Encoding], wanted: Booleans
+    ) -> tuple[EvidenceTable, Floats]:
+        """The evidence on the wanted pairs, and their log odds, as responses by ideas.
+
+        It also fills in the table's `nearest`, `faults`, `denied`, `inferred` and `notice`.
+        """
+        found = table.readings.found
+        evidence = EvidenceTable(self._question, table.readings, table.similarities, self._restate)
+        columns, table.nearest, table.faults = evidence.columns, evidence.nearest, evidence.faults
+        is_near = found.copy()
+        if self._encoder:
+            evidence.add_listed_answers(self._encoder, encodings)
+            is_near |= columns["all words"] >= _CHECKED_ENCODER_RECALL
+            is_near |= columns["new words"] >= _CHECKED_WORD_RECALL
+        evidence.add_faults(self._checks, wanted & is_near & self._checked)
+        table.denied = wanted & np.any([columns[fault] > 0 for fault in _CONTRADICTING_FAULTS], axis=0)
+        if not self._encoder:
+            log_odds = logits(self._weights.words, columns)
+            stated, absent = log_odds.clip(_PATTERN_MARGIN), log_odds.clip(None, -_PATTERN_MARGIN)
+            return evidence, np.where(found & ~table.denied, stated, absent)
+        log_odds = logits(self._weights.similarity, columns)
+        if self._entails and (claims := wanted & ~self._by_mention).any():
+            try:
+                log_odds = self._by_entailment(table, evidence, log_odds, claims)
+            except InferenceUnavailable as error:
+                table.notice = f"Meaning was judged without the inference model, so less surely. {error}"
+        by_mention = mention_log_odds(evidence) + DENIAL_LOGIT * table.denied
+        return evidence, np.where(self._by_mention, by_mention, log_odds)
+
+    def _by_entailment(
+        self, table: FindingsTable, evidence: EvidenceTable, by_similarity: Floats, wanted: Booleans
+    ) -> Floats:
+        model, columns = load_inference_model(), evidence.columns
+        rank = np.argsort(np.argsort(-np.where(self._misconceptions, -np.inf, by_similarity), kind="stable"))
+        is_candidate = (rank < self._needed + _SPARE_IDEAS) | self._misconceptions
+        table.inferred = wanted & is_candidate & (by_similarity > _MIN_ASKED_LOGIT)
+        contradiction = evidence.add_entailment(model, table.inferred, alone=False, remember=self._remember)
+        is_near = columns["all words"] >= _CONTRADICTED_RECALL
+        table.denied |= is_near & (contradiction >= _CONTRADICTED_PROBABILITY)
+        log_odds = logits(self._weights.entailment, columns)
+        doubtful = table.inferred & (abs(log_odds) < _REREAD_LOGIT) & (evidence.word_counts <= _REREAD_WORDS)
+        evidence.add_entailment(model, doubtful, alone=True, remember=self._remember)
+        log_odds = np.where(doubtful, logits(self._weights.second_reading, columns), log_odds)
+        rivalry = (columns["nearer another idea"] - _RIVAL_ALLOWANCE).clip(0)
+        log_odds -= columns["own mark"] * _RIVAL_SLOPE * rivalry
+        unnamed = self._terms & (columns["new words"] == 0)
+        return np.where(unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
+
+
+def capped_probabilities(log_odds: Floats, evidence: EvidenceTable) -> Floats:
+    """Some faults limit an idea's probability, whatever else speaks for it."""
+    for fault, most in _MAX_LOGITS.items():
+        log_odds = np.where(evidence.columns[fault] > 0, np.minimum(log_odds, most), log_odds)
+    return sigmoid(log_odds)
+
+
+def _is_term(idea: Idea) -> bool:
+    """Whether it is one noun phrase, such as "the cell membrane"."""
+    return [vertex.tag for vertex in idea.graph.vertices] == ["noun"]
