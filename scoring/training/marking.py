@@ -71,10 +71,11 @@ def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
     scores = rubric_scores(scheme, stated)
     (least, most), (floors, ceilings) = (_limits(scheme, stated, known) for known in (exact, firm))
     is_exact, chance = least == most, _chance_of(scheme, chances, scores)
-    if findings.notice or scheme.unread or any(idea.criterion and idea.points for idea in scheme.ideas):
-        chance = np.where(is_exact & (scores == scale.maximum), chance, np.minimum(chance, _PARTLY_JUDGED))
-        if findings.notice:
-            chance = np.where(is_exact, _chance_of(scheme, chances, scores), chance)
+    # A missing rung cannot change an exact score. An unjudged part of the rubric can, unless it is the top.
+    is_open = ~is_exact & bool(findings.notice)
+    if scheme.unread or any(idea.criterion and idea.points for idea in scheme.ideas):
+        is_open |= ~is_exact | (scores != scale.maximum)
+    chance = np.where(is_open, np.minimum(chance, _PARTLY_JUDGED), chance)
     columns = (each.tolist() for each in (scores, chance, floors, ceilings, is_exact, for_a_person))
     return [
         RubricScore(
