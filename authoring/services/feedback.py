@@ -6,10 +6,24 @@ from authoring.services.coaching import earns_feedback
 from scoring.grading import JudgedIdea
 
 _BY_SCORES = "The key ideas are there, but people gave lower scores to responses like this one."
+_UNEXPLAINED = "People gave this score to responses like this one. Which key ideas earned it is not clear."
 
 
-def lost_marks(ideas: Sequence[JudgedIdea], *, is_top: bool, criteria: Sequence[str] = ()) -> list[str]:
-    """The teacher's comment on each idea that cost marks, or else its finding. It quotes the rubric."""
+def lost_marks(
+    ideas: Sequence[JudgedIdea], *, is_top: bool, criteria: Sequence[str] = (), has_marks: bool = False
+) -> list[str]:
+    """The teacher's comment on each idea that cost marks, or else its finding. It quotes the rubric.
+
+    Where a response `has_marks` though no idea was found in it, the findings missed one, and are not listed.
+    """
+    if (
+        has_marks
+        and ideas
+        and not criteria
+        and not is_top
+        and all(_is_only_absent(each) and not each.comment for each in ideas)
+    ):
+        return [_UNEXPLAINED]
     due = [
         each
         for each in ideas

@@ -35,13 +35,15 @@ def exports(request: Request, project_id: int) -> HttpResponse:
     items = list(project.items.order_by("pk").annotate(newest_run=Subquery(newest)))
     counts = tallies(items, readable(request))
     chosen = outcome_of(asked).items if asked else [each.pk for each in items if item in ("", str(each.pk))]
+    offered = [asked] if asked else recent
+    in_files = {*chosen, *(pk for each in offered for pk in outcome_of(each).items)}
     context = {
         "project": project,
         "items": items,
         "tallies": [(each, counts[each.pk]) for each in items],
-        "waiting": sum(counts[pk].waiting for pk in chosen if pk in counts),
+        "waiting": sum(counts[pk].waiting for pk in in_files if pk in counts),
         "chosen": chosen,
-        "imports": [asked] if asked else recent,
+        "imports": offered,
         "asked": asked,
     }
     return render(request, "exports/exports.html", context)

@@ -132,7 +132,9 @@ def _group(
     if group is None:
         return {"later": joined(put_off)}
     shown = _keys(group)
-    sampled = unfinished_samples().filter(response__in=shown).values_list("response", flat=True)
+    sampled = (
+        unfinished_samples().filter(response__in=list(map(int, shown))).values_list("response", flat=True)
+    )
     if blind := set(map(str, sampled)):
         if not (others := [key for key in shown if key not in blind]):
             return _blind(desk, standing, shown[0], put_off)

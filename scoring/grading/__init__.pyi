@@ -15,4 +15,5 @@ from .prices import score_of as score_of
 from .prices import with_mark as with_mark
 from .prices import with_prices as with_prices
 from .results import Doubt as Doubt
+from .results import Group as Group
 from .results import Wording as Wording

@@ -45,13 +45,14 @@ class Results:
         rows = Response.every.filter(pk__in=ids)
         self._load_ideas({run for run, *_ in latest.values()})
         results = {}
-        for pk, human, referral, top in rows.values_list(
-            "pk", "human_score", "referral__item", "item__max_score"
+        for pk, human, referral, lowest, top in rows.values_list(
+            "pk", "human_score", "referral__item", "item__min_score", "item__max_score"
         ):
             results[pk] = self._result(
                 human,
                 reasons.get(pk, Reasons()),
                 latest.get(pk),
+                lowest,
                 top,
                 referred=referral is not None,
             )
@@ -66,6 +67,7 @@ class Results:
         human: float | None,
         reasons: Reasons,
         machine: tuple[Any, ...] | None,
+        lowest: float,
         top: float,
         *,
         referred: bool,
@@ -89,7 +91,8 @@ class Results:
         ]
         criteria = [idea.label for idea in self._ideas[run] if idea.criterion]
         withheld = " ".join(flag["reason"] for flag in flags if flag.get("withholds"))
-        advice = advice or withheld or " ".join(lost_marks(judged, is_top=score >= top, criteria=criteria))
+        lost = lost_marks(judged, is_top=score >= top, criteria=criteria, has_marks=score > lowest)
+        advice = advice or withheld or " ".join(lost)
         notes = [flag["kind"] for flag in flags] + [f"rule: {rule}" for rule in rules]
         return Result(
             final_score=score if human is None else human,

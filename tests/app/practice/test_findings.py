@@ -112,6 +112,12 @@ def test_a_doubt_goes_to_a_person_and_the_export_gives_reasons(oil, run):
     ("fields", "context", "told"),
     [
         ({"verdict": "absent"}, {"is_top": True}, []),
+        ({"verdict": "absent"}, {}, ["Not stated: “x”."]),
+        (
+            {"verdict": "absent"},
+            {"has_marks": True},
+            ["People gave this score to responses like this one. Which key ideas earned it is not clear."],
+        ),
         ({"verdict": "absent", "comment": "Say why."}, {}, ["Say why."]),
         ({"verdict": "absent", "reason": "No unit."}, {}, ["Not stated: “x”. No unit."]),
         ({"verdict": "stated", "misconception": True}, {"is_top": True}, ["A mistake: “x”."]),

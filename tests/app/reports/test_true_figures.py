@@ -55,7 +55,7 @@ def test_counts_that_were_read_before_a_scoring_ended_are_loaded_again(
     admin, url = client_as("admin"), reverse("scoring", args=[published.item_id])
     admin.post(url, {"percent": 50})
     read = scorings.item_statuses
-    monkeypatch.setattr(scorings, "item_statuses", lambda items: (read(items), run_jobs())[0])
+    monkeypatch.setattr(scorings, "item_statuses", lambda *asked: (read(*asked), run_jobs())[0])
     assert 'hx-trigger="every 1s"' in admin.get(url).text
     assert not Job.objects.filter(state__in=Job.ACTIVE).exists()
 
