@@ -64,7 +64,7 @@ def items_by_name(project: Project) -> list[Item]:
     """As a person sorts them, with 'Q2' before 'Q10'."""
 
     def parts(item: Item) -> list[tuple[int, str]]:
-        pieces = re.split("([0-9]+)", item.name_key)
+        pieces = re.split("([0-9]+)", item.name.casefold())
         return [(int(piece), "") if at % 2 else (0, piece) for at, piece in enumerate(pieces)]
 
     return sorted(project.items.order_by("pk"), key=parts)
