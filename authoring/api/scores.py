@@ -15,7 +15,7 @@ from authoring.services.loaded import model_of
 from scoring import InputError
 from scoring.formats import is_about_markup, plain_text
 from scoring.items import MAX_RESPONSE_CHARACTERS
-from scoring.meaning import Rung, Verdict
+from scoring.meaning import IdeaVerdict, Rung
 from scoring.paraphrase import ParaphraseVerdict
 from scoring.screening import find_harm
 
@@ -45,7 +45,7 @@ class Idea(Schema):
     misconception: bool
     feedback: str
     spans: list[Span] = Field(description="The words that show the verdict.")
-    verdict: Verdict
+    verdict: IdeaVerdict
     probability: float = Field(description="The chance that the response states the idea.")
     decided_by: Rung
     reason: str = Field(description="Why it is not stated, where the words do not say it all.")

@@ -92,10 +92,6 @@ def mark(*, pile: Pile, responses: Collection[int], idea: str, states: bool, act
         record_decision(pile, actor, scores, edit=entry)
 
 
-def standing_comments(responses: Collection[int]) -> dict[int, str]:
-    return dict(first_scores(responses).values_list("response_id", "comment"))
-
-
 def undone_comment(responses: Collection[int]) -> str:
     """The comment that an undo took from every one of these, so that she need not type it again."""
     last = dict(first_scores(responses).exclude(score=None).values_list("response_id", "comment"))

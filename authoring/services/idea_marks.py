@@ -30,7 +30,7 @@ def mark_id(idea: str, response_id: int) -> str:
 def mark_idea(
     *, item: Item, responses: Collection[int], scheme: patterns.Scheme, idea: str, states: bool, actor: User
 ) -> Marked:
-    """It is law for these responses' texts, and replaces an earlier mark. `scheme` is the one she saw."""
+    """It decides for these responses' texts, and replaces an earlier mark. `scheme` is the one she saw."""
     lock_scales([item.pk])
     texts = dict(item.readable_responses.filter(pk__in=responses).order_by("pk").values_list("pk", "text"))
     if not texts:

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from authoring.models import Item
 from authoring.templatetags.pages import Highlight, highlight
 from authoring.templatetags.paraphrase import response_marks
-from scoring.meaning import Finding, Rung, Verdict
+from scoring.meaning import Finding, IdeaVerdict, Rung
 from scoring.screening import FLAG_LABELS
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _RUNGS: dict[Rung, str] = {
     "entailment": "Decided by reading whether the idea follows from it.",
     "language model": "Decided by the language model.",
 }
-_BADGES: dict[Verdict, tuple[str, str]] = {
+_BADGES: dict[IdeaVerdict, tuple[str, str]] = {
     "stated": ("✓ Stated", "good"),
     "contradicted": ("≠ Contradicted", "bad"),
     "absent": ("✗ Not stated", ""),

@@ -24,7 +24,6 @@ from .gradebooks import canvas_rows as canvas_rows
 from .gradebooks import moodle_rows as moodle_rows
 from .gradebooks import partial_title as partial_title
 from .headings import count_known_headings as count_known_headings
-from .headings import fold_heading as fold_heading
 from .identities import MAX_ID_CHARACTERS as MAX_ID_CHARACTERS
 from .identities import Identity as Identity
 from .identities import identity_of as identity_of

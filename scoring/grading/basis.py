@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from scoring.meaning.findings import Verdict
+from scoring.meaning.findings import IdeaVerdict
 from scoring.text.tokens import Span
 
 
@@ -11,7 +11,7 @@ class JudgedIdea(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     idea: str
     label: str
-    verdict: Verdict
+    verdict: IdeaVerdict
     misconception: bool = False
     comment: str = ""
     """The idea's feedback."""

@@ -23,7 +23,7 @@ from scoring.patterns.scheme import Scheme
 from scoring.training.calibration import calibrate
 from scoring.training.consulting import Doubts, Opinion, consult, revised_scores
 from scoring.training.datasets import ShortAnswerDataset
-from scoring.training.evidence import explanation
+from scoring.training.explaining import explanation
 from scoring.training.pipeline import encoder_for
 from scoring.training.postprocessing import machine_scores, predictions
 from scoring.training.results import Explanation, MachineScore, Scorer
@@ -245,7 +245,7 @@ class Classroom:
                 replace(each, raw=at) for each, at in zip(self._predicted, raw.tolist(), strict=True)
             ]
             rows = np.flatnonzero(~np.isnan(given))
-            marks = [predicted[row].marked for row in rows]
+            marks = [predicted[row].by_rubric for row in rows]
             calibration = calibrate(self._item.scale, (), ()).with_rubric(
                 raw[rows], given[rows], marks, len(rows)
             )
@@ -264,9 +264,9 @@ class Classroom:
         ]
         # Where she has marked an idea, the score follows from the ideas.
         for row in self._marked:
-            if marked := self._predicted[row].marked:
+            if by_rubric := self._predicted[row].by_rubric:
                 suggested[row] = replace(
-                    suggested[row], score=bound(marked.score, self._predicted[row].rules)
+                    suggested[row], score=bound(by_rubric.score, self._predicted[row].rules)
                 )
         return suggested
 

@@ -1,12 +1,9 @@
 from .findings import Finding as Finding
+from .findings import IdeaVerdict as IdeaVerdict
 from .findings import Rung as Rung
-from .findings import Verdict as Verdict
 from .language_model.asking import AnswerStore as AnswerStore
 from .language_model.drafts import DraftSuggestion as DraftSuggestion
-from .language_model.drafts import draft_messages as draft_messages
 from .language_model.drafts import draft_suggestions as draft_suggestions
-from .language_model.endpoint import DEFAULT_PARALLEL as DEFAULT_PARALLEL
-from .language_model.endpoint import DEFAULT_TIMEOUT as DEFAULT_TIMEOUT
 from .language_model.endpoint import Endpoint as Endpoint
 from .language_model.endpoint import NoAnswer as NoAnswer
 from .language_model.endpoint import endpoint_from_environment as endpoint_from_environment

@@ -153,7 +153,8 @@ def _near_duplicates(scheme: Scheme) -> Floats:
         return np.ones(len(scheme.ideas))
     heads = [{word.head for word in idea.words if not word.function} for idea in scheme.ideas]
     dice = [[2 * len(one & other) / max(len(one) + len(other), 1) for other in heads] for one in heads]
-    return np.maximum(np.sum(dice, axis=1), 1)
+    counts: Floats = np.maximum(np.sum(dice, axis=1), 1)
+    return counts
 
 
 @lru_cache(maxsize=256)

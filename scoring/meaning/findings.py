@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scoring.text.tokens import Span
 
-Verdict = Literal["stated", "contradicted", "absent"]
+IdeaVerdict = Literal["stated", "contradicted", "absent"]
 Rung = Literal["person", "rubric", "value", "pattern", "similarity", "entailment", "language model"]
 Place = tuple[int, int]
 """A response's row and an idea's column."""
@@ -17,7 +17,7 @@ _UNSURE_WITHIN = 0.15  # of an even chance
 class Finding(Struct, frozen=True, kw_only=True):
     idea: str
     """The key idea's id."""
-    verdict: Verdict
+    verdict: IdeaVerdict
     probability: float
     """The chance that the response states the idea."""
     decided_by: Rung

@@ -1,8 +1,8 @@
 """The judge: for each response and key idea, whether it is stated, contradicted or absent.
 
-It is a ladder, on which a later rung gets only what those before it leave open. `law` decides what people,
-the rubric's lists and values settle. `classifier` gives the rest a probability, which `adaptation` corrects
-by what the item's own marks and scores teach.
+It is a ladder, on which a later rung gets only what those before it leave open. `exact` decides what
+people, the rubric's lists and values settle. `classifier` gives the rest a probability, which `adaptation`
+corrects by what the item's own marks and scores teach.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from scoring.arrays import Floats
 from scoring.meaning.adaptation import Adaptation, Examples
 from scoring.meaning.classifier import DENIAL_LOGIT, IdeaClassifier, capped_probabilities
-from scoring.meaning.law import Law
+from scoring.meaning.exact import ExactRungs
 from scoring.meaning.mention import authored
 from scoring.meaning.similarity import compare
 from scoring.meaning.table import FindingsTable
@@ -51,13 +51,13 @@ class Judge:
         """With `remember`, the inference model's readings go to the cache on disk."""
         self.reader, self._remember = reader, remember
         self.settings, self._question, self._encoder = settings, question, encoder
-        self._law = Law(question, reader.scheme, settings.rulings)
+        self._exact = ExactRungs(question, reader.scheme, settings.rulings)
         self.classifier = IdeaClassifier(
             question,
             reader,
             encoder,
             settings.weights,
-            self._law.restated,
+            self._exact.restated,
             entails=settings.entails,
             remember=remember,
         )
@@ -76,7 +76,7 @@ class Judge:
         table = self._by_patterns(readings, encodings)
         if not table.probabilities.size:
             return table
-        decided = self._law.decide(readings, typed)
+        decided = self._exact.decide(readings, typed)
         undecided = np.tile(self._statable, (len(typed), 1))
         undecided[np.flatnonzero(void)] = False
         for place in decided:

@@ -23,7 +23,8 @@ def judged_by_mention(scheme: Scheme) -> Booleans:
     """For each idea: whether no author wrote it as a claim, or it is a point of such a list."""
     credited = np.array([not idea.criterion and not idea.misconception for idea in scheme.ideas], bool)
     is_list = credited.sum() > ideas_needed(scheme) >= _MIN_NEEDED
-    return ~authored(scheme) | (is_list & credited)
+    by_mention: Booleans = ~authored(scheme) | (is_list & credited)
+    return by_mention
 
 
 def authored(scheme: Scheme) -> Booleans:

@@ -9,7 +9,7 @@ import numpy as np
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.meaning.checks import REASONS, FoundFault
 from scoring.meaning.clauses import as_typed
-from scoring.meaning.findings import Finding, Place, Rung, Verdict
+from scoring.meaning.findings import Finding, IdeaVerdict, Place, Rung
 from scoring.meaning.similarity import Similarities
 from scoring.patterns.reading import Readings
 from scoring.text.tokens import Span
@@ -73,7 +73,9 @@ class FindingsTable:
     def _finding(self, row: int, at: int) -> Finding:
         """From the classifier's arrays. A match or a fault takes the credit, since it has words to show."""
         idea, chance = self.readings.scheme.ideas[at], float(self.probabilities[row, at])
-        verdict: Verdict = "stated" if chance > 0.5 else "contradicted" if self.denied[row, at] else "absent"
+        verdict: IdeaVerdict = (
+            "stated" if chance > 0.5 else "contradicted" if self.denied[row, at] else "absent"
+        )
         matched, fault = bool(self.readings.found[row, at]), self.faults.get((row, at))
         rung: Rung = (
             "entailment" if self.inferred[row, at] else "pattern" if self.nearest is None else "similarity"

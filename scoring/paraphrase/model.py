@@ -26,9 +26,9 @@ from scoring.progress import within
 from scoring.screening.kinds import Flag, whole_flag
 from scoring.screening.screener import Screened
 from scoring.training import stored
-from scoring.training.evidence import explanation
+from scoring.training.explaining import explanation
 from scoring.training.parts import ByItem, ItemPart
-from scoring.training.postprocessing import DIGITS, Prediction, is_withheld, machine_scores
+from scoring.training.postprocessing import DIGITS, RawPrediction, is_withheld, machine_scores
 from scoring.training.results import Explanation, MachineScore
 
 KIND = "paraphrase"
@@ -63,7 +63,7 @@ class ItemAssessor:
 
     def predictions(
         self, readings: Readings, measured: Sequence[Measured], ridge: KernelRidge | None
-    ) -> list[Prediction]:
+    ) -> list[RawPrediction]:
         """The ridge regression corrects the assessment's quality by what people's scores showed."""
         with one_thread():
             fractions = (qualities(measured) + (ridge.predict(measured) if ridge else 0)).clip(0, 1)
@@ -73,7 +73,7 @@ class ItemAssessor:
             flags = _flags(assessment)
             raw = self.item.scale.from_fraction(0.0 if is_withheld(flags) else float(fractions[row]))
             predicted.append(
-                Prediction(
+                RawPrediction(
                     raw=round(raw, DIGITS),
                     flags=flags,
                     ideas=tuple(compress(ids, findings.stated[row])),

@@ -17,7 +17,7 @@ from scoring.patterns.suggest import suggest
 from scoring.progress import in_parts, within
 from scoring.training.cross_validation import Dataset, for_each_fold, responses_by_item
 from scoring.training.parts import ItemPart
-from scoring.training.postprocessing import Prediction
+from scoring.training.postprocessing import RawPrediction
 from scoring.training.results import TrainedItem, Training
 
 _MEASURING_SHARE = 0.8  # of the progress
@@ -83,6 +83,6 @@ class _ParaphraseDataset(Dataset):
         self.measured = self._assessor.measure(self.texts, progress)
         self.residuals = item.scale.to_fraction(self.target) - qualities(self.measured)
 
-    def predict(self, ridge: KernelRidge | None, rows: Integers) -> list[Prediction]:
+    def predict(self, ridge: KernelRidge | None, rows: Integers) -> list[RawPrediction]:
         readings = self._assessor.read([self.texts[row] for row in rows])
         return self._assessor.predictions(readings, [self.measured[row] for row in rows], ridge)

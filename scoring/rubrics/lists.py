@@ -85,8 +85,8 @@ def add_choice(draft: Draft, line: Line, text: str, points: float = 1.0) -> bool
         return False
     if each := marks.EACH.search(limit):
         points = marks.value_of(each)
-    elif (count := marks.CHOICE.search(limit)) and points > 1:
-        points /= max(marks.value_of(count), 1)
+    elif (choice := marks.CHOICE.search(limit)) and points > 1:
+        points /= max(marks.value_of(choice), 1)
     heading = " ".join(limit.split()).strip(":,; ")
     draft.latest = [
         draft.add(line, MarkingPoint(text=first, accepted=tuple(rest), points=points, group=heading))

@@ -1,4 +1,4 @@
-"""From screened responses to a `Batch`, in training and in scoring alike."""
+"""From responses to a `Batch`, in training and in scoring alike."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,27 @@ from scoring.items import Item
 from scoring.meaning.judge import Judge
 from scoring.meaning.similarity import compare
 from scoring.meaning.table import FindingsTable
-from scoring.patterns.reading import Readings
+from scoring.patterns.corpus import Corpus
+from scoring.patterns.reading import Reader, Readings
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.vectors import Encoding
-from scoring.screening.screener import Screened
+from scoring.screening.screener import Screened, Screener
+
+
+def read_batch(
+    item: Item,
+    screener: Screener,
+    reader: Reader,
+    encoder: Encoder | None,
+    judge: Judge | None,
+    texts: Sequence[str],
+) -> tuple[Batch, list[Screened]]:
+    """Screen, normalise, encode, match and judge the texts."""
+    screened = screener.check_all(texts)
+    normals = [reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
+    encodings = encoder.encode([normal.as_read() for normal in normals]) if encoder else ()
+    readings = reader.read(Corpus(normals))
+    return judged_batch(item, judge, readings, encoder, encodings, texts, screened), screened
 
 
 def judged_batch(

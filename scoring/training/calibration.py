@@ -60,22 +60,25 @@ class Calibration(Struct, frozen=True):
     def scores(self, raw: Numbers) -> Floats:
         return np.array(self.scale.points)[np.searchsorted(self.cuts, raw, side="right")]
 
-    def marked(self, score: float, marked: RubricScore | None) -> float:
+    def constrained(self, score: float, by_rubric: RubricScore | None) -> float:
         """A score of the cut points, after the findings."""
-        if self.rubric is None or marked is None:
+        if self.rubric is None or by_rubric is None:
             return score
-        if marked.is_listed or self.rubric.decides:
-            return marked.score
-        return min(max(score, marked.floor), marked.ceiling) if self.rubric.binds else score
+        if by_rubric.is_listed or self.rubric.decides:
+            return by_rubric.score
+        return min(max(score, by_rubric.floor), by_rubric.ceiling) if self.rubric.binds else score
 
     def with_rubric(
-        self, raw: Numbers, human: Numbers, marks: Sequence[RubricScore | None], scored: int
+        self, raw: Numbers, human: Numbers, rubric_results: Sequence[RubricScore | None], scored: int
     ) -> Self:
         """The findings bind unless that takes these scores more than a step further from people's, in all."""
         binding, free = replace(self, rubric=RubricTrust(scored)), self.scores(raw)
-        bounded = np.array(list(map(binding.marked, free.tolist(), marks)))
+        bounded = np.array(list(map(binding.constrained, free.tolist(), rubric_results)))
         harm = np.abs(bounded - human).sum() - np.abs(free - human).sum()
-        agreed = [each is not None and each.score == given for each, given in zip(marks, human, strict=True)]
+        agreed = [
+            each is not None and each.score == given
+            for each, given in zip(rubric_results, human, strict=True)
+        ]
         decides = all(agreed) if agreed else not scored
         return replace(self, rubric=RubricTrust(scored, binds=bool(harm <= self.scale.step), decides=decides))
 

@@ -9,7 +9,7 @@ from scoring.items import Progress, no_progress
 from scoring.meaning.language_model.queries import Consultant
 from scoring.progress import in_parts, within
 from scoring.training.consulting import ASK_BELOW, Doubts, consult, revised_scores
-from scoring.training.evidence import explanation
+from scoring.training.explaining import explanation
 from scoring.training.model import Model
 from scoring.training.postprocessing import machine_scores, predictions
 from scoring.training.results import Explanation, MachineScore, Scorer

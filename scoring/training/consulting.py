@@ -22,8 +22,8 @@ from scoring.screening.harm.detector import find_harm
 from scoring.screening.kinds import Flag
 from scoring.screening.screener import Screened
 from scoring.training.calibration import Calibration
-from scoring.training.marking import RubricScore, lawful_limits
-from scoring.training.postprocessing import DIGITS, Prediction, is_withheld, machine_scores, predictions
+from scoring.training.marking import RubricScore, exact_limits
+from scoring.training.postprocessing import DIGITS, RawPrediction, is_withheld, machine_scores, predictions
 from scoring.training.results import Consulted, MachineScore
 
 ASK_BELOW = 0.8
@@ -44,7 +44,7 @@ class Opinion(Struct, frozen=True):
     """What became of a response in doubt, with what the model's findings predict if it answered."""
 
     consulted: Consulted
-    prediction: Prediction | None = None
+    prediction: RawPrediction | None = None
 
 
 class Doubts:
@@ -55,14 +55,14 @@ class Doubts:
         batch: Batch,
         typed: Sequence[str],
         screened: Sequence[Screened],
-        predicted: Sequence[Prediction],
+        predicted: Sequence[RawPrediction],
         local: Sequence[MachineScore],
         ask_below: float = ASK_BELOW,
     ) -> None:
         self.batch, self._typed, self.screened, self.predicted = batch, typed, screened, predicted
         self.confidences = [machine.confidence for machine in local]
         self._rung = LanguageModelRung(batch.item, batch.findings)
-        self._limits = self._lawful_limits()
+        self._limits = self._exact_limits()
         self.queries: dict[int, Query] = {}
         self._withheld: list[int] = []
         authored = f"{batch.item.prompt} {batch.item.rubric} {batch.item.stimulus}"
@@ -103,28 +103,30 @@ class Doubts:
     def _by_requirements(self, model: str, row: int, answers: Sequence[Answer]) -> Opinion:
         (floor, ceiling), level = self._limits[row], self._rung.level_reached(answers)
         score = min(max(level, floor), ceiling)
-        marked = RubricScore(score=score, chance=RELIABILITY ** len(answers), floor=floor, ceiling=ceiling)
+        by_rubric = RubricScore(score=score, chance=RELIABILITY ** len(answers), floor=floor, ceiling=ceiling)
         spans = tuple(dict.fromkeys(span for answer in answers for span in answer.spans))
         local = self.predicted[row]
-        flags = self.screened[row].flags if local.marked and local.marked.needs_person else local.flags
-        return Opinion(Consulted(model, "answered", level, spans), replace(local, marked=marked, flags=flags))
+        flags = self.screened[row].flags if local.by_rubric and local.by_rubric.needs_person else local.flags
+        return Opinion(
+            Consulted(model, "answered", level, spans), replace(local, by_rubric=by_rubric, flags=flags)
+        )
 
     def _is_open(self, row: int) -> bool:
         each, (floor, ceiling) = self.predicted[row], self._limits[row]
         is_answer = self.screened[row].padding or all(flag.kind in _ASKED_FLAGS for flag in each.flags)
-        is_listed = each.marked and each.marked.is_listed
+        is_listed = each.by_rubric and each.by_rubric.is_listed
         is_open = floor < ceiling and is_answer and not is_listed and not is_withheld(each.flags)
         # A disclosure of harm is for a teacher's eyes alone.
         return bool(is_open and not find_harm(self._typed[row]))
 
-    def _lawful_limits(self) -> list[tuple[float, float]]:
+    def _exact_limits(self) -> list[tuple[float, float]]:
         """The least and the most that the first two rungs allow each response."""
         scale, scheme = self.batch.scale, self.batch.scheme
         if most_points([idea for idea in scheme.ideas if not idea.criterion], scheme.groups) <= 0:
             return [(scale.minimum, scale.maximum)] * len(self.batch)
         # Beside requirements, a rubric's right answers are examples, and another value may do as well.
         has_examples = any(example.score > scale.minimum for example in scheme.examples)
-        floors, ceilings = lawful_limits(
+        floors, ceilings = exact_limits(
             self.batch.findings, open_ended=bool(self._rung.levels) and has_examples
         )
         return list(
@@ -143,7 +145,10 @@ def consult(
 
 
 def revised_scores(
-    predicted: Sequence[Prediction], opinions: Mapping[int, Opinion], weight: float, calibration: Calibration
+    predicted: Sequence[RawPrediction],
+    opinions: Mapping[int, Opinion],
+    weight: float,
+    calibration: Calibration,
 ) -> list[MachineScore]:
     """With no weight, the local scores."""
     if not weight:
@@ -158,15 +163,17 @@ def revised_scores(
     ]
 
 
-def _revised(local: Prediction, opinion: Opinion, weight: float, calibration: Calibration) -> Prediction:
+def _revised(
+    local: RawPrediction, opinion: Opinion, weight: float, calibration: Calibration
+) -> RawPrediction:
     if flag := _FLAGS.get(opinion.consulted.outcome):
         return replace(local, flags=(*local.flags, flag))
-    if opinion.prediction is None or opinion.prediction.marked is None:
+    if opinion.prediction is None or opinion.prediction.by_rubric is None:
         return local
     scale = calibration.scale
     ends = np.array([scale.minimum, *calibration.cuts, scale.maximum])
     edges = [ends.min() - scale.step / 2, *calibration.cuts, ends.max() + scale.step / 2]
-    at = scale.index(opinion.prediction.marked.score)
+    at = scale.index(opinion.prediction.by_rubric.score)
     # The middle of the raw scores that the cut points turn into the table's score.
     raw = local.raw + weight * ((edges[at] + edges[at + 1]) / 2 - local.raw)
     return replace(opinion.prediction, raw=round(float(raw), DIGITS))

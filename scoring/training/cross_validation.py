@@ -13,7 +13,7 @@ from scoring.items import Item, Progress, Response
 from scoring.progress import side_by_side
 from scoring.training.calibration import Calibration, calibrate
 from scoring.training.folds import FOLDS, NO_FOLD, assign_folds, shuffle_key
-from scoring.training.postprocessing import Prediction, machine_scores
+from scoring.training.postprocessing import RawPrediction, machine_scores
 from scoring.training.results import HeldOut
 
 T = TypeVar("T")
@@ -67,14 +67,14 @@ class Dataset:
             self.folds[: len(folds)] = np.where(np.isin(folds, only_folds or folds), folds, NO_FOLD)
         self.unscored_raw: Sequence[float] = ()
         """The final model's raw scores of some unscored responses, which inform the cut points."""
-        self._out_of_fold: dict[int, Prediction] = {}
+        self._out_of_fold: dict[int, RawPrediction] = {}
 
-    def predict_fold(self, fold: int, predict: Callable[[Integers], Sequence[Prediction]]) -> None:
+    def predict_fold(self, fold: int, predict: Callable[[Integers], Sequence[RawPrediction]]) -> None:
         """Keep what a model that was fitted without this fold predicts for its rows."""
         if len(rows := np.flatnonzero(self.folds == fold)):
             self._out_of_fold.update(zip(rows.tolist(), predict(rows), strict=True))
 
-    def out_of_fold(self, rows: Integers) -> list[Prediction]:
+    def out_of_fold(self, rows: Integers) -> list[RawPrediction]:
         return [self._out_of_fold[row] for row in rows.tolist()]
 
     def calibration(self, peers: Iterable["Dataset"] = (), without: int | None = None) -> Calibration:
@@ -86,9 +86,9 @@ class Dataset:
         calibration = calibrate(scale, raw, human, unscored=self.unscored_raw, peers=(peer_raw, peer_human))
         if self.item.kind == "paraphrase":
             return calibration
-        marks = [self._out_of_fold[row].marked for row in self._rows(without)]
+        rubric_results = [self._out_of_fold[row].by_rubric for row in self._rows(without)]
         return calibration.with_rubric(
-            raw, human, marks, int((self.folds[: len(self.human)] != without).sum())
+            raw, human, rubric_results, int((self.folds[: len(self.human)] != without).sum())
         )
 
     def held_out(self, peers: Sequence["Dataset"] = ()) -> tuple[HeldOut, ...]:

@@ -11,8 +11,8 @@ from scoring.estimators.interface import Predictor, ensemble_mean
 from scoring.estimators.recipes import Recipe
 from scoring.features.batches import Batch, TrainingSet
 from scoring.items import Item, Progress, Response, no_progress
+from scoring.meaning.exact import digest, rulings_of
 from scoring.meaning.judge import Judge, JudgeSettings
-from scoring.meaning.law import digest, rulings_of
 from scoring.meaning.weights import shipped_weights
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.edits import Edit
@@ -25,7 +25,7 @@ from scoring.screening.screener import Screener
 from scoring.training.batching import judged_batch
 from scoring.training.cross_validation import Dataset
 from scoring.training.folds import FOLDS, fold_count
-from scoring.training.postprocessing import Prediction, predictions
+from scoring.training.postprocessing import RawPrediction, predictions
 
 MAX_UNSCORED = 1_000
 """More unscored responses than this teach next to nothing further."""
@@ -80,7 +80,9 @@ class ShortAnswerDataset(Dataset):
         self.judges[fold] = judge
         return TrainingSet(batch, self.target[rows], fold, held_out=len(self.folds) - len(rows))
 
-    def predict(self, fold: int | None, predictors: Sequence[Predictor], rows: Integers) -> list[Prediction]:
+    def predict(
+        self, fold: int | None, predictors: Sequence[Predictor], rows: Integers
+    ) -> list[RawPrediction]:
         """The predictors are those that were fitted without the fold."""
         batch, screened = self.fold_batch(fold, rows), [self.screened[row] for row in rows]
         return predictions(ensemble_mean(predictors, batch), batch, [self.texts[r] for r in rows], screened)

@@ -14,7 +14,7 @@ from scoring.meaning.table import FindingsTable
 from scoring.patterns.marking import most_points, rubric_scores
 from scoring.patterns.scheme import Scheme
 
-_DRAWS = 128
+_DRAWS = 128  # of all the ideas, in the Monte Carlo estimate of a score's chance
 # Beyond these chances a later rung's finding is firm, if it is a contradiction or a pattern's match.
 _FIRM_BELOW, _FIRM_ABOVE = 0.35, 0.9
 # The most confidence where part of the rubric was not judged, or a rung is missing.
@@ -37,12 +37,12 @@ class RubricScore(Struct, frozen=True, kw_only=True, gc=False):
     """Which rung was missing, if it could have changed the score."""
 
 
-def mark(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[RubricScore | None]:
+def score_by_rubric(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[RubricScore | None]:
     """None where the scheme has no idea that earns points."""
     scheme = findings.readings.scheme
-    marked: list[RubricScore | None] = [None] * len(typed)
+    by_rubric: list[RubricScore | None] = [None] * len(typed)
     if most_points([idea for idea in scheme.ideas if not idea.criterion], scheme.groups) > 0:
-        marked[:] = _by_table(findings, scale)
+        by_rubric[:] = _by_table(findings, scale)
     # Listed answers are matched loosely. In a value, the small difference may be the mistake.
     mistaken = {
         row
@@ -55,15 +55,16 @@ def mark(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[Ru
             continue
         if (listed := listed_score(scheme.examples, text)) is not None:
             score = scale.nearest(listed)
-            marked[row] = RubricScore(
+            by_rubric[row] = RubricScore(
                 score=score, chance=1, floor=score, ceiling=score, is_exact=True, is_listed=True
             )
-    return marked
+    return by_rubric
 
 
 def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
+    """`exact` findings are beyond doubt. `firm` ones include them, and are enough to limit a score."""
     scheme, chances, stated = findings.readings.scheme, findings.probabilities, findings.stated
-    exact, for_a_person = _by_law(findings), np.zeros(len(stated), bool)
+    exact, for_a_person = _is_exact(findings), np.zeros(len(stated), bool)
     for (row, _), finding in findings.decided.items():
         for_a_person[row] |= finding.needs_person
     firm = exact | (findings.contradicted & (chances < _FIRM_BELOW))
@@ -91,15 +92,15 @@ def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
     ]
 
 
-def lawful_limits(findings: FindingsTable, *, open_ended: bool = False) -> tuple[Floats, Floats]:
+def exact_limits(findings: FindingsTable, *, open_ended: bool = False) -> tuple[Floats, Floats]:
     """The least and the most that the first two rungs allow. If `open_ended`, no value rules an idea out."""
-    exact = _by_law(findings)
+    exact = _is_exact(findings)
     for place, finding in findings.decided.items() if open_ended else ():
         exact[place] &= finding.decided_by != "value" or finding.verdict == "stated"
     return _limits(findings.readings.scheme, findings.stated, exact)
 
 
-def _by_law(findings: FindingsTable) -> Booleans:
+def _is_exact(findings: FindingsTable) -> Booleans:
     exact = np.zeros_like(findings.stated)
     for place, finding in findings.decided.items():
         exact[place] = not finding.needs_person and finding.decided_by != "language model"

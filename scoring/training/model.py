@@ -17,14 +17,13 @@ from scoring.estimators.recipes import StoredPredictor
 from scoring.features.batches import Batch
 from scoring.items import Progress, no_progress
 from scoring.meaning.judge import Judge, JudgeSettings
-from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Reader
 from scoring.pretrained.encoder import Encoder, EncoderIdentity, EncoderUnavailable, load_encoder
 from scoring.screening.screen import Screen
 from scoring.screening.screener import Screened, Screener
 from scoring.training import stored
-from scoring.training.batching import judged_batch
-from scoring.training.evidence import explanation
+from scoring.training.batching import read_batch
+from scoring.training.explaining import explanation
 from scoring.training.parts import ByItem, ItemPart
 from scoring.training.postprocessing import machine_scores, predictions
 from scoring.training.results import Explanation, MachineScore, Weighting
@@ -45,14 +44,7 @@ class ItemModel(ItemPart, frozen=True, kw_only=True, dict=True):
         return machine_scores(predictions(raw, batch, texts, screened), self.calibration)
 
     def read(self, texts: Sequence[str], encoder: Encoder | None) -> tuple[Batch, list[Screened]]:
-        """Screen, normalise, match, encode and judge the texts."""
-        screened = self._screener.check_all(texts)
-        normals = [self._reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
-        encodings = encoder.encode([normal.as_read() for normal in normals]) if encoder else ()
-        readings = self._reader.read(Corpus(normals))
-        return judged_batch(
-            self.item, self._judge(encoder), readings, encoder, encodings, texts, screened
-        ), screened
+        return read_batch(self.item, self._screener, self._reader, encoder, self._judge(encoder), texts)
 
     @cached_property
     def _judge(self) -> Callable[[Encoder | None], Judge | None]:

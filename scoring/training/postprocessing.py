@@ -14,15 +14,16 @@ from scoring.patterns.scheme import Rule
 from scoring.screening.kinds import Flag
 from scoring.screening.screener import Screened
 from scoring.training.calibration import Calibration
-from scoring.training.marking import RubricScore, mark
+from scoring.training.marking import RubricScore, score_by_rubric
 from scoring.training.results import MachineScore
 
 DIGITS = 4
-_FLAGGED_FACTOR = 0.5
-_CONTRADICTED_FACTOR = 0.85
+# Confidence is multiplied by these for a flag, and for a score that is far from the marking table's.
+_FLAGGED_FACTOR, _CONTRADICTED_FACTOR = 0.5, 0.85
 _CERTAIN = 0.99
-_UNSURE_BELOW = 0.6
-_HALF = 0.5
+_MAX_AGAINST_FINDINGS = 0.5  # the most confidence that the findings give to a score other than their own
+# A score under this confidence goes to a person, while the findings have over this weight in it.
+_UNSURE_BELOW, _MIN_FINDINGS_WEIGHT = 0.6, 0.5
 _FOR_A_PERSON = Flag("needs_person", "The response gives an answer that the machine cannot check.")
 # An exact answer, such as a formula, can look like any of these.
 _MISLEADING_FLAGS = (
@@ -36,11 +37,12 @@ _MISLEADING_FLAGS = (
 )
 
 
-class Prediction(Struct, frozen=True, kw_only=True, gc=False):
+class RawPrediction(Struct, frozen=True, kw_only=True, gc=False):
     """A response's raw score, and all else that is known of it before the cut points are fitted."""
 
     raw: float
-    marked: RubricScore | None = None
+    by_rubric: RubricScore | None = None
+    """What the marking table makes of its findings."""
     flags: tuple[Flag, ...]
     ideas: tuple[str, ...]
     contradicted: tuple[str, ...] = ()
@@ -50,14 +52,18 @@ class Prediction(Struct, frozen=True, kw_only=True, gc=False):
 
 def predictions(
     raw: Floats, batch: Batch, typed: Sequence[str], screened: Sequence[Screened]
-) -> list[Prediction]:
+) -> list[RawPrediction]:
+    """Join the estimators' raw scores to each response's findings, flags and rules."""
     findings, ids = batch.findings, [idea.id for idea in batch.scheme.ideas]
-    marks, rules = mark(findings, batch.scale, typed), _rules(batch, typed, screened)
-    flags = [_flags(seen.flags, marked, batch.scale) for seen, marked in zip(screened, marks, strict=True)]
+    rubric_results, rules = score_by_rubric(findings, batch.scale, typed), _rules(batch, typed, screened)
+    flags = [
+        _flags(seen.flags, by_rubric, batch.scale)
+        for seen, by_rubric in zip(screened, rubric_results, strict=True)
+    ]
     return [
-        Prediction(
+        RawPrediction(
             raw=batch.scale.minimum if is_withheld(flags[row]) else round(float(raw[row]), DIGITS),
-            marked=marks[row],
+            by_rubric=rubric_results[row],
             flags=flags[row],
             ideas=tuple(compress(ids, stated)),
             contradicted=tuple(compress(ids, denied)),
@@ -69,12 +75,10 @@ def predictions(
     ]
 
 
-def machine_scores(predicted: Sequence[Prediction], calibration: Calibration) -> list[MachineScore]:
-    scale, raw = calibration.scale, [prediction.raw for prediction in predicted]
+def machine_scores(predicted: Sequence[RawPrediction], calibration: Calibration) -> list[MachineScore]:
+    raw = [prediction.raw for prediction in predicted]
     scores = [
-        bound(
-            scale.minimum if is_withheld(each.flags) else calibration.marked(score, each.marked), each.rules
-        )
+        _final_score(each, score, calibration)
         for each, score in zip(predicted, calibration.scores(raw).tolist(), strict=True)
     ]
     chances = calibration.confidence(raw, scores).tolist()
@@ -96,13 +100,16 @@ def machine_scores(predicted: Sequence[Prediction], calibration: Calibration) ->
     ]
 
 
-def contradiction(prediction: Prediction, score: float, scale: Scale) -> str:
+def contradiction(prediction: RawPrediction, score: float, scale: Scale) -> str:
     """A sentence, if the ideas stated put the response more than half the scale away from its score."""
-    if not prediction.marked or abs(prediction.marked.score - score) <= (scale.maximum - scale.minimum) / 2:
+    if (
+        not prediction.by_rubric
+        or abs(prediction.by_rubric.score - score) <= (scale.maximum - scale.minimum) / 2
+    ):
         return ""
     if is_withheld(prediction.flags) or any(rule.action != "review" for rule in prediction.rules):
         return ""
-    earned = prediction.marked.score
+    earned = prediction.by_rubric.score
     cause = (
         "It may make its points in words that the scheme does not know."
         if score > earned
@@ -111,18 +118,24 @@ def contradiction(prediction: Prediction, score: float, scale: Scale) -> str:
     return f"The key ideas found would earn {earned:g}, but the model gave {score:g}. {cause}"
 
 
-def _flags(flags: tuple[Flag, ...], marked: RubricScore | None, scale: Scale) -> tuple[Flag, ...]:
-    if marked and marked.is_exact and (marked.score > scale.minimum or marked.is_listed):
+def _final_score(prediction: RawPrediction, by_cut_points: float, calibration: Calibration) -> float:
+    """Firm findings overrule the cut points, a withholding flag both, and the author's rules all three."""
+    score = calibration.constrained(by_cut_points, prediction.by_rubric)
+    return bound(calibration.scale.minimum if is_withheld(prediction.flags) else score, prediction.rules)
+
+
+def _flags(flags: tuple[Flag, ...], by_rubric: RubricScore | None, scale: Scale) -> tuple[Flag, ...]:
+    if by_rubric and by_rubric.is_exact and (by_rubric.score > scale.minimum or by_rubric.is_listed):
         return tuple(flag for flag in flags if flag.kind not in _MISLEADING_FLAGS)
-    return (*flags, _FOR_A_PERSON) if marked and marked.needs_person else flags
+    return (*flags, _FOR_A_PERSON) if by_rubric and by_rubric.needs_person else flags
 
 
-def _doubt(prediction: Prediction, score: float, confidence: float, calibration: Calibration) -> str:
-    """With many scores, low confidence is for the review budget to weigh."""
+def _doubt(prediction: RawPrediction, score: float, confidence: float, calibration: Calibration) -> str:
+    """Why a person should look, if so. With many scores, low confidence is left to the review budget."""
     if calibration.rubric is None:
         return ""
-    is_unsure = confidence < _UNSURE_BELOW and calibration.rubric.weight > _HALF
-    notice = prediction.marked.notice if prediction.marked else ""
+    is_unsure = confidence < _UNSURE_BELOW and calibration.rubric.weight > _MIN_FINDINGS_WEIGHT
+    notice = prediction.by_rubric.notice if prediction.by_rubric else ""
     unsure = f"It is not clear which key ideas the response states. {notice}".strip() if is_unsure else ""
     return contradiction(prediction, score, calibration.scale) or unsure
 
@@ -140,16 +153,16 @@ def _rules(batch: Batch, typed: Sequence[str], screened: Sequence[Screened]) -> 
     return readings.rules_given(batch.findings.stated | (readings.found & ~batch.readings.found))
 
 
-def _confidence(prediction: Prediction, score: float, chance: float, calibration: Calibration) -> float:
-    scale, marked, rubric = calibration.scale, prediction.marked, calibration.rubric
+def _confidence(prediction: RawPrediction, score: float, chance: float, calibration: Calibration) -> float:
+    """`chance` is that of the held-out scores. It moves toward the findings' own, by the trust in those."""
+    scale, by_rubric, trust = calibration.scale, prediction.by_rubric, calibration.rubric
     if any(flag.kind == "blank" for flag in prediction.flags):
         return _CERTAIN if score == scale.minimum else 1 - _CERTAIN
-    if rubric:
-        by_findings = min(marked.chance, _CERTAIN) if marked and marked.score == score else min(chance, _HALF)
-        is_settled = (
-            marked and marked.score == score and (marked.is_listed or (marked.is_exact and rubric.binds))
-        )
-        chance += (1 if is_settled else rubric.weight) * (by_findings - chance)
+    if trust and by_rubric and by_rubric.score == score:
+        is_settled = by_rubric.is_listed or (by_rubric.is_exact and trust.binds)
+        chance += (1 if is_settled else trust.weight) * (min(by_rubric.chance, _CERTAIN) - chance)
+    elif trust:
+        chance += trust.weight * (min(chance, _MAX_AGAINST_FINDINGS) - chance)
     if prediction.flags:
         return chance * _FLAGGED_FACTOR
     return chance * _CONTRADICTED_FACTOR if contradiction(prediction, score, scale) else chance

@@ -7,7 +7,7 @@ import numpy as np
 from scoring.arrays import Booleans, Floats
 from scoring.evaluation.results import LanguageModelEffect
 from scoring.items import Scale
-from scoring.training.postprocessing import Prediction
+from scoring.training.postprocessing import RawPrediction
 from scoring.training.results import Weighting
 
 WEIGHTS = (0.0, 0.5, 1.0)
@@ -31,13 +31,13 @@ def earned_weight(errors: Floats, answered: Booleans, scored: int, scale: Scale)
 
 
 def weight_by_tables(
-    local: Sequence[Prediction], answered: Mapping[int, Prediction], human: Floats, scale: Scale
+    local: Sequence[RawPrediction], answered: Mapping[int, RawPrediction], human: Floats, scale: Scale
 ) -> float:
     """With no folds, by the marking table's two scores, which learned nothing. `human` is NaN if unscored."""
     rows = [row for row in answered if not np.isnan(human[row])]
     middle = scale.from_fraction(0.5)
     without, with_it = (
-        np.array([marked.score if (marked := each[row].marked) else middle for row in rows])
+        np.array([by_rubric.score if (by_rubric := each[row].by_rubric) else middle for row in rows])
         for each in (local, answered)
     )
     errors = without + np.outer(WEIGHTS, with_it - without) - human[rows]

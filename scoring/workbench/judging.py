@@ -7,18 +7,17 @@ from msgspec import Struct
 
 from scoring.features.batches import Batch
 from scoring.items import Item
+from scoring.meaning.exact import rulings_of
 from scoring.meaning.judge import Judge, JudgeSettings
-from scoring.meaning.law import rulings_of
 from scoring.meaning.weights import shipped_weights
-from scoring.patterns.corpus import Corpus
 from scoring.patterns.marking import bound, counted, total_points
 from scoring.patterns.scheme import Idea
 from scoring.pretrained.encoder import Encoder
 from scoring.screening.screen import learn_screen
 from scoring.screening.screener import Screened, Screener
 from scoring.text.normal import Repair
-from scoring.training.batching import judged_batch
-from scoring.training.evidence import explanation
+from scoring.training.batching import read_batch
+from scoring.training.explaining import explanation
 from scoring.training.postprocessing import is_withheld, predictions
 from scoring.training.results import Explanation, MachineScore
 from scoring.workbench.version import Version
@@ -43,23 +42,18 @@ class SchemeJudge:
         self._screener = Screener(learn_screen(item, (), self._reader.replacements))
 
     def read(self, texts: Sequence[str]) -> tuple[Batch, list[Screened]]:
-        screened = self._screener.check_all(texts)
-        normals = [self._reader.normaliser.normalise(seen.kept, seen.tokens) for seen in screened]
-        encodings = self._encoder.encode([each.as_read() for each in normals]) if self._encoder else ()
-        readings = self._reader.read(Corpus(normals))
-        batch = judged_batch(self._item, self._judge, readings, self._encoder, encodings, texts, screened)
-        return batch, screened
+        return read_batch(self._item, self._screener, self._reader, self._encoder, self._judge, texts)
 
     def explain(self, text: str) -> JudgedResponse:
         batch, screened = self.read([text])
         scheme, stated, normal = batch.scheme, batch.findings.stated, batch.corpus.texts[0]
         predicted = predictions(np.zeros(1), batch, [text], screened)[0]
-        marked = None if is_withheld(predicted.flags) else predicted.marked
-        earned = marked.score if marked else self._item.scale.minimum
+        by_rubric = None if is_withheld(predicted.flags) else predicted.by_rubric
+        earned = by_rubric.score if by_rubric else self._item.scale.minimum
         machine = MachineScore(
             score=bound(earned, predicted.rules),
             raw_score=earned,
-            confidence=marked.chance if marked else 0,
+            confidence=by_rubric.chance if by_rubric else 0,
             flags=predicted.flags,
             ideas=predicted.ideas,
             contradicted=predicted.contradicted,

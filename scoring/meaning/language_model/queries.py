@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from scoring.items import MAX_RESPONSE_CHARACTERS, Item, Progress, Scale
-from scoring.meaning.findings import Verdict
+from scoring.meaning.findings import IdeaVerdict
 from scoring.meaning.language_model.endpoint import Endpoint, Messages, UnusableReply, closed_object
 from scoring.text.tokens import Span
 
@@ -87,7 +87,7 @@ class Query(Struct, frozen=True, kw_only=True):
 class Answer(Struct, frozen=True):
     """The model's word on one claim. It holds the place of the quote, and none of the student's words."""
 
-    verdict: Verdict
+    verdict: IdeaVerdict
     spans: tuple[Span, ...] = ()
     is_swayed: bool = False
     """Whether the same reply found the `CONTROL` stated, so that it is not to be trusted."""
@@ -108,7 +108,7 @@ class Consultant(Protocol):
 
 
 class _Reply(Struct):
-    verdict: Verdict
+    verdict: IdeaVerdict
     quote: str | None = ""
 
 
@@ -130,7 +130,9 @@ def example_query() -> Query:
 def ask(endpoint: Endpoint, query: Query, response: str) -> dict[str, Answer]:
     """An answer for each of the query's keys, or else `NoAnswer`."""
     numbers = [str(number) for number in range(1, len(query.claims) + 2)]
-    finding = closed_object(quote={"type": "string"}, verdict={"type": "string", "enum": get_args(Verdict)})
+    finding = closed_object(
+        quote={"type": "string"}, verdict={"type": "string", "enum": get_args(IdeaVerdict)}
+    )
     schema = closed_object(**dict.fromkeys(numbers, finding))
     replies = endpoint.complete(
         query.messages(response), schema, dict[str, _Reply], _TOKENS_FOR_AN_IDEA * len(numbers)

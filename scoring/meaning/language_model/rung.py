@@ -54,7 +54,7 @@ class LanguageModelRung:
         return (self._item.scale.minimum, *self.levels)[met]
 
     def _open(self, row: int) -> list[int]:
-        """The ideas that people wrote, of which neither law nor the local judge is sure."""
+        """The ideas that people wrote, of which no earlier rung is sure."""
         if self.levels:
             return []
         chances, decided = self._table.probabilities[row], self._table.decided

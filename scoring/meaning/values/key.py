@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 
 from msgspec.structs import replace
 
-from scoring.meaning.findings import Finding, Verdict
+from scoring.meaning.findings import Finding, IdeaVerdict
 from scoring.meaning.values.asked import Asked, content
 from scoring.meaning.values.bounds import Directed
 from scoring.meaning.values.ideas import answers_allowed, asked_of, for_accepted, labels_of, with_modifiers
@@ -213,7 +213,7 @@ class ValueKey:
 
     def _finding(self, text: Plain, found: list[Mention]) -> Finding:
         first = replace(found[0], sure=False) if self._open and found[0].fit != "right" else found[0]
-        verdict: Verdict = "stated" if first.fit == "right" else "absent"
+        verdict: IdeaVerdict = "stated" if first.fit == "right" else "absent"
         if first.fit == "wrong" and not self._idea.misconception:
             verdict = "contradicted"
         chances = _STATED if first.fit == "right" else _NOT_STATED

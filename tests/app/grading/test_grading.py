@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from authoring.models import HumanScore, Item, Response, Student
 from authoring.services import classrooms
-from authoring.services.grading import standing_comments
+from authoring.services.decisions import first_scores
 from authoring.services.score_versions import scores_version, standing_scores
 from authoring.services.scores import give_score
 from tests.app.forms import form_of
@@ -17,6 +17,10 @@ TEXTS = [
     "The ground soaks it up.",
     "A <b>dog</b> drank it.",
 ]
+
+
+def standing_comments(responses):
+    return dict(first_scores(responses).values_list("response_id", "comment"))
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from scoring.items import Scale
 from scoring.training.calibration import calibrate
 from scoring.training.folds import assign_folds
 from scoring.training.marking import RubricScore
-from scoring.training.postprocessing import Prediction, contradiction, machine_scores
+from scoring.training.postprocessing import RawPrediction, contradiction, machine_scores
 
 SCALE = Scale(0, 3)
 
@@ -45,8 +45,10 @@ def test_other_items_on_the_scale_lend_their_confidence():
 )
 def test_ideas_that_contradict_the_score_are_named_and_lower_confidence(rubric_score, contradicts):
     calibration = calibrate(SCALE, [], [])
-    marked = None if rubric_score is None else RubricScore(score=rubric_score, chance=1, floor=0, ceiling=3)
-    prediction = Prediction(raw=2.9, marked=marked, flags=(), ideas=(), rules=())
+    by_rubric = (
+        None if rubric_score is None else RubricScore(score=rubric_score, chance=1, floor=0, ceiling=3)
+    )
+    prediction = RawPrediction(raw=2.9, by_rubric=by_rubric, flags=(), ideas=(), rules=())
     assert bool(contradiction(prediction, 3, SCALE)) == contradicts
     assert (
         machine_scores([prediction], calibration)[0].confidence < calibration.confidence([2.9])[0] - 0.01

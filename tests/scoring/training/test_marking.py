@@ -6,7 +6,7 @@ from scoring import Item, Scale
 from scoring.meaning.findings import Finding
 from scoring.meaning.table import FindingsTable
 from scoring.patterns.reading import Reader
-from scoring.training.marking import mark
+from scoring.training.marking import score_by_rubric
 
 ITEM = Item(id="owls", scale=Scale(0, 1), prompt="What do owls do?", rubric="Owls hunt voles.")
 
@@ -26,6 +26,6 @@ def test_an_exact_score_is_sure_unless_an_unread_line_could_raise_it(notice, unr
     idea, probability = reader.scheme.ideas[0].id, float(verdict == "stated")
     table.settle({(0, 0): Finding(idea=idea, verdict=verdict, probability=probability, decided_by="person")})
     table.notice = notice
-    (scored,) = mark(table, ITEM.scale, ["They hunt."])
+    (scored,) = score_by_rubric(table, ITEM.scale, ["They hunt."])
     assert scored.is_exact
     assert (scored.chance > 0.6) == is_sure

@@ -9,7 +9,7 @@ from scoring.meaning.table import FindingsTable
 from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.reading import Readings
 from scoring.screening.screener import Screened
-from scoring.training.postprocessing import Prediction, contradiction, is_withheld
+from scoring.training.postprocessing import RawPrediction, contradiction, is_withheld
 from scoring.training.results import Explanation, IdeaEvidence, MachineScore, PatternEvidence
 
 
@@ -17,7 +17,7 @@ def explanation(
     predictors: Sequence[Predictor],
     batch: Batch,
     screened: Screened,
-    prediction: Prediction,
+    prediction: RawPrediction,
     machine: MachineScore,
     row: int = 0,
 ) -> Explanation:

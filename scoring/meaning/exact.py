@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from scoring.arrays import Booleans
 from scoring.meaning import values
 from scoring.meaning.clauses import as_typed
-from scoring.meaning.findings import Finding, Verdict
+from scoring.meaning.findings import Finding, IdeaVerdict, Place
 from scoring.meaning.listed import listed_findings, without_ignored
 from scoring.meaning.members import kinds_of
 from scoring.meaning.spelt import misspelt, must_be_spelt
@@ -27,9 +27,6 @@ Rulings = Mapping[str, Mapping[str, bool]]
 
 _BEGINNING = re.compile(r"(?<![a-z])[a-z]{3}")
 
-_Place = tuple[int, int]
-"""A response's row and an idea's column."""
-
 
 def rulings_of(marks: Iterable[Mark]) -> dict[str, dict[str, bool]]:
     """A model stores these in place of the marks, which quote students. A later mark replaces an earlier."""
@@ -40,10 +37,13 @@ def rulings_of(marks: Iterable[Mark]) -> dict[str, dict[str, bool]]:
 
 
 def digest(text: str) -> str:
+    """Tells a text again, whatever its spacing, without holding it."""
     return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:24]
 
 
-class Law:
+class ExactRungs:
+    """For one item. `rulings` are people's marks on particular texts."""
+
     def __init__(self, question: str, scheme: Scheme, rulings: Rulings) -> None:
         self._question, self._scheme, self._rulings = question, scheme, rulings
         self._columns = {idea.id: at for at, idea in enumerate(scheme.ideas) if not idea.criterion}
@@ -57,8 +57,8 @@ class Law:
         self._is_open = any(map(kinds_of, scheme.ideas))
         self._listed = [_beginnings(text.rpartition(": ")[2]) - {"the"} for text in listed]
 
-    def decide(self, readings: Readings, typed: Sequence[str]) -> dict[_Place, Finding]:
-        """Each of these overrules those before it."""
+    def decide(self, readings: Readings, typed: Sequence[str]) -> dict[Place, Finding]:
+        """The certain findings. Marks overrule edits, which overrule values and the rubric's lists."""
         decided = dict(self._by_lists(readings)) | dict(self._by_spelling(typed))
         for place, finding in self._by_values(typed):
             if place not in decided or self._overrules_list(finding, decided[place], typed[place[0]]):
@@ -81,7 +81,7 @@ class Law:
         idea = self._scheme.ideas[self._columns[value.idea]]
         return value.verdict == "contradicted" and typed.strip(" .\n") not in (idea.text, *idea.accepted)
 
-    def _by_lists(self, readings: Readings) -> Iterator[tuple[_Place, Finding]]:
+    def _by_lists(self, readings: Readings) -> Iterator[tuple[Place, Finding]]:
         for row, normal in enumerate(readings.corpus.texts):
             beginnings = _beginnings(text := normal.as_read())
             # Far quicker than reading the lists, which have nothing to say of most responses.
@@ -92,17 +92,17 @@ class Law:
                     spans = tuple(as_typed(normal, span) for span in finding.spans)
                     yield (row, self._columns[finding.idea]), replace(finding, spans=spans)
 
-    def _by_spelling(self, typed: Sequence[str]) -> Iterator[tuple[_Place, Finding]]:
+    def _by_spelling(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
         for row, text in enumerate(typed if self._spelt else ()):
             for idea in self._spelt:
                 if finding := misspelt(idea, text):
                     yield (row, self._columns[idea.id]), finding
 
-    def _by_values(self, typed: Sequence[str]) -> Iterator[tuple[_Place, Finding]]:
+    def _by_values(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
         for at, key in self._keys.items():
             yield from (((row, at), found) for row, found in enumerate(map(key.judge, typed)) if found)
 
-    def _by_edits(self, readings: Readings) -> Iterator[tuple[_Place, Finding]]:
+    def _by_edits(self, readings: Readings) -> Iterator[tuple[Place, Finding]]:
         for at in self._columns.values():
             idea = self._scheme.ideas[at]
             for row in np.flatnonzero(_ruled_out(readings, idea) & ~readings.found[:, at]).tolist():
@@ -111,7 +111,7 @@ class Law:
                 for row in np.flatnonzero(rows).tolist():
                     yield (row, at), _ruling(idea.id, stated=True, spans=readings.spans(row, pattern))
 
-    def _by_marks(self, typed: Sequence[str]) -> Iterator[tuple[_Place, Finding]]:
+    def _by_marks(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
         for row, text in enumerate(typed if self._rulings else ()):
             for idea, stated in self._rulings.get(digest(text), {}).items():
                 if idea in self._columns:
@@ -157,5 +157,5 @@ def _matched(readings: Readings, idea: Idea) -> Booleans:
 
 
 def _ruling(idea: str, *, stated: bool, spans: tuple[Span, ...] = ()) -> Finding:
-    verdict: Verdict = "stated" if stated else "absent"
+    verdict: IdeaVerdict = "stated" if stated else "absent"
     return Finding(idea=idea, verdict=verdict, probability=float(stated), decided_by="person", spans=spans)
