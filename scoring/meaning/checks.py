@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scoring.meaning import hedges
 from scoring.meaning.alignment import Alignment, Content
-from scoring.meaning.conflicts import find_conflicts
+from scoring.meaning.conflicts import Conflict, find_conflicts
 from scoring.meaning.kinship import root
 from scoring.meaning.passage import Passage
 from scoring.patterns.marking import ideas_needed
@@ -17,7 +17,7 @@ from scoring.text.normal import NormalText
 from scoring.text.stopwords import LIGHT_WORDS, STOP_WORDS
 from scoring.text.tokens import Span
 
-Fault = Literal["hedge", "word list", "swap", "cause", "opposite", "negation", "rival"]
+Fault = Literal["hedge", "word list", "swap", "cause", "prefix", "opposite", "negation", "rival"]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
 MAX_WORDS = 25
 """The checks align two whole texts, so they misread a response that says much else."""
@@ -27,11 +27,11 @@ REASONS: dict[Fault, str] = {
     "word list": "It lists words without saying how they are related.",
     "swap": "It has things the wrong way round.",
     "cause": "It has cause and effect the wrong way round.",
+    "prefix": "A “non-” is added or missing, which turns it around.",
     "opposite": "It says the opposite.",
     "negation": "A “not” is added or missing, which turns it around.",
     "rival": "It names something else.",
 }
-_KINDS: dict[str, Fault] = {fault: fault for fault in FAULTS}  # the conflicts that are faults
 _SHORT_ANSWER_WORDS = 3  # an idea with no more content words than this, beyond the question's, is one answer
 # A word list needs an idea of more than so many phrases, and at least so many of its words.
 _CLAIM_PARTS, _LISTED_WORDS = 2, 4
@@ -60,11 +60,11 @@ class Checks:
     def faults(self, idea: Idea, wording: str, response: NormalText) -> list[FoundFault]:
         """`wording` is the idea's text or accepted answer that the response comes nearest."""
         passage = Passage(response)
-        alignment = Alignment(self._content(wording), Content(passage), both_ways=False)
+        source = self._content(wording)
         found = [
-            FoundFault(_KINDS[conflict.kind], tuple(sorted({passage.spans[at] for at in conflict.response})))
-            for conflict in find_conflicts(alignment)
-            if conflict.kind in _KINDS
+            FoundFault(fault, tuple(sorted({passage.spans[at] for at in conflict.response})))
+            for conflict in find_conflicts(Alignment(source, Content(passage), both_ways=False))
+            if (fault := _fault(conflict, source.passage, passage))
         ]
         if not idea.misconception and (span := self._hedge(idea, wording, response)):
             found.insert(0, FoundFault("hedge", (span,)))
@@ -103,3 +103,14 @@ class Checks:
         texts = (idea.text, *idea.accepted)
         written = {token.text for text in texts for token in self._reader.normalise(text).tokens}
         return {root(word) for word in (forms | written) - (STOP_WORDS - _DIRECTIONS)}
+
+
+def _fault(conflict: Conflict, idea: Passage, response: Passage) -> Fault | None:
+    if conflict.kind == "number":  # Values are compared by their own rung.
+        return None
+    if conflict.kind != "negation":
+        return conflict.kind
+    if not conflict.source:  # It denies something else, as in "the liver, not the stomach".
+        return None
+    denial = idea.words[conflict.source[0]] if conflict.in_source else response.words[conflict.response[0]]
+    return "prefix" if denial == "non" else "negation"

@@ -27,9 +27,15 @@ DENIAL_LOGIT = -2
 
 # Only a response with this recall of an idea, by the encoder or by its words, can have turned it around.
 _CHECKED_ENCODER_RECALL, _CHECKED_WORD_RECALL = 0.5, 0.3
-_CONTRADICTING_FAULTS: tuple[Fault, ...] = ("hedge", "swap", "cause", "opposite", "negation")
+_CONTRADICTING_FAULTS: tuple[Fault, ...] = ("hedge", "swap", "cause", "prefix", "opposite", "negation")
 # The most that these faults leave. The check of causes errs often enough to leave a doubt.
-_MAX_LOGITS: dict[Fault, float] = {"hedge": -2.5, "word list": -1.5, "cause": -0.4, "swap": -1.5}
+_MAX_LOGITS: dict[Fault, float] = {
+    "hedge": -2.5,
+    "word list": -1.5,
+    "cause": -0.4,
+    "swap": -1.5,
+    "prefix": -1.5,
+}
 _PATTERN_MARGIN = 0.2  # in logits, by which the patterns' own verdict stands where there is no encoder
 
 # The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
@@ -105,7 +111,8 @@ class IdeaClassifier:
         self, table: FindingsTable, evidence: EvidenceTable, by_similarity: Floats, wanted: Booleans
     ) -> Floats:
         model, columns = load_inference_model(), evidence.columns
-        rank = np.argsort(np.argsort(-np.where(self._misconceptions, -np.inf, by_similarity), kind="stable"))
+        competing = np.where(wanted & ~self._misconceptions, by_similarity, -np.inf)
+        rank = np.argsort(np.argsort(-competing, kind="stable"))
         is_candidate = (rank < self._needed + _SPARE_IDEAS) | self._misconceptions
         table.inferred = wanted & is_candidate & (by_similarity > _MIN_ASKED_LOGIT)
         contradiction = evidence.add_entailment(model, table.inferred, alone=False, remember=self._remember)
@@ -117,7 +124,7 @@ class IdeaClassifier:
         log_odds = np.where(doubtful, logits(self._weights.second_reading, columns), log_odds)
         rivalry = (columns["nearer another idea"] - _RIVAL_ALLOWANCE).clip(0)
         log_odds -= columns["own mark"] * _RIVAL_SLOPE * rivalry
-        unnamed = self._terms & (columns["new words"] == 0)
+        unnamed = self._terms & (columns["new words"] * columns["head word"] == 0)
         return np.where(unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
 
 

@@ -8,6 +8,7 @@ Models store their weights under these names. Beside the measures of `similarity
 | alternatives | The log of how many near-duplicate ideas would earn the same credit |
 | nearer a rejected answer | By how much the cosine with a rejected answer passes that with any accepted one |
 | nearer another idea | By how much the idea's nearest clause has a greater recall of another idea |
+| head word | 1 if the response or the question has the last content word of a wording of the idea |
 | precision | BERTScore precision of that clause and the next |
 | nearness to the question | The cosine similarity of the response and the question |
 | own mark | 1 if the marking table gives partial credit, so that each idea earns points of its own |
@@ -25,7 +26,7 @@ from scoring.arrays import Booleans, Floats, sigmoid
 from scoring.meaning import checks, entailment
 from scoring.meaning.checks import Checks, FoundFault
 from scoring.meaning.findings import Place
-from scoring.meaning.similarity import BY_ENCODER, BY_WORDS, Similarities, wording_texts
+from scoring.meaning.similarity import BY_ENCODER, BY_WORDS, Similarities, read_question, wording_texts
 from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Scheme
 from scoring.pretrained.encoder import Encoder
@@ -65,6 +66,7 @@ class EvidenceTable:
             "idea length": np.log([max(len(idea.text.split()), 1) / _USUAL_WORDS for idea in ideas]) * ones,
             "alternatives": np.log(_near_duplicates(readings.scheme)) * ones,
             "nearer a rejected answer": 0 * ones,
+            "head word": _has_head_word(question, readings),
             # Where each idea earns a mark of its own, being on the topic is not enough for it.
             "own mark": ones * (len(readings.scheme.marking) > 2),
         }
@@ -141,6 +143,16 @@ class EvidenceTable:
                 own * 2 * unworded * (_ENOUGH_ENTAILMENT - entails).clip(0, 1)
             )
         return sigmoid(log_odds[:, :, 1])
+
+
+def _has_head_word(question: str, readings: Readings) -> Floats:
+    asked = read_question(readings.reader, question)
+    heads = (
+        [list(steps)[-1] for steps in wordings if steps] for wordings in readings.reader.wordings.values()
+    )
+    return np.column_stack([(readings.columns(h) | asked.columns(h)).any(axis=1) for h in heads]).astype(
+        float
+    )
 
 
 def _near_duplicates(scheme: Scheme) -> Floats:

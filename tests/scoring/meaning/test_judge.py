@@ -57,6 +57,9 @@ def findings(model, text):
         (OWLS, "Voles hunt owls.", "contradicted"),
         (OWLS, "Owls are hunted by voles.", "contradicted"),
         (ORGAN, "The liver, not the stomach.", "stated"),
+        (ORGAN, "the gall bladder", "absent"),
+        (replace(ORGAN, rubric="copper(II) sulfate"), "copper(II) sulfide", "absent"),
+        (replace(ORGAN, prompt="Is wax polar or non-polar?", rubric="non-polar"), "polar", "contradicted"),
         (ORGAN, "liver or pancreas", "contradicted"),
         (ORGAN, "stomach, liver, kidney", "contradicted"),
     ],
@@ -211,3 +214,16 @@ def test_the_top_score_stays_in_reach_when_ideas_are_added_or_deleted():
     )
     without = with_edits(RUST, e.DeleteIdea(idea=scoring.suggest(RUST).ideas[1].id))
     assert without.score("rust", ["Iron reacts with oxygen."])[0].score == 2
+
+
+def test_scores_that_agree_with_the_marking_table_leave_it_in_charge():
+    both = "iron reacts with oxygen and rain keeps the metal wet"
+    full = [
+        Response(id=start, item="rust", text=f"{start} {both}", score=2)
+        for start in ("The", "Its", "Old", "As")
+    ]
+    model = scoring.train([RUST], full).items["rust"].model
+    assert [each.score for each in model.score("rust", ["The iron reacts with oxygen", "It is old."])] == [
+        1,
+        0,
+    ]
