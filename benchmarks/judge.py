@@ -47,10 +47,15 @@ def short_answers(data: Path) -> None:
         recipe = replace(FULL, judge_weights=weights_without(data, "scientsbank", units[fold::_UNIT_FOLDS]))
         results |= score(train(own.items, recipe=recipe), own)
     beetle = read_split(data, "beetle", "test-unseen-questions")
-    by_beetle = score(train(beetle.items, recipe=without_data_set(data, "beetle", FULL)), beetle)
-    print_table(
-        _HEADING, [_figures("SciEntsBank, by unit", results), _figures("Beetle, unseen questions", by_beetle)]
+    recipes = {
+        "fitted on its other questions": FULL,
+        "fitted without Beetle": without_data_set(data, "beetle", FULL),
+    }
+    rows = (
+        _figures(f"Beetle's unseen questions, {name}", score(train(beetle.items, recipe=recipe), beetle))
+        for name, recipe in recipes.items()
     )
+    print_table(_HEADING, [_figures("SciEntsBank, by unit", results), *rows])
 
 
 def khan(data: Path) -> None:
