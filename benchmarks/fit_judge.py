@@ -60,7 +60,7 @@ _SIMILARITY = _SHAPE | _FAULTS | {
 }  # fmt: skip
 _ENTAILMENT = _SIMILARITY | {
     "entails": 1, "contradicts": -1, "entails by idea length": 0, "contradicts by idea length": 0,
-    "own mark": 0, "own mark entailed": 1, "own mark unsupported": -1,
+    "own mark": 0, "own mark entailed": 1, "own mark unsupported": -1, "terse and entailed": 1,
 }  # fmt: skip
 _SECOND = _ENTAILMENT | {"entails alone": 1, "contradicts alone": -1, "contradicts alone by idea length": 0}
 # No data set that may be fitted on lists examples, so some items list a few of their own responses.

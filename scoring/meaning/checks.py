@@ -1,6 +1,7 @@
 """The judge's third rung: a response that has an idea's words is checked for what turns them around."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -14,7 +15,7 @@ from scoring.patterns.marking import ideas_needed
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Idea
 from scoring.text.normal import NormalText
-from scoring.text.stopwords import LIGHT_WORDS, STOP_WORDS
+from scoring.text.stopwords import AUXILIARIES, LIGHT_WORDS, NEGATORS, STOP_WORDS
 from scoring.text.tokens import Span
 
 Fault = Literal["hedge", "word list", "swap", "cause", "prefix", "opposite", "negation", "rival"]
@@ -32,6 +33,7 @@ REASONS: dict[Fault, str] = {
     "negation": "A “not” is added or missing, which turns it around.",
     "rival": "It names something else.",
 }
+_CONTRASTS = frozenset({"and", "or", "than"})
 _SHORT_ANSWER_WORDS = 3  # an idea with no more content words than this, beyond the question's, is one answer
 # A word list needs an idea of more than so many phrases, and at least so many of its words.
 _CLAIM_PARTS, _LISTED_WORDS = 2, 4
@@ -55,6 +57,14 @@ class Checks:
         self._credited_words = {
             word for i in scheme.ideas if not i.misconception for word in self._idea_words[i.id]
         }
+        asked = self._content(question).passage
+        self._contrasted = {
+            asked.roots[at]
+            for pair in pairwise(asked.content)
+            if _CONTRASTS.intersection(asked.words[slice(*pair)])
+            for at in pair
+        } | {each for idea in scheme.ideas for each in self._content(idea.text).roots[:1]}
+        """What the question sets side by side, and the ideas' subjects."""
         self._needs_one = ideas_needed(scheme) == 1
 
     def faults(self, idea: Idea, wording: str, response: NormalText) -> list[FoundFault]:
@@ -68,9 +78,33 @@ class Checks:
         ]
         if not idea.misconception and (span := self._hedge(idea, wording, response)):
             found.insert(0, FoundFault("hedge", (span,)))
+        if (rival := self._other_subject(source, passage)) is not None:
+            found.append(FoundFault("swap", (passage.spans[rival],)))
         if self._lists_words(idea, wording, passage):
             return [FoundFault("word list", ())]
         return found
+
+    def _other_subject(self, idea: Content, response: Passage) -> int | None:
+        """The word, if any, that stands in for the idea's subject though the item contrasts the two."""
+        if len(idea.roots) < 2 or idea.roots[0] not in self._contrasted:
+            return None
+        rivals = self._contrasted - {*idea.roots}
+        before = [
+            (one, other)
+            for one, other in pairwise(response.content)
+            if response.roots[other] == idea.roots[1]
+        ]
+        is_denied = not NEGATORS.isdisjoint(idea.passage.words)
+
+        def is_subject(at: int, predicate: int) -> bool:
+            between = set(response.words[at + 1 : predicate])
+            is_shared = idea.roots[0] in response.roots[max(at - 2, 0) : at]  # "owls and hawks hunt"
+            is_next = between <= AUXILIARIES | NEGATORS and predicate not in response.pauses
+            return is_next and not is_shared and is_denied == bool(between & NEGATORS)
+
+        if before and all(response.roots[at] in rivals and is_subject(at, said) for at, said in before):
+            return before[0][0]
+        return None
 
     def _lists_words(self, idea: Idea, wording: str, response: Passage) -> bool:
         """Whether it is a jumble: only the item's content words, with the idea's out of their order."""
@@ -87,10 +121,11 @@ class Checks:
         content = {root(word) for word in self._content(wording).passage.words if word not in STOP_WORDS}
         is_choice = content <= self._question_words  # as in "Does it sink or float?"
         own = (
-            self._idea_words[idea.id]
+            set(self._idea_words[idea.id])
             if is_choice
             else self._idea_words[idea.id] - (self._question_words - _DIRECTIONS)
         )
+        own |= {"or"}.intersection(self._content(wording).passage.words)
         is_short = (
             self._needs_one and len(content - self._question_words - LIGHT_WORDS) <= _SHORT_ANSWER_WORDS
         )

@@ -14,6 +14,7 @@ Models store their weights under these names. Beside the measures of `similarity
 | own mark | 1 if the marking table gives partial credit, so that each idea earns points of its own |
 | entails, contradicts | The inference model's scaled log odds; "alone", when read without the question |
 | X by idea length, own mark entailed | Interactions: the products of two columns |
+| terse and entailed | How far the response is both shorter than usual and entails the idea |
 | own mark unsupported | With partial credit, how far both its distinctive words and entailment fall short |
 """
 
@@ -138,6 +139,7 @@ class EvidenceTable:
         if not alone:
             own, entails = self.columns["own mark"], self.columns["entails"]
             unworded = (1 - self.columns["distinctive words"] / _ENOUGH_WORDS).clip(0)
+            self.columns["terse and entailed"] = (-self.columns["length"]).clip(0) * entails.clip(0)
             self.columns["own mark entailed"] = own * entails
             self.columns["own mark unsupported"] = (
                 own * 2 * unworded * (_ENOUGH_ENTAILMENT - entails).clip(0, 1)
@@ -147,8 +149,10 @@ class EvidenceTable:
 
 def _has_head_word(question: str, readings: Readings) -> Floats:
     asked = read_question(readings.reader, question)
+    # The "s" of "leaf(s)" is no word.
     heads = (
-        [list(steps)[-1] for steps in wordings if steps] for wordings in readings.reader.wordings.values()
+        [step for steps in wordings for step in [s for s in steps if len(s.head) > 1][-1:] or steps]
+        for wordings in readings.reader.wordings.values()
     )
     return np.column_stack([(readings.columns(h) | asked.columns(h)).any(axis=1) for h in heads]).astype(
         float

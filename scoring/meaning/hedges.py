@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Set
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from scoring.meaning.kinship import kin, root
 from scoring.patterns.relatedness import meaning
@@ -17,7 +17,8 @@ MAX_WORDS = 25
 OPPOSITE_DIRECTIONS = ({"to", "from"}, {"into", "out"}, {"on", "off"}, {"over", "under"})
 """Pairs of function words that WordNet does not list as opposites."""
 
-_GUESSING = frozenset({"maybe", "perhaps", "possibly", "probably", "either", "could", "might"})
+_ADMISSIONS = frozenset({"maybe", "perhaps", "possibly", "either"})
+_GUESSING = _ADMISSIONS | {"probably", "could", "might"}
 _CONJUNCTIONS = frozenset({"or", "and"})
 _EITHER = re.compile(r"/|\bor\b")
 _CONJUNCT_WORDS = 3  # how far to each side of an "or" an opposite is looked for
@@ -30,12 +31,12 @@ _Conjunct = list[int]
 def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: bool) -> Span | None:
     """The words by which a response hedges on an idea, if it does.
 
-    `own` holds the roots of the words that tell the idea from the question, and `expected` those of all
-    that the rubric credits. With `one_answer` the question takes one short answer, so any other that is
-    offered is a second guess.
+    `own` holds the roots of the words that tell the idea from the question, with "or" if the idea has one.
+    `expected` holds those of all that the rubric credits. With `one_answer` the question takes one short
+    answer, so any other that is offered is a second guess.
     """
     words = [token.text for token in normal.tokens]
-    if len(words) > MAX_WORDS or not NEGATORS.isdisjoint(words):
+    if len(words) > MAX_WORDS:
         return None
     conjuncts = _conjuncts(normal)
     between = [
@@ -43,6 +44,10 @@ def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: 
     ]
     for at, (left, right) in enumerate(pairwise(conjuncts)):
         either = any(_EITHER.search(link) for link in between[at:]) and "and" not in between[at]
+        if not NEGATORS.isdisjoint(words[each] for each in (*left, *right)):
+            continue
+        if either and "or" not in own and _admits_guessing(words, left, right, own):
+            return _span(normal, left[0], right[-1])
         reach = _CONJUNCT_WORDS if either else 1
         for one, other in _facing(words, left[-reach:], right[:reach]):
             if root(words[one]) in own and _is_opposite(words[one], words[other], expected):
@@ -51,7 +56,12 @@ def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: 
             return _span(normal, left[0], right[-1])
     content = [word for word in words if _is_content(word)]
     is_bare_list = all(_is_content(w) or w in _CONJUNCTIONS | {"the", "a", "an"} for w in words)
-    if one_answer and is_bare_list and _lists_guesses(content, len(conjuncts), own, expected):
+    if (
+        one_answer
+        and is_bare_list
+        and NEGATORS.isdisjoint(words)
+        and _lists_guesses(content, len(conjuncts), own, expected)
+    ):
         return _span(normal, 0, len(words) - 1)
     return None
 
@@ -65,6 +75,12 @@ def _conjuncts(normal: NormalText) -> list[_Conjunct]:
         if token.text not in _CONJUNCTIONS | _GUESSING | {STOP}:
             conjuncts[-1].append(at)
     return [conjunct for conjunct in conjuncts if conjunct]
+
+
+def _admits_guessing(words: list[str], left: _Conjunct, right: _Conjunct, own: Set[str]) -> bool:
+    """Whether "either" or "maybe" leads up to two conjuncts, one of which holds the answer."""
+    sentence = takewhile(STOP.__ne__, reversed(words[: right[0]]))
+    return not _ADMISSIONS.isdisjoint(sentence) and any(root(words[at]) in own for at in (*left, *right))
 
 
 def _facing(words: list[str], left: _Conjunct, right: _Conjunct) -> Iterator[tuple[int, int]]:

@@ -125,6 +125,8 @@ class _Named:
 
     def mentions(self, text: str) -> list[Mention]:
         close = 2 * len(self._words.intersection(content(text))) >= len(self._words)
+        if self._by_name and any(formula == self._formula for _, formula in named_substances(text)):
+            return []  # It has the key's own word, so other formulas are about something else.
         found = [*written_formulas(text), *(() if self._by_name else named_substances(text))]
         return [
             compared(

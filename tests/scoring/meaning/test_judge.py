@@ -60,6 +60,17 @@ def findings(model, text):
         (ORGAN, "the gall bladder", "absent"),
         (replace(ORGAN, rubric="copper(II) sulfate"), "copper(II) sulfide", "absent"),
         (replace(ORGAN, prompt="Is wax polar or non-polar?", rubric="non-polar"), "polar", "contradicted"),
+        (ORGAN, "Maybe the stomach, or the liver, but I am not sure.", "contradicted"),
+        (
+            replace(OWLS, prompt="Compare owls and hawks.", rubric="Owls hunt at night."),
+            "Hawks hunt at night.",
+            "contradicted",
+        ),
+        (
+            replace(OWLS, prompt="Compare owls and hawks.", rubric="Owls hunt at night."),
+            "Hawks hunt by day, owls hunt at night.",
+            "stated",
+        ),
         (ORGAN, "liver or pancreas", "contradicted"),
         (ORGAN, "stomach, liver, kidney", "contradicted"),
     ],
