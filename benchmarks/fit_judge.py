@@ -1,6 +1,6 @@
 """Refit the judge's item-independent weights, and cross-validate them. The first run takes about 5 minutes.
 
-They are fitted on the training files of SciEntsBank, Beetle and Mohler, and on probes/meaning-dev.csv.
+They are fitted on the training files of SciEntsBank, Beetle and Mohler, and on model-written probes.
 """
 
 import random

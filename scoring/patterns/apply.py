@@ -43,13 +43,18 @@ def replay(
 
 
 def _keep_top_score_in_reach(draft: "Draft", suggested: Scheme, scale: Scale) -> None:
-    """A suggested table is drawn again when edits give it its first ideas, or leave too few points for it."""
+    """A suggested table is drawn again when edits give it its first ideas, or leave too few for it."""
     ideas = list(draft.ideas.values())
     most, needed = (
         most_points(ideas, list(draft.groups.values())),
         max((b.points for b in suggested.marking), default=0),
     )
-    if most > 0 and (not needed or most < min(needed, most_points(suggested.ideas, suggested.groups))):
+    has_changed = draft.ideas.keys() != {idea.id for idea in suggested.ideas}
+    if (
+        has_changed
+        and most > 0
+        and (not needed or most < min(needed, most_points(suggested.ideas, suggested.groups)))
+    ):
         unit = min(idea.points for idea in ideas if idea.points > 0)
         draft.edit(e.SetMarking(marking=even_table(scale, most, min(unit, most))))
 
