@@ -9,6 +9,7 @@ from authoring.models import AuditEntry, Job, Project
 from authoring.models.deletions import Deletion
 from authoring.services.grading import decide
 from authoring.services.loaded import model_of
+from authoring.services.piles import Pile
 from authoring.services.projects import create_project
 from authoring.services.scores import give_score
 from authoring.storage.backups import back_up, restore
@@ -28,13 +29,14 @@ def contents():
 
 
 def test_a_restore_into_a_running_site_brings_back_every_row(site, tmp_path, users, admin, published):
-    def grade(response):
-        decide(item=published, responses=[response.pk], score=1, comment="", actor=users["admin"], again=True)
+    def grade():
+        response = published.responses.create(text="It dried up.")
+        decide(pile=Pile(published), responses=[response.pk], score=1, comment="", actor=users["admin"])
 
-    grade(published.responses.first())
+    grade()
     before, file = contents(), tmp_path / "backup"
     assert site.launch("backup", str(file)).wait() == 0
-    grade(published.responses.last())
+    grade()
     give_score(responses=list(published.responses.all()), score=0, source="review", actor=users["admin"])
     later = create_project(name="Made later", actor=users["admin"])
 
