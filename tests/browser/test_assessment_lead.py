@@ -74,7 +74,8 @@ def test_an_assessment_lead_trains_reviews_publishes_and_scores(page_as, project
     click(f"Roll back to run {first.pk}", "button")
 
     # Score the rest under a budget, and have a person finish it.
-    click("Scoring")
+    page.locator(".doors summary", has_text="More").click()
+    click("Score with the model")
     page.get_by_role("radio", name=re.compile("^25%")).check()
     expect(page.locator(".budgets p:visible")).to_have_text(re.compile("Review 25% .* agreement rises"))
     click("Score 20 responses", "button")
