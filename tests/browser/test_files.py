@@ -82,8 +82,9 @@ def test_the_zeros_of_a_canvas_quiz_are_scores_only_once_she_says_so(page_as, pr
     page.get_by_role("button", name="Preview").click()
     with page.expect_response(lambda reply: reply.request.method == "POST"):
         page.get_by_label("the zeros are scores").check()
-    expect(page.locator("#preview.htmx-request")).to_have_count(0)
+    expect(page.locator("#preview:is(.htmx-request, .htmx-settling)")).to_have_count(0)
     expect(page.get_by_label("the zeros are scores")).to_be_checked()
+    page.get_by_label("Item for 813").select_option("A new item")
     page.get_by_role("button", name="Import 8 responses").click()
     expect(page.get_by_role("link", name="Get this file back with scores")).to_be_visible()
     assert project.items.filter(responses__human_score=0).count() == 5

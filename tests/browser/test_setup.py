@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from authoring.models import Assignment
+from authoring.models import Assignment, Membership
 from tests.app.classes.exports import canvas
 from tests.scoring.formats import samples
 
@@ -12,20 +12,26 @@ def choose(page, label, data, name="Water Quiz Student Analysis Report.csv"):
 
 
 def test_an_export_becomes_an_assignment_in_two_page_loads_and_nothing_typed_is_lost(page_as, project):
+    # Earlier tests leave her in their projects, and an upload goes to that of her newest class.
+    Membership.objects.filter(user__username="teacher").exclude(project=project).delete()
     page, loads = page_as("teacher"), []
     page.goto("/classes/")
     page.on("load", loads.append)
     choose(page, "Its export", samples.PARTLY_GRADED)
     page.get_by_role("button", name="Preview").click()
     page.get_by_label("Your model answer").fill("Ice is less dense than water.")
-    page.get_by_label("The new class’s name").fill("Year 8")
+    with page.expect_response(lambda reply: reply.status == 204):
+        page.get_by_label("The new class’s name").fill("Year 8")
+    page.get_by_label("What to do with question 2").focus()
     page.get_by_label("What to do with question 2").select_option("Grade it here")
+    expect(page.locator("#preview:not(.htmx-settling) #rubric-1")).to_be_visible()
     page.get_by_label("Your model answer to question 2").fill("Steam")
     with page.expect_response(lambda reply: reply.status == 204):
         page.keyboard.press("Tab")
     assert len(loads) == 1
     page.reload()
     page.get_by_role("button", name="Make the assignment").dblclick()
+    page.wait_for_url("**/assignments/*/")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Water")
     quiz = Assignment.objects.get(school_class__project=project)
     assert [each.item.rubric for each in quiz.questions.all()] == ["Ice is less dense than water.", "Steam"]
