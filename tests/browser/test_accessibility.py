@@ -262,6 +262,13 @@ def blind_sample(auditor, page, run):
     auditor.check(page, "text=You gave the one before")
     auditor.visit(page, "blind", run.pk, query="?correct", ready=".records")
     auditor.visit(page, "report", run.pk, ready="text=Give it up")
+    # Grading suggests nothing for a sampled response, until the sample is finished or given up.
+    sampled = run.blind_scores.filter(human_score=None).first().response_id
+    auditor.visit(page, "grade", run.item_id, query=f"?show={sampled}", ready="#blind-title")
+    page.goto(reverse("report", args=[run.pk]))
+    page.once("dialog", lambda dialog: dialog.accept())
+    press(page, "Give it up")
+    auditor.check(page, "text=sample was given up")
 
 
 def classroom(auditor, page, student, item, actor):
