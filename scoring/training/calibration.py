@@ -71,7 +71,10 @@ class Calibration(Struct, frozen=True):
     def with_rubric(
         self, raw: Numbers, human: Numbers, rubric_results: Sequence[RubricScore | None], scored: int
     ) -> Self:
-        """The findings bind unless that takes these scores more than a step further from people's, in all."""
+        """The findings bind unless that takes these scores more than a step further from people's, in all.
+
+        Nor do they if the marking table misses most of these scores: people then mark in another way.
+        """
         binding, free = replace(self, rubric=RubricTrust(scored)), self.scores(raw)
         bounded = np.array(list(map(binding.constrained, free.tolist(), rubric_results)))
         harm = np.abs(bounded - human).sum() - np.abs(free - human).sum()
@@ -80,7 +83,8 @@ class Calibration(Struct, frozen=True):
             for each, given in zip(rubric_results, human, strict=True)
         ]
         decides = all(agreed) if agreed else not scored
-        return replace(self, rubric=RubricTrust(scored, binds=bool(harm <= self.scale.step), decides=decides))
+        binds = bool(harm <= self.scale.step) and 2 * sum(agreed) >= len(agreed)
+        return replace(self, rubric=RubricTrust(scored, binds=binds, decides=decides))
 
     def confidence(self, raw: Numbers, scores: Numbers | None = None) -> Floats:
         """The chance that a person gives these scores, by default those of the cut points."""

@@ -116,10 +116,15 @@ def _limits(scheme: Scheme, stated: Booleans, known: Booleans) -> tuple[Floats, 
 
 
 def _chance_of(scheme: Scheme, chances: Floats, scores: Floats) -> Floats:
-    """By drawing each idea on its own. The draws are fixed, so a response's chance never varies."""
-    drawn = chances[:, None, :] > _thresholds(chances.shape[1])
-    same = rubric_scores(scheme, drawn.reshape(-1, chances.shape[1])).reshape(-1, _DRAWS) == scores[:, None]
-    share: Floats = same.mean(axis=1)
+    """The lesser of two estimates: with the ideas drawn apart, and drawn together by one rater's strictness.
+
+    The draws are fixed, so a response's chance never varies.
+    """
+    apart, ideas = _thresholds(chances.shape[1]), chances.shape[1]
+    together = np.where(idea_signs(scheme.ideas) < 0, 1 - apart[:, :1], apart[:, :1])
+    drawn = chances[:, None, :] > np.concatenate([apart, together])
+    same = rubric_scores(scheme, drawn.reshape(-1, ideas)).reshape(-1, 2, _DRAWS) == scores[:, None, None]
+    share: Floats = same.mean(axis=2).min(axis=1)
     return share
 
 

@@ -238,3 +238,9 @@ def test_scores_that_agree_with_the_marking_table_leave_it_in_charge():
         1,
         0,
     ]
+
+
+def test_firm_findings_do_not_bind_a_teacher_who_marks_by_degrees():
+    item = replace(CORK, scale=Scale(0, 5))
+    graded = [replace(each, score=4.0 if each.score else 3.0) for each in scored(RIGHT, WRONG)]
+    assert scoring.train([item], graded).items["cork"].model.score("cork", OPPOSITES[:1])[0].score >= 3
