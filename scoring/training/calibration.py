@@ -21,6 +21,7 @@ _GRID = np.linspace(0, 1, 41)
 _STRETCH_BIAS, _STRETCH_RANGE = 1.04, (0.8, 2.5)
 # The responses are for each step of the scale: on a coarse one, crowded scores soon never reach its ends.
 _HALF_TRUST_SCORES, _HALF_TRUST_RESPONSES, _MAX_HALF_TRUST_RESPONSES = 8, 4.5, 50
+_MAX_OFF_TABLE = 0.1  # of the human scores
 _HALF_RUBRIC_AT = 20  # scores
 # In responses' worth of evidence.
 _PRIOR_WEIGHT, _MAX_PEER_WEIGHT = 4, 150
@@ -73,7 +74,8 @@ class Calibration(Struct, frozen=True):
     ) -> Self:
         """The findings bind unless that takes these scores more than a step further from people's, in all.
 
-        Nor do they if the marking table misses most of these scores: people then mark in another way.
+        Nor do they if the marking table misses most of these scores, or has no row for many of them:
+        people then mark in another way.
         """
         binding, free = replace(self, rubric=RubricTrust(scored)), self.scores(raw)
         bounded = np.array(list(map(binding.constrained, free.tolist(), rubric_results)))
@@ -83,7 +85,12 @@ class Calibration(Struct, frozen=True):
             for each, given in zip(rubric_results, human, strict=True)
         ]
         decides = all(agreed) if agreed else not scored
-        binds = bool(harm <= self.scale.step) and 2 * sum(agreed) >= len(agreed)
+        on_table = {
+            score for each in rubric_results if each for score in (each.score, each.floor, each.ceiling)
+        }
+        between = sum(given not in on_table for given in human)
+        marks_by_table = 2 * sum(agreed) >= len(agreed) and between <= _MAX_OFF_TABLE * len(agreed)
+        binds = bool(harm <= self.scale.step) and marks_by_table
         return replace(self, rubric=RubricTrust(scored, binds=binds, decides=decides))
 
     def confidence(self, raw: Numbers, scores: Numbers | None = None) -> Floats:
