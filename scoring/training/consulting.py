@@ -23,11 +23,18 @@ from scoring.screening.kinds import Flag
 from scoring.screening.screener import Screened
 from scoring.training.calibration import Calibration
 from scoring.training.marking import RubricScore, exact_limits
-from scoring.training.postprocessing import DIGITS, RawPrediction, is_withheld, machine_scores, predictions
+from scoring.training.postprocessing import (
+    DIGITS,
+    UNSURE_BELOW,
+    RawPrediction,
+    is_withheld,
+    machine_scores,
+    predictions,
+)
 from scoring.training.results import Consulted, MachineScore
 
-ASK_BELOW = 0.8
-"""The confidence under which a score is in doubt: the highest that asks about under 60% of SciEntsBank."""
+ASK_BELOW = UNSURE_BELOW
+"""The model is asked where the local judge would otherwise send the response to a person."""
 
 # A response with any other flag of its whole text is no answer for a model to read.
 _ASKED_FLAGS = ("needs_person", "keyword_list", "overlong")

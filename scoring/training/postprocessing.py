@@ -23,7 +23,7 @@ _FLAGGED_FACTOR, _CONTRADICTED_FACTOR = 0.5, 0.85
 _CERTAIN = 0.99
 _MAX_AGAINST_FINDINGS = 0.5  # the most confidence that the findings give to a score other than their own
 # A score under this confidence goes to a person, while the findings have over this weight in it.
-_UNSURE_BELOW, _MIN_FINDINGS_WEIGHT = 0.6, 0.5
+UNSURE_BELOW, _MIN_FINDINGS_WEIGHT = 0.6, 0.5
 _FOR_A_PERSON = Flag("needs_person", "The response gives an answer that the machine cannot check.")
 # An exact answer, such as a formula, can look like any of these.
 _MISLEADING_FLAGS = (
@@ -134,7 +134,7 @@ def _doubt(prediction: RawPrediction, score: float, confidence: float, calibrati
     """Why a person should look, if so. With many scores, low confidence is left to the review budget."""
     if calibration.rubric is None:
         return ""
-    is_unsure = confidence < _UNSURE_BELOW and calibration.rubric.weight > _MIN_FINDINGS_WEIGHT
+    is_unsure = confidence < UNSURE_BELOW and calibration.rubric.weight > _MIN_FINDINGS_WEIGHT
     notice = prediction.by_rubric.notice if prediction.by_rubric else ""
     unsure = f"It is not clear which key ideas the response states. {notice}".strip() if is_unsure else ""
     return contradiction(prediction, score, calibration.scale) or unsure

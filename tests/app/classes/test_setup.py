@@ -78,7 +78,10 @@ def test_the_same_export_again_goes_to_the_same_assignment_and_the_next_quiz_to_
 def test_one_export_in_two_tabs_makes_one_assignment(teacher):
     first, second = (upload(teacher, url("upload_new"), samples.PARTLY_GRADED) for _ in range(2))
     quiz = confirm(first)
-    assert (confirm(second), quiz.questions.count(), Response.objects.count()) == (quiz, 2, 4)
+    # The second tab saw no assignment, so its preview is shown again before anything is stored.
+    again = teacher.get(form_of(second, "target")(confirm="").url)
+    assert (Assignment.objects.count(), again.request["PATH_INFO"].startswith("/uploads/")) == (1, True)
+    assert (confirm(again), quiz.questions.count(), Response.objects.count()) == (quiz, 2, 4)
 
 
 def test_a_time_that_a_spreadsheet_rewrote_is_the_same_attempt(teacher):
