@@ -122,10 +122,11 @@ class _Named:
         self._known = {found for _, found in (*written_formulas(both), *named_substances(both))}
         self._words = set(content(key))
         self._by_name = formula in (found for _, found in named_substances(key))
+        self._only_by_name = self._by_name and not any(written_formulas(key))
 
     def mentions(self, text: str) -> list[Mention]:
         close = 2 * len(self._words.intersection(content(text))) >= len(self._words)
-        if self._by_name and any(formula == self._formula for _, formula in named_substances(text)):
+        if self._only_by_name and any(formula == self._formula for _, formula in named_substances(text)):
             return []  # It has the key's own word, so other formulas are about something else.
         found = [*written_formulas(text), *(() if self._by_name else named_substances(text))]
         return [
