@@ -11,7 +11,6 @@ from scoring.patterns.scheme import Scheme
 from scoring.patterns.suggest import Suggester, with_mined
 from scoring.patterns.typed import RegexError
 from scoring.pretrained.encoder import Encoder
-from scoring.training.datasets import MANY_SCORES
 from scoring.workbench.judging import JudgedResponse, SchemeJudge
 from scoring.workbench.offers import Offers, offers_for
 from scoring.workbench.student_words import StudentWords
@@ -53,11 +52,11 @@ class Workbench:
         return self._suggester.scheme(edits)
 
     def judge(self, edits: tuple[Edit, ...], text: str) -> JudgedResponse:
-        """The findings that a model with these edits would start from."""
-        return self._judge(edits, self.responses.scored_count < MANY_SCORES).explain(text)
+        """The findings by the scheme alone. It asks the inference model, since no score has taught it."""
+        return self._judge(edits).explain(text)
 
-    def _new_judge(self, edits: tuple[Edit, ...], entails: bool) -> SchemeJudge:
-        return SchemeJudge(self.item, self.version(edits), self._encoder, entails=entails)
+    def _new_judge(self, edits: tuple[Edit, ...]) -> SchemeJudge:
+        return SchemeJudge(self.item, self.version(edits), self._encoder, entails=True)
 
     def _offers(self, edits: tuple[Edit, ...], idea: str) -> Offers:
         """It asks the inference model, however many scores there are."""
@@ -69,7 +68,7 @@ class Workbench:
                 scheme = self.scheme(log)
             return scheme
 
-        version, judge = self.version(edits), self._judge(edits, True)
+        version, judge = self.version(edits), self._judge(edits)
         return offers_for(version.ideas[idea], version, judge, self.suggestions(edits), scheme_after)
 
     def _lapsed(self, edits: tuple[Edit, ...]) -> dict[int, str]:
