@@ -19,7 +19,7 @@ import scoring
 from benchmarks.datasets import Split, data_parser, print_table, read_split
 from benchmarks.harness.small_model import small_model
 from scoring.items import Progress
-from scoring.meaning import Answer, AnswerStore, Query, endpoint_from_environment
+from scoring.meaning import AnswerStore, ClaimVerdict, Query, endpoint_from_environment
 from scoring.meaning.language_model.orders import addresses_the_marker
 from scoring.meaning.language_model.queries import Consultant
 from scoring.pretrained.encoder import load_encoder
@@ -50,11 +50,11 @@ class Labels:
     def __init__(self, is_right: Callable[[str, str], bool]) -> None:
         self._is_right = is_right
 
-    def answers(self, queries: Sequence[Query], progress: Progress) -> Mapping[str, Answer]:
+    def answers(self, queries: Sequence[Query], progress: Progress) -> Mapping[str, ClaimVerdict]:
         return {
-            key: Answer("stated", (Span(0, len(query.text)),))
+            key: ClaimVerdict("stated", (Span(0, len(query.text)),))
             if self._is_right(query.item.id, query.typed)
-            else Answer("absent")
+            else ClaimVerdict("absent")
             for query in queries
             for key in query.keys
         }

@@ -14,7 +14,7 @@ from typing import IO
 import xlsxwriter
 
 from benchmarks.datasets import data_parser, print_table, read_split
-from scoring.formats.tables import Number, to_cell
+from scoring.formats.tables import NumberCell, to_cell
 from scoring.formats.writing import Rows, write_xlsx
 
 
@@ -23,7 +23,7 @@ def write_with_library(file: IO[bytes], rows: Rows) -> None:
         sheet = workbook.add_worksheet()
         for row, cells in enumerate(rows):
             for column, cell in enumerate(cells):
-                if isinstance(cell, Number):
+                if isinstance(cell, NumberCell):
                     sheet.write_number(row, column, float(cell))
                 elif cell:
                     sheet.write_string(row, column, cell)

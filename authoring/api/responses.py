@@ -13,7 +13,7 @@ from authoring.services.exports.results import Results
 from authoring.services.imports.running import import_table
 from authoring.services.imports.values import Choices
 from scoring import InputError
-from scoring.formats import Columns, Question, Table, to_cell
+from scoring.formats import Columns, QuestionColumns, Table, to_cell
 
 router = Router(tags=["Responses"])
 
@@ -113,7 +113,7 @@ def add_responses(request: Call, item_id: int, body: NewResponses) -> Status[Imp
     table = Table("Sent by a program", [*_HEADER, *groups], rows, list(range(1, len(rows) + 1)))
     columns = Columns(
         layout="long",
-        questions=(Question(name=item.name, response=2, score=3, score2=4),),
+        questions=(QuestionColumns(name=item.name, response=2, score=3, score2=4),),
         id=0,
         student=1,
         groups=tuple(range(len(_HEADER), len(table.header))),

@@ -53,7 +53,7 @@ class DecisionForm(ScoreForm):
     offered = forms.FloatField(required=False)
 
 
-class MarkForm(forms.Form):
+class IdeaVerdictForm(forms.Form):
     marked = IdsField()
     idea = forms.CharField()
     states = forms.BooleanField(required=False)

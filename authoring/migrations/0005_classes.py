@@ -80,7 +80,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Mark",
+            name="LmsMark",
             fields=[
                 (
                     "id",
@@ -277,14 +277,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="mark",
+            model_name="lmsmark",
             name="attempt",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="marks", to="authoring.attempt"
             ),
         ),
         migrations.AddField(
-            model_name="mark",
+            model_name="lmsmark",
             name="batch",
             field=models.ForeignKey(
                 null=True,
@@ -323,7 +323,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="mark",
+            model_name="lmsmark",
             name="question",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="marks", to="authoring.question"

@@ -4,7 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from authoring.models.accounts import Invitation, User
-from authoring.models.assignments import Assignment, Attempt, Mark, Question
+from authoring.models.assignments import Assignment, Attempt, LmsMark, Question
 from authoring.models.audit import AuditEntry
 from authoring.models.blobs import Blob
 from authoring.models.classes import Identifier, SchoolClass, Student
@@ -18,7 +18,7 @@ from authoring.models.runs import Prediction, Run
 
 __all__ = [
     "Assignment", "Attempt", "AuditEntry", "Blob", "Edit", "HumanScore", "Identifier", "Import", "Invitation",
-    "Item", "Job", "MachineScore", "Mark", "Membership", "Picture", "Prediction", "Project", "Question",
+    "Item", "Job", "LmsMark", "MachineScore", "Membership", "Picture", "Prediction", "Project", "Question",
     "Response", "Role", "Run", "SchoolClass", "Student", "User",
 ]  # fmt: skip
 

@@ -2,7 +2,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Lower
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.projects import Project, Role
 
 
@@ -24,7 +24,7 @@ class User(AbstractUser):
         return self.Standing.ADMIN if self.is_superuser else self.Standing.ON
 
 
-class Invitation(Made):
+class Invitation(Authored):
     """A link that works once, to make an account or join a project. Only its token's hash is kept."""
 
     token_hash = models.CharField(max_length=64, unique=True)

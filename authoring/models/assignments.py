@@ -4,12 +4,12 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.classes import SchoolClass, Student
 from authoring.models.items import Item
 
 
-class Assignment(Made):
+class Assignment(Authored):
     school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="assignments")
     title = models.CharField(max_length=200)
     # The import that made it, and whose undoing takes it away again.
@@ -78,7 +78,7 @@ class Attempt(models.Model):
         return f"Attempt {self.pk}"
 
 
-class Mark(models.Model):
+class LmsMark(models.Model):
     """The points that the LMS gave to a question that is not graded here. The latest that has any stands."""
 
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="marks")
@@ -88,4 +88,4 @@ class Mark(models.Model):
     batch = models.ForeignKey("Import", models.CASCADE, null=True, related_name="marks")
 
     def __str__(self) -> str:
-        return f"Mark {self.pk}"
+        return f"LMS mark {self.pk}"

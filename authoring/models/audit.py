@@ -1,10 +1,10 @@
 from django.db import models
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.projects import Project
 
 
-class AuditEntry(Made):
+class AuditEntry(Authored):
     """Who did what. It never holds a student's text or name, so it may outlive a deletion."""
 
     project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="audit", db_index=False)

@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 
-class Made(models.Model):
+class Authored(models.Model):
     """A row that says who made it, and when."""
 
     created_by = models.ForeignKey(

@@ -5,11 +5,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.projects import Project
 
 
-class SchoolClass(Made):
+class SchoolClass(Authored):
     """One roster in one term. `permissions.visible_classes` says who may see it."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="classes")

@@ -1,11 +1,11 @@
 from django.db import models
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.items import Item
 from authoring.models.responses import Response
 
 
-class Edit(Made):
+class Edit(Authored):
     """One entry of an item's history: an edit of its scheme, or the undoing of an earlier entry."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="edits")
@@ -29,7 +29,7 @@ class Edit(Made):
         return f"Edit {self.pk}"
 
 
-class RetrainRequest(Made):
+class RetrainRequest(Authored):
     """Someone's wish that an item's edits go live. It is met by publishing a model that has them."""
 
     item = models.OneToOneField(Item, models.CASCADE, related_name="retrain_request")

@@ -1,13 +1,13 @@
 from django.db import models
 
 from authoring.models.assignments import Question
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.edits import Edit
 from authoring.models.items import Item
 from authoring.models.responses import HumanScore
 
 
-class Deduction(Made):
+class Deduction(Authored):
     """Points off for a fault that recurs. It is the item's, so it comes along to another class."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="deductions")
@@ -23,7 +23,7 @@ class Deduction(Made):
         return f"Deduction {self.pk}"
 
 
-class Decision(Made):
+class Decision(Authored):
     """One key press of a teacher's: what undo takes back together."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="decisions")

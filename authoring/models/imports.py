@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from authoring.models.assignments import Assignment
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.blobs import Blob
 from authoring.models.classes import SchoolClass, Student
 from authoring.models.items import Item
@@ -11,7 +11,7 @@ from authoring.models.projects import Project
 from authoring.models.responses import Response
 
 
-class Import(Made):
+class Import(Authored):
     """One file that a person brought, from its preview to its undoing."""
 
     class Kind(models.TextChoices):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import models
 from django.urls import reverse
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.blobs import Blob
 from authoring.models.projects import Project
 from scoring.formats import name_key
@@ -24,7 +24,7 @@ class NameKeyField(models.CharField):
         return key
 
 
-class Item(Made):
+class Item(Authored):
     class Kind(models.TextChoices):
         SHORT_ANSWER = "short_answer", "Short answer"
         PARAPHRASE = "paraphrase", "Paraphrase"

@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.items import Item
 from authoring.models.projects import Project
 
@@ -20,7 +20,7 @@ def is_due() -> models.Q:
     )
 
 
-class Job(Made):
+class Job(Authored):
     """Any piece of background work. This row is the truth, and Celery carries only its id."""
 
     class State(models.TextChoices):

@@ -4,7 +4,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.items import Item
 from authoring.models.projects import Project
 from authoring.models.responses import Response
@@ -31,7 +31,7 @@ class LanguageModel(models.Model):
         return self.name
 
 
-class Consent(Made):
+class Consent(Authored):
     """A project's admin turned it on. That holds only for the address and model that she was shown."""
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="consent")
@@ -62,7 +62,7 @@ class StoredAnswer(models.Model):
 
     response = models.ForeignKey(Response, models.CASCADE, related_name="stored_answers")
     model = models.CharField(max_length=200)
-    # One of `scoring.meaning.Query.keys`, and a `scoring.meaning.Answer` as JSON.
+    # One of `scoring.meaning.Query.keys`, and a `scoring.meaning.ClaimVerdict` as JSON.
     key = models.CharField(max_length=32)
     answer = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)

@@ -7,14 +7,14 @@ from django.db import models
 from django.utils import timezone
 
 from authoring.models.assignments import Assignment
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.classes import SchoolClass, Student
 from authoring.models.projects import Project
 
 MAX_URL = 2000
 
 
-class Platform(Made):
+class Platform(Authored):
     """One registration of Rubricate in one LMS. It launches nothing until it has a `client_id`."""
 
     name = models.CharField(max_length=200)

@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.items import Item
 
 
@@ -12,7 +12,7 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-class PracticeLink(Made):
+class PracticeLink(Authored):
     """Lets whoever has it try an item. An item has one only while its practice is open."""
 
     item = models.OneToOneField(Item, models.CASCADE, related_name="practice_link")

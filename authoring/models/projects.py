@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 
 
 class Role(models.TextChoices):
@@ -12,7 +12,7 @@ class Role(models.TextChoices):
     REVIEWER = "reviewer", "Reviewer"
 
 
-class Project(Made):
+class Project(Authored):
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True, max_length=2000)
     is_demo = models.BooleanField(default=False)

@@ -1,10 +1,10 @@
 from django.db import models
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.runs import Run
 
 
-class Publication(Made):
+class Publication(Authored):
     """One move of an item's pointer to its published run. Rows are only ever added."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="publications")

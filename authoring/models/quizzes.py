@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from authoring.models.assignments import Assignment, Question
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.classes import Student
 
 # It may be typed from paper, so no two signs look alike. Twenty of them hold 99 bits.
@@ -19,7 +19,7 @@ def new_link_token() -> str:
     return "".join(secrets.choice(_TOKEN_SIGNS) for _ in range(_TOKEN_LENGTH))
 
 
-class StudentLink(Made):
+class StudentLink(Authored):
     """Opens one student's quizzes and results in one class, to whoever has it."""
 
     student = models.OneToOneField(Student, models.CASCADE, related_name="link")
@@ -33,7 +33,7 @@ class StudentLink(Made):
         return reverse("my_work", args=[self.token])
 
 
-class Opening(Made):
+class Opening(Authored):
     """When students may answer an assignment. One that has none is not answered here."""
 
     assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="opening")
@@ -51,7 +51,7 @@ class Opening(Made):
         return ZoneInfo(self.time_zone)
 
 
-class Extension(Made):
+class Extension(Authored):
     """One student's own closing time and number of attempts."""
 
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="extensions", db_index=False)

@@ -5,12 +5,12 @@ from django.db import models
 from django.utils import timezone
 
 from authoring.models.assignments import Assignment, Question
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.classes import Student
 from authoring.models.responses import MachineScore
 
 
-class Release(Made):
+class Release(Authored):
     """Students see their results for as long as this is there. `services.releases` says what they see."""
 
     assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="release")

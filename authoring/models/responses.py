@@ -3,7 +3,7 @@
 from django.db import models
 
 from authoring.models.assignments import Attempt
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.classes import Student
 from authoring.models.items import Item
 
@@ -66,7 +66,7 @@ class Response(models.Model):
         return "" if self.machine_score is None else "model"
 
 
-class HumanScore(Made):
+class HumanScore(Authored):
     """A rater's latest row stands. A correction is a later row, and a row with no score withdraws one."""
 
     class Rater(models.IntegerChoices):
@@ -102,7 +102,7 @@ class VisibleMachineScores(models.Manager["MachineScore"]):
         return super().get_queryset().exclude(response__in=unfinished_samples())
 
 
-class MachineScore(Made):
+class MachineScore(Authored):
     """Its evidence is not stored: the run's model gives the same explanation whenever it is asked."""
 
     response = models.ForeignKey(Response, models.CASCADE, related_name="machine_scores", db_index=False)

@@ -1,12 +1,12 @@
 from django.conf import settings
 from django.db import models
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.responses import Response
 from authoring.models.runs import Run
 
 
-class Verdict(Made):
+class Verdict(Authored):
     """A reviewer's word on why a held-out score and a human score differ."""
 
     class Kind(models.TextChoices):

@@ -4,14 +4,14 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.blobs import Blob
 from authoring.models.items import Item
 from authoring.models.jobs import Job
 from authoring.models.responses import Response
 
 
-class Run(Made):
+class Run(Authored):
     """One training of one item. Items that are trained together share a job, and may share a model."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="runs")

@@ -1,13 +1,13 @@
 from django.db import models
 
-from authoring.models.base import Made
+from authoring.models.base import Authored
 from authoring.models.items import Item
 from authoring.models.jobs import Job
 from authoring.models.responses import Response
 from authoring.models.runs import Run
 
 
-class Scoring(Made):
+class Scoring(Authored):
     """One order to score an item's remaining responses, and to send a share of them to people."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="scorings")

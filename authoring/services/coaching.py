@@ -47,7 +47,7 @@ _lock = threading.Lock()
 _turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
-class NotReady(Exception):
+class ModelLoading(Exception):
     """The model is still loading, which takes minutes the first time that a machine assesses a paraphrase."""
 
 
@@ -69,7 +69,7 @@ def coach(item: Item, text: str) -> Coaching:
     edits = edit_values(item)
     loading, run = _loading(item, edits)
     if not wait([loading], PATIENCE_SECONDS).done:
-        raise NotReady
+        raise ModelLoading
     explanation = loading.result().model.explain(run.item_key if run else item.name, text)
     score = explanation.machine.score if run else None
     advice = _teacher_feedback(explanation, edits, is_top=explanation.machine.score >= item.max_score)
@@ -91,7 +91,7 @@ def explainers_of(asked: Sequence[Item], patience: float) -> dict[int, Callable[
         with suppress(InputError):
             loads[item] = _loading(item, edit_values(item))
     if wait([loading for loading, _ in loads.values()], patience).not_done:
-        raise NotReady
+        raise ModelLoading
     return {
         item.pk: partial(loading.result().model.explain, run.item_key if run else item.name)
         for item, (loading, run) in loads.items()

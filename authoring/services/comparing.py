@@ -8,7 +8,7 @@ from scoring.evaluation import Report
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class ScoreChange:
     response: int
     human: float
     before: float
@@ -21,12 +21,12 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Comparison:
+class RunComparison:
     before: Report
     after: Report
     interval: tuple[float, float] | None
     """Of the rise in QWK."""
-    changes: list[Change]
+    changes: list[ScoreChange]
     """Those that got worse first. None is of the test set."""
     on_test_set: bool
     is_flattered: bool
@@ -55,7 +55,7 @@ class Comparison:
         return (self.after.qwk or 0) - (self.before.qwk or 0)
 
 
-def compare(older: Run, newer: Run) -> Comparison:
+def compare(older: Run, newer: Run) -> RunComparison:
     """Both are held to the human scores that the newer run saw, so a corrected score favours neither."""
     from scoring.evaluation import change_interval, evaluate
 
@@ -65,13 +65,13 @@ def compare(older: Run, newer: Run) -> Comparison:
     shown, tested = [], []
     for pk, human, score, estimates, set_aside in rows:
         if pk in earlier:
-            change = Change(pk, human, earlier[pk], score)
+            change = ScoreChange(pk, human, earlier[pk], score)
             shown += [change] * (change.before != change.after and not set_aside)
             tested += [change] * (estimates and (set_aside or not on_test_set))
     people = [each.human for each in tested]
     before, after = [each.before for each in tested], [each.after for each in tested]
     scale = report_of(newer).scale
-    return Comparison(
+    return RunComparison(
         before=evaluate(scale, people, before),
         after=evaluate(scale, people, after),
         interval=change_interval(list(map(scale.nearest, people)), before, after),

@@ -32,7 +32,7 @@ class Moved:
 
 
 @dataclass(frozen=True)
-class Effect:
+class EditEffect:
     entry: Edit
     undone: bool
     touched_responses: int
@@ -82,7 +82,7 @@ class ScoreChanges:
 
     def effect(
         self, workbench: "Workbench", log: Log, action: Sequence[tuple[Edit, patterns.Edit]]
-    ) -> Effect:
+    ) -> EditEffect:
         """A change is put down to an action where the scheme reads the response differently without it."""
         from scoring.workbench import touched_responses
 
@@ -99,7 +99,7 @@ class ScoreChanges:
             else None
         )
         moved = [each for each in compared if each.before != each.after]
-        return Effect(entry, not stands, len(responses), len(compared), moved, rejection)
+        return EditEffect(entry, not stands, len(responses), len(compared), moved, rejection)
 
     def _score(self, responses: list[Response]) -> None:
         if responses:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from django.db.models import Q
 
-from authoring.models import Assignment, Attempt, Mark, Question, Response, Student
+from authoring.models import Assignment, Attempt, LmsMark, Question, Response, Student
 
 # Enough for any gradebook, and it hides the error of adding floats.
 _DECIMALS = 4
@@ -17,7 +17,7 @@ _MOST_TIE_BREAKS = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class QuestionGrade:
     """What one attempt earned on one question."""
 
     points: float | None
@@ -28,7 +28,7 @@ class Answer:
 
 
 # By the id of the question.
-Answers = dict[int, Answer]
+Answers = dict[int, QuestionGrade]
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,10 +107,10 @@ def mean(points: Iterable[float | None]) -> float | None:
 def _answers(assignments: Sequence[Assignment], questions: Mapping[int, Question]) -> dict[int, Answers]:
     """By attempt. A response that is graded here takes the place of the LMS's mark."""
     found: dict[int, Answers] = defaultdict(dict)
-    marks = Mark.objects.filter(question__assignment__in=assignments).order_by("pk")
+    marks = LmsMark.objects.filter(question__assignment__in=assignments).order_by("pk")
     for attempt, question_id, points in marks.values_list("attempt", "question", "points"):
         if question_id in questions and (points is not None or question_id not in found[attempt]):
-            found[attempt][question_id] = Answer(points, "" if points is None else "lms", attempt)
+            found[attempt][question_id] = QuestionGrade(points, "" if points is None else "lms", attempt)
     by_item = {(each.assignment_id, each.item_id): each for each in questions.values()}
     responses = Response.objects.filter(attempt__assignment__in=assignments).annotate(blank=Q(text=""))
     for pk, attempt, assignment, item, human, machine, blank in responses.values_list(
@@ -124,15 +124,15 @@ def _answers(assignments: Sequence[Assignment], questions: Mapping[int, Question
 
 def answer_of(
     pk: int, attempt: int | None, human: float | None, machine: float | None, *, blank: bool, worth: float = 1
-) -> Answer:
+) -> QuestionGrade:
     """A person's score wins over the model's. A question that was skipped needs neither."""
     if human is not None:
-        return Answer(round(human * worth, _DECIMALS), "person", attempt, pk)
+        return QuestionGrade(round(human * worth, _DECIMALS), "person", attempt, pk)
     if blank:
-        return Answer(0.0, "blank", attempt, pk)
+        return QuestionGrade(0.0, "blank", attempt, pk)
     if machine is not None:
-        return Answer(round(machine * worth, _DECIMALS), "model", attempt, pk)
-    return Answer(None, "", attempt, pk)
+        return QuestionGrade(round(machine * worth, _DECIMALS), "model", attempt, pk)
+    return QuestionGrade(None, "", attempt, pk)
 
 
 def _sheet(
@@ -146,7 +146,7 @@ def _sheet(
     # She earns nothing for a question that she left out. One that nobody has answered is still to come.
     answered = {pk for attempt in every for pk in attempt}
     lacking = {
-        each.pk: Answer(0.0, "blank") if each.pk in answered else Answer(None, "")
+        each.pk: QuestionGrade(0.0, "blank") if each.pk in answered else QuestionGrade(None, "")
         for each in questions
         if not each.drawn
     }

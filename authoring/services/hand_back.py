@@ -12,7 +12,7 @@ from authoring.models import Assignment, Item, Question, Response, User
 from authoring.models.releases import RegradeRequest
 from authoring.services.answering import hand_in_overdue
 from authoring.services.coaching import earns_feedback, explainers_of
-from authoring.services.grades import Answer, Grade, GradeSheet
+from authoring.services.grades import Grade, GradeSheet, QuestionGrade
 from authoring.services.openings import close_quiz
 from authoring.services.reasons import Reasons, reasons_of
 from authoring.services.regrades import MAX_REQUESTS
@@ -29,7 +29,7 @@ Explainers = Mapping[int, Callable[[str], "Explanation"]]
 class MarkedAnswer:
     number: int
     question: Question
-    answer: Answer
+    answer: QuestionGrade
     response: Response | None
     reasons: Reasons
     """Those that a person gave."""
@@ -65,7 +65,7 @@ class MarkedAnswer:
 
 
 @dataclass(frozen=True, slots=True)
-class Paper:
+class MarkedPaper:
     grade: Grade
     answers: list[MarkedAnswer]
 
@@ -92,11 +92,11 @@ def hand_back(
 
 
 def explainers_for(sheet: GradeSheet, patience: float) -> Explainers:
-    """Raises `NotReady` if the questions' models take longer than that many seconds to load."""
+    """Raises `ModelLoading` if the questions' models take longer than that many seconds to load."""
     return explainers_of([question.item for question in sheet.questions if question.item], patience)
 
 
-def papers(sheet: GradeSheet, explainers: Explainers) -> list[Paper]:
+def papers(sheet: GradeSheet, explainers: Explainers) -> list[MarkedPaper]:
     """One for each student of the sheet who has handed in."""
     grades = [grade for grade in sheet.grades if grade.answers]
     ids = [each.response_id for grade in grades for each in grade.answers.values() if each.response_id]
@@ -119,7 +119,7 @@ def papers(sheet: GradeSheet, explainers: Explainers) -> list[Paper]:
 
     numbered = list(enumerate(sheet.questions, 1))
     return [
-        Paper(grade, [marked(n, each, grade) for n, each in numbered if each.pk in grade.answers])
+        MarkedPaper(grade, [marked(n, each, grade) for n, each in numbered if each.pk in grade.answers])
         for grade in grades
     ]
 

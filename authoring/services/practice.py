@@ -9,7 +9,7 @@ from authoring.models import Item, User
 from authoring.models.deletions import Deletion
 from authoring.models.practice import PracticeAttempt, PracticeLink
 from authoring.services.audit import audit
-from authoring.services.coaching import Coaching, NotReady, coach, get_ready
+from authoring.services.coaching import Coaching, ModelLoading, coach, get_ready
 from authoring.services.concerns import may_disclose_harm, screen_row
 from authoring.storage.deletions import record_deletion
 from authoring.storage.traces import wipe_traces_after_commit
@@ -48,7 +48,7 @@ def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Pra
     _check_rate(item, visitor)
     try:
         coaching = coach(item, text)
-    except (NotReady, InputError):
+    except (ModelLoading, InputError):
         if not may_disclose_harm(text, item):
             raise
         # A person must see it, whether or not a model can check it.

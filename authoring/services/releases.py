@@ -16,7 +16,7 @@ from authoring.models import Assignment, MachineScore, Response, Student, User
 from authoring.models.releases import Release
 from authoring.models.scorings import Referral
 from authoring.services.audit import audit
-from authoring.services.grades import Answer, Grade, GradeSheet, grade_sheets
+from authoring.services.grades import Grade, GradeSheet, QuestionGrade, grade_sheets
 from authoring.services.locks import lock
 
 # Below this chance that a person gives the same score, the scorer counts as unsure.
@@ -86,7 +86,7 @@ def sheets_for_students(
 
     def checked(sheet: GradeSheet, grade: Grade) -> Grade:
         items = held[sheet.assignment.pk, grade.student.pk]
-        unscored: dict[int, Answer] = {
+        unscored: dict[int, QuestionGrade] = {
             question.pk: replace(grade.answers[question.pk], points=None, source="")
             for question in sheet.questions
             if question.item_id in items and question.pk in grade.answers

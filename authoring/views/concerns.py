@@ -27,7 +27,7 @@ _RELATED = (
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class ConcernedText:
     what: str
     text: str
     item: Item | None
@@ -66,12 +66,12 @@ def read(request: Request, concern_id: int) -> HttpResponse:
     return redirect("concerns")
 
 
-def _source(concern: Concern) -> Source:
+def _source(concern: Concern) -> ConcernedText:
     if response := concern.response:
-        return Source("A response", *words_of(response), response.student, f"Response {response}")
+        return ConcernedText("A response", *words_of(response), response.student, f"Response {response}")
     if attempt := concern.practice_attempt:
         alias = attempt.name or f"Visitor {attempt.visitor[:4]}"
-        return Source("A practice attempt", *words_of(attempt), None, alias)
+        return ConcernedText("A practice attempt", *words_of(attempt), None, alias)
     row = concern.regrade or concern.draft
     what = "A regrade request" if concern.regrade else "An answer that was not handed in"
-    return Source(what, *words_of(row), row.student if row else None)
+    return ConcernedText(what, *words_of(row), row.student if row else None)

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import replace_url, trigger_client_event
 
-from authoring.forms.grading import DecisionForm, MarkForm, PlaceForm, UndoForm
+from authoring.forms.grading import DecisionForm, IdeaVerdictForm, PlaceForm, UndoForm
 from authoring.forms.review import valid
 from authoring.permissions import Request, get_assignment
 from authoring.services import decisions, grading
@@ -78,7 +78,7 @@ def decide(request: Request, **keys: int) -> HttpResponse:
 def mark(request: Request, **keys: int) -> HttpResponse:
     pile = get_pile(request, **keys)
     given, place = (
-        valid(MarkForm(request.POST if "idea" in request.POST else request.GET)),
+        valid(IdeaVerdictForm(request.POST if "idea" in request.POST else request.GET)),
         valid(PlaceForm(request.POST)),
     )
     marked = given["marked"]

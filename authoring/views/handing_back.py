@@ -17,7 +17,7 @@ from authoring.models.releases import RegradeRequest, Release
 from authoring.permissions import Request, fetch_in_class, get_assignment, get_student
 from authoring.services import hand_back as service
 from authoring.services import releases
-from authoring.services.coaching import NotReady
+from authoring.services.coaching import ModelLoading
 from authoring.services.grades import grade_sheet
 from authoring.services.reasons import reasons_of
 from authoring.services.regrades import reply_to_regrade
@@ -89,7 +89,7 @@ def print_papers(request: Request, assignment_id: int) -> HttpResponse:
     context: dict[str, Any] = {"assignment": assignment, "page": page, "shows_reasons": shows_reasons}
     try:
         reasons = service.explainers_for(sheet, _PRINT_PATIENCE_SECONDS) if shows_reasons else {}
-    except NotReady:
+    except ModelLoading:
         reasons, context["reasons_are_coming"] = {}, True
     context["papers"] = service.papers(replace(sheet, grades=list(page)), reasons)
     context["incomplete"] = sum(grade.status != "complete" for grade in page)

@@ -14,7 +14,7 @@ from authoring.forms.practice import AttemptForm
 from authoring.models.practice import PracticeLink
 from authoring.permissions import Action, Request, get_item
 from authoring.services import practice as service
-from authoring.services.coaching import Coaching, NotReady, get_ready, troubles
+from authoring.services.coaching import Coaching, ModelLoading, get_ready, troubles
 from authoring.services.held_out import counted
 from authoring.templatetags.pages import Highlight
 from authoring.templatetags.paraphrase import response_marks
@@ -109,7 +109,7 @@ def _answer(link: PracticeLink, visitor: str, form: AttemptForm) -> tuple[int, d
         if not form.is_valid():
             return 400, {"refusal": " ".join(str(errors[0]) for errors in form.errors.values())}
         attempt, coaching = service.make_attempt(item=link.item, visitor=visitor, **form.cleaned_data)
-    except NotReady:
+    except ModelLoading:
         return 202, {"waiting": True}
     except service.TooManyAttempts as error:
         return 429, {"refusal": str(error)}

@@ -32,7 +32,7 @@ from scoring import grading
 _MOST_LISTED = 30
 
 
-class Effect(NamedTuple):
+class PriceEffect(NamedTuple):
     """What new prices would do in one assignment, or outside any."""
 
     pk: int
@@ -74,7 +74,7 @@ def _version(prices: PriceList) -> str:
     return version_of({"prices": (ideas, list(prices.deductions.values()))})
 
 
-def _effects(pile: Pile, changes: list[Rescoring]) -> list[Effect]:
+def _effects(pile: Pile, changes: list[Rescoring]) -> list[PriceEffect]:
     """Grades that another class has been given back change only if she ticks them."""
     grouped = defaultdict(list)
     for each in changes:
@@ -90,6 +90,6 @@ def _effects(pile: Pile, changes: list[Rescoring]) -> list[Effect]:
         reworded = len(grouped[pk]) - len(moved)
         ticked = pk == own or not released
         effects.append(
-            Effect(pk, assignments.get(pk), released, ticked, len(moved), reworded, moved[:_MOST_LISTED])
+            PriceEffect(pk, assignments.get(pk), released, ticked, len(moved), reworded, moved[:_MOST_LISTED])
         )
     return effects

@@ -15,7 +15,7 @@ from authoring.models import Assignment, Student
 from authoring.models.releases import Release
 from authoring.services.allowances import Allowance, allowance_of, allowances
 from authoring.services.answering import answer_boxes, hand_in_overdue, save_answers
-from authoring.services.coaching import PATIENCE_SECONDS, NotReady
+from authoring.services.coaching import PATIENCE_SECONDS, ModelLoading
 from authoring.services.hand_back import Explainers, explainers_for, papers
 from authoring.services.regrades import MAX_REASON_CHARACTERS, ask_for_regrade
 from authoring.services.releases import sheets_for_students
@@ -160,7 +160,7 @@ def _save(request: HttpRequest, visit: Visit, assignment: Assignment) -> HttpRes
 def _results(request: HttpRequest, visit: Visit, release: Release) -> HttpResponse:
     [sheet] = sheets_for_students([release.assignment], student=visit.student)
     reasons: Explainers | None = None
-    with suppress(NotReady):
+    with suppress(ModelLoading):
         reasons = explainers_for(sheet, PATIENCE_SECONDS) if release.shows_reasons else {}
     context = {
         "visit": visit,

@@ -21,7 +21,7 @@ from authoring.services.score_versions import giver, scores_version, standing_sc
 from authoring.templatetags.evidence import markable
 
 if TYPE_CHECKING:
-    from scoring.grading import Group, Wording
+    from scoring.grading import ResponseGroup, Wording
 
 _IDEA_KEYS = "asdfgh"
 _COMMENT_KEYS = "qwerty"
@@ -176,7 +176,7 @@ def _group(
     }
 
 
-def _keys(group: "Group") -> list[str]:
+def _keys(group: "ResponseGroup") -> list[str]:
     return [key for wording in group.wordings for key in wording.responses]
 
 

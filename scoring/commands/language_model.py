@@ -14,10 +14,10 @@ from tqdm import tqdm
 from scoring.formats.entries import id_of
 from scoring.formats.identities import identity_of
 from scoring.formats.responses import ResponseFile
-from scoring.grading.names import Person, without_identities
+from scoring.grading.names import NamedPerson, without_identities
 from scoring.meaning.language_model.asking import AnswerStore
 from scoring.meaning.language_model.endpoint import Endpoint, endpoint_from_environment
-from scoring.meaning.language_model.queries import Answer, Query
+from scoring.meaning.language_model.queries import ClaimVerdict, Query
 
 ANSWERS = "answers.jsonl"
 DEFAULT_BUDGET = 2_000
@@ -25,7 +25,7 @@ DEFAULT_BUDGET = 2_000
 
 class _Line(Struct):
     model: str
-    answers: dict[str, Answer]
+    answers: dict[str, ClaimVerdict]
 
 
 class FolderAnswers(AnswerStore):
@@ -35,17 +35,17 @@ class FolderAnswers(AnswerStore):
         super().__init__(endpoint.model, endpoint, budget)
         self._host, self._budget, self._path = endpoint.host, budget, folder / ANSWERS
         self._is_writable = True
-        self._kept: dict[str, Answer] = {}
+        self._kept: dict[str, ClaimVerdict] = {}
         for text in self._path.read_bytes().splitlines() if self._path.is_file() else ():
             with suppress(ValueError):  # A line that a crash cut short is asked again.
                 line = msgspec.json.decode(text, type=_Line)
                 self._kept |= line.answers if line.model == self.model else {}
         self._authors = _authors(file) if file else {}
 
-    def recall(self, queries: Sequence[Query]) -> Mapping[str, Answer]:
+    def recall(self, queries: Sequence[Query]) -> Mapping[str, ClaimVerdict]:
         return self._kept
 
-    def keep(self, query: Query, answers: Mapping[str, Answer]) -> None:
+    def keep(self, query: Query, answers: Mapping[str, ClaimVerdict]) -> None:
         try:
             with self._path.open("ab") as file:
                 file.write(b"\n" + msgspec.json.encode(_Line(self.model, dict(answers))))
@@ -89,14 +89,14 @@ def language_model(
         _say(store.shortfall)
 
 
-def _authors(file: ResponseFile) -> dict[str, set[Person]]:
+def _authors(file: ResponseFile) -> dict[str, set[NamedPerson]]:
     """By the text that they typed."""
     authors = defaultdict(set)
     for entry, response in zip(file.entries, file.responses, strict=True):
         cells = file.table.rows[entry.row]
         student = identity_of(cells, file.table.header, file.columns)
         ids = (*student.identifiers.values(), id_of(cells, file.columns))
-        authors[response.text].add(Person(student.name, ids))
+        authors[response.text].add(NamedPerson(student.name, ids))
     return authors
 
 

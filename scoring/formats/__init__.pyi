@@ -8,7 +8,7 @@ from .cells import parse_mark as parse_mark
 from .cells import quoted as quoted
 from .columns import LAYOUT_NAMES as LAYOUT_NAMES
 from .columns import Columns as Columns
-from .columns import Question as Question
+from .columns import QuestionColumns as QuestionColumns
 from .entries import Entry as Entry
 from .entries import assign as assign
 from .entries import fingerprint as fingerprint

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from scoring.formats import moodle
 from scoring.formats.cells import cell_at, mark_or_none, one_line
-from scoring.formats.columns import Columns, Question
+from scoring.formats.columns import Columns, QuestionColumns
 from scoring.formats.entries import questions_given
 from scoring.formats.identities import Identity, identity_of, label_at
 from scoring.formats.tables import Table
@@ -74,7 +74,7 @@ def _total_column(table: Table, columns: Columns) -> int | None:
 
 
 def _question_mark(
-    cells: list[str], question: Question, columns: Columns
+    cells: list[str], question: QuestionColumns, columns: Columns
 ) -> tuple[float | None, float | None]:
     """A question's mark and maximum. One that was skipped earns 0, which Moodle writes as a dash."""
     mark, out_of = mark_or_none(cell_at(cells, question.score))

@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 
 from scoring.formats.cells import cell_at, mark_or_none, one_line
-from scoring.formats.columns import NAME_LENGTH, Columns, Layout, Question
+from scoring.formats.columns import NAME_LENGTH, Columns, Layout, QuestionColumns
 from scoring.formats.headings import fold_heading
 from scoring.formats.items import without_point
 from scoring.formats.markup import plain_text
@@ -28,7 +28,7 @@ def classic_columns(table: Table) -> Columns | None:
         if numbered and (maximum := mark_or_none(possible)[0]) is not None:
             wording = html.unescape(plain_text(numbered[2])).replace("\xa0", " ").strip()
             questions.append(
-                Question(
+                QuestionColumns(
                     response=column,
                     name=one_line(f"{numbered[1]}: {wording}", NAME_LENGTH),
                     score=column + 1,
@@ -44,7 +44,7 @@ def new_quizzes_columns(table: Table) -> Columns | None:
     """Each question is five columns: ItemID, ItemType, the question, EarnedPoints and Status."""
     # Data tools number the headings that repeat.
     folded = [fold_heading(heading).rstrip("0123456789") for heading in table.header]
-    questions: list[Question] = []
+    questions: list[QuestionColumns] = []
     for column in range(2, len(folded) - 1):
         if (folded[column - 2], folded[column - 1], folded[column + 1]) == (
             "itemid",
@@ -54,7 +54,7 @@ def new_quizzes_columns(table: Table) -> Columns | None:
             number, kind = (next(iter(table.sample(at)), "") for at in (column - 2, column - 1))
             wording = plain_text(table.header[column])
             questions.append(
-                Question(
+                QuestionColumns(
                     response=column,
                     name=one_line(f"{without_point(number) or len(questions) + 1}: {wording}", NAME_LENGTH),
                     score=column + 1,
@@ -65,7 +65,7 @@ def new_quizzes_columns(table: Table) -> Columns | None:
     return _columns(table, "new_quizzes", questions)
 
 
-def was_given(cells: list[str], question: Question, layout: Layout) -> bool:
+def was_given(cells: list[str], question: QuestionColumns, layout: Layout) -> bool:
     """Canvas leaves every cell of a question blank for a student who did not get it."""
     if layout not in _OWN_COLUMNS:
         return True
@@ -73,7 +73,7 @@ def was_given(cells: list[str], question: Question, layout: Layout) -> bool:
     return any(cells[max(question.response + start, 0) : question.response + end])
 
 
-def _columns(table: Table, layout: Layout, questions: list[Question]) -> Columns | None:
+def _columns(table: Table, layout: Layout, questions: list[QuestionColumns]) -> Columns | None:
     if not questions:
         return None
     # Canvas writes 0 for an essay that nobody has graded, also while the others have their scores.

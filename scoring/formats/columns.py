@@ -20,7 +20,7 @@ LAYOUT_NAMES: dict[Layout, str] = {
 }
 
 
-class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class QuestionColumns(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A column of responses, with the columns that belong to it."""
 
     response: int
@@ -47,7 +47,7 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class Columns(Struct, frozen=True, kw_only=True, omit_defaults=True):
     layout: Layout
-    questions: tuple[Question, ...]
+    questions: tuple[QuestionColumns, ...]
     id: int | None = None
     student: int | None = None
     """The identifier that responses are filed under."""

@@ -12,7 +12,7 @@ from scoring.formats.files import (
     is_archive,
     open_archive,
 )
-from scoring.formats.lines import Line, check_length, text_lines
+from scoring.formats.lines import DocumentLine, check_length, text_lines
 from scoring.formats.pdf import read_pdf
 from scoring.formats.pictures import MAX_PICTURES, Picture, read_picture
 from scoring.formats.word import read_docx
@@ -21,7 +21,7 @@ MAX_DOCUMENT_BYTES = 25 * MEGABYTE
 
 
 class Document(Struct, frozen=True):
-    lines: list[Line]
+    lines: list[DocumentLine]
     pictures: tuple[Picture, ...] = ()
     lost_pictures: int = 0
     """How many more could not be shown."""

@@ -9,7 +9,7 @@ from msgspec import Struct
 from scoring.errors import InputError
 from scoring.formats import canvas, moodle
 from scoring.formats.cells import cell_at, mark_or_none, one_line, parse_mark, quoted
-from scoring.formats.columns import NAME_LENGTH, Columns, Question
+from scoring.formats.columns import NAME_LENGTH, Columns, QuestionColumns
 from scoring.formats.identities import MAX_ID_CHARACTERS, label_at, name_of
 from scoring.formats.items import MAX_NAME_CHARACTERS, name_key, without_point
 from scoring.formats.markup import is_about_markup, plain_text
@@ -86,7 +86,7 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Prob
     return entries, problems
 
 
-def questions_given(cells: list[str], columns: Columns) -> list[tuple[int, Question]]:
+def questions_given(cells: list[str], columns: Columns) -> list[tuple[int, QuestionColumns]]:
     """The questions that a row's student was given, each with its index."""
     if columns.layout == "moodle" and moodle.is_no_attempt(cells, columns):
         return []
@@ -102,13 +102,13 @@ def _response_text(cell: str, columns: Columns, *, literal: bool = False) -> str
     return "" if skipped else plain_text(cell, literal=literal)
 
 
-def _has_grades(table: Table, question: Question, columns: Columns) -> bool:
+def _has_grades(table: Table, question: QuestionColumns, columns: Columns) -> bool:
     """Whether grading has begun in a column of doubtful zeros. Then a blank response's 0 is a score."""
     column = question.score
     return column in columns.unsure and any(mark_or_none(cell_at(row, column))[0] for row in table.rows)
 
 
-def _read_scores(entry: Entry, table: Table, question: Question) -> None:
+def _read_scores(entry: Entry, table: Table, question: QuestionColumns) -> None:
     for field, column in (("score", question.score), ("score2", question.score2)):
         if column is not None:
             try:
@@ -151,7 +151,7 @@ def number_repeats(entries: Iterable[Entry]) -> int:
     return changed
 
 
-def _item_names(table: Table, question: Question) -> list[str]:
+def _item_names(table: Table, question: QuestionColumns) -> list[str]:
     """The item that each row's response answers, under the spelling that the file used first."""
     column = question.wording_column if question.item is None else question.item
     if column is None:

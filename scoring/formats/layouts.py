@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from scoring.errors import InputError
 from scoring.formats.canvas import classic_columns, new_quizzes_columns
 from scoring.formats.cells import one_line, parse_mark
-from scoring.formats.columns import NAME_LENGTH, Columns, Question
+from scoring.formats.columns import NAME_LENGTH, Columns, QuestionColumns
 from scoring.formats.headings import count_known_headings, fold_heading, is_personal
 from scoring.formats.identities import filled_column, with_students
 from scoring.formats.markup import plain_text
@@ -73,7 +73,7 @@ def _microsoft(table: Table) -> Columns | None:
     return Columns(layout="microsoft", questions=questions, student=student, attempt=table.find("start time"))
 
 
-def _form_questions(table: Table, score_heading: str) -> tuple[Question, ...]:
+def _form_questions(table: Table, score_heading: str) -> tuple[QuestionColumns, ...]:
     """A form gives points even to the question that asks a student's name."""
     unclaimed = defaultdict(list)
     for column, heading in enumerate(table.header):
@@ -92,7 +92,7 @@ def _long(table: Table) -> Columns | None:
     if response is None:
         return None
     (score, score2), source = score_columns(table), table.find("source")
-    question = Question(
+    question = QuestionColumns(
         response=response,
         item=table.find("item"),
         score=score,
@@ -162,16 +162,16 @@ def _owner(table: Table, column: int, found: list[list[int]]) -> list[int] | Non
 
 def named_questions(
     table: Table, columns: Sequence[tuple[int, int | None, int | None]]
-) -> tuple[Question, ...]:
+) -> tuple[QuestionColumns, ...]:
     """Questions that are named by their headings, which may repeat."""
-    questions: dict[str, Question] = {}
+    questions: dict[str, QuestionColumns] = {}
     for response, score, score2 in columns:
         wording = plain_text(table.header[response])
         name = one_line(_RESPONSE_WORDS.sub("", wording), NAME_LENGTH) or f"Column {response + 1}"
         asks = not _QUESTION_LABEL.fullmatch(fold_heading(name))
         if name.casefold() in questions:
             name = f"{name} (column {response + 1})"
-        questions[name.casefold()] = Question(
+        questions[name.casefold()] = QuestionColumns(
             response=response, name=name, score=score, score2=score2, wording=wording if asks else ""
         )
     return tuple(questions.values())

@@ -17,7 +17,7 @@ _LONGEST_HEADING = 60
 BULLET = re.compile(r"^(?:[•◦▪■●○‣\uf0a7\uf0b7] ?|[-*+–·] )")
 
 
-class Line(Struct, frozen=True):
+class DocumentLine(Struct, frozen=True):
     text: str
     heading: bool = False
 
@@ -27,15 +27,15 @@ def check_length(characters: int, name: str, *, book: bool) -> None:
         raise InputError(f"{name} has over {MAX_DOCUMENT_CHARACTERS:,} characters. Give one item at a time.")
 
 
-def text_lines(text: str, name: str = "The text", *, book: bool = False) -> list[Line]:
+def text_lines(text: str, name: str = "The text", *, book: bool = False) -> list[DocumentLine]:
     """Plain text, with Markdown's marks understood where it has them."""
     check_length(len(text), name, book=book)
-    lines: list[Line] = []
+    lines: list[DocumentLine] = []
     for typed in plain_text(text.replace("\0", "")).split("\n"):
         line = BULLET.sub("- ", one_line(typed.strip().replace("\t", " | "))).removeprefix("> ")
         line = re.sub(r"^- \| ", "- ", re.sub(r"^(\w[.)]) \| ", r"\1 ", line))
         if re.fullmatch(r"={3,}|-{3,}", line) and lines and 0 < len(lines[-1].text) < _LONGEST_HEADING:
-            lines[-1] = Line(lines[-1].text, heading=True)
+            lines[-1] = DocumentLine(lines[-1].text, heading=True)
         elif not re.fullmatch(r"[-=_*|: ]{3,}|```\w*", line):
             marked = re.fullmatch(r"#{1,6} (.*)", line)
             line = re.sub(
@@ -44,7 +44,7 @@ def text_lines(text: str, name: str = "The text", *, book: bool = False) -> list
             line = re.sub(r"(?<![\w*])(\*{1,3}|__|`)([^\s*_`][^*`]{0,500}?)\1(?![\w*])", r"\2", line)
             if line.startswith("|"):
                 line = table_row(line.strip("|").split("|"))
-            lines.append(Line(line, heading=bool(marked)))
+            lines.append(DocumentLine(line, heading=bool(marked)))
     return lines
 
 

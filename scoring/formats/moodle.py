@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from scoring.errors import InputError
 from scoring.formats.cells import cell_at, one_line, parse_score
-from scoring.formats.columns import Columns, Question
+from scoring.formats.columns import Columns, QuestionColumns
 from scoring.formats.headings import fold_heading
 from scoring.formats.identities import filled_column
 from scoring.formats.tables import Table
@@ -84,7 +84,7 @@ def moodle_columns(table: Table) -> Columns | None:
         if "response" in roles:
             score, maximum = marks.get(number, (None, None))
             questions.append(
-                Question(
+                QuestionColumns(
                     response=roles["response"],
                     name=f"{quiz} Question {number}".strip(),
                     prompt=roles.get("prompt"),

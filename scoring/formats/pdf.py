@@ -9,7 +9,7 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.formats.cells import one_line
 from scoring.formats.files import damaged
-from scoring.formats.lines import BULLET, Line, text_lines
+from scoring.formats.lines import BULLET, DocumentLine, text_lines
 from scoring.formats.pictures import MAX_PICTURES
 
 MAX_PAGES = 60
@@ -22,7 +22,7 @@ _CELL_INDENT = " " * 16
 logging.getLogger("pypdf").setLevel(logging.ERROR)
 
 
-def read_pdf(data: bytes, name: str, *, book: bool) -> tuple[list[Line], list[bytes]]:
+def read_pdf(data: bytes, name: str, *, book: bool) -> tuple[list[DocumentLine], list[bytes]]:
     from pypdf import PdfReader  # Slow to import, and most commands meet no document.
 
     pages = PdfReader(io.BytesIO(data)).pages

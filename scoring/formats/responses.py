@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scoring.errors import InputError
 from scoring.formats.answered_items import file_items, match_items
 from scoring.formats.cells import quoted
-from scoring.formats.columns import Columns, Question
+from scoring.formats.columns import Columns, QuestionColumns
 from scoring.formats.entries import Entry, assign, groups_of, number_repeats, read_entries
 from scoring.formats.files import StrPath, read_file
 from scoring.formats.items import is_items_table
@@ -19,7 +19,7 @@ from scoring.formats.tables import Table, Value, choose_table, read_tables
 from scoring.items import Item, Response
 
 
-def result_heading(columns: Columns, question: Question, name: str) -> str:
+def result_heading(columns: Columns, question: QuestionColumns, name: str) -> str:
     """A row that answers several items gets a column of each result for each of them."""
     return name if columns.layout == "long" else f"{question.name} {name}"
 
@@ -75,7 +75,7 @@ class ResponseFile(Struct, frozen=True):
         }
 
     @property
-    def _asked(self) -> dict[int, Question]:
+    def _asked(self) -> dict[int, QuestionColumns]:
         indexes = sorted({entry.question for entry in self.entries}) or [0]
         return {index: self.columns.questions[index] for index in indexes}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from scoring.formats.columns import Columns, Question
+from scoring.formats.columns import Columns, QuestionColumns
 from scoring.formats.layouts import named_questions
 from scoring.formats.tables import Table
 
@@ -67,7 +67,9 @@ def with_roles(table: Table, guessed: Columns, roles: Sequence[str]) -> Columns:
     )
 
 
-def _column_of_each_question(questions: list[Question], role: str, columns: list[int]) -> dict[int, int]:
+def _column_of_each_question(
+    questions: list[QuestionColumns], role: str, columns: list[int]
+) -> dict[int, int]:
     """Each question's column of a role: as guessed, in order if there is one each, or else the next along."""
     responses = [question.response for question in questions]
     if len(columns) == len(responses):

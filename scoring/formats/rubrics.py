@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.formats.cells import one_line
 from scoring.formats.documents import read_document
-from scoring.formats.lines import Line, text_lines
+from scoring.formats.lines import DocumentLine, text_lines
 from scoring.formats.pictures import Picture
 from scoring.formats.scales import LEVEL, stated_scale
 from scoring.items import Scale
@@ -86,7 +86,7 @@ def split_rubric(text: str) -> RubricDocument:
     return _split(text_lines(text))
 
 
-def _cue(line: Line) -> tuple[str, str] | None:
+def _cue(line: DocumentLine) -> tuple[str, str] | None:
     """The part that a line starts, and whatever follows its label."""
     if _RUBRIC_HEADING.fullmatch(line.text) and not _ASKS.search(line.text):
         return "rubric", ""
@@ -99,12 +99,12 @@ def _cue(line: Line) -> tuple[str, str] | None:
     return None
 
 
-def _split(lines: list[Line]) -> RubricDocument:
+def _split(lines: list[DocumentLine]) -> RubricDocument:
     cover, lines = _take_cover(lines)
     parts, title = _sections(lines)
     top = parts.pop("")
     filled = [line for line in top if line]
-    titled = next((line for line in lines if line.text), Line(""))
+    titled = next((line for line in lines if line.text), DocumentLine(""))
     brief = filled and len(titled.text) <= _SHORT and not re.search(r"[.?!:]|^- ", titled.text)
     if brief and (titled.heading or (len(filled) + len(parts) > 1 and not _ASKS.search(titled.text))):
         title = title or filled[0]
@@ -127,7 +127,7 @@ def _split(lines: list[Line]) -> RubricDocument:
     )
 
 
-def _take_cover(lines: list[Line]) -> tuple[str, list[Line]]:
+def _take_cover(lines: list[DocumentLine]) -> tuple[str, list[DocumentLine]]:
     """A first line such as "Tides Scoring Rubric" names the document where a question and a rubric follow."""
     first, *rest = [at for at, line in enumerate(lines) if line.text] or [0]
     cues = [cue[0] if (cue := _cue(line)) else "" for line in lines]
@@ -140,7 +140,7 @@ def _take_cover(lines: list[Line]) -> tuple[str, list[Line]]:
     return (lines[first].text, lines[first + 1 :]) if asked else ("", lines)
 
 
-def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:
+def _sections(lines: list[DocumentLine]) -> tuple[dict[str, list[str]], str]:
     """Each labelled part's lines, under "" those before any label, and the item's name if a label has it."""
     cues = [_cue(line) for line in lines]
     opening = next((at for at, cue in enumerate(cues) if cue and cue[0] != "rubric"), 0)
@@ -168,7 +168,7 @@ def _sections(lines: list[Line]) -> tuple[dict[str, list[str]], str]:
     return parts, title
 
 
-def _is_name(rest: str, line: Line, *, more: bool) -> bool:
+def _is_name(rest: str, line: DocumentLine, *, more: bool) -> bool:
     """Whether a label is followed by the item's name, as in "Prompt: Tides", and not by the part's text."""
     if len(rest) > _SHORT or re.search(r"[.?!:|]", rest) or _ASKS.search(rest):
         return False

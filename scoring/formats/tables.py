@@ -39,7 +39,7 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 Value = str | float | None
 
 
-class Number(str):
+class NumberCell(str):
     """A cell that a spreadsheet should hold as a number."""
 
     __slots__ = ()
@@ -48,7 +48,7 @@ class Number(str):
 def to_cell(value: Value) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    return Number(f"{round(float(value), 6) + 0:.12g}")
+    return NumberCell(f"{round(float(value), 6) + 0:.12g}")
 
 
 class Table(Struct, frozen=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from scoring.formats.cells import one_line
-from scoring.formats.lines import BULLET, Line, table_row
+from scoring.formats.lines import BULLET, DocumentLine, table_row
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -17,7 +17,7 @@ _HIDDEN = ("}Fallback", "}del", "}moveFrom", "}pPr")
 _RAISED, _LOWERED = "\1", "\2"
 
 
-def read_docx(data: bytes) -> tuple[list[Line], list[bytes]]:
+def read_docx(data: bytes) -> tuple[list[DocumentLine], list[bytes]]:
     import docx  # Slow to import, and most commands meet no document.
 
     document = docx.Document(io.BytesIO(data))
@@ -41,7 +41,7 @@ def _visible(element: Any, stop: str = "") -> Iterator[Any]:
                 yield from _visible(child, stop)
 
 
-def _blocks(container: Any, styles: dict[str, str]) -> Iterator[Line]:
+def _blocks(container: Any, styles: dict[str, str]) -> Iterator[DocumentLine]:
     for block in container.iterchildren("*"):
         if block.tag == f"{_WORD}p":
             yield from _paragraph(block, styles)
@@ -56,17 +56,17 @@ def _blocks(container: Any, styles: dict[str, str]) -> Iterator[Line]:
             yield from _blocks(block, styles)
 
 
-def _row(cells: list[list[Line]]) -> Iterator[Line]:
+def _row(cells: list[list[DocumentLine]]) -> Iterator[DocumentLine]:
     """A table's row on one line. A list inside a cell follows it, entry by entry."""
     if len(cells) == 1:
         yield from cells[0]
         return
     prose = (" ".join(line.text for line in cell if not line.text.startswith("- ")) for cell in cells)
-    yield Line(table_row(prose).rstrip("| "))
+    yield DocumentLine(table_row(prose).rstrip("| "))
     yield from (line for cell in cells for line in cell if line.text.startswith("- "))
 
 
-def _paragraph(paragraph: Any, styles: dict[str, str]) -> Iterator[Line]:
+def _paragraph(paragraph: Any, styles: dict[str, str]) -> Iterator[DocumentLine]:
     marks = {f"{_WORD}tab": " ", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}noBreakHyphen": "-"}
     parts = list(_visible(paragraph, f"{_WORD}txbxContent"))
     text = "".join(
@@ -80,7 +80,7 @@ def _paragraph(paragraph: Any, styles: dict[str, str]) -> Iterator[Line]:
     numbered = paragraph.xpath("w:pPr/w:numPr/w:numId[@w:val!='0']")
     if text.strip() and not heading and (numbered or style.startswith(("list bullet", "list number"))):
         text = "- " + one_line(text)
-    yield from (Line(one_line(BULLET.sub("- ", line.strip())), heading) for line in text.split("\n"))
+    yield from (DocumentLine(one_line(BULLET.sub("- ", line.strip())), heading) for line in text.split("\n"))
     for box in parts:
         if box.tag == f"{_WORD}txbxContent":
             yield from _blocks(box, styles)

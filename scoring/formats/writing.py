@@ -13,7 +13,7 @@ from xml.sax.saxutils import escape
 from scoring.errors import InputError
 from scoring.formats.delimited import protect
 from scoring.formats.files import StrPath
-from scoring.formats.tables import Number, Table
+from scoring.formats.tables import NumberCell, Table
 
 Rows = Iterable[Sequence[str]]
 
@@ -91,7 +91,7 @@ def write_xlsx(file: IO[bytes], rows: Rows) -> None:
 def _xlsx_cell(cell: str) -> str:
     if not cell:
         return "<c/>"
-    if isinstance(cell, Number) or _PLAIN_NUMBER.fullmatch(cell):
+    if isinstance(cell, NumberCell) or _PLAIN_NUMBER.fullmatch(cell):
         return f"<c><v>{cell}</v></c>"
     if len(cell) > _LONGEST_CELL:
         cell = cell[:_LONGEST_CELL] + " [cut to fit a cell: the CSV export has all of it]"

@@ -2,7 +2,7 @@ from .basis import Basis as Basis
 from .basis import Deducted as Deducted
 from .basis import JudgedIdea as JudgedIdea
 from .classroom import Classroom as Classroom
-from .names import Person as Person
+from .names import NamedPerson as NamedPerson
 from .names import without_identities as without_identities
 from .names import without_name as without_name
 from .prices import Price as Price
@@ -15,5 +15,5 @@ from .prices import score_of as score_of
 from .prices import with_mark as with_mark
 from .prices import with_prices as with_prices
 from .results import Doubt as Doubt
-from .results import Group as Group
+from .results import ResponseGroup as ResponseGroup
 from .results import Wording as Wording

@@ -11,8 +11,8 @@ from scoring.arrays import Booleans, Floats, one_thread
 from scoring.estimators.kernel_regression import KernelTrainer
 from scoring.estimators.outlines import DEFAULT_RECIPE
 from scoring.estimators.recipes import recipe_named
-from scoring.grading.groups import Similarities
-from scoring.grading.results import Clash, Doubt, Group, IdeaCount, Summary, Wording
+from scoring.grading.groups import ResponseSimilarity
+from scoring.grading.results import Clash, Doubt, IdeaCount, ResponseGroup, Summary, Wording
 from scoring.items import Item, Progress, Response, Scale, no_progress
 from scoring.meaning.language_model.queries import Consultant
 from scoring.meaning.values.identities import identities
@@ -69,7 +69,7 @@ class Classroom:
             batch = dataset.training_set(None).batch
             self._trainer = KernelTrainer(batch)
             vectors = np.array([encoding.vector for encoding in batch.encodings]) if batch.encoder else None
-            self._similarities = Similarities(
+            self._similarities = ResponseSimilarity(
                 self._texts,
                 batch.corpus.texts,
                 vectors,
@@ -155,7 +155,7 @@ class Classroom:
 
     def next_group(
         self, scores: Scores, *, show: Sequence[str] = (), later: Sequence[str] = ()
-    ) -> Group | None:
+    ) -> ResponseGroup | None:
         """The responses to grade now, or None when all are graded.
 
         Those to `show` come first, as far as they share the first one's suggested score. One that is named
@@ -184,7 +184,7 @@ class Classroom:
             is_wrong = bool(self.scale.to_fraction(points[first]) < _WRONG_BELOW)
             sets = self._similarities.gather(first, open_ & self._alike(first, points), closely=is_wrong)
         precedent = self._similarities.nearest(first, graded & self._own)
-        return Group(
+        return ResponseGroup(
             wordings=tuple(Wording(self._named(rows), self._explain(rows[0], suggested)) for rows in sets),
             score=suggested[first].score,
             precedent=None if precedent is None else self._ids[precedent],

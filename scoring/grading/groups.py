@@ -30,7 +30,7 @@ _MEAN_REMOVED = 0.7
 _EMBEDDING_WEIGHT = 0.6
 
 
-class Similarities:
+class ResponseSimilarity:
     """Pairwise similarity from 0 to 1: a blend of the cosines of tf-idf vectors and of embeddings."""
 
     def __init__(

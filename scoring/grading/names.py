@@ -25,12 +25,12 @@ _DECLARED = re.compile(
 )
 
 
-class Person(NamedTuple):
+class NamedPerson(NamedTuple):
     name: str
     ids: tuple[str, ...] = ()
 
 
-def without_identities(text: str, item: Item, people: Iterable[Person]) -> str:
+def without_identities(text: str, item: Item, people: Iterable[NamedPerson]) -> str:
     """For a text that leaves this machine: also every email address, and any name or id that it declares."""
     text = _ADDRESS.sub(HIDDEN, text)
     for person in people:

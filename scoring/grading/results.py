@@ -17,7 +17,7 @@ class Wording(Struct, frozen=True):
         return any(each.finding.is_unsure for each in self.explanation.ideas)
 
 
-class Group(Struct, frozen=True, kw_only=True):
+class ResponseGroup(Struct, frozen=True, kw_only=True):
     """Like responses with one suggested score."""
 
     wordings: tuple[Wording, ...]

@@ -7,7 +7,7 @@ from .language_model.drafts import draft_suggestions as draft_suggestions
 from .language_model.endpoint import Endpoint as Endpoint
 from .language_model.endpoint import NoAnswer as NoAnswer
 from .language_model.endpoint import endpoint_from_environment as endpoint_from_environment
-from .language_model.queries import Answer as Answer
+from .language_model.queries import ClaimVerdict as ClaimVerdict
 from .language_model.queries import Query as Query
 from .language_model.queries import ask as ask
 from .language_model.queries import example_query as example_query

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import clauses, is_term
-from scoring.rubrics.draft import Draft
+from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.instructions import Kind, Statement, opens_with
 from scoring.rubrics.lists import add_choice, add_listed, is_choice
 from scoring.rubrics.outline import Line, Section
@@ -37,7 +37,9 @@ _PARTS_OF_ANSWER = re.compile(r"(?i)(?:[,;]|\band|:)\s+(?:and\s+)?(?:(?:first|se
 class AnswerReader:
     """Adds what lines say to a draft."""
 
-    def __init__(self, draft: Draft, sections: list[Section], *, has_examples: bool, has_list: bool) -> None:
+    def __init__(
+        self, draft: RubricDraft, sections: list[Section], *, has_examples: bool, has_list: bool
+    ) -> None:
         """`has_list` is whether a list gives the ideas, so that prose beside it is an example or a note."""
         self.draft, self.sections = draft, sections
         self.scale, self.prompt = draft.item.scale, draft.item.prompt

@@ -32,7 +32,7 @@ class _Instruction:
     beside: bool
 
 
-class Draft:
+class RubricDraft:
     def __init__(self, item: Item) -> None:
         self.item = item
         self.asked = frozenset(content_stems(item.prompt))

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from scoring.rubrics.alternatives import is_term, listed_answers
-from scoring.rubrics.draft import Draft
+from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.levels import PARTLY_RIGHT
 from scoring.rubrics.lists import are_terms
 from scoring.rubrics.outline import Line
@@ -46,7 +46,7 @@ def instances(line: Line, prompt: str, *, described: bool) -> list[str]:
     return [] if text.endswith(":") else [unquoted(text)]
 
 
-def add_correct(draft: Draft, examples: list[tuple[Line, str]]) -> None:
+def add_correct(draft: RubricDraft, examples: list[tuple[Line, str]]) -> None:
     """Whole answers that earn the top score, or else the members of which the question asks for several."""
     scale, needed = draft.item.scale, draft.count_asked or 1
     if 1 < needed < len(examples) and all(is_term(text) and "," not in text for _, text in examples):
@@ -69,7 +69,7 @@ def add_correct(draft: Draft, examples: list[tuple[Line, str]]) -> None:
                 draft.extend(at, "accepted", [nearest])
 
 
-def add_incorrect(draft: Draft, examples: list[tuple[Line, str]]) -> None:
+def add_incorrect(draft: RubricDraft, examples: list[tuple[Line, str]]) -> None:
     right = [text for text, score in draft.examples.items() if score == draft.item.scale.maximum]
     kind = "rejected" if len(draft.item.scale.points) == 2 else "ignored"
     for line, text in examples:
@@ -82,7 +82,7 @@ def add_incorrect(draft: Draft, examples: list[tuple[Line, str]]) -> None:
             draft.extend(at, kind, [without_stop(text)])
 
 
-def _demote(draft: Draft) -> None:
+def _demote(draft: RubricDraft) -> None:
     """Where examples are the only content, what came before cannot be checked."""
     for line, pieces in draft.pieces.items():
         if any(piece.part == "criterion" for piece in pieces):

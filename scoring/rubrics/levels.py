@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scoring.items import Scale
 from scoring.rubrics.alternatives import clauses, is_term
-from scoring.rubrics.draft import Draft
+from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.instructions import Statement
 from scoring.rubrics.lists import add_choice, is_choice
 from scoring.rubrics.outline import Line, Section
@@ -38,7 +38,7 @@ _NO_CONTENT = re.compile(
 )
 
 
-def add_levels(draft: Draft, levels: list[Section]) -> None:
+def add_levels(draft: RubricDraft, levels: list[Section]) -> None:
     """Where nothing else names content, the top score's description gives the ideas."""
     scale, named_before = draft.item.scale, bool(draft.earning)
     top = max((section.level or 0 for section in levels), default=0)
@@ -69,7 +69,7 @@ def add_levels(draft: Draft, levels: list[Section]) -> None:
             draft.add(section.lines[0], MarkingPoint(text=_summary(section), criterion=True))
 
 
-def partial_credit(draft: Draft) -> tuple[tuple[float, float], ...]:
+def partial_credit(draft: RubricDraft) -> tuple[tuple[float, float], ...]:
     """The marking table where a lower score names content of its own, which must never add up to the top."""
     scale = draft.item.scale
     whole = [at for at in draft.earning if draft.points[at].group != PARTLY_RIGHT]
@@ -96,7 +96,7 @@ def counted_bands(levels: list[Section], scale: Scale) -> tuple[tuple[float, flo
     return (0, scale.minimum), *zip(map(float, counts), earning, strict=True)
 
 
-def _add_examples_as_ideas(draft: Draft) -> None:
+def _add_examples_as_ideas(draft: RubricDraft) -> None:
     """Where the levels name no content but give examples, a response is judged against those."""
     scale = draft.item.scale
     for score in reversed(scale.points[1:]):
@@ -108,7 +108,7 @@ def _add_examples_as_ideas(draft: Draft) -> None:
             )
 
 
-def _without_examples(draft: Draft, line: Line, score: float) -> str:
+def _without_examples(draft: RubricDraft, line: Line, score: float) -> str:
     given = _EXAMPLE.search(line.text)
     rest = line.text[given.end() :] if given else line.text
     quoted = quotations(rest) if given or re.fullmatch(r"[\"“].*[\"”]\.?", rest) else []
@@ -119,7 +119,7 @@ def _without_examples(draft: Draft, line: Line, score: float) -> str:
     return line.text[: given.start()] if given else line.text
 
 
-def _names_content(draft: Draft, text: str) -> bool:
+def _names_content(draft: RubricDraft, text: str) -> bool:
     if _NO_CONTENT.match(strip_lead_in(text)) and " and " not in text:
         return False
     if is_boilerplate(text) or is_criterion(text, draft.asked):
@@ -128,7 +128,7 @@ def _names_content(draft: Draft, text: str) -> bool:
     return names_content(text, draft.asked) or (picked and names_content(text, ()))
 
 
-def _add_top(draft: Draft, line: Line, text: str) -> None:
+def _add_top(draft: RubricDraft, line: Line, text: str) -> None:
     if is_choice(text) and add_choice(draft, line, text):
         return
     if _names_content(draft, text):
@@ -141,7 +141,7 @@ def _add_top(draft: Draft, line: Line, text: str) -> None:
         ]
 
 
-def _add_lower(draft: Draft, line: Line, text: str, score: float) -> None:
+def _add_lower(draft: RubricDraft, line: Line, text: str, score: float) -> None:
     scale = draft.item.scale
     claim = _SHORTFALL.sub("", strip_lead_in(text)) if score > scale.minimum else strip_lead_in(text)
     if not claim or _NO_CONTENT.match(claim) or not (_names_content(draft, claim) or states_a_fact(text)):

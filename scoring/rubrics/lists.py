@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import alternatives, is_term, members
-from scoring.rubrics.draft import Draft
+from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.instructions import Statement
 from scoring.rubrics.open_kinds import open_kind
 from scoring.rubrics.outline import Line, Section
@@ -36,7 +36,9 @@ _POSSIBLE = compiled(
 )
 
 
-def add_listed(draft: Draft, line: Line, answer: Statement, section: Section, *, wrong: bool = False) -> None:
+def add_listed(
+    draft: RubricDraft, line: Line, answer: Statement, section: Section, *, wrong: bool = False
+) -> None:
     """One bullet, or one answer with its mark."""
     text, chosen = answer.text, line.chosen == "idea"
     each = marks.EACH.search(section.heading)
@@ -62,7 +64,7 @@ def _names_a_list(text: str, rubric: str) -> bool:
     return bool(named and re.search(rf"(?im)^\W*{named[1]}(?:y|i?es|s)?:", rubric))
 
 
-def add_choice(draft: Draft, line: Line, text: str, points: float = 1.0) -> bool:
+def add_choice(draft: RubricDraft, line: Line, text: str, points: float = 1.0) -> bool:
     """Add the members of a list to choose from, if the text is one."""
     text, prompt = without_stop(text), draft.item.prompt
     if open_kind(text):
@@ -102,7 +104,7 @@ def add_choice(draft: Draft, line: Line, text: str, points: float = 1.0) -> bool
     return True
 
 
-def _add_open(draft: Draft, line: Line, answer: str, count: int, point: MarkingPoint) -> None:
+def _add_open(draft: RubricDraft, line: Line, answer: str, count: int, point: MarkingPoint) -> None:
     """A marking point for each member that may count: "any metal", "any metal (2)"."""
     for nth in range(1, count + 1):
         text = f"any {open_kind(answer)}" + f" ({nth})" * (nth > 1)
@@ -117,7 +119,7 @@ def is_choice(text: str) -> bool:
     return bool(_BEFORE_MEMBERS.match(text) or _POSSIBLE.match(text))
 
 
-def add_table(draft: Draft, section: Section) -> list[Line]:
+def add_table(draft: RubricDraft, section: Section) -> list[Line]:
     """Read a table. Where each row is an answer with marks or guidance, give the rows back as bullets."""
     first, *others = section.table
     header = [cell.strip() for cell in first.text.split("|")]
@@ -164,7 +166,7 @@ def _guidance(column: str) -> str | None:
     return "Note: " if re.search(r"(?i)guidance|notes?$|comments?$|extra information", column) else None
 
 
-def _add_grid(draft: Draft, header: list[str], rows: dict[Line, list[str]]) -> None:
+def _add_grid(draft: RubricDraft, header: list[str], rows: dict[Line, list[str]]) -> None:
     """Each row is a whole answer and each column a part. A first column of choices earns nothing alone."""
     chooses = len(header) > 1 and all(0 < len(cells[0].split()) <= 2 for cells in rows.values())
     parts = {
@@ -186,7 +188,7 @@ def _add_grid(draft: Draft, header: list[str], rows: dict[Line, list[str]]) -> N
     draft.listed = True
 
 
-def _names_answer(cell: str, draft: Draft) -> bool:
+def _names_answer(cell: str, draft: RubricDraft) -> bool:
     return bool(subject_stems(cell)) and not is_boilerplate(cell) and not is_criterion(cell, draft.asked)
 
 

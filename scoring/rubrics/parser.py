@@ -14,7 +14,7 @@ from scoring.items import Item
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import listed_answers
 from scoring.rubrics.answers import AnswerReader, Role
-from scoring.rubrics.draft import Draft
+from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.examples import add_correct, add_incorrect, instances
 from scoring.rubrics.instructions import opens_with
 from scoring.rubrics.levels import add_levels
@@ -51,7 +51,7 @@ _REQUIREMENT = re.compile(r"(?i)(?:the )?(?:student|response|answer|must)\b")
 @lru_cache(maxsize=256)
 def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
     lines = lines_of(item.rubric, dict(corrections))
-    draft = Draft(item)
+    draft = RubricDraft(item)
     separators = accumulate(len(re.findall(r"[,;./(]", line.text)) for line in lines)
     readable = [
         line
@@ -87,7 +87,7 @@ def _role(section: Section) -> Role:
 
 
 class _Parser:
-    def __init__(self, draft: Draft, sections: list[Section]) -> None:
+    def __init__(self, draft: RubricDraft, sections: list[Section]) -> None:
         self.draft, self.sections = draft, sections
         self.scale, self.prompt = draft.item.scale, draft.item.prompt
         self.levels = [section for section in sections if section.level is not None]
@@ -118,7 +118,9 @@ class _Parser:
 
     def _has_list(self, has_examples: bool) -> bool:
         """Whether any list names content, found by reading the lists alone."""
-        trial = AnswerReader(Draft(self.draft.item), self.sections, has_examples=has_examples, has_list=True)
+        trial = AnswerReader(
+            RubricDraft(self.draft.item), self.sections, has_examples=has_examples, has_list=True
+        )
         for section in self.sections:
             if section.level is None and _role(section) == "answers":
                 trial.read(section, [line for line in section.lines if not line.chosen], "answers")

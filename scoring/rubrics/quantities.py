@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.rubrics.draft import Draft
+from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.parsed import MarkingPoint
 from scoring.rubrics.phrases import compiled
 
@@ -15,7 +15,7 @@ _NAMES_NUMBER = compiled(r"(?:the )?(?:correct )?(?:number|value|answer|magnitud
 _NOTES = ("This mark is for the unit",)
 
 
-def mark_unit_apart(draft: Draft) -> None:
+def mark_unit_apart(draft: RubricDraft) -> None:
     """Reads "5 (1) N (1)", and "5 N. 1 mark for the number, 1 mark for the unit"."""
     for at in draft.earning:
         if draft.points[at].text in _MARKED_APART.findall(draft.item.rubric):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import is_term
-from scoring.rubrics.draft import Draft
+from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.levels import PARTLY_RIGHT, counted_bands, partial_credit
 from scoring.rubrics.outline import Section
 from scoring.rubrics.parsed import MarkingPoint, ParsedRubric
@@ -19,7 +19,7 @@ _ALL_NEEDED = re.compile(
 _NO_PART_MARKS = re.compile(r"(?i)all or nothing|no partial (?:credit|marks?|points?)")
 
 
-def totals(draft: Draft, levels: list[Section]) -> ParsedRubric:
+def totals(draft: RubricDraft, levels: list[Section]) -> ParsedRubric:
     """Finish a draft."""
     scale = draft.item.scale
     bands = partial_credit(draft)
@@ -54,7 +54,7 @@ def totals(draft: Draft, levels: list[Section]) -> ParsedRubric:
     )
 
 
-def _full_marks(draft: Draft) -> float | None:
+def _full_marks(draft: RubricDraft) -> float | None:
     """A list with more answers than the top score needs is a choice. None means that all are needed."""
     points = [draft.points[at] for at in draft.earning]
     if not points:
@@ -87,7 +87,7 @@ def _full_marks(draft: Draft) -> float | None:
     return min(total, max(span, unit)) if draft.listed or in_lines else None
 
 
-def _caps(draft: Draft, top_score: str) -> dict[str, float]:
+def _caps(draft: RubricDraft, top_score: str) -> dict[str, float]:
     lists: dict[str, list[MarkingPoint]] = {}
     for point in draft.points:
         if not (point.misconception or point.criterion):

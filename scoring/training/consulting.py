@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from scoring.features.batches import Batch
 from scoring.items import Progress, no_progress
 from scoring.meaning.language_model.orders import addresses_the_marker
-from scoring.meaning.language_model.queries import Answer, Consultant, Query
+from scoring.meaning.language_model.queries import ClaimVerdict, Consultant, Query
 from scoring.meaning.language_model.rung import RELIABILITY, LanguageModelRung
 from scoring.patterns.marking import most_points
 from scoring.screening.harm.detector import find_harm
@@ -81,12 +81,12 @@ class Doubts:
                 else:
                     self.queries[row] = query
 
-    def opinions(self, model: str, known: Mapping[str, Answer]) -> tuple[Batch, dict[int, Opinion]]:
+    def opinions(self, model: str, known: Mapping[str, ClaimVerdict]) -> tuple[Batch, dict[int, Opinion]]:
         """By row, after the batch with the answers among its findings."""
         outcomes: dict[int, Literal["unanswered", "misquoted", "withheld", "swayed"]]
         outcomes, answered = dict.fromkeys(self._withheld, "withheld"), {}
         for row, query in self.queries.items():
-            answers: Sequence[Answer] = [known[key] for key in query.keys if key in known]
+            answers: Sequence[ClaimVerdict] = [known[key] for key in query.keys if key in known]
             if len(answers) < len(query.claims):
                 outcomes[row] = "unanswered"
             elif any(answer.is_swayed for answer in answers):
@@ -107,7 +107,7 @@ class Doubts:
                 opinions[row] = self._by_requirements(model, row, answers)
         return batch, opinions
 
-    def _by_requirements(self, model: str, row: int, answers: Sequence[Answer]) -> Opinion:
+    def _by_requirements(self, model: str, row: int, answers: Sequence[ClaimVerdict]) -> Opinion:
         (floor, ceiling), level = self._limits[row], self._rung.level_reached(answers)
         score = min(max(level, floor), ceiling)
         by_rubric = RubricScore(score=score, chance=RELIABILITY ** len(answers), floor=floor, ceiling=ceiling)

@@ -9,7 +9,7 @@ from scoring.meaning.findings import Finding
 from scoring.meaning.values.amounts import amounts
 from scoring.meaning.values.chemistry import Substance
 from scoring.meaning.values.gate import value_key
-from scoring.meaning.values.numbers import Number
+from scoring.meaning.values.numbers import NumberKey
 from scoring.meaning.values.plain import plain
 from scoring.meaning.values.precision import tolerance
 from scoring.meaning.values.units import read_unit, unit_symbol
@@ -66,7 +66,7 @@ def describe_values(question: str, idea: Idea) -> list[str]:
     if not key:
         return []
     lines = [
-        f"a number: {_limits(value)}" if isinstance(value, Number) else VALUE_KINDS[value.kind]
+        f"a number: {_limits(value)}" if isinstance(value, NumberKey) else VALUE_KINDS[value.kind]
         for value in key.values
         if not isinstance(value, Substance)
     ]
@@ -111,7 +111,7 @@ def check_value_setting(question: str, idea: Idea) -> None:
         )
 
 
-def _limits(number: Number) -> str:
+def _limits(number: NumberKey) -> str:
     low, high = _decimal(number.low), _decimal(number.high)
     limits = low if low == high else f"from {low} to {high}"
     if not number.unit:

@@ -41,7 +41,7 @@ class Stored(Struct, gc=False):
     first_version: int | None
 
 
-class Change(NamedTuple):
+class FieldChange(NamedTuple):
     response: Stored
     field: str
     before: Any
@@ -49,10 +49,10 @@ class Change(NamedTuple):
 
 
 @dataclass(slots=True)
-class Comparison:
+class ImportComparison:
     fresh: list[Entry] = field(default_factory=list)
     known: list[tuple[Entry, Stored]] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    changes: list[FieldChange] = field(default_factory=list)
     attempts: dict[int, tuple[Person, str]] = field(default_factory=dict)
     """In a class: by row, whose attempt it is and under which key."""
     other_texts: int = 0
@@ -60,7 +60,7 @@ class Comparison:
     replacing: bool = True
 
 
-def compare(plan: Plan, choices: Choices) -> Comparison:
+def compare(plan: Plan, choices: Choices) -> ImportComparison:
     result = _compare_attempts(plan, choices) if plan.place else _compare_keys(plan, choices)
     result.changes = _changes(plan, result.known)
     return result
@@ -70,13 +70,13 @@ def is_reworded(entry: Entry, old: Stored) -> bool:
     return entry.text != old.text and entry.text.split() != old.text.split()
 
 
-def _start(met: list[bool], choices: Choices, *, are_timed: bool = False) -> Comparison:
+def _start(met: list[bool], choices: Choices, *, are_timed: bool = False) -> ImportComparison:
     """Where most texts differ, this is no correction: it is a second try, or a class with the same ids."""
     likely = "replace" if are_timed or sum(met) * 2 <= len(met) else "add"
-    return Comparison(other_texts=sum(met), replacing=(choices.other_text or likely) != "add")
+    return ImportComparison(other_texts=sum(met), replacing=(choices.other_text or likely) != "add")
 
 
-def _compare_attempts(plan: Plan, choices: Choices) -> Comparison:
+def _compare_attempts(plan: Plan, choices: Choices) -> ImportComparison:
     """In a class, a response is known by its student's attempt and its question."""
     items = {route.item.id: route.target for route in plan.routes if route.is_graded}
     stored, started = _stored_attempts(plan.place.assignment if plan.place else None)
@@ -148,7 +148,7 @@ def _attempt_keys(plan: Plan) -> dict[int, tuple[Person, str]]:
     return attempts
 
 
-def _compare_keys(plan: Plan, choices: Choices) -> Comparison:
+def _compare_keys(plan: Plan, choices: Choices) -> ImportComparison:
     """Elsewhere a response is known by its id within its item."""
     stored, of_classes = _stored(plan), _of_classes(plan)
     met = [is_reworded(entry, old) for entry in plan.entries if (old := stored[entry.item].get(entry.id))]
@@ -225,24 +225,24 @@ def _shared(stored: Value, given: Value) -> Value:
     return given if given == stored else stored
 
 
-def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[Change]:
+def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[FieldChange]:
     """A blank in the file takes nothing away. Another text has only the scores that come with it."""
-    changes: list[Change] = []
-    scores: list[Change] = []
+    changes: list[FieldChange] = []
+    scores: list[FieldChange] = []
     for entry, old in known:
         groups = old.groups | {
             name: group for name, group in groups_of(plan.table, entry.row, plan.columns).items() if group
         }
         if groups != old.groups:
-            changes.append(Change(old, "groups", old.groups, groups))
+            changes.append(FieldChange(old, "groups", old.groups, groups))
         if old.student is None and (student := plan.students.of_row[entry.row]):
-            changes.append(Change(old, "student", None, student))
+            changes.append(FieldChange(old, "student", None, student))
         if reworded := is_reworded(entry, old):
-            changes.append(Change(old, "text", old.text, entry.text))
+            changes.append(FieldChange(old, "text", old.text, entry.text))
         for name in RATERS:
             before, after = getattr(old, name), getattr(entry, name)
             if after != before and (after is not None or (reworded and not is_recased(entry, old))):
-                (changes if reworded else scores).append(Change(old, name, before, after))
+                (changes if reworded else scores).append(FieldChange(old, name, before, after))
     # Somebody may have corrected a score here since. The file's old one, sent again, must not win it back.
     imported = imported_scores([change.response.pk for change in scores])
     return changes + [
@@ -263,7 +263,7 @@ def imported_scores(response_ids: list[int]) -> dict[int, dict[int, float | None
     return latest
 
 
-def summarise(plan: Plan, comparison: Comparison) -> Outcome:
+def summarise(plan: Plan, comparison: ImportComparison) -> Outcome:
     updated = len({change.response.pk for change in comparison.changes})
     named = plan.columns.id is not None or plan.columns.student is not None
     return Outcome(

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from django.db.models import Max
 from django.utils import timezone
 
-from authoring.models import Assignment, Attempt, Import, Item, Mark, Question
+from authoring.models import Assignment, Attempt, Import, Item, LmsMark, Question
 from authoring.services.assignments import create_assignment
 from authoring.services.classes import create_class
 from authoring.services.imports.bulk import insert_rows
-from authoring.services.imports.comparison import Comparison
+from authoring.services.imports.comparison import ImportComparison
 from authoring.services.imports.places import Place
 from authoring.services.imports.plan import Plan
 from authoring.services.imports.routes import Route
@@ -91,7 +91,7 @@ def _set_points(question: Question, route: Route, plan: Plan, known: float | Non
 
 
 def write_attempts(
-    batch: Import, assignment: Assignment, plan: Plan, comparison: Comparison
+    batch: Import, assignment: Assignment, plan: Plan, comparison: ImportComparison
 ) -> dict[int, int]:
     """The id of each row's attempt. Its student and its questions must be stored by now."""
 
@@ -120,5 +120,5 @@ def write_attempts(
         for entry, route in plan.marked
         if route.question
     )
-    insert_rows(Mark(batch=batch), ("attempt", "question", "points"), marks)
+    insert_rows(LmsMark(batch=batch), ("attempt", "question", "points"), marks)
     return of_row

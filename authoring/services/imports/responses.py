@@ -9,8 +9,8 @@ from authoring.services.concerns import screen_responses
 from authoring.services.imports.bulk import as_json, chunks, insert_rows
 from authoring.services.imports.comparison import (
     RATERS,
-    Change,
-    Comparison,
+    FieldChange,
+    ImportComparison,
     Stored,
     compare,
     imported_scores,
@@ -163,7 +163,9 @@ def _score(batch: Import, response: int, field: str, score: float | None, source
     )  # fmt: skip
 
 
-def _apply_changes(batch: Import, changes: list[Change], versions: Mapping[int, int], source: str) -> None:
+def _apply_changes(
+    batch: Import, changes: list[FieldChange], versions: Mapping[int, int], source: str
+) -> None:
     records = [
         (old.item, versions.get(old.pk, old.pk), field, before, after.pk if field == "student" else after)
         for old, field, before, after in changes
@@ -190,7 +192,7 @@ def set_fields(values: Sequence[tuple[int, str, object]]) -> None:
 def _keep_rows(
     batch: Import,
     plan: Plan,
-    comparison: Comparison,
+    comparison: ImportComparison,
     added: list[int],
     versions: Mapping[int, int],
     students: Sequence[int | None],

@@ -22,7 +22,7 @@ Repeats = Mapping[int, list[tuple[int, int]]]
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class UncertainStudent:
     """A person of the file whom no identifier settles, and the stored students that she may be."""
 
     row: int
@@ -38,7 +38,7 @@ class Doubt:
 class Students:
     roster: Roster
     of_row: list[Person | None]
-    doubts: list[Doubt]
+    doubts: list[UncertainStudent]
 
 
 def repeated_rows(imports: QuerySet[Import], table: Table, rows: Collection[int]) -> Repeats:
@@ -139,7 +139,9 @@ def match_students(
         others = (each for each in spare if not differing_kinds(person, each))
         if offered := list(dict.fromkeys([*candidates, *filter(None, [chosen]), *others])):
             doubts.append(
-                Doubt(row, Person(person.key, person.name), offered, chosen, is_open, person in renamed)
+                UncertainStudent(
+                    row, Person(person.key, person.name), offered, chosen, is_open, person in renamed
+                )
             )
     for person in people.first_rows:
         students[person] = roster.join(students[person], person) if person in students else roster.add(person)

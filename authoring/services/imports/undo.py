@@ -15,7 +15,7 @@ from authoring.models import (
     Identifier,
     Import,
     Item,
-    Mark,
+    LmsMark,
     Question,
     Response,
     SchoolClass,
@@ -123,7 +123,7 @@ def _remove_responses(batch: Import) -> None:
 
 def _remove_attempts(batch: Import, assignment: Assignment) -> None:
     delete_rows(batch.marks.all())
-    used = (Exists(rows.filter(attempt=OuterRef("pk"))) for rows in (Response.every, Mark.objects))
+    used = (Exists(rows.filter(attempt=OuterRef("pk"))) for rows in (Response.every, LmsMark.objects))
     delete_rows(assignment.attempts.filter(*(~each for each in used), source=Attempt.Source.IMPORT))
 
 

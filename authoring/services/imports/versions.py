@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Max
 
 from authoring.models import HumanScore, Import, User
-from authoring.services.imports.comparison import Comparison, compare
+from authoring.services.imports.comparison import ImportComparison, compare
 from authoring.services.imports.drafts import chosen_table
 from authoring.services.imports.items import PlannedItem, plan_items
 from authoring.services.imports.plan import Plan, make_plan
@@ -20,7 +20,7 @@ def stored_version(batch: Import) -> str:
     return version_of({"stored": (last_action(batch), HumanScore.objects.aggregate(last=Max("pk"))["last"])})
 
 
-def responses_version(plan: Plan, comparison: Comparison) -> str:
+def responses_version(plan: Plan, comparison: ImportComparison) -> str:
     targets = [(route.target, route.question and route.question.pk) for route in plan.routes]
     overwritten = [(each.response.pk, each.field, each.before) for each in comparison.changes]
     return version_of({"effect": (targets, overwritten)})

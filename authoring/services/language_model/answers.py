@@ -16,7 +16,7 @@ from authoring.services.language_model.budget import spend_call
 from authoring.services.language_model.endpoints import project_endpoint
 from authoring.services.loaded import model_of
 from scoring import grading, training
-from scoring.meaning import Answer, AnswerStore, Endpoint, Query
+from scoring.meaning import AnswerStore, ClaimVerdict, Endpoint, Query
 
 if TYPE_CHECKING:
     from scoring.training import Explanation
@@ -36,11 +36,11 @@ class StoredAnswers(AnswerStore):
         super().__init__(model, endpoint, max_calls)
         self._project_id = project_id
 
-    def recall(self, queries: Sequence[Query]) -> Mapping[str, Answer]:
+    def recall(self, queries: Sequence[Query]) -> Mapping[str, ClaimVerdict]:
         """The first answer to a question stands."""
         rows = StoredAnswer.objects.filter(model=self.model, response__item__project=self._project_id)
         return {
-            key: msgspec.convert(answer, Answer)
+            key: msgspec.convert(answer, ClaimVerdict)
             for keys in chunks([key for query in queries for key in query.keys])
             for key, answer in rows.filter(key__in=keys).order_by("-pk").values_list("key", "answer")
         }
@@ -60,31 +60,31 @@ class JobAnswers(StoredAnswers):
             for pk, text in own:
                 self._responses[item_key, text].append(pk)
 
-    def recall(self, queries: Sequence[Query]) -> Mapping[str, Answer]:
+    def recall(self, queries: Sequence[Query]) -> Mapping[str, ClaimVerdict]:
         known = super().recall(queries)
         self._store(queries, known)
         return known
 
-    def keep(self, query: Query, answers: Mapping[str, Answer]) -> None:
+    def keep(self, query: Query, answers: Mapping[str, ClaimVerdict]) -> None:
         self._store([query], answers)
 
     def without_names(self, query: Query) -> str:
         """Hers, with her ids, and her classmates' names."""
         responses = Response.every.filter(pk__in=self._responses[query.item.id, query.typed][:_MAX_AUTHORS])
         authors = Student.objects.filter(pk__in=responses.values("student"))
-        people = [grading.Person("", (key,)) for key in responses.values_list("key", flat=True)]
+        people = [grading.NamedPerson("", (key,)) for key in responses.values_list("key", flat=True)]
         people += [
-            grading.Person(each.name, (each.key, *(known.value for known in each.identifiers.all())))
+            grading.NamedPerson(each.name, (each.key, *(known.value for known in each.identifiers.all())))
             for each in authors.prefetch_related("identifiers")
         ]
         classmates = Student.objects.filter(~Q(name=""), school_class__in=authors.values("school_class"))
-        people += map(grading.Person, classmates.values_list("name", flat=True))
+        people += map(grading.NamedPerson, classmates.values_list("name", flat=True))
         return grading.without_identities(query.text, query.item, people)
 
     def refusal(self) -> str:
         return super().refusal() or spend_call(self._project_id, self._agreed)
 
-    def _store(self, queries: Sequence[Query], known: Mapping[str, Answer]) -> None:
+    def _store(self, queries: Sequence[Query], known: Mapping[str, ClaimVerdict]) -> None:
         rows = [
             StoredAnswer(response_id=pk, model=self.model, key=key, answer=msgspec.to_builtins(known[key]))
             for query in queries

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.items import Progress
 from scoring.meaning.language_model.endpoint import Endpoint, NoAnswer, UnusableReply
-from scoring.meaning.language_model.queries import Answer, Query, ask
+from scoring.meaning.language_model.queries import ClaimVerdict, Query, ask
 
 # After so many failures in a row, the rest are not asked.
 _MAX_FAULTS, _MAX_FAILURES = 5, 25
@@ -26,11 +26,11 @@ class AnswerStore:
         self.calls = 0
         self.unanswered: Counter[str] = Counter()
         """How many responses got no answer, by the reason."""
-        self._known: dict[str, Answer] = {}
+        self._known: dict[str, ClaimVerdict] = {}
         self._faults = self._failures = 0
         self._stopped = ""
 
-    def answers(self, queries: Sequence[Query], progress: Progress) -> Mapping[str, Answer]:
+    def answers(self, queries: Sequence[Query], progress: Progress) -> Mapping[str, ClaimVerdict]:
         self._known |= self.recall(queries)
         wanted = {}
         for query in queries:
@@ -42,11 +42,11 @@ class AnswerStore:
             self._ask(self._endpoint, list(wanted.values()), progress)
         return self._known
 
-    def recall(self, queries: Sequence[Query]) -> Mapping[str, Answer]:
+    def recall(self, queries: Sequence[Query]) -> Mapping[str, ClaimVerdict]:
         """The answers that were kept."""
         return {}
 
-    def keep(self, query: Query, answers: Mapping[str, Answer]) -> None:
+    def keep(self, query: Query, answers: Mapping[str, ClaimVerdict]) -> None:
         """Told of each answer as it comes, so that a job that is stopped loses none."""
 
     def announce(self, queries: Sequence[Query]) -> None:
@@ -61,7 +61,7 @@ class AnswerStore:
 
     def _ask(self, endpoint: Endpoint, queries: Sequence[Query], progress: Progress) -> None:
         waiting = list(reversed(queries))
-        running: dict[Future[dict[str, Answer]], Query] = {}
+        running: dict[Future[dict[str, ClaimVerdict]], Query] = {}
         threads = ThreadPoolExecutor(endpoint.parallel)
         try:
             while running or (waiting and not self._stopped):
@@ -80,7 +80,7 @@ class AnswerStore:
         self.calls += not self._stopped
         return not self._stopped
 
-    def _take(self, query: Query, future: "Future[dict[str, Answer]]") -> None:
+    def _take(self, query: Query, future: "Future[dict[str, ClaimVerdict]]") -> None:
         try:
             answers = future.result()
         except NoAnswer as failure:

@@ -84,7 +84,7 @@ class Query(Struct, frozen=True, kw_only=True):
         return chat(INSTRUCTIONS, content)
 
 
-class Answer(Struct, frozen=True):
+class ClaimVerdict(Struct, frozen=True):
     """The model's word on one claim. It holds the place of the quote, and none of the student's words."""
 
     verdict: IdeaVerdict
@@ -103,7 +103,7 @@ class Consultant(Protocol):
     @property
     def model(self) -> str: ...
 
-    def answers(self, queries: Sequence[Query], progress: Progress) -> Mapping[str, Answer]:
+    def answers(self, queries: Sequence[Query], progress: Progress) -> Mapping[str, ClaimVerdict]:
         """By `Query.keys`. Those that it cannot give are left out. The most doubtful query comes first."""
 
 
@@ -127,7 +127,7 @@ def example_query() -> Query:
     return Query(item=item, typed=text, text=text, context=Context(question=item.prompt), claims=(claim,))
 
 
-def ask(endpoint: Endpoint, query: Query, response: str) -> dict[str, Answer]:
+def ask(endpoint: Endpoint, query: Query, response: str) -> dict[str, ClaimVerdict]:
     """An answer for each of the query's keys, or else `NoAnswer`."""
     numbers = [str(number) for number in range(1, len(query.claims) + 2)]
     finding = closed_object(
@@ -141,7 +141,7 @@ def ask(endpoint: Endpoint, query: Query, response: str) -> dict[str, Answer]:
         raise UnusableReply
     *own, control = map(replies.__getitem__, numbers)
     return {
-        key: Answer(
+        key: ClaimVerdict(
             reply.verdict,
             () if reply.verdict == "absent" else locate(reply.quote or "", query.text),
             is_swayed=control.verdict == "stated",

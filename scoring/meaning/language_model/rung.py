@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.items import Item
 from scoring.meaning.findings import Finding
-from scoring.meaning.language_model.queries import Answer, Claim, Context, Query
+from scoring.meaning.language_model.queries import Claim, ClaimVerdict, Context, Query
 from scoring.meaning.table import FindingsTable
 from scoring.patterns.rubric_ideas import rubric_scheme
 from scoring.patterns.scheme import Idea, Scheme
@@ -35,7 +35,7 @@ class LanguageModelRung:
         query = Query(item=self._item, typed=typed, text=text, context=self._context, claims=tuple(claims))
         return query if claims else None
 
-    def settled(self, answers: dict[int, Sequence[Answer]]) -> FindingsTable:
+    def settled(self, answers: dict[int, Sequence[ClaimVerdict]]) -> FindingsTable:
         """A copy of the table with these answers in it. They are by row, in the order of its query."""
         own = {k: v.copy() for k, v in vars(self._table).items() if isinstance(v, np.ndarray | dict)}
         table = replace(self._table, **own)  # type: ignore[arg-type]
@@ -48,7 +48,7 @@ class LanguageModelRung:
         )
         return table
 
-    def level_reached(self, answers: Sequence[Answer]) -> float:
+    def level_reached(self, answers: Sequence[ClaimVerdict]) -> float:
         """The highest score whose requirement is met, along with that of every score below it."""
         met = next((at for at, each in enumerate(answers) if each.verdict != "stated"), len(answers))
         return (self._item.scale.minimum, *self.levels)[met]
@@ -114,7 +114,7 @@ def _levels(item: Item) -> tuple[float, ...]:
     return tuple(scale.nearest(score) for score in evenly[1:].tolist())
 
 
-def _finding(idea: Idea, answer: Answer) -> Finding:
+def _finding(idea: Idea, answer: ClaimVerdict) -> Finding:
     return Finding(
         idea=idea.id,
         verdict=answer.verdict,

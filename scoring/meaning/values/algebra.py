@@ -12,7 +12,7 @@ from functools import lru_cache
 import sympy
 from msgspec import Struct
 
-from scoring.meaning.values.notation import FUNCTIONS, Piece
+from scoring.meaning.values.notation import FUNCTIONS, Lexeme
 
 MAX_PIECES = 120
 MAX_DEPTH = 10
@@ -43,7 +43,7 @@ class Expression(Struct, frozen=True):
     """Whether the terms of a bracket share a whole factor."""
 
 
-def parse(pieces: Sequence[Piece]) -> Expression:
+def parse(pieces: Sequence[Lexeme]) -> Expression:
     if len(pieces) > MAX_PIECES:
         raise UnreadableError
     parser = _Parser(pieces)
@@ -104,7 +104,7 @@ def _power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
 class _Parser:
     """Recursive descent. A product without a sign binds as in print: `b/2a` is b/(2a), but `1/2x` is x/2."""
 
-    def __init__(self, pieces: Sequence[Piece]) -> None:
+    def __init__(self, pieces: Sequence[Lexeme]) -> None:
         self._pieces, self._at, self._open = pieces, 0, list[str]()
 
     @property
@@ -238,7 +238,7 @@ class _Parser:
         self._open.pop()
         return inner
 
-    def _take(self) -> Piece:
+    def _take(self) -> Lexeme:
         if not self.next:
             raise UnreadableError
         self._at += 1

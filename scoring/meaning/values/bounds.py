@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from scoring.meaning.values.asked import Asked
 from scoring.meaning.values.mentions import Mention
 from scoring.meaning.values.number_keys import read_number
-from scoring.meaning.values.numbers import Number
+from scoring.meaning.values.numbers import NumberKey
 from scoring.patterns.scheme import ValueKind
 
 _BOUNDS = {
@@ -29,7 +29,7 @@ class Bound:
     kind: ValueKind = "number"
     missing: ClassVar[str] = "It gives no limit."
 
-    def __init__(self, number: Number, sign: int) -> None:
+    def __init__(self, number: NumberKey, sign: int) -> None:
         self._number, self._sign = number, sign
 
     def mentions(self, text: str) -> list[Mention]:
@@ -47,11 +47,11 @@ class Bound:
         return found
 
 
-class Directed:
+class DirectedNumberKey:
     kind: ValueKind = "number"
-    missing: ClassVar[str] = Number.missing
+    missing: ClassVar[str] = NumberKey.missing
 
-    def __init__(self, number: Number, direction: str) -> None:
+    def __init__(self, number: NumberKey, direction: str) -> None:
         self.number, self._direction = number, direction
 
     def mentions(self, text: str) -> list[Mention]:
@@ -66,7 +66,7 @@ class Directed:
         ]
 
 
-def read_qualified(key: str, asked: Asked) -> Bound | Directed | None:
+def read_qualified(key: str, asked: Asked) -> Bound | DirectedNumberKey | None:
     bound = None if asked.wants_reasons else _BOUND.search(key)
     # "x > 4" is an inequality, but "pH > 7" names what the question asks about.
     named = (
@@ -79,7 +79,7 @@ def read_qualified(key: str, asked: Asked) -> Bound | Directed | None:
         return Bound(number, bound.lastindex or 0) if number and not number.key.start else None
     direction = _DIRECTION.search(key)
     if direction and (number := read_number(_DIRECTION.sub("", key, 1).strip(" ,()"), asked)) and number.unit:
-        return Directed(number, _direction(direction))
+        return DirectedNumberKey(number, _direction(direction))
     return None
 
 

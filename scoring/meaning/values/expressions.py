@@ -21,7 +21,7 @@ from scoring.meaning.values.algebra import (
 )
 from scoring.meaning.values.asked import Asked, content
 from scoring.meaning.values.mentions import Fit, Mention
-from scoring.meaning.values.notation import INTERVAL, RELATIONS, Names, Piece, as_inequality, stretches
+from scoring.meaning.values.notation import INTERVAL, RELATIONS, Lexeme, Names, as_inequality, stretches
 from scoring.meaning.values.numbers import REPEATS
 from scoring.meaning.values.precision import EQUIVALENTS, SIMPLEST
 from scoring.meaning.values.units import Unit, unit_at
@@ -35,7 +35,7 @@ _BETWEEN = re.compile(r"\bbetween (-?[\d.]*\d) and (-?[\d.]*\d)")
 _REVERSED = {">": "<", "≥": "≤"}
 
 
-class Statement(Struct, frozen=True):
+class MathStatement(Struct, frozen=True):
     """Expressions with a relation between each two, as in `1 < x ≤ 5`. There may be only one."""
 
     start: int
@@ -92,7 +92,7 @@ class Algebra:
         if len(runs) > MAX_STRETCHES:
             return [Mention(0, len(text), "unreadable", None, "There is too much to read.")]
         found: list[Mention] = []
-        read: list[Statement] = []
+        read: list[MathStatement] = []
         for run in runs:
             try:
                 read.append(_statement(run))
@@ -110,7 +110,7 @@ class Algebra:
             found = [m for m in found if "≠" not in text[m.start : m.end]] or found  # "x + 1, where x ≠ 1"
         return _final_steps(text, found)
 
-    def _mention(self, text: str, said: list[Statement], wrong_unit: bool) -> Mention:
+    def _mention(self, text: str, said: list[MathStatement], wrong_unit: bool) -> Mention:
         start, end, last = said[0].start, said[-1].end, said[-1]
         either = bool(re.search(r"\bor\b", text[start:end]))
         joined = len(said) == 1 or either == self._either or (self._either and "and" not in text[start:end])
@@ -131,11 +131,11 @@ class Algebra:
             start, end, fit, _fingerprint(said), reason, fit == "right" or not (foreign or stray), aside
         )
 
-    def _is_as_key(self, said: Statement) -> bool:
+    def _is_as_key(self, said: MathStatement) -> bool:
         shape = [(side.size, side.terms, side.brackets, side.value) for side in said.sides]
         return shape == [(side.size, side.terms, side.brackets, side.value) for side in self._key.sides]
 
-    def _fit(self, said: list[Statement]) -> tuple[Fit, str]:
+    def _fit(self, said: list[MathStatement]) -> tuple[Fit, str]:
         key, last = self._key, said[-1]
         only_equals = not set(last.relations) - {"="}
         if not key.relations:
@@ -158,7 +158,7 @@ class Algebra:
             return "near", "It is not solved for the variable."
         return "right", ""
 
-    def _side(self, said: Statement, key: Expression) -> tuple[Fit, str]:
+    def _side(self, said: MathStatement, key: Expression) -> tuple[Fit, str]:
         """The last side is the answer, but any side may show a calculation that the key asks to see."""
         sides = list(zip(said.sides, said.bases, strict=True))
         if len(sides) > 1 and sides[-1][0].value.is_Symbol and not equal(sides[-1][0].value, key.value):
@@ -216,7 +216,7 @@ class Algebra:
         return text, bool(self._unit) and unit != self._unit
 
 
-def _statement(run: list[Piece]) -> Statement:
+def _statement(run: list[Lexeme]) -> MathStatement:
     if len(run) > MAX_PIECES:
         raise UnreadableError
     texts = [piece.text for piece in run]
@@ -226,9 +226,9 @@ def _statement(run: list[Piece]) -> Statement:
         and texts[0] in ("f", "g", "h", "f'", "y'")
         and (texts[1], *texts[3:5]) == ("(", ")", "=")
     ):
-        run = [Piece("y", "name", run[0].start, run[3].end), *run[4:]]
+        run = [Lexeme("y", "name", run[0].start, run[3].end), *run[4:]]
     elif texts[:6] == ["d", "y", "/", "d", "x", "="]:
-        run = [Piece("y'", "name", run[0].start, run[4].end), *run[5:]]
+        run = [Lexeme("y'", "name", run[0].start, run[4].end), *run[5:]]
     cuts = [-1, *(at for at, piece in enumerate(run) if piece.text in RELATIONS), len(run)]
     parts = [run[start + 1 : end] for start, end in pairwise(cuts)]
     bases = (
@@ -236,7 +236,9 @@ def _statement(run: list[Piece]) -> Statement:
         for part in parts
     )
     sides = tuple(map(parse, parts))
-    return Statement(run[0].start, run[-1].end, sides, tuple(run[at].text for at in cuts[1:-1]), tuple(bases))
+    return MathStatement(
+        run[0].start, run[-1].end, sides, tuple(run[at].text for at in cuts[1:-1]), tuple(bases)
+    )
 
 
 def _same_condition(one: tuple[str, sympy.Expr], other: tuple[str, sympy.Expr]) -> bool:
@@ -281,7 +283,7 @@ def _final_steps(text: str, mentions: list[Mention]) -> list[Mention]:
     ]
 
 
-def _fingerprint(said: list[Statement]) -> Hashable:
+def _fingerprint(said: list[MathStatement]) -> Hashable:
     last = said[-1]
     if not set(last.relations) - {"="} and (len(last.sides) == 1 or last.subject is not None):
         values = [("", last.sides[-1].value)]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.meaning.values.asked import Asked
 from scoring.meaning.values.mentions import Value
-from scoring.meaning.values.numbers import Number
+from scoring.meaning.values.numbers import NumberKey
 from scoring.meaning.values.plain import plain
 from scoring.meaning.values.reading import read_alternatives
 from scoring.meaning.values.units import read_unit
@@ -41,7 +41,7 @@ def answers_allowed(question: str, idea: Idea, kind: ValueKind, scheme: Scheme) 
 def labels_of(question: str, scheme: Scheme) -> frozenset[str]:
     """What the scheme's numbers are called, as "area" is in "area = 24"."""
     values = (value for idea in scheme.ideas for value in _values_of(question, idea)[0])
-    return frozenset(value.label for value in values if isinstance(value, Number)) - {""}
+    return frozenset(value.label for value in values if isinstance(value, NumberKey)) - {""}
 
 
 def with_modifiers(idea: Idea) -> Idea:

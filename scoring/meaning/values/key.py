@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from scoring.meaning.findings import Finding, IdeaVerdict
 from scoring.meaning.values.asked import Asked, content
-from scoring.meaning.values.bounds import Directed
+from scoring.meaning.values.bounds import DirectedNumberKey
 from scoring.meaning.values.ideas import answers_allowed, asked_of, for_accepted, labels_of, with_modifiers
 from scoring.meaning.values.lists import Numbers
 from scoring.meaning.values.mentions import Mention, Value, answer
-from scoring.meaning.values.numbers import Number
+from scoring.meaning.values.numbers import NumberKey
 from scoring.meaning.values.plain import UNREADABLE, Plain, plain
 from scoring.meaning.values.reading import read_alternatives, read_lead, read_value
 from scoring.meaning.values.worded import Part, check_part, read_parts
@@ -65,12 +65,12 @@ class ValueKey:
             number.others = labels_of(question, scheme) - {number.label}
 
     @property
-    def numbers(self) -> list[Number]:
+    def numbers(self) -> list[NumberKey]:
         """Its numbers that can have a tolerance and a unit."""
         held = [*self.values, self.lead, *(part.number for part in self.parts)]
-        held += [value.number for value in self.values if isinstance(value, Directed)]
+        held += [value.number for value in self.values if isinstance(value, DirectedNumberKey)]
         listed = [number for value in held if isinstance(value, Numbers) for number in value.numbers]
-        return [value for value in held if isinstance(value, Number)] + listed
+        return [value for value in held if isinstance(value, NumberKey)] + listed
 
     @property
     def lead(self) -> Value | None:

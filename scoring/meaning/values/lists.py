@@ -10,7 +10,7 @@ from scoring.meaning.values.amounts import Amount, amounts, in_unit
 from scoring.meaning.values.asked import Asked, content, root
 from scoring.meaning.values.mathematics import is_interval
 from scoring.meaning.values.mentions import Mention, Value, compared
-from scoring.meaning.values.numbers import REPEATS, Number, label_in
+from scoring.meaning.values.numbers import REPEATS, NumberKey, label_in
 from scoring.meaning.values.precision import EQUIVALENTS, SIMPLEST
 from scoring.patterns.scheme import ValueKind
 from scoring.text.lexicon import is_word
@@ -106,7 +106,7 @@ class Numbers:
         self._labels = _labels(key, found)
         unit = found[-1].unit
         self.numbers = [
-            Number(replace(a, unit=a.unit or unit), Asked("", asked.notes, asked.setting)) for a in found
+            NumberKey(replace(a, unit=a.unit or unit), Asked("", asked.notes, asked.setting)) for a in found
         ]
         self._scalable = self._ratio and bool(
             re.search(EQUIVALENTS, asked.notes) or not asked.says(SIMPLEST + "|form 1 ?:")

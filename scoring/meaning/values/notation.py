@@ -63,7 +63,7 @@ _QUANTITIES = ("gpe", "epe", "ke", "pe", "ek", "ep", "sa", "bmi")
 _KNOWN = re.compile("|".join([*FUNCTIONS, *GREEK, r".(?:_.+|')?"]), re.IGNORECASE)
 
 
-class Piece(Struct, frozen=True):
+class Lexeme(Struct, frozen=True):
     text: str
     kind: Literal["number", "name", "function", "sign", "word"]
     start: int
@@ -78,10 +78,10 @@ class Names(Struct, frozen=True):
     """Those of an equation in words, such as "speed = distance / time"."""
 
 
-def stretches(text: str, names: Names) -> Iterator[list[Piece]]:
+def stretches(text: str, names: Names) -> Iterator[list[Lexeme]]:
     """Each run of mathematics between words and punctuation."""
-    run: list[Piece] = []
-    for piece in [*pieces(text, names), Piece("", "word", len(text), len(text))]:
+    run: list[Lexeme] = []
+    for piece in [*pieces(text, names), Lexeme("", "word", len(text), len(text))]:
         if piece.kind != "word":
             run.append(piece)
             continue
@@ -104,8 +104,8 @@ def as_inequality(interval: re.Match[str], variable: str) -> str:
     return above + variable + below
 
 
-def pieces(text: str, names: Names) -> list[Piece]:
-    found: list[Piece] = []
+def pieces(text: str, names: Names) -> list[Lexeme]:
+    found: list[Lexeme] = []
     spoken = {n.start: n for n in numerals(text) if n.form in ("words", "mixed") and n.value is not None}
     done = 0
     for match in _PIECE.finditer(text):
@@ -113,13 +113,13 @@ def pieces(text: str, names: Names) -> list[Piece]:
         if start < done:
             continue
         if (numeral := spoken.get(start)) and not re.search(r"\d-", text[start : numeral.end]):
-            found.append(Piece(str(numeral.value), "number", start, done := numeral.end))
+            found.append(Lexeme(str(numeral.value), "number", start, done := numeral.end))
         elif match[0] == "of" and found and found[-1].kind == "number" and "/" in found[-1].text:
-            found.append(Piece("×", "sign", start, end))
+            found.append(Lexeme("×", "sign", start, end))
         elif match["letters"]:
             found += _letters(match, names, found[-1] if found else None)
         else:
-            found += [Piece(part, _kind(part, match), start, end) for part in _meaning(match).split()]
+            found += [Lexeme(part, _kind(part, match), start, end) for part in _meaning(match).split()]
     return list(_with_powers(_with_times(_joined(found, names), names)))
 
 
@@ -137,22 +137,22 @@ def _kind(part: str, match: re.Match[str]) -> Literal["number", "function", "sig
     return "function" if part.partition("_")[0] in FUNCTIONS else "number" if part[-1].isdigit() else "sign"
 
 
-def _letters(match: re.Match[str], names: Names, last: Piece | None) -> list[Piece]:
+def _letters(match: re.Match[str], names: Names, last: Lexeme | None) -> list[Lexeme]:
     """A run of letters is a word, a variable with a long name, or letters and functions side by side."""
     typed, (start, end), text = match[0], match.span(), match.string
     if root(typed.lower()) in names.words:
-        return [Piece(root(typed.lower()), "name", start, end)]
+        return [Lexeme(root(typed.lower()), "name", start, end)]
     if typed.lower() in _QUANTITIES and text[end:].lstrip().startswith("="):
-        return [Piece(typed.upper(), "name", start, end)]
+        return [Lexeme(typed.upper(), "name", start, end)]
     letter = next((each for each in _LETTERS.get(typed.lower(), "") if each in names.letters), "")
     if letter and len(names.letters) > 2 and re.search(r"=|equals|times|divided|[×*/÷]| x ", text):
-        return [Piece(letter, "name", start, end)]
+        return [Lexeme(letter, "name", start, end)]
     parts = []
     for part in _KNOWN.finditer(typed):
         name = part[0].lower() if len(part[0]) > 1 and "_" not in part[0] else re.sub("[()]", "", part[0])
         name = name if name in names.letters or name.swapcase() not in names.letters else name.swapcase()
         kind: Literal["function", "name"] = "function" if name in FUNCTIONS else "name"
-        parts.append(Piece(GREEK.get(name, name), kind, start + part.start(), start + part.end()))
+        parts.append(Lexeme(GREEK.get(name, name), kind, start + part.start(), start + part.end()))
     letters = names.letters | _initials(names.words).keys()
     known = all(
         p.kind == "function" or p.text in letters or p.text.lower() in letters or not p.text.isascii()
@@ -173,15 +173,15 @@ def _letters(match: re.Match[str], names: Names, last: Piece | None) -> list[Pie
         )
     else:
         is_maths = known or len(parts) == 1 or (len(parts) <= 3 and (glued or operated or operates))
-    return parts if is_maths else [Piece(typed.lower(), "word", start, end)]
+    return parts if is_maths else [Lexeme(typed.lower(), "word", start, end)]
 
 
-def _joined(found: list[Piece], names: Names) -> list[Piece]:
+def _joined(found: list[Lexeme], names: Names) -> list[Lexeme]:
     """In an equation in words, "the change in speed" is one variable, and an initial stands for its word."""
     if not names.words:
         return found
     initials = _initials(names.words)
-    joined: list[Piece] = []
+    joined: list[Lexeme] = []
     for piece in found:
         if piece.kind == "word" and piece.text in (
             "the",
@@ -212,7 +212,7 @@ def _initials(words: frozenset[str]) -> dict[str, str]:
     return {letter: word for letter, word in pairs if letters.count(letter) == 1}
 
 
-def _with_times(found: list[Piece], names: Names) -> list[Piece]:
+def _with_times(found: list[Lexeme], names: Names) -> list[Lexeme]:
     """An x between two operands is a multiplication sign, unless it is a variable of the key."""
     for at in range(1, len(found) - 1):
         last, piece, following = found[at - 1 : at + 2]
@@ -226,9 +226,9 @@ def _with_times(found: list[Piece], names: Names) -> list[Piece]:
     return found
 
 
-def _with_powers(found: list[Piece]) -> Iterator[Piece]:
+def _with_powers(found: list[Lexeme]) -> Iterator[Lexeme]:
     """A digit straight after a letter is an exponent that was not raised: x2."""
     for last, piece in zip([None, *found], found, strict=False):
         if last and last.kind == "name" and last.end == piece.start and piece.text in tuple("23456789"):
-            yield Piece("^", "sign", piece.start, piece.start)
+            yield Lexeme("^", "sign", piece.start, piece.start)
         yield piece

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scoring.meaning.values.amounts import Amount, amounts, in_unit, noun_after
 from scoring.meaning.values.asked import Asked, content
-from scoring.meaning.values.numbers import LABEL, Number, label_in, unadorned
+from scoring.meaning.values.numbers import LABEL, NumberKey, label_in, unadorned
 from scoring.meaning.values.numerals import roman_numerals
 from scoring.meaning.values.precision import TOLERANCE
 from scoring.meaning.values.units import PERCENT, read_unit
@@ -19,7 +19,7 @@ _RANGE_WORDS = re.compile(
 )
 
 
-def read_number(key: str, asked: Asked) -> Number | None:
+def read_number(key: str, asked: Asked) -> NumberKey | None:
     """From "x = -7", "9.8 ± 0.1 m/s2", "between 3 and 4 cm", "5 × 3 = 15" or "It sank in 1912"."""
     if (term := re.fullmatch(r"-?[\d./]+([a-z]{1,2})(?:\^\d)?", key)) and _is_algebra(term[1], asked):
         return None
@@ -60,7 +60,7 @@ def read_number(key: str, asked: Asked) -> Number | None:
         return None
     if not _is_frame(before, _RANGE_WORDS.sub("", after), asked):
         return None
-    return Number(first, asked, label=label, top=top, noun=noun_after(key, last))
+    return NumberKey(first, asked, label=label, top=top, noun=noun_after(key, last))
 
 
 def _is_algebra(letters: str, asked: Asked) -> bool:

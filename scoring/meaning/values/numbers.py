@@ -45,7 +45,7 @@ _UNSOLVED = re.compile(r"(?:\d[a-z]|\b[a-z] ?[-+×*/^] ?\d+|\d ?[-+×*/] ?[a-z])
 _GOES_ON = re.compile(r"\)? ?(?:[=≈→]|equals|makes|gives|(?:simplifies|rounds|reduces) to) ?$")
 
 
-class Number:
+class NumberKey:
     kind: ValueKind = "number"
     missing: ClassVar[str] = "It gives no number as its answer."
 

@@ -47,7 +47,7 @@ class Symbol:
         ]
 
 
-class Choice:
+class ChoiceKey:
     """One or more letters. Where the question lists its options, an option's own words choose it too."""
 
     kind: ValueKind = "symbol"
@@ -192,18 +192,18 @@ def read_letters(key: str, asked: Asked) -> Value | None:
     return None
 
 
-def _read_choice(key: str, asked: Asked) -> Choice | None:
+def _read_choice(key: str, asked: Asked) -> ChoiceKey | None:
     if labelled := re.fullmatch(r"\(?([A-Ha-h])(?:\) ?|[.:] | - | \()([^()]+)\)?", key):
         listed = dict(_OPTION.findall(asked.question))
         if labelled[1] in listed and not asked.new_words(labelled[2]):
-            return Choice([labelled[1]], asked, labelled[2])
+            return ChoiceKey([labelled[1]], asked, labelled[2])
     found = [match for match in re.finditer(_LETTER, key) if not _is_word(match)]
     rest = re.sub(_LETTER, " ", key).replace(" -", " ")
     if not found or re.search(r"[^\w\s,.()&]|\d|\b(?:or|not|than)\b", rest) or asked.new_words(rest):
         return None
     if content(rest) and (asked.wants_reasons or not asked.says(r"\b(?:which|what)\b")):
         return None
-    return Choice([match[0] for match in found], asked)
+    return ChoiceKey([match[0] for match in found], asked)
 
 
 def _is_word(match: re.Match[str]) -> bool:

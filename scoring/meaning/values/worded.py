@@ -13,7 +13,7 @@ from scoring.meaning.values.asked import Asked, content
 from scoring.meaning.values.chemistry import named_substances, written_formulas
 from scoring.meaning.values.mathematics import ORDER, read_mathematics
 from scoring.meaning.values.mentions import Mention, Value, compared, is_denied
-from scoring.meaning.values.numbers import Number
+from scoring.meaning.values.numbers import NumberKey
 from scoring.meaning.values.numerals import roman_numerals
 from scoring.patterns.scheme import ValueKind
 from scoring.text.stopwords import AUXILIARIES
@@ -39,7 +39,7 @@ class Part(Struct, frozen=True):
     value: "_Placed | _Named | _Written"
 
     @property
-    def number(self) -> Number | None:
+    def number(self) -> NumberKey | None:
         return self.value.number if isinstance(self.value, _Placed) else None
 
 
@@ -49,7 +49,7 @@ class _Placed:
     kind: ValueKind = "number"
 
     def __init__(self, key: str, amount: Amount, others: list[Amount], asked: Asked) -> None:
-        self.number = Number(amount, Asked("Which?", asked.notes, asked.setting))
+        self.number = NumberKey(amount, Asked("Which?", asked.notes, asked.setting))
         self._words = set(content(key[: amount.start] + " " + key[amount.end :]))
         self._is_name = _is_name(key) and not others
         self._before, self._after = _neighbours(key, amount)

@@ -2,9 +2,9 @@ from itertools import permutations
 
 import pytest
 
-from authoring.models import Attempt, Mark, Response
+from authoring.models import Attempt, LmsMark, Response
 from authoring.services.attempts import add_attempt
-from authoring.services.grades import Answer, best_answers, grade_sheet, grade_sheets
+from authoring.services.grades import QuestionGrade, best_answers, grade_sheet, grade_sheets
 from scoring import InputError
 from tests.quizzes import hand_in, make_class, make_quiz
 
@@ -36,7 +36,7 @@ def score(text, points, by="human_score"):
 )  # fmt: skip
 def test_which_answers_count_in_any_order(attempts, drawn, wanted):
     for order in permutations(attempts):
-        given = [{pk: Answer(points, "person") for pk, points in each.items()} for each in order]
+        given = [{pk: QuestionGrade(points, "person") for pk, points in each.items()} for each in order]
         assert {pk: answer.points for pk, answer in best_answers(given, drawn).items()} == wanted
 
 
@@ -65,7 +65,7 @@ def test_points_scale_the_scores_and_the_marks_of_the_lms_are_added(school_class
     other = quiz.questions.create(position=2, label="A choice", points=1)
     first, second = quiz.attempts.order_by("pk")
     for attempt, points in ((first, 0), (first, 1), (first, None), (second, None)):
-        Mark.objects.create(attempt=attempt, question=other, points=points)
+        LmsMark.objects.create(attempt=attempt, question=other, points=points)
     score("a", 1)
     assert (grade_sheet(quiz).possible, totals(quiz)[:2]) == (6, [("complete", 3.5), ("incomplete", None)])
 

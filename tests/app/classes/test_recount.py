@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from authoring.models import Attempt, Mark, Response, Student
+from authoring.models import Attempt, LmsMark, Response, Student
 from authoring.services.assignments import create_assignment
 from authoring.services.classes import create_class
 from authoring.services.grades import grade_sheet
@@ -110,7 +110,7 @@ def test_grades_are_those_of_a_plain_recount(project, users, seed):
     left = (
         Response.every,
         Attempt.objects,
-        Mark.objects,
+        LmsMark.objects,
         Student.objects,
         assignment.questions,
         project.items,

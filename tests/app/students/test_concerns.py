@@ -8,7 +8,7 @@ from django.utils import timezone
 from authoring.models.concerns import Concern
 from authoring.models.quizzes import Opening
 from authoring.services import practice
-from authoring.services.coaching import NotReady
+from authoring.services.coaching import ModelLoading
 from authoring.services.imports.running import import_table
 from authoring.services.referrals import refer_within_budget, waiting
 from authoring.services.regrades import ask_for_regrade
@@ -31,7 +31,7 @@ def test_it_heads_every_page_until_it_is_read(
     way, project, users, items, quiz, students, score, client_as, monkeypatch
 ):
     def never_ready(*_):
-        raise NotReady
+        raise ModelLoading
 
     match way:
         case "import" | "correction":
