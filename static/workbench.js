@@ -5,9 +5,6 @@ const PARTS = "svg.graph [role=button]";
 const DRAG_PIXELS = 8;
 const MAX_SELECTED_CHARACTERS = 500;
 
-// What is swapped in answers the keyboard at once.
-htmx.config.defaultSettleDelay = 0;
-
 // The panel
 
 let opener = null;

@@ -1,4 +1,4 @@
-"""Celery, on Redis or on a SQLite file. A message is only a nudge: one that is lost is sent again."""
+"""Celery, on Redis or on a SQLite file. A message is only a nudge: no job depends on it."""
 
 import logging
 import socket
@@ -70,7 +70,7 @@ def send(job_id: int, queue: str) -> None:
     try:
         celery_app().send_task(TASK, args=[job_id], queue=queue)
     except Exception as error:
-        logger.warning("Job %s waits until the broker is back (%s).", job_id, type(error).__name__)
+        logger.warning("Job %s may start late: no broker answers (%s).", job_id, type(error).__name__)
 
 
 def report_alive(queues: Sequence[str]) -> None:

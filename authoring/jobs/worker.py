@@ -1,4 +1,7 @@
-"""A worker process: Celery runs one job at a time, while threads report, recover jobs and wait to stop."""
+"""A worker process. It runs one job at a time, while threads report, recover jobs and wait to stop.
+
+Celery's message only starts a job sooner: an idle worker also finds it in the table.
+"""
 
 import logging
 import os
@@ -7,9 +10,10 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import Error, close_old_connections
 from django.db.models.functions import Now
 
 from authoring.jobs import broker, recovery
@@ -31,10 +35,10 @@ class Worker:
         self._claim: Claim | None = None
         # Held while a job changes hands, so that upkeep never takes a fresh claim for an abandoned one.
         self._hands = threading.Lock()
+        self._one_job = threading.Lock()
         self._stopping = threading.Event()
         self._pulse = min(2, settings.JOB_TIMEOUT / 4)
         self._last_heard = self._heard_since = time.monotonic()
-        self._waiting: set[int] = set()
 
     def run(self, *, supervised: bool) -> None:
         if list(self.queues) == [Queue.LONG] and hasattr(os, "nice"):
@@ -42,35 +46,48 @@ class Worker:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: self._stopping.set())
         broker.prepare()
-        for duty in [self._report, self._keep_up, self._stop] + [self._watch_supervisor] * supervised:
-            threading.Thread(target=duty, daemon=True).start()
-
         app = broker.celery_app()
         app.set_default()
         app.task(self._work, name=broker.TASK, typing=False)
-        app.WorkController(
-            hostname=f"rubricate@{self.name}",
-            queues=self.queues,
-            pool_cls="solo",
-            concurrency=1,
-            use_eventloop=False,
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
-        ).start()
+        duties = [self._report, self._keep_up, self._look_for_jobs, self._stop]
+        for duty in duties + [self._watch_supervisor] * supervised:
+            threading.Thread(target=duty, daemon=True).start()
+        while True:
+            app.WorkController(
+                hostname=f"rubricate@{self.name}",
+                queues=self.queues,
+                pool_cls="solo",
+                concurrency=1,
+                use_eventloop=False,
+                without_gossip=True,
+                without_heartbeat=True,
+                without_mingle=True,
+            ).start()
+            logger.warning("Celery stopped listening to the broker, and is started again.")
+            time.sleep(self._pulse)
 
     def _work(self, job_id: int) -> None:
-        try:
-            close_old_connections()
-            with self._hands:
-                self._claim = None if self._stopping.is_set() else Claim.take(job_id, self.name)
-            if self._claim:
-                run_job(self._claim)
-        except Exception:
-            logger.exception("Job %s lost the database, and will be queued again.", job_id)
-        finally:
-            self._claim = None
-            give_back_memory()
+        with self._one_job:
+            try:
+                close_old_connections()
+                with self._hands:
+                    self._claim = None if self._stopping.is_set() else Claim.take(job_id, self.name)
+                if self._claim:
+                    run_job(self._claim)
+            except Exception:
+                logger.exception("Job %s lost the database, and will be queued again.", job_id)
+            finally:
+                self._claim = None
+                give_back_memory()
+
+    def _look_for_jobs(self) -> None:
+        """Run those that were postponed, or whose message has not come."""
+        while not self._stopping.wait(self._pulse):
+            due = Job.objects.filter(is_due(), queue__in=self.queues).order_by("pk")
+            with suppress(Error):  # `_keep_up` says that the database is out of reach.
+                close_old_connections()
+                for job_id in () if self._claim else due.values_list("pk", flat=True):
+                    self._work(job_id)
 
     def _report(self) -> None:
         while True:
@@ -83,7 +100,6 @@ class Worker:
                 close_old_connections()
                 self._beat()
                 self._recover()
-                self._send_lost_messages()
                 broker.drop_delivered()
             except Exception as error:
                 logger.warning("The database or the broker is out of reach (%s).", type(error).__name__)
@@ -105,15 +121,6 @@ class Worker:
         # Silence proves nothing just after the database was down or locked.
         if self._last_heard - self._heard_since >= settings.JOB_TIMEOUT / 2:
             recovery.put_back(recovery.silent(), died=True)
-
-    def _send_lost_messages(self) -> None:
-        """A job that waits from one beat to the next while this worker is idle has lost its message."""
-        queued = Job.objects.filter(is_due(), queue__in=self.queues).order_by("pk")
-        waiting = {} if self._claim else dict(queued.values_list("pk", "queue"))
-        lost = sorted(self._waiting & waiting.keys())
-        for job_id in lost:
-            broker.send(job_id, waiting[job_id])
-        self._waiting = set() if lost else set(waiting)
 
     def _watch_supervisor(self) -> None:
         # On Windows a read that blocks on standard input itself would also block the loading of libraries.

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from authoring.models import Run
+from authoring.models import Job, Run
 from authoring.services.publishing import publish
 from benchmarks.harness.servers import find_postgresql, find_redis
 from benchmarks.harness.setups import running
@@ -45,7 +45,12 @@ def site(request, shared_site):
 def database(site, django_db_blocker):
     with django_db_blocker.unblock(), site.connected():
         yield
-        wait_for_jobs()
+        print(*(process.output[-2000:] for process in site.processes[-4:]), sep="\n")  # Shown on a failure.
+        try:
+            wait_for_jobs()
+        finally:
+            # One job that never ends must not make every later test wait for it.
+            Job.objects.filter(state__in=Job.ACTIVE).update(state=Job.State.FAILED)
 
 
 @pytest.fixture

@@ -150,6 +150,16 @@ def test_a_broker_that_loses_its_messages(site, gate, published):
 
 
 @district_only
+def test_jobs_run_while_the_broker_is_down(site, item):
+    site.redis.stop()
+    try:
+        assert outcome(start_import(item)) == ("done", 1)
+    finally:
+        site.redis.start()
+    assert item.responses.count() == SCORED + UNSCORED
+
+
+@district_only
 def test_restarting_postgresql(site, gate, admin, published, assert_serving):
     with gate("train-commit") as reached:
         run = train(published)
