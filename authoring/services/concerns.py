@@ -103,7 +103,7 @@ def _look_later(place: Place, ids: list[int], queue: Queue = Queue.SHORT) -> Non
 
 
 def concerns_of(user: User) -> QuerySet[Concern]:
-    """A class's go to those who may grade it, practice to teachers, and the rest to every member."""
+    """A class's go to those who may grade it, other practice to teachers, and the rest to every member."""
     memberships = Membership.objects.filter(user=user)
     teaching = memberships.filter(role__in=_TEACHING).values("project")
     classes = classes_of(user).filter(Q(teachers=user) | Q(project__in=teaching)).values("pk")
@@ -112,11 +112,8 @@ def concerns_of(user: User) -> QuerySet[Concern]:
         | Q(regrade__student__school_class__in=classes)
         | Q(draft__student__school_class__in=classes)
         | Q(response__attempt=None, response__item__project__in=memberships.values("project"))
-        | Q(practice_attempt__item__project__in=teaching)
-        | Q(
-            practice_attempt__item__created_by=user,
-            practice_attempt__item__project__in=user.classes.values("project"),
-        )
+        | Q(practice_attempt__school_class__in=classes)
+        | Q(practice_attempt__school_class=None, practice_attempt__item__project__in=teaching)
     )
 
 

@@ -74,7 +74,8 @@ def _practice_of(students: QuerySet[Student]) -> QuerySet[PracticeAttempt]:
         alike = Q(key__iexact=label) | Q(name__iexact=label) | Q(identifiers__value__iexact=label)
         if not others.filter(alike).exists():
             hers |= Q(name__iexact=label)
-    return PracticeAttempt.objects.filter(hers, item__project=project)
+    her_classes = Q(school_class=None) | Q(school_class__in=students.values("school_class"))
+    return PracticeAttempt.objects.filter(hers, her_classes, item__project=project)
 
 
 def _delete_responses(responses: QuerySet[Response]) -> int:

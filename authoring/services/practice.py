@@ -3,9 +3,10 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from authoring.models import Item, User
+from authoring.models import Item, SchoolClass, User
 from authoring.models.deletions import Deletion
 from authoring.models.practice import PracticeAttempt, PracticeLink
 from authoring.services.audit import audit
@@ -25,12 +26,14 @@ class TooManyAttempts(Exception):
     """Its message is for the student."""
 
 
-def open_practice(*, item: Item, actor: User) -> PracticeLink:
+def open_practice(*, item: Item, school_class: SchoolClass | None = None, actor: User) -> PracticeLink:
     if not (item.stimulus if item.kind == Item.Kind.PARAPHRASE else item.prompt).strip():
         wanted = "text to paraphrase" if item.kind == Item.Kind.PARAPHRASE else "question"
         raise InputError(f"This item has no {wanted} for students to read. Edit the item and add one.")
     with transaction.atomic():
-        link, is_new = PracticeLink.objects.get_or_create(item=item, defaults={"created_by": actor})
+        link, is_new = PracticeLink.objects.get_or_create(
+            item=item, school_class=school_class, defaults={"created_by": actor}
+        )
         if is_new:
             audit(actor=actor, project=item.project, action="Opened a practice link", detail=item.name)
     get_ready(item)
@@ -38,14 +41,18 @@ def open_practice(*, item: Item, actor: User) -> PracticeLink:
 
 
 @transaction.atomic
-def close_practice(*, item: Item, actor: User) -> None:
+def close_practice(*, item: Item, school_class: SchoolClass | None = None, actor: User) -> None:
     """The link never works again. Its attempts stay."""
-    if PracticeLink.objects.filter(item=item).delete()[0]:
+    if item.practice_links.filter(school_class=school_class).delete()[0]:
         audit(actor=actor, project=item.project, action="Revoked a practice link", detail=item.name)
 
 
-def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[PracticeAttempt, Coaching]:
-    _check_rate(item, visitor)
+def make_attempt(
+    *, link: PracticeLink, visitor: str, name: str, text: str
+) -> tuple[PracticeAttempt, Coaching]:
+    item = link.item
+    earlier = item.practice_attempts.filter(school_class=link.school_class_id)
+    _check_rate(earlier, visitor)
     try:
         coaching = coach(item, text)
     except (ModelLoading, InputError):
@@ -55,9 +62,10 @@ def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Pra
         coaching = Coaching("Sent to your teacher", "info", ["It could not be checked just now."], None)
     attempt = PracticeAttempt.objects.create(
         item=item,
+        school_class_id=link.school_class_id,
         visitor=visitor,
         name=name,
-        number=item.practice_attempts.filter(visitor=visitor, name=name).count() + 1,
+        number=earlier.filter(visitor=visitor, name=name).count() + 1,
         text=text,
         headline=coaching.headline,
         tone=coaching.tone,
@@ -68,10 +76,17 @@ def make_attempt(*, item: Item, visitor: str, name: str, text: str) -> tuple[Pra
     return attempt, coaching
 
 
+def attempts_of(item: Item, school_class: SchoolClass | None, visitor: str) -> QuerySet[PracticeAttempt]:
+    """One browser's, or the whole class's."""
+    attempts = item.practice_attempts.filter(school_class=school_class)
+    return attempts.filter(visitor=visitor) if visitor else attempts
+
+
 @transaction.atomic
-def delete_attempts(*, item: Item, actor: User, visitor: str = "") -> int:
-    """One browser's, or all."""
-    attempts = item.practice_attempts.filter(visitor=visitor) if visitor else item.practice_attempts.all()
+def delete_attempts(
+    *, item: Item, school_class: SchoolClass | None = None, actor: User, visitor: str = ""
+) -> int:
+    attempts = attempts_of(item, school_class, visitor)
     record_deletion(Deletion.Kind.PRACTICE, attempts)
     count, _ = attempts.delete()
     audit(
@@ -81,10 +96,10 @@ def delete_attempts(*, item: Item, actor: User, visitor: str = "") -> int:
     return count
 
 
-def _check_rate(item: Item, visitor: str) -> None:
+def _check_rate(earlier: QuerySet[PracticeAttempt], visitor: str) -> None:
     now = timezone.now()
-    today = item.practice_attempts.filter(created_at__gt=now - timedelta(days=1))
-    this_minute = item.practice_attempts.filter(created_at__gt=now - timedelta(minutes=1))
+    today = earlier.filter(created_at__gt=now - timedelta(days=1))
+    this_minute = earlier.filter(created_at__gt=now - timedelta(minutes=1))
     if this_minute.filter(visitor=visitor).count() >= VISITOR_A_MINUTE:
         raise TooManyAttempts("That is a lot of tries. Take a minute to think, then try again.")
     if this_minute.count() >= LINK_A_MINUTE:

@@ -19,6 +19,7 @@ _RELATED = (
     "response__item",
     "response__student__school_class",
     "practice_attempt__item",
+    "practice_attempt__school_class",
     "regrade__question__item",
     "regrade__student__school_class",
     "draft__question__item",
@@ -71,7 +72,8 @@ def _source(concern: Concern) -> ConcernedText:
         return ConcernedText("A response", *words_of(response), response.student, f"Response {response}")
     if attempt := concern.practice_attempt:
         alias = attempt.name or f"Visitor {attempt.visitor[:4]}"
-        return ConcernedText("A practice attempt", *words_of(attempt), None, alias)
+        where = f", {attempt.school_class}" if attempt.school_class else ""
+        return ConcernedText("A practice attempt", *words_of(attempt), None, alias + where)
     row = concern.regrade or concern.draft
     what = "A regrade request" if concern.regrade else "An answer that was not handed in"
     return ConcernedText(what, *words_of(row), row.student if row else None)

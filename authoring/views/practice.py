@@ -5,14 +5,16 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Count
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.db.models import Count, Exists, OuterRef, Q
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from authoring.forms.practice import AttemptForm
+from authoring.models import Item, SchoolClass
 from authoring.models.practice import PracticeLink
-from authoring.permissions import Action, Request, get_item
+from authoring.permissions import Action, Request, get_item, visible_classes
 from authoring.services import practice as service
 from authoring.services.coaching import Coaching, ModelLoading, get_ready, troubles
 from authoring.services.held_out import counted
@@ -23,16 +25,22 @@ from authoring.views.paging import paginate
 from scoring import InputError
 
 _COOKIE = "rubricate_practice"
+_NO_CLASS = "none"
 
 
 @require_safe
 def practice(request: Request, item_id: int) -> HttpResponse:
     item = get_item(request, item_id, Action.GRADE)
-    link = PracticeLink.objects.filter(item=item).first()
+    classes = _classes(request, item)
+    school_class = _chosen_class(request, classes)
+    link = item.practice_links.filter(school_class=school_class).first()
     visitor = _chosen_visitor(request.GET)
-    attempts = item.practice_attempts.filter(visitor=visitor) if visitor else item.practice_attempts.all()
+    attempts = service.attempts_of(item, school_class, visitor)
     context = {
         "item": item,
+        "classes": classes,
+        "practising": school_class,
+        "whose": _query(school_class),
         "address": link and request.build_absolute_uri(link.get_absolute_url()),
         "is_local": is_local(request),
         "troubles": troubles(item) if link else (),
@@ -50,23 +58,27 @@ def is_local(request: HttpRequest) -> bool:
 
 @require_POST
 def open_link(request: Request, item_id: int) -> HttpResponse:
-    service.open_practice(item=get_item(request, item_id, Action.GRADE), actor=request.user)
-    return redirect("practice", item_id)
+    item, school_class = _item_and_class(request, item_id)
+    service.open_practice(item=item, school_class=school_class, actor=request.user)
+    return _back(item, school_class)
 
 
 @require_POST
 def revoke_link(request: Request, item_id: int) -> HttpResponse:
-    service.close_practice(item=get_item(request, item_id, Action.GRADE), actor=request.user)
+    item, school_class = _item_and_class(request, item_id)
+    service.close_practice(item=item, school_class=school_class, actor=request.user)
     messages.success(request, "The link no longer works.")
-    return redirect("practice", item_id)
+    return _back(item, school_class)
 
 
 @require_POST
 def delete_attempts(request: Request, item_id: int) -> HttpResponse:
-    item = get_item(request, item_id, Action.GRADE)
-    count = service.delete_attempts(item=item, actor=request.user, visitor=_chosen_visitor(request.POST))
+    item, school_class = _item_and_class(request, item_id)
+    count = service.delete_attempts(
+        item=item, school_class=school_class, actor=request.user, visitor=_chosen_visitor(request.POST)
+    )
     messages.success(request, f"Deleted {counted(count, 'attempt')}.")
-    return redirect("practice", item_id)
+    return _back(item, school_class)
 
 
 @login_not_required
@@ -108,7 +120,7 @@ def _answer(link: PracticeLink, visitor: str, form: AttemptForm) -> tuple[int, d
             return 200, {}
         if not form.is_valid():
             return 400, {"refusal": " ".join(str(errors[0]) for errors in form.errors.values())}
-        attempt, coaching = service.make_attempt(item=link.item, visitor=visitor, **form.cleaned_data)
+        attempt, coaching = service.make_attempt(link=link, visitor=visitor, **form.cleaned_data)
     except ModelLoading:
         return 202, {"waiting": True}
     except service.TooManyAttempts as error:
@@ -124,6 +136,47 @@ def _marks(coaching: Coaching) -> list[Highlight]:
         return response_marks(coaching.assessment)
     kinds = (("found", coaching.found), ("wrong", coaching.mistaken))
     return [Highlight(span.start, span.end, kind) for kind, spans in kinds for span in spans]
+
+
+def _classes(request: Request, item: Item) -> dict[str, SchoolClass | None]:
+    """Those whose practice of the item she may look after, likeliest first, by their keys in an address."""
+    found = (
+        visible_classes(request)
+        .filter(project=item.project)
+        .annotate(
+            teaches=Exists(request.user.classes.filter(pk=OuterRef("pk"))),
+            is_open=Exists(item.practice_links.filter(school_class=OuterRef("pk"))),
+            practised=Exists(item.practice_attempts.filter(school_class=OuterRef("pk"))),
+            is_asked=Exists(item.questions.filter(assignment__school_class=OuterRef("pk"))),
+        )
+        .filter(Q(teaches=True) | Q(is_open=True) | Q(practised=True) | Q(is_asked=True))
+        .order_by("-teaches", "-is_open", "-is_asked", "-pk")
+    )
+    classes: dict[str, SchoolClass | None] = {str(each.pk): each for each in found}
+    in_use = (
+        rows.filter(school_class=None).exists() for rows in (item.practice_links, item.practice_attempts)
+    )
+    return classes | {_NO_CLASS: None} if not classes or any(in_use) else classes
+
+
+def _chosen_class(request: Request, classes: dict[str, SchoolClass | None]) -> SchoolClass | None:
+    key = request.GET.get("class") or next(iter(classes))
+    if key not in classes:
+        raise Http404
+    return classes[key]
+
+
+def _item_and_class(request: Request, item_id: int) -> tuple[Item, SchoolClass | None]:
+    item = get_item(request, item_id, Action.GRADE)
+    return item, _chosen_class(request, _classes(request, item))
+
+
+def _query(school_class: SchoolClass | None) -> str:
+    return f"?class={school_class.pk if school_class else _NO_CLASS}"
+
+
+def _back(item: Item, school_class: SchoolClass | None) -> HttpResponse:
+    return redirect(reverse("practice", args=[item.pk]) + _query(school_class))
 
 
 def _chosen_visitor(fields: QueryDict) -> str:

@@ -166,7 +166,7 @@ def _remove_what_it_set_up(batch: Import) -> None:
     )
     imported.filter(marks=None).delete()
     imported.update(item=None)
-    unused = dict.fromkeys(("responses", "questions", "edits", "runs", "practice_attempts", "practice_link"))
+    unused = dict.fromkeys(("responses", "questions", "edits", "runs", "practice_attempts", "practice_links"))
     made = Item.objects.filter(pk__in=outcome_of(batch).new_items, **unused)
     made.filter(updated_at__lt=F("created_at") + timedelta(seconds=1)).delete()
     # The record of an import stays, though its assignment or its class goes.

@@ -80,9 +80,7 @@ def student_of(course: Course, launch: Launch) -> Student:
 
 
 def practice_links(course: Course) -> QuerySet[PracticeLink]:
-    """The open ones of the items that its class is asked."""
-    asked = course.school_class.assignments.values("questions__item")
-    return PracticeLink.objects.filter(item__in=asked).select_related("item").order_by("item__name")
+    return course.school_class.practice_links.select_related("item").order_by("item__name")
 
 
 def assignment_of(course: Course, launch: Launch) -> Assignment | None:

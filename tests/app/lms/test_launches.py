@@ -223,11 +223,11 @@ def test_a_link_to_practice_opens_it_while_it_is_open(teacher, browser, lms, sit
         school_class=SchoolClass.objects.get(), title="Water", actor=None, questions=[QUESTION]
     )
     item = quiz.questions.get().item
-    practice = open_practice(item=item, actor=site_admin)
+    practice = open_practice(item=item, school_class=quiz.school_class, actor=site_admin)
     link = choose(teacher, lms, practice=item.pk)
     assert not lms.line_items
     assert browser().launch("s1", link).url == practice.get_absolute_url()
-    close_practice(item=item, actor=site_admin)
+    close_practice(item=item, school_class=quiz.school_class, actor=site_admin)
     assert "practice is closed" in browser().launch("s1", link).text
 
 

@@ -4,9 +4,11 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from authoring.models import AuditEntry, Edit, Item, Response
+from authoring.models import AuditEntry, Edit, Item, Membership, Response, User
 from authoring.models.practice import PracticeAttempt, PracticeLink
 from authoring.services import coaching, practice
+from authoring.services.classes import create_class
+from authoring.services.deletion import delete_class
 from authoring.services.publishing import publish
 from authoring.services.training import start_training
 from authoring.services.values import item_value
@@ -80,6 +82,38 @@ def test_only_a_teacher_opens_practice_or_sees_attempts(client_as, item, link, w
     ]
     assert [reply.status_code for reply in replies] == [status] * 4
     assert PracticeLink.objects.count() == PracticeAttempt.objects.count() == 1
+
+
+def test_a_class_has_its_own_link_and_only_its_teachers_read_the_attempts(client_as, project, users, item):
+    users["colleague"] = User.objects.create(username="colleague")
+    Membership.objects.create(project=project, user=users["colleague"], role="teacher")
+    page, classes = f"/items/{item.pk}/practice/", {}
+    texts = {"teacher": "My stepfather hits me most nights.", "colleague": "It sinks into the gravel."}
+    for who, text in texts.items():
+        classes[who] = create_class(project=project, name=f"The {who}'s", actor=users[who])
+        client_as(who).post(f"{page}open/")
+        attempt(classes[who].practice_links.get().get_absolute_url(), text)
+    colleague, hers = client_as("colleague"), f"?class={classes['teacher'].pk}"
+    seen = colleague.get(page).text + colleague.get("/concerns/").text
+    assert "gravel" in seen
+    assert "stepfather" not in seen
+    assert classes["teacher"].practice_links.get().token not in seen
+    assert colleague.get(page + hers).status_code == 404
+    for action in ("open", "revoke", "delete"):
+        assert colleague.post(f"{page}{action}/{hers}").status_code == 404
+    for who in ("teacher", "admin"):
+        assert "stepfather" in client_as(who).get(page + hers).text
+        assert "stepfather" in client_as(who).get("/concerns/").text
+
+    colleague.post(f"{page}delete/")
+    colleague.post(f"{page}revoke/")
+    assert (
+        PracticeAttempt.objects.get().school_class
+        == PracticeLink.objects.get().school_class
+        == classes["teacher"]
+    )
+    delete_class(school_class=classes["teacher"], actor=users["teacher"])
+    assert PracticeAttempt.objects.count() == PracticeLink.objects.count() == 0
 
 
 def test_a_student_gets_the_teachers_feedback_and_never_the_rubric_or_anothers_text(item, link):

@@ -50,7 +50,10 @@ def test_it_heads_every_page_until_it_is_read(
             Tab(quiz, students[0]).save({0: HARM}, hand_in=True)
         case "practice":
             monkeypatch.setattr(practice, "coach", never_ready)
-            practice.make_attempt(item=items[0], visitor="abcd", name="", text=HARM)
+            link = practice.open_practice(
+                item=items[0], school_class=quiz.school_class, actor=users["teacher"]
+            )
+            practice.make_attempt(link=link, visitor="abcd", name="", text=HARM)
         case "regrade":
             hand_in(quiz, students[0], ["Magnets.", ""])
             score(students[0], items[0], 0)
