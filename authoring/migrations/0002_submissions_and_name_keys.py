@@ -1,3 +1,5 @@
+import re
+import unicodedata
 from typing import Any
 
 import django.db.models.deletion
@@ -6,13 +8,18 @@ from django.conf import settings
 from django.db import migrations, models
 
 import authoring.models.items
-from scoring.formats import name_key
+
+
+def name_key(name: str) -> str:
+    """`scoring.formats.name_key` as it is in 0.3.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", " ".join(unicodedata.normalize("NFKC", name).split()).casefold())
 
 
 def key_the_names(apps: Any, schema_editor: Any) -> None:
     """Where a project has both `c0` and `C0`, the later becomes `C0 (2)`, and the audit log says so."""
     database = schema_editor.connection.alias
-    items = list(apps.get_model("authoring", "Item").objects.using(database).order_by("pk"))
+    rows = apps.get_model("authoring", "Item").objects.using(database)
+    items = list(rows.order_by("pk"))
     audit = apps.get_model("authoring", "AuditEntry").objects.using(database)
     stored = {(item.project_id, name_key(item.name)[:400]) for item in items}
     given: set[tuple[int, str]] = set()
@@ -23,7 +30,7 @@ def key_the_names(apps: Any, schema_editor: Any) -> None:
             # Cut by what its key takes too, which is longer where one character stands for several.
             item.name = f"{name[:190] if len(name_key(name)) < 390 else name[:20]} ({copy})"
         given.add(key)
-        item.save(update_fields=["name", "name_key"])
+        rows.filter(pk=item.pk).update(name=item.name, name_key=key[1])
         if item.name != name:
             detail = f"{name} is now {item.name}"
             audit.create(

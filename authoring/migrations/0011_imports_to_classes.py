@@ -3,10 +3,10 @@
 Quizzes that share a student become one class, which is shared with its project as their responses were.
 """
 
+import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
@@ -14,8 +14,7 @@ import msgspec
 from django.db import migrations
 from django.utils import timezone
 
-from scoring import InputError
-from scoring.formats import Columns, Table, fingerprint, identity_of, parse_mark, read_attempts
+from authoring.migrations._stored_rows import Columns, attempts_of, score_at, student_of
 
 BATCH = 500
 
@@ -106,9 +105,7 @@ def add_attempts(db: Tables, assignment: Row, imports: list[Row]) -> None:
     questions: dict[int, Row] = {}
     for batch in imports:
         rows = list(batch.linked.values_list("student", "cells", "responses"))
-        read = read_attempts(
-            Table(batch.file_name, batch.header, [cells for _, cells, _ in rows]), batch.columns
-        )
+        read = attempts_of(batch.header, [cells for _, cells, _ in rows], batch.columns)
         theirs = db.Response.filter(
             student__in=batch.linked.values("student"), item__in=batch.outcome["items"]
         )
@@ -120,22 +117,17 @@ def add_attempts(db: Tables, assignment: Row, imports: list[Row]) -> None:
             given.update((stored[pk][1], at) for pk, at in own.items())
             if not (new := [pk for pk in own if pk not in attempt_of]):
                 continue
-            said = read.get(row)
-            key = (
-                " ".join(str(part) for part in (said.number, said.time) if part not in (None, ""))
-                if said
-                else ""
-            )
+            key, started = read[row]
             key = next((attempt_of[pk][1] for pk in own if pk in attempt_of), key)
             items = [stored[pk][1] for pk in new]
             if any(filled.get((student, key, item), batch) != batch for item in items):
                 texts = (cells[question.response] for question in batch.columns.questions)
-                key = f"{key} {fingerprint(chr(0).join(texts))}"
+                key = f"{key} #{hashlib.sha256(chr(0).join(texts).encode()).hexdigest()[:10]}"
             base, count = key, 1
             while any((student, key, item) in filled for item in items):
                 count += 1
                 key = f"{base} ({count})"
-            time = timezone.make_aware(said.started) if said and said.started else batch.created_at
+            time = timezone.make_aware(started) if started else batch.created_at
             attempts.setdefault((student, key), time)
             filled |= {(student, key, item): batch for item in items}
             attempt_of |= dict.fromkeys(new, (student, key))
@@ -192,12 +184,13 @@ def add_identifiers(db: Tables, project: Row, imports: list[Row]) -> None:
     named, seen = {}, set()
     for batch in imports:
         for pk, cells in batch.linked.exclude(student=None).values_list("student", "cells").iterator():
-            student, said = students[pk], identity_of(cells, batch.header, batch.columns)
+            student, said = students[pk], student_of(cells, batch.header, batch.columns)
+            name, section = said.pop("name"), said.pop("section")
             seen.add(pk)
-            for kind, value in said.identifiers.items():
+            for kind, value in said.items():
                 holders.setdefault((student.school_class_id, kind, value), pk)
-            if (said.name and not student.name) or (said.section and not student.section):
-                student.name, student.section = student.name or said.name, student.section or said.section
+            if (name and not student.name) or (section and not student.section):
+                student.name, student.section = student.name or name, student.section or section
                 named[pk] = student
     for pk, student in students.items():
         if pk not in seen and student.key != student.name:
@@ -252,19 +245,16 @@ def add_restatements(db: Tables, imports: list[Row]) -> None:
         met.update(responses.filter(first_version__in=reworded).values_list("pk", flat=True))
         said = [
             db.Restatement.model(
-                batch=batch, response_id=pk, score=mark(cells, each.score), score2=mark(cells, each.score2)
+                batch=batch,
+                response_id=pk,
+                score=score_at(cells, each.score),
+                score2=score_at(cells, each.score2),
             )
             for cells, links in batch.linked.values_list("cells", "responses").iterator()
             for pk, each in zip(links, batch.columns.questions, strict=True)
             if pk in met
         ]
         db.Restatement.bulk_create(said, BATCH)
-
-
-def mark(cells: list[str], column: int | None) -> float | None:
-    with suppress(InputError):
-        return None if column is None else parse_mark(cells[column])[0]
-    return None
 
 
 class Migration(migrations.Migration):
