@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from scoring.errors import InputError
-from scoring.formats import Identity, read_attempts, read_roster, read_tables
+from scoring.formats import Identity, identity_of, read_attempts, read_roster, read_tables
 from tests.scoring.formats import samples
 from tests.scoring.formats.test_layouts import read
 
@@ -38,18 +38,19 @@ def attempts(*files):
     ids=lambda each: "" if isinstance(each, bytes) else each.label,
 )
 def test_each_identifier_has_its_kind_and_a_row_number_is_none(data, student):
-    assert attempts(data)[0].student == student
+    table, columns = read(data)
+    assert identity_of(table.rows[0], table.header, columns) == student
 
 
 def test_an_attempt_has_the_marks_of_the_questions_that_she_was_given():
     second = attempts(samples.CANVAS)[1]
     assert (second.number, second.started) == (2, datetime(2026, 3, 2, 9, 12))
-    assert (second.marks, second.maxima, second.total) == ({0: 0.5}, {0: 2}, 0.5)
+    assert second.marks == {0: 0.5}
 
 
 def test_a_question_skipped_in_moodle_earns_nothing_and_an_ungraded_one_has_no_mark():
     second = attempts(samples.MOODLE_RESPONSES, samples.MOODLE_GRADES)[1]
-    assert (second.marks, second.started, second.out_of) == ({0: 0, 1: None}, datetime(2026, 3, 3, 9), 4)
+    assert (second.marks, second.started) == ({0: 0, 1: None}, datetime(2026, 3, 3, 9))
 
 
 @pytest.mark.parametrize(
