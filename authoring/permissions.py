@@ -222,11 +222,17 @@ def _own_items(request: Request) -> QuerySet[Item]:
     )
 
 
+def hidden_assignments(request: Request, questions: QuerySet[Question]) -> tuple[int, ...]:
+    """The ids of these questions' assignments whose classes the user may not see."""
+    if request.role == Role.ADMIN and may_act_as_admin(request):
+        return ()
+    others = questions.exclude(assignment__school_class__in=visible_classes(request))
+    return tuple(others.order_by("pk").values_list("assignment", flat=True))
+
+
 def hide_other_classes(request: Request, item: Item) -> Item:
-    """Makes `item.readable_responses` hers."""
-    if not (request.role == Role.ADMIN and may_act_as_admin(request)):
-        others = item.questions.exclude(assignment__school_class__in=visible_classes(request))
-        item.hidden_assignments = tuple(others.order_by("pk").values_list("assignment", flat=True))
+    """Limit `item.readable_responses` to those that the user may see."""
+    item.hidden_assignments = hidden_assignments(request, item.questions.all())
     return item
 
 

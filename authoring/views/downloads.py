@@ -10,8 +10,8 @@ from typing import IO, Any
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse
 
-from authoring.models import Assignment, Project, Response, Run, SchoolClass
-from authoring.permissions import Request, hide_other_classes, readable, visible_classes
+from authoring.models import Assignment, Item, Project, Question, Response, Run, SchoolClass
+from authoring.permissions import Request, hidden_assignments, readable, visible_classes
 from authoring.services.audit import audit_export
 from authoring.services.blobs import read_blob
 from authoring.services.exports.rows import item_rows, own_file_rows, response_rows
@@ -103,7 +103,9 @@ def send_table(
 
 
 def download_model(request: Request, run: Run) -> FileResponse:
-    if hide_other_classes(request, run.item).hidden_assignments:
+    """One file serves all the items of a unit, so she must be able to see every class that any has."""
+    served = Item.objects.filter(runs__model=model_blob_id(run))
+    if hidden_assignments(request, Question.objects.filter(item__in=served)):
         raise PermissionDenied("It holds the words of a class that you cannot see. Ask an admin for it.")
     data = read_blob(model_blob_id(run))
     audit_export(

@@ -13,6 +13,7 @@ from authoring.models import Assignment, Edit, Import, Item, Membership, Respons
 from authoring.models.review import Verdict
 from authoring.services import deletion
 from authoring.services.assignments import copy_assignment
+from authoring.services.blobs import store_blob
 from authoring.services.classes import create_class, set_teacher
 from authoring.services.deletion import delete_assignment, delete_class, delete_student
 from authoring.services.projects import set_role
@@ -112,6 +113,14 @@ def test_nobody_else_reads_a_class_by_any_page_file_or_call(quiz, project, item,
         paths = (route.split()[1] for route in API_ROUTES if route.startswith("get") and "job" not in route)
         texts = "".join(read(call("get", path.format(**ids))) for path in paths)
         assert bool(SECRET.search(texts)) == (role == "admin")
+
+
+def test_a_units_model_is_not_given_out_through_another_of_its_items(quiz, project, item, users, client_as):
+    other = Item.objects.create(project=project, name="rain", max_score=2)
+    model = store_blob(project, b"quokka")
+    runs = [Run.objects.create(item=each, model=model) for each in (item, other)]
+    for who, status in (("developer", 403), ("teacher", 200), ("admin", 200)):
+        assert [client_as(who).get(url("export_model", run)).status_code for run in runs] == [status] * 2
 
 
 def test_a_colleague_cannot_grade_them_through_the_item(quiz, project, item, users, client_as):
