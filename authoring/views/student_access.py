@@ -36,6 +36,7 @@ def admit_student(request: HttpRequest, student: Student, assignment: Assignment
     subjects = student.identifiers.filter(kind=Identifier.Kind.LTI_SUBJECT)
     herself = Identifier.objects.filter(
         student__in=request.session.get(_SESSION_KEY, []),
+        student__project=student.project_id,  # Each LMS has its own project, and its own subjects.
         kind=Identifier.Kind.LTI_SUBJECT,
         value__in=subjects.values("value"),
     )

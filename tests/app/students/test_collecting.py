@@ -16,6 +16,7 @@ from authoring.models.releases import RegradeRequest
 from authoring.services.deletion import delete_student
 from authoring.services.hand_back import hand_back
 from authoring.services.openings import extend, open_quiz
+from authoring.services.projects import create_project
 from authoring.services.regrades import ask_for_regrade
 from authoring.services.rosters import join_students
 from authoring.urls.students import urlpatterns
@@ -93,6 +94,16 @@ def test_a_launched_student_is_let_in_as_herself_alone(quiz, students, rf):
     second = launch(students[1])
     assert [browser.get(first).status_code, browser.get(second).status_code] == [404, 200]
     assert Client().get(second).status_code == 404
+
+
+def test_two_lmss_may_give_one_subject_to_two_students(students, users, rf):
+    elsewhere = create_project(name="Another LMS", actor=users["teacher"])
+    request = rf.get("/")
+    request.session, request.user = Client().session, AnonymousUser()
+    for student in (students[0], make_class(elsewhere, users["teacher"]).students.first()):
+        Identifier.objects.create(student=student, kind="lti_subject", value="5")
+        admit_student(request, student)
+    assert request.session["students"] == [student.pk]
 
 
 def busy_class(project, items, teacher, score, name, size):
