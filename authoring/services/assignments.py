@@ -57,6 +57,7 @@ def add_question(
         raise InputError(f"{quoted(item.name)} is in this assignment already.")
     if assignment.questions.count() >= MAX_ITEMS:
         raise InputError(f"An assignment may have at most {MAX_ITEMS} questions.")
+    announce_grades(assignment)
     return assignment.questions.create(
         item=item,
         position=assignment.questions.aggregate(last=Max("position", default=0))["last"] + 1,

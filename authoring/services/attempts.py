@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from authoring.models import Assignment, Attempt, Response, Student
 from authoring.services.concerns import screen_responses
-from authoring.services.releases import announce_scores
+from authoring.services.releases import announce_grades, announce_scores
 from scoring import InputError
 
 
@@ -44,4 +44,8 @@ def add_attempt(
         )
         screen_responses((each.pk, each.text) for each in added)
         announce_scores(attempt.responses.all())
+        others = Response.objects.filter(attempt__assignment=assignment).exclude(attempt=attempt)
+        if not {items[pk] for pk in answers} <= set(others.values_list("item", flat=True).distinct()):
+            # From a question's first answer on, it counts against those who left it out.
+            announce_grades(assignment)
     return attempt

@@ -29,7 +29,7 @@ from authoring.services.imports.bulk import delete_rows
 from authoring.services.imports.erasing import erase_from_imports
 from authoring.services.imports.running import import_job
 from authoring.services.imports.undo import remove_students_with_no_work
-from authoring.services.releases import announce_grades
+from authoring.services.releases import announce_grades, announce_item
 from authoring.services.rosters import lock_rosters, same_student
 from authoring.services.scores import lock_scales
 from authoring.storage.deletions import record_deletion
@@ -93,6 +93,7 @@ def delete_item(*, item: Item, actor: User | None) -> None:
     responses = Response.every.filter(item=item)
     erase_from_imports(item.project, responses, Q())
     _delete_responses(responses)
+    announce_item(item)
     item.questions.filter(marks__isnull=False).update(item=None)
     item.delete()
     remove_students_with_no_work(item.project.students.all())

@@ -3,6 +3,7 @@ from django.db import transaction
 from authoring.models import Item, User
 from authoring.services.audit import audit
 from authoring.services.new_items import unique_name
+from authoring.services.releases import announce_item
 from authoring.services.samples import give_up_samples
 from authoring.services.scores import lock_scales, require_scores_on_scale
 from authoring.services.versions import take_changes
@@ -20,6 +21,7 @@ def update_item(*, item: Item, actor: User, seen: str = "") -> None:
         # Its model would go on giving scores on the old scale, and no sample of it could be finished.
         Item.objects.filter(pk=item.pk).update(published_run=None)
         give_up_samples(item=item, actor=actor)
+        announce_item(item)
     require_scores_on_scale(item)
     with unique_name(item.name):
         item.save(update_fields=[*changed, "name_key", "updated_at"])

@@ -10,6 +10,7 @@ from authoring.models import Item, MachineScore, Response, User
 from authoring.models.concerns import Concern
 from authoring.models.runs import unfinished_samples
 from authoring.models.scorings import Referral
+from authoring.services.releases import announce_scores
 from authoring.services.score_versions import change_score
 from authoring.services.scores import lock_scales
 
@@ -93,6 +94,8 @@ def refer_within_budget(item: Item, percent: int) -> None:
         if rank < budget or not ordinary
     )
     Referral.objects.bulk_create(chosen, batch_size=2000, ignore_conflicts=True)
+    # A released grade is held back while one of its scores is referred.
+    announce_scores(item.responses.filter(human_score=None))
 
 
 @transaction.atomic

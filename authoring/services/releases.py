@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.dispatch import Signal
 
-from authoring.models import Assignment, MachineScore, Response, Student, User
+from authoring.models import Assignment, Item, MachineScore, Response, Student, User
 from authoring.models.releases import Release
 from authoring.models.scorings import Referral
 from authoring.services.audit import audit
@@ -130,6 +130,12 @@ def announce_scores(responses: QuerySet[Response]) -> None:
 def announce_grades(assignment: Assignment) -> None:
     """Call this when anybody's grade may have changed with no new score: by points, marks or an undo."""
     if Release.objects.filter(assignment=assignment).exists():
+        _announce_class(assignment)
+
+
+def announce_item(item: Item) -> None:
+    """Call this when an item's scale changes, and before the item is deleted."""
+    for assignment in Assignment.objects.filter(questions__item=item, release__isnull=False):
         _announce_class(assignment)
 
 

@@ -133,7 +133,10 @@ def student_fields(student: Student) -> dict[str, Any]:
 def change_student(*, student: Student, typed: Mapping[str, Any], actor: User, seen: str = "") -> None:
     """`typed` is her `student_fields`, corrected."""
     lock_rosters(student.project_id)
-    student.save(update_fields=take_changes(student, {name: typed[name] for name in _OWN_FIELDS}, seen))
+    changes = take_changes(student, {name: typed[name] for name in _OWN_FIELDS}, seen)
+    student.save(update_fields=changes)
+    if "withdrawn" in changes:
+        announce_scores(student.responses.all())
     stored = student_fields(student)
     person = describe({kind: typed[kind] for kind in _TYPED_KINDS}, name=student.name)
     if not person.key:
