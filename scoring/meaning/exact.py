@@ -14,6 +14,7 @@ from scoring.meaning.clauses import as_typed
 from scoring.meaning.findings import Finding, IdeaVerdict, Place
 from scoring.meaning.listed import listed_findings, without_ignored
 from scoring.meaning.members import kinds_of
+from scoring.meaning.names import OtherNames
 from scoring.meaning.spelt import misspelt, must_be_spelt
 from scoring.patterns.deriving import content_steps, finding_pattern
 from scoring.patterns.marking import ideas_needed
@@ -53,6 +54,7 @@ class ExactRungs:
             t for i in scheme.ideas for t in (i.text, i.name, *i.accepted, *i.rejected, *i.ignored) if t
         )
         self._spelt = [idea for idea in scheme.ideas if must_be_spelt(idea, question)]
+        self._names = OtherNames(question, scheme.ideas)
         self._needed = round(ideas_needed(scheme))
         self._is_open = any(map(kinds_of, scheme.ideas))
         self._listed = [_beginnings(text.rpartition(": ")[2]) - {"the"} for text in listed]
@@ -62,6 +64,9 @@ class ExactRungs:
         decided = dict(self._by_lists(readings)) | dict(self._by_spelling(typed))
         for place, finding in self._by_values(typed):
             if place not in decided or self._overrules_list(finding, decided[place], typed[place[0]]):
+                decided[place] = finding
+        for place, finding in self._by_names(typed):
+            if place not in decided or decided[place].verdict == "absent" != finding.verdict:
                 decided[place] = finding
         for place, finding in self._by_edits(readings):
             # An edit of words does not mend a wrong value, or an answer that the rubric rejects.
@@ -97,6 +102,10 @@ class ExactRungs:
             for idea in self._spelt:
                 if finding := misspelt(idea, text):
                     yield (row, self._columns[idea.id]), finding
+
+    def _by_names(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
+        for row, text in enumerate(typed):
+            yield from (((row, self._columns[found.idea]), found) for found in self._names.findings(text))
 
     def _by_values(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
         for at, key in self._keys.items():

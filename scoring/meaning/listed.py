@@ -3,6 +3,7 @@
 It decides only what is certain, and compares signs and the case of symbols exactly.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
@@ -28,6 +29,7 @@ from scoring.rubrics.vocabulary import count_asked
 from scoring.text.tokens import Span
 
 _CONTRASTS = frozenset({"not", "but", "unlike", "rather", "than", "instead", "of"})
+_NOTATION = re.compile(r"[^\w\s,.'’-]+|\.{2,}|(?<![\w-])\d+\b|\s-\s")
 _CLAUSE_WORDS = 20
 _UNSURE = 0.5
 
@@ -36,6 +38,16 @@ def listed_score(examples: Iterable[Example], typed: str) -> float | None:
     """The score under which the rubric lists this very response, if it does."""
     said = forms_of(typed)
     return next((example.score for example in examples if said and forms_of(example.text) == said), None)
+
+
+def key_fragments(ideas: Sequence[Idea]) -> set[tuple[str, ...]]:
+    """The terms between the signs and numbers of a key, which may be in a notation that was misread."""
+    parted = (_NOTATION.split(idea.text) for idea in ideas if not idea.misconception)
+    terms = {
+        forms_of(part) for parts in parted if len(parts) > 1 for part in parts if re.search(r"\w{3}", part)
+    }
+    refused = {forms_of(text) for idea in ideas for text in (*idea.rejected, *idea.ignored)}
+    return {term for term in terms - refused if len(term) <= TERM_WORDS}
 
 
 def listed_findings(ideas: Sequence[Idea], question: str, typed: str, needed: int = 1) -> dict[str, Finding]:

@@ -188,7 +188,9 @@ class AnswerReader:
         """A sentence outside any list: part of the model answer, or else a note."""
         draft, claim = self.draft, strip_lead_in(text)
         introduced = claim != text or _MODEL_ANSWER.search(section.heading)
-        if is_criterion(text, draft.asked) and not self.has_levels and not re.search(r"(?i)\beach\b", text):
+        if _repeats(text, self.prompt):
+            draft.record(line, "note", text)
+        elif is_criterion(text, draft.asked) and not self.has_levels and not re.search(r"(?i)\beach\b", text):
             draft.add(line, MarkingPoint(text=text, criterion=True, points=0))
         elif is_boilerplate(text) or (self.has_levels and section.heading and not introduced):
             draft.limits.append(text)
@@ -224,6 +226,14 @@ class AnswerReader:
         return (
             follows_key and one_mark and len(sentence.split()) >= _KEY_WORDS and asks_for_a_name(self.prompt)
         )
+
+
+def _repeats(sentence: str, prompt: str) -> bool:
+    """Whether it is the question, copied in before its answer."""
+    words, asked = (
+        re.findall(r"\w+", text.lower()) for text in (re.sub(r"^Q\w*[:.] ", "", sentence), prompt)
+    )
+    return words == asked and prompt.rstrip().endswith("?") and len(words) >= _KEY_WORDS
 
 
 def _heads_a_list(heading: str) -> bool:

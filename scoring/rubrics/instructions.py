@@ -25,6 +25,7 @@ _BEFORE_ANSWERS: dict[Kind, str] = {
         reject\b|rej\.|disallow\b|not\s*:|[✗✘❌]
         (?:give |award )?(?:no|zero|0) {_REWARD}(?: for\b| if\b|\s*:)
         (?:common |typical )?(?:not accept(?:ed|able)|unacceptable|incorrect|wrong|rejected){_ANSWERS}{_COLON}
+        (?:distract[eo]rs?|bad)\s*:
         (?:the )?(?:answer|response)s? (?:must|should|may|can) ?not (?:be|say)
         (?-i:(?:but |BUT )?NOT\b|DNA\s*:(?= [a-z])|R\s*:)
     """,
@@ -40,7 +41,7 @@ _BEFORE_ANSWERS: dict[Kind, str] = {
         credit\s*:|credit (?!card|union|score|rating|is\b)
         (?:also |other )?(?:acceptable|accepted|allowed|alternat(?:iv)?es?|alt\.?|synonyms){_ANSWERS}{_COLON}
         (?:also|other)(?: correct| right| ok| okay| fine| valid| possible)?{_ANSWERS}\s*:
-        right\s*:|alternatively\b,?|or\b|(?-i:A\s*:)
+        (?:right|good)\s*:|alternatively\b,?|or\b|(?-i:A\s*:)
     """,
 }
 _AFTER_ANSWERS: dict[Kind, str] = {

@@ -143,6 +143,9 @@ def _add_top(draft: RubricDraft, line: Line, text: str) -> None:
 
 def _add_lower(draft: RubricDraft, line: Line, text: str, score: float) -> None:
     scale = draft.item.scale
+    if score == scale.maximum:
+        draft.record(line, "unread", text)  # The rubric's scores run past the item's.
+        return
     claim = _SHORTFALL.sub("", strip_lead_in(text)) if score > scale.minimum else strip_lead_in(text)
     if not claim or _NO_CONTENT.match(claim) or not (_names_content(draft, claim) or states_a_fact(text)):
         return

@@ -18,7 +18,8 @@ _RATINGS = (
     "|incorrect|satisfactory|emerging|beginning|meets|exceeds"
 )
 _BULLET = re.compile(
-    r"^(?:[-*•·▪◦‣●○■➢→✓✔–—+]\s+(?!\d+$)|[•▪◦‣●○■➢]|-(?=[A-Za-z]{3})|\(?(?:\d{1,2}|[a-z]|i{2,3}|iv)[.)]\s+"
+    r"^(?:(?:[-*] )?(?:\[[ x]?\]|[☐☑])\s+(?=\w\w)|[-*•·▪◦‣●○■➢→✓✔–—+]\s+(?!\d+$)|[•▪◦‣●○■➢]|-(?=[A-Za-z]{3})"
+    r"|\(?(?:\d{1,2}|[a-z]|i{2,3}|iv)[.)]\s+"
     r"|(?i:MP|part |point |idea |blank |gap )\w[.):]?\s+(?=\S))"
 )
 _RULE = re.compile(r"(?i)[|:+\s]*(?:[-_*~#]{3}|={4})[-=_*|:+~#\s]*|[-*•]|\W+and\W*|(?-i:AND)")

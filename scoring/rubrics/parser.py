@@ -13,6 +13,11 @@ from msgspec.structs import replace
 from scoring.items import Item
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import listed_answers
+from scoring.rubrics.answer_keys.gift import read_gift
+from scoring.rubrics.answer_keys.key import AnswerKey, add_answer_key
+from scoring.rubrics.answer_keys.markup import in_markup
+from scoring.rubrics.answer_keys.options import read_options
+from scoring.rubrics.answer_keys.worths import read_worths
 from scoring.rubrics.answers import AnswerReader, Role
 from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.examples import add_correct, add_incorrect, instances
@@ -60,13 +65,27 @@ def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
     ]
     for line in set(lines).difference(readable):
         draft.record(line, "unread")
-    sections = outline(readable, item.scale)
+    sections = outline(_after_answer_key(draft, readable), item.scale)
     parsed = _Parser(draft, sections).parse()
     # A rubric of a word or two is a key, even "NOT gate" or "Credit".
     bare = len(lines) == 1 and re.fullmatch(r"(?i)(?!any|answers?|see)[a-z]+( [a-z]+)?", lines[0].text)
     if bare and not (parsed.marking_points or corrections):
         return parse_rubric(item, ((lines[0].written, "idea"),))
     return replace(parsed, lines=tuple(_shown(line, draft.pieces[line]) for line in lines))
+
+
+def _after_answer_key(draft: RubricDraft, lines: list[Line]) -> list[Line]:
+    """Read the rubric's answer key, if it has one, and give back the other lines."""
+    item, free = draft.item, [line for line in lines if not line.chosen]
+    key = (
+        read_gift(free, item.prompt)
+        or read_options(free, item.scale)
+        or read_worths(free, draft)
+        or AnswerKey()
+    )
+    key.unsure += in_markup([line for line in free if line not in key.lines], item.prompt)
+    add_answer_key(draft, key)
+    return [line for line in lines if line not in key.lines]
 
 
 def _shown(line: Line, pieces: list[Piece]) -> ParsedLine:

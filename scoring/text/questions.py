@@ -9,3 +9,10 @@ ASKS_ORDER = re.compile(
     re.IGNORECASE,
 )
 """Whether the entries of a list must come in the key's order."""
+
+ABOUT_CODE = re.compile(
+    r"\b(?:python|java(?:script)?|html|css|sql|php|excel|spreadsheet|regex|code|command|operator|syntax|keyword"
+    r"|tag|prints?|output|shell|linux|git|extension|selector|program(?:ming)?|array|string)\b|\bC(?:\+\+|#)",
+    re.IGNORECASE,
+)
+"""Whether punctuation in the key may be part of the answer."""

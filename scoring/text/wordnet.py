@@ -26,6 +26,8 @@ class Sense(Struct, frozen=True):
 
     id: SenseId
     words: tuple[str, ...]
+    written: tuple[str, ...]
+    """The same words with their capitals."""
     gloss: str
     """The definition and the examples."""
     topic: str
@@ -49,6 +51,7 @@ def sense(sense_id: SenseId) -> Sense:
         return Sense(
             id=sense_id,
             words=_names(synset.lemmas()),
+            written=tuple(name.replace("_", " ") for name in synset.lemma_names()),
             gloss="; ".join([synset.definition(), *synset.examples()]),
             topic=synset.lexname(),
             parents=_ids(synset.hypernyms() + synset.instance_hypernyms()),

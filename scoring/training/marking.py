@@ -9,7 +9,8 @@ from msgspec import Struct
 from scoring.arrays import Booleans, Floats
 from scoring.features.constraints import idea_signs
 from scoring.items import Scale
-from scoring.meaning.listed import listed_score
+from scoring.meaning.listed import key_fragments, listed_score
+from scoring.meaning.listed_words import forms_of
 from scoring.meaning.table import FindingsTable
 from scoring.patterns.marking import most_points, rubric_scores
 from scoring.patterns.scheme import Scheme
@@ -19,6 +20,7 @@ _DRAWS = 128  # of all the ideas, in the Monte Carlo estimate of a score's chanc
 _FIRM_BELOW, _FIRM_ABOVE = 0.35, 0.9
 # The most confidence where part of the rubric was not judged, or a rung is missing.
 _PARTLY_JUDGED = 0.55
+_FRAGMENT_CHARACTERS = 60
 
 
 class RubricScore(Struct, frozen=True, kw_only=True, gc=False):
@@ -42,7 +44,7 @@ def score_by_rubric(findings: FindingsTable, scale: Scale, typed: Sequence[str])
     scheme = findings.readings.scheme
     by_rubric: list[RubricScore | None] = [None] * len(typed)
     if most_points([idea for idea in scheme.ideas if not idea.criterion], scheme.groups) > 0:
-        by_rubric[:] = _by_table(findings, scale)
+        by_rubric[:] = _by_table(findings, scale, typed)
     # Listed answers are matched loosely. In a value, the small difference may be the mistake.
     mistaken = {
         row
@@ -61,7 +63,7 @@ def score_by_rubric(findings: FindingsTable, scale: Scale, typed: Sequence[str])
     return by_rubric
 
 
-def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
+def _by_table(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> list[RubricScore]:
     """`exact` findings are beyond doubt. `firm` ones include them, and are enough to limit a score."""
     scheme, chances, stated = findings.readings.scheme, findings.probabilities, findings.stated
     exact, for_a_person = _is_exact(findings), np.zeros(len(stated), bool)
@@ -76,6 +78,9 @@ def _by_table(findings: FindingsTable, scale: Scale) -> list[RubricScore]:
     is_open = ~is_exact & bool(findings.notice)
     if scheme.unread or any(idea.criterion and idea.points for idea in scheme.ideas):
         is_open |= ~is_exact | (scores != scale.maximum)
+    if fragments := key_fragments(scheme.ideas):
+        is_fragment = [len(text) < _FRAGMENT_CHARACTERS and forms_of(text) in fragments for text in typed]
+        is_open |= np.array(is_fragment, bool) & (scores == scale.minimum)
     chance = np.where(is_open, np.minimum(chance, _PARTLY_JUDGED), chance)
     columns = (each.tolist() for each in (scores, chance, floors, ceilings, is_exact, for_a_person))
     return [

@@ -6,12 +6,8 @@ from typing import ClassVar
 from scoring.meaning.values.asked import Asked
 from scoring.meaning.values.mentions import Mention, compared
 from scoring.patterns.scheme import ValueKind
+from scoring.text.questions import ABOUT_CODE
 
-_PROGRAMMING = (
-    r"\b(?:python|java(?:script)?|html|css|sql|php|excel|spreadsheet"
-    r"|regex|code|command|operator|syntax|keyword|"
-    r"tag|prints?|output|shell|linux|git|extension|selector|program(?:ming)?|array|string)\b|\bC(?:\+\+|#)"
-)
 _PLAINLY = re.compile(
     r"</?[A-Za-z!][^<>]*>.*|[^\w\s]{1,4}|[A-Za-z]\w*(?:\+\+|#|--);?|[\w.]{2,}\("
     r"(?:|[\"'].*)\);?|SELECT .* FROM .*|=[A-Z]+\(.*\)"
@@ -102,7 +98,7 @@ class Code:
 def read_code(key: str, asked: Asked) -> Code | None:
     quoted = re.fullmatch(r"`+([^`]+)`+", key)
     punctuated = _PUNCTUATED.search(key) and not re.search(r"(?:\b[A-Za-z]+,? ){4}", re.sub(r'".*"', "", key))
-    cued = punctuated and asked.says(_PROGRAMMING) and not re.fullmatch(r"[OΘ]\(.*\)", key)
+    cued = punctuated and asked.says(ABOUT_CODE.pattern) and not re.fullmatch(r"[OΘ]\(.*\)", key)
     if quoted or cued or asked.setting.kind == "code" or _PLAINLY.fullmatch(key):
         return Code(quoted[1] if quoted else key, asked) if key.strip("` ") else None
     return None

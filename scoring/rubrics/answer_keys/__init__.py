@@ -1,0 +1,1 @@
+"""Rubrics that list whole answers with what each is worth, as quiz tools and their users write them."""
