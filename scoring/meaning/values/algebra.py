@@ -5,9 +5,10 @@ SymPy's own parsers call `eval`, so it is never given a string but the name of a
 
 import cmath
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from random import Random
 
 import sympy
 from msgspec import Struct
@@ -20,6 +21,7 @@ MAX_POWER = 200
 MAX_MAGNITUDE = 1e60
 MAX_FACTORIAL = 40
 _POINTS = 4
+_FAR_POINTS, _FAR_SCALES = 24, (1, 30, 1000)
 _CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _CONSTANTS = {"π": sympy.pi, "e": sympy.E, "i": sympy.I}
 
@@ -55,12 +57,11 @@ def parse(pieces: Sequence[Lexeme]) -> Expression:
 
 
 @lru_cache(maxsize=5_000)
-def samples(value: sympy.Expr, negative: bool = False) -> tuple[complex, ...]:
+def samples(value: sympy.Expr) -> tuple[complex, ...]:
     """Its values at fixed points. Expressions that agree there are equal (Schwartz 1980; Zippel 1979)."""
     found = []
     for point in range(_POINTS):
-        sign = -1 if negative and point % 2 else 1
-        at = {s: sympy.Float(sign * _coordinate(s.name, point)) for s in value.free_symbols}
+        at = {s: sympy.Float(_coordinate(s.name, point)) for s in value.free_symbols}
         try:
             found.append(complex(value.xreplace(at)))
         except (TypeError, OverflowError) as error:
@@ -73,16 +74,37 @@ def samples(value: sympy.Expr, negative: bool = False) -> tuple[complex, ...]:
 def equal(one: sympy.Expr, other: sympy.Expr) -> bool:
     if one.is_Rational and other.is_Rational:
         return bool(one == other)
-    negative = one.has(sympy.Abs) or other.has(sympy.Abs)
-    pairs = zip(samples(one, negative), samples(other, negative), strict=True)
+    pairs = _paired_samples(one, other)
     return all(cmath.isclose(a, b, rel_tol=1e-11, abs_tol=1e-13 * (not a or not b)) for a, b in pairs)
 
 
 def ratio(one: sympy.Expr, other: sympy.Expr) -> float:
     """The real number by which `other` is multiplied to give `one`, or 0."""
-    ratios = [a / b if b else 0 for a, b in zip(samples(one), samples(other), strict=True)]
+    ratios = [a / b if b else 0 for a, b in _paired_samples(one, other)]
     steady = all(cmath.isclose(r, ratios[0].real, rel_tol=1e-9) for r in ratios)
     return ratios[0].real if steady else 0
+
+
+def _paired_samples(one: sympy.Expr, other: sympy.Expr) -> Iterator[tuple[complex, complex]]:
+    """|x - 3| equals 3 - x at all the usual points, so a modulus is also tried far to either side of them."""
+    yield from zip(samples(one), samples(other), strict=True)
+    for point in range(_FAR_POINTS) if one.has(sympy.Abs) or other.has(sympy.Abs) else ():
+        try:
+            yield complex(_far_value(one, point)), complex(_far_value(other, point))
+        except (UnreadableError, TypeError, ValueError):
+            continue
+
+
+@lru_cache(maxsize=5_000)
+def _far_value(value: sympy.Expr, point: int) -> sympy.Expr:
+    """Worked out from the inside, so that a part which is too large there is met before it is used."""
+    if value.is_Symbol:
+        return sympy.Float(Random(f"{value} {point}").uniform(-2, 2) * _FAR_SCALES[point % len(_FAR_SCALES)])
+    result = value.func(*(_far_value(part, point) for part in value.args)) if value.args else value
+    result = result if result.is_Rational else result.evalf()
+    if not abs(complex(result)) <= MAX_MAGNITUDE:
+        raise UnreadableError
+    return result
 
 
 def _coordinate(name: str, point: int) -> float:

@@ -1,6 +1,8 @@
 """Dates and times of day."""
 
 import re
+from itertools import product
+from operator import eq
 from typing import ClassVar
 
 from scoring.meaning.values.asked import Asked
@@ -35,15 +37,16 @@ class Date:
     kind: ValueKind = "number"
     missing: ClassVar[str] = "It does not give the date."
 
-    def __init__(self, key: Day, asked: Asked) -> None:
-        self._key, self._year_given = key, asked.shows(str(key[0]))
+    def __init__(self, readings: list[Day], asked: Asked) -> None:
+        """A key such as 7/4/1776 has two readings, and nothing says which its teacher meant."""
+        self._readings, self._year_given = readings, asked.shows(str(readings[0][0]))
 
     def mentions(self, text: str) -> list[Mention]:
         found = []
         for match in DATE.finditer(text):
             if days := _days(match):
-                day = min(days, key=lambda day: day != self._key)
-                pairs = list(zip(day, self._key, strict=True))[self._year_given and not day[0] :]
+                day, key = max(product(days, self._readings), key=lambda both: sum(map(eq, *both)))
+                pairs = list(zip(day, key, strict=True))[self._year_given and not day[0] :]
                 wrong = any(own and wanted and own != wanted for own, wanted in pairs)
                 short = any(wanted and not own for own, wanted in pairs)
                 fault = "This is not the right date." if wrong else "Part of the date is missing." * short
@@ -84,7 +87,7 @@ def read_date_or_time(key: str, asked: Asked) -> Date | Time | None:
         and (days := _days(match))
         and (not match["a"] or asked.says(r"\b(?:date|when|day)\b"))
     ):
-        return Date(days[0], asked)
+        return Date(days, asked)
     match = _TIME.fullmatch(key.removeprefix("at "))
     timed = match and (
         match["half"]

@@ -178,7 +178,10 @@ class Algebra:
                 )
             side = shown[-1] if shown else side
         elif (
-            key.value.is_number and side.value.is_Rational and len(bases) == 1 and _rounds(key.value, *bases)
+            key.value.is_number
+            and side.value.is_Rational
+            and side.size == len(bases) == 1
+            and _rounds(key.value, side, *bases)
         ):
             if len(sides) > 1 and equal(sides[-2][0].value, key.value):
                 return "right", ""
@@ -265,11 +268,11 @@ def _has_form(said: Expression, key: Expression, form: str) -> bool:
     return said.size <= key.size + slack and (said.brackets <= key.brackets or said.size < key.size)
 
 
-def _rounds(exact: sympy.Expr, written: str) -> bool:
-    """Whether a decimal of three figures or more is the value. π may have been taken as 3.14."""
+def _rounds(exact: sympy.Expr, decimal: Expression, written: str) -> bool:
+    """Whether a decimal, `written` to three figures or more, is the value. π may have been taken as 3.14."""
     value, places = samples(exact)[0], len(written.partition(".")[2])
     slack = 0.5 * 10**-places + (0.0006 * abs(value) if exact.has(sympy.pi) else 0)
-    return len(written.replace(".", "").lstrip("0")) >= 3 and abs(float(Fraction(written)) - value) <= slack
+    return len(written.replace(".", "").lstrip("0")) >= 3 and abs(float(decimal.value) - value) <= slack
 
 
 def _final_steps(text: str, mentions: list[Mention]) -> list[Mention]:

@@ -74,6 +74,8 @@ class NumberKey:
 
     def mentions(self, text: str) -> list[Mention]:
         text = unadorned(text, self.asked)
+        if self.unit in TEMPERATURES:
+            text = re.sub(r"(?<=\d)k\b", "K", text)  # Kelvins, and not thousands.
         found = self._amounts(text)
         kept: list[tuple[Amount, Mention]] = []
         for amount, after in zip(found, [*found[1:], None], strict=False):
