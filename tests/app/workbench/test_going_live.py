@@ -10,7 +10,7 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from authoring.cli import main
-from authoring.models import Item, Project, Response
+from authoring.models import Item, Prediction, Project, Response
 from authoring.services.demo import FOLDER
 from authoring.services.item_files import import_item
 from authoring.services.loaded import model_of
@@ -102,6 +102,8 @@ def test_edits_go_live_by_way_of_the_admin(editor, client_as, demo_item, retrain
     moved = re.findall(r">(\d) → (\d)<", rule)
     assert moved
     assert all(after <= "1" for before, after in moved if before > "1")
+    Prediction.objects.update(score=0)
+    assert re.search(r"It touches \d+ responses, and changed no score", teacher.page("scheme_changes"))
 
     publish(run=run, actor=run.created_by, reason="A test")
     assert "teacher asked for" not in admin.get(project_page).text
