@@ -24,7 +24,7 @@ from django.db import transaction
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from authoring.models import Import, MachineScore, Membership, Project, Response, Role, Run, User
-from authoring.services.imports.bulk import insert_rows
+from authoring.services.bulk import insert_rows
 from benchmarks.datasets import data_parser, print_table, read_split
 from benchmarks.harness.setups import running
 from benchmarks.harness.site import Site, wait_for_jobs

@@ -47,6 +47,11 @@ class Question(models.Model):
         return self.label
 
     @property
+    def points_per_score(self) -> float:
+        """What one point of its item's scale is worth in this assignment."""
+        return (self.points or 0) / self.item.max_score if self.item and self.item.max_score else 0
+
+    @property
     def text(self) -> str:
         """The question in words, as far as they are known."""
         return (self.item.prompt if self.item else "") or self.wording or self.label

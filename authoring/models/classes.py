@@ -50,6 +50,10 @@ class Student(models.Model):
     def __str__(self) -> str:
         return self.name or self.key
 
+    def roster_order(self) -> tuple[str, int]:
+        """The sort key of every list of students."""
+        return str(self).casefold(), self.pk
+
 
 class Identifier(models.Model):
     """What says, with no person's help, that a row of a file or a launch is this student's."""

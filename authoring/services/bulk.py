@@ -1,4 +1,4 @@
-"""Very many rows, without the model objects that take far longer to build than the rows to store."""
+"""Reading, inserting and deleting many rows without model objects, which take far longer to build."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -12,13 +12,11 @@ from django.db.models.deletion import get_candidate_relations_to_delete
 Value = TypeVar("Value")
 
 _CHUNK = 900
-# So many rows are looked up by their keys. More are compared with all that is stored.
-FEW = 200
 
 
-def chunks(values: Sequence[Value]) -> Iterator[Sequence[Value]]:
-    """Pieces that fit a query's parameters."""
-    return (values[start : start + _CHUNK] for start in range(0, len(values), _CHUNK))
+def chunks(values: Sequence[Value], size: int = _CHUNK) -> Iterator[Sequence[Value]]:
+    """Consecutive pieces, by default of a size that fits a query's parameters."""
+    return (values[start : start + size] for start in range(0, len(values), size))
 
 
 def pages(rows: QuerySet[Any], *fields: str) -> Iterator[list[tuple[Any, ...]]]:

@@ -17,6 +17,7 @@ from authoring.models.practice import PracticeAttempt
 from authoring.models.quizzes import DraftAnswer
 from authoring.models.releases import RegradeRequest
 from authoring.permissions import Action, classes_of
+from authoring.services.bulk import chunks
 from scoring import screening
 
 Place = Literal["response", "practice_attempt", "regrade", "draft"]
@@ -96,9 +97,11 @@ def _raise_concerns(place: Place, ids: Iterable[int]) -> None:
 def _look_later(place: Place, ids: list[int], queue: Queue = Queue.SHORT) -> None:
     """The jobs are of no project, so that nobody can cancel one."""
     kind = replace(second_look, queue=queue)
-    chunks = (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
     enqueue_all(
-        [kind.job(project=None, actor=None, arguments={"place": place, "ids": chunk}) for chunk in chunks]
+        [
+            kind.job(project=None, actor=None, arguments={"place": place, "ids": chunk})
+            for chunk in chunks(ids, CHUNK)
+        ]
     )
 
 

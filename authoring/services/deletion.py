@@ -24,8 +24,8 @@ from authoring.models.practice import PracticeAttempt
 from authoring.services import demo
 from authoring.services.audit import audit
 from authoring.services.blobs import drop_unused_blobs
+from authoring.services.bulk import delete_rows
 from authoring.services.deleted_work import mark_models, publish_successors
-from authoring.services.imports.bulk import delete_rows
 from authoring.services.imports.erasing import erase_from_imports
 from authoring.services.imports.running import import_job
 from authoring.services.imports.undo import remove_students_with_no_work

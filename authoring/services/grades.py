@@ -93,7 +93,7 @@ def grade_sheets(
     students = Student.objects.filter(school_class__in={each.school_class_id for each in assignments})
     rosters = defaultdict(list)
     chosen = students.filter(pk=student.pk) if student else students.filter(withdrawn=False)
-    for each in sorted(chosen, key=lambda each: (str(each).casefold(), each.pk)):
+    for each in sorted(chosen, key=Student.roster_order):
         rosters[each.school_class_id].append(each)
     return [_sheet(each, asked[each.pk], rosters[each.school_class_id], sat[each.pk]) for each in assignments]
 
@@ -116,8 +116,8 @@ def _answers(assignments: Sequence[Assignment], questions: Mapping[int, Question
     for pk, attempt, assignment, item, human, machine, blank in responses.values_list(
         "pk", "attempt", "attempt__assignment", "item", "human_score", "machine_score", "blank"
     ):
-        if (question := by_item.get((assignment, item))) and question.item:
-            worth = (question.points or 0) / question.item.max_score
+        if question := by_item.get((assignment, item)):
+            worth = question.points_per_score
             found[attempt][question.pk] = answer_of(pk, attempt, human, machine, blank=blank, worth=worth)
     return found
 

@@ -52,8 +52,7 @@ class MarkedAnswer:
     @property
     def deductions(self) -> list[tuple[str, float]]:
         """Each one's comment, and what it took in this assignment's points."""
-        item = self.question.item
-        worth = (self.question.points or 0) / item.max_score if item else 0
+        worth = self.question.points_per_score
         return [(each.comment, round(each.points * worth, 2)) for each in self.reasons.deductions]
 
     @property

@@ -9,7 +9,7 @@ from django.db.models import Max, QuerySet
 from msgspec import Struct
 
 from authoring.models import Identifier, Import, Project, SchoolClass, Student
-from authoring.services.imports.bulk import insert_rows
+from authoring.services.bulk import insert_rows
 
 Kind = Identifier.Kind
 # Surest first. Siblings may share an address, and two schools a number, but nobody shares the LMS's own id.

@@ -9,6 +9,7 @@ from authoring.models import Assignment, Import, Item, Project, Run, SchoolClass
 from authoring.models.deletions import Deletion
 from authoring.models.practice import PracticeAttempt
 from authoring.services.blobs import drop_unused_blobs
+from authoring.services.bulk import chunks
 from authoring.services.deletion import (
     delete_assignment,
     delete_class,
@@ -17,7 +18,6 @@ from authoring.services.deletion import (
     delete_student,
     delete_unpublished_models,
 )
-from authoring.services.imports.bulk import chunks
 from authoring.storage.deletions import Deleted, identities, recorded_deletions, replace_record
 
 Kind = Deletion.Kind

@@ -90,7 +90,7 @@ def papers_of(assignment: Assignment) -> list[Paper]:
         paper.responses[row.item_id] = row
         if row.is_ungraded:
             paper.left.add(row.item_id)
-    return sorted(papers.values(), key=lambda paper: (str(paper.student).casefold(), paper.student.pk))
+    return sorted(papers.values(), key=lambda paper: paper.student.roster_order())
 
 
 def next_on_papers(assignment: Assignment, student_id: int | None) -> tuple[Question, Student] | None:

@@ -34,9 +34,6 @@ class Reasons:
         )
         return " ".join(filter(None, (*(self.lost or self.advice), *taken, self.comment)))
 
-    def labels(self, verdict: str) -> list[str]:
-        return [each.label for each in self.ideas if each.verdict == verdict]
-
 
 def basis_of(row: HumanScore) -> Basis | None:
     return msgspec.convert(row.basis, Basis) if row.basis else None

@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 
 from authoring.models import Attempt, Identifier, Project, SchoolClass, Student, User
 from authoring.services.audit import audit
+from authoring.services.bulk import chunks, pointing_to
 from authoring.services.identity import (
     Person,
     Roster,
@@ -19,16 +20,15 @@ from authoring.services.identity import (
     roster_of,
     stored_people,
 )
-from authoring.services.imports.bulk import chunks, pointing_to
 from authoring.services.locks import lock
 from authoring.services.releases import announce_scores
 from authoring.services.versions import Difference, changed_since, conflict, take_changes
 from scoring import InputError
+from scoring.formats import IDENTIFIER_KINDS
 
 MAX_STUDENTS = 20_000
 
 _OWN_FIELDS = ("name", "section", "withdrawn")
-_TYPED_KINDS = ("lms_id", "school_id", "username", "email")
 
 
 def lock_rosters(project_id: int) -> None:
@@ -126,7 +126,7 @@ def student_fields(student: Student) -> dict[str, Any]:
     """What a teacher may correct. Of two identifiers of a kind, the first."""
     identifiers = dict(student.identifiers.order_by("-pk").values_list("kind", "value"))
     own = {name: getattr(student, name) for name in _OWN_FIELDS}
-    return own | {kind: identifiers.get(kind, "") for kind in _TYPED_KINDS}
+    return own | {kind: identifiers.get(kind, "") for kind in IDENTIFIER_KINDS}
 
 
 @transaction.atomic
@@ -138,11 +138,11 @@ def change_student(*, student: Student, typed: Mapping[str, Any], actor: User, s
     if "withdrawn" in changes:
         announce_scores(student.responses.all())
     stored = student_fields(student)
-    person = describe({kind: typed[kind] for kind in _TYPED_KINDS}, name=student.name)
+    person = describe({kind: typed[kind] for kind in IDENTIFIER_KINDS}, name=student.name)
     if not person.key:
         raise InputError("A student needs a name or an id.")
     given, theirs = dict(person.identifiers), changed_since(seen, stored)
-    for kind in _TYPED_KINDS:
+    for kind in IDENTIFIER_KINDS:
         value = given.get(kind, "")
         if value == stored[kind] or (kind in theirs and not changed_since(seen, {kind: value})):
             continue

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from authoring.models import HumanScore, Item, MachineScore, Response, User
+from authoring.services.bulk import chunks
 from authoring.services.locks import lock
 from authoring.services.releases import announce_scores
 from scoring import InputError
@@ -93,9 +94,8 @@ def _latest(rows: QuerySet[Any]) -> Subquery:
 
 
 def _refresh_each(response_ids: list[int]) -> None:
-    response_ids.sort()
-    for start in range(0, len(response_ids), _CHUNK):
-        responses = Response.objects.filter(pk__in=response_ids[start : start + _CHUNK])
+    for ids in chunks(sorted(response_ids), _CHUNK):
+        responses = Response.objects.filter(pk__in=ids)
         # Lock first. On PostgreSQL an update that waited for the lock would not see the other writer's row.
         lock(responses)
         refresh_scores(responses)

@@ -17,6 +17,7 @@ from authoring.models.jobs import Queue
 from authoring.models.runs import unfinished_samples
 from authoring.models.scorings import Scoring
 from authoring.permissions import Action
+from authoring.services.bulk import chunks
 from authoring.services.held_out import require_current_scale
 from authoring.services.language_model.answers import job_answers
 from authoring.services.language_model.endpoints import require_endpoint
@@ -58,7 +59,7 @@ def start_scoring(
     if last := scorings(item).first():
         difference = Difference("percent", "The review budget", f"{last.percent}%", f"{percent}%")
         require_seen(seen, last.percent, difference)
-        if item.jobs.filter(kind__in=(score_chunk.name, conclude.name), state__in=Job.ACTIVE).exists():
+        if _active_jobs().filter(item=item).exists():
             if seen and (percent != last.percent or rescore > last.rescores):
                 raise InputError("This item is being scored already. Try again once that has finished.")
             return last
@@ -73,7 +74,7 @@ def start_scoring_doubts(*, item: Item, actor: User, shown: int) -> None:
     """Ask the language model about the scores in doubt, if they are no more than the count `shown`."""
     item = Item.objects.select_for_update(no_key=True).get(pk=item.pk)
     model, run, last = require_endpoint(item.project_id).model, item.published_run, scorings(item).first()
-    is_busy = item.jobs.filter(kind__in=(score_chunk.name, conclude.name), state__in=Job.ACTIVE).exists()
+    is_busy = _active_jobs().filter(item=item).exists()
     if is_busy or not (run and last and (count := calls_needed(run, model))):
         return
     if count > shown:
@@ -96,7 +97,7 @@ def calls_needed(run: Run, model: str) -> int:
 def start_scoring_project(*, project: Project, actor: User) -> list[str]:
     """Score the rest of every published item, within its last review budget. Returns why any was refused."""
     lock(project.items.all())
-    busy = project.jobs.filter(kind__in=(score_chunk.name, conclude.name), state__in=Job.ACTIVE)
+    busy = _active_jobs().filter(project=project)
     due = _unscored().filter(item__project=project, machine_score=None)
     last = Scoring.objects.filter(run__item=OuterRef("item")).order_by("-pk").values("percent")[:1]
     runs = (
@@ -130,8 +131,9 @@ def _queue(orders: list[Scoring], due: QuerySet[Response]) -> None:
             if len(own) <= _QUICK and not scoring.calls
             else score_chunk
         )
-        chunks = (own[start : start + CHUNK] for start in range(0, len(own), CHUNK))
-        parts = [kind.job(**_job(scoring, group, first=chunk[0], last=chunk[-1])) for chunk in chunks]
+        parts = [
+            kind.job(**_job(scoring, group, first=chunk[0], last=chunk[-1])) for chunk in chunks(own, CHUNK)
+        ]
         parts = parts or [conclude.job(**_job(scoring, group))]
         scoring.job = parts[0]
         jobs += parts
@@ -223,6 +225,10 @@ def _sample(rows: QuerySet[Any]) -> list[_Scored]:
     ids = list(rows.order_by("pk").values_list("pk", flat=True))
     spread = rows.filter(pk__in=ids[:: len(ids) // _DRIFT_SAMPLE + 1])
     return list(spread.values_list("response__text", "score", "confidence", "flags"))
+
+
+def _active_jobs() -> QuerySet[Job]:
+    return Job.objects.filter(kind__in=(score_chunk.name, conclude.name), state__in=Job.ACTIVE)
 
 
 def _unscored() -> QuerySet[Response]:

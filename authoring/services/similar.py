@@ -8,7 +8,7 @@ from authoring.services.review import open_to_review
 from scoring.text import tokenize
 
 _SHOWN = 4
-_LEAST_LIKENESS = 0.15
+_MIN_COSINE = 0.15
 # Like texts get like raw scores, so in a large run only the nearest of those need reading.
 _CANDIDATES = 1000
 
@@ -21,6 +21,6 @@ def similar_responses(prediction: Prediction, among: Q) -> list[Prediction]:
     texts = dict(Prediction.objects.filter(pk__in=nearest).values_list("pk", "response__text"))
     words = [[token.text for token in tokenize(text)] for text in (prediction.response.text, *texts.values())]
     ranked = sorted(zip(TfidfVectors(words).cosines_to(0)[1:], texts, strict=True), reverse=True)
-    best = [pk for likeness, pk in ranked[:_SHOWN] if likeness >= _LEAST_LIKENESS]
+    best = [pk for cosine, pk in ranked[:_SHOWN] if cosine >= _MIN_COSINE]
     rows = others.select_related("response").in_bulk(best)
     return [rows[pk] for pk in best]

@@ -9,9 +9,8 @@ from authoring.services.audit import audit
 
 
 def roster_with_links(school_class: SchoolClass) -> list[Student]:
-    """By name, as in a grade sheet."""
     students = school_class.students.filter(withdrawn=False).select_related("link")
-    return sorted(students, key=lambda each: (str(each).casefold(), each.pk))
+    return sorted(students, key=Student.roster_order)
 
 
 def make_links(*, school_class: SchoolClass, actor: User) -> None:

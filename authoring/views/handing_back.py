@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from authoring.forms.numbers import number
 from authoring.forms.quizzes import ReleaseForm, ReplyForm, first_error
 from authoring.models import Response
 from authoring.models.quizzes import DraftAnswer, Opening
@@ -78,8 +79,8 @@ def take_back(request: Request, assignment_id: int) -> HttpResponse:
 def print_papers(request: Request, assignment_id: int) -> HttpResponse:
     """It needs no release, and holds back the same scores as one. `?student=` shows one student's."""
     assignment = get_assignment(request, assignment_id)
-    chosen = request.GET.get("student", "")
-    student = get_student(request, int(chosen)) if chosen.isdecimal() and len(chosen) < 19 else None
+    chosen = number(request.GET.get("student"), 0)
+    student = get_student(request, chosen) if chosen else None
     if student and student.school_class_id != assignment.school_class_id:
         raise Http404
     [sheet] = releases.sheets_for_students([assignment], student=student)

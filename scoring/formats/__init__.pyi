@@ -4,7 +4,6 @@ from .answered_items import match_items as match_items
 from .attempts import AttemptRow as AttemptRow
 from .attempts import read_attempts as read_attempts
 from .cells import one_line as one_line
-from .cells import parse_mark as parse_mark
 from .cells import quoted as quoted
 from .columns import LAYOUT_NAMES as LAYOUT_NAMES
 from .columns import Columns as Columns
@@ -24,6 +23,7 @@ from .gradebooks import canvas_rows as canvas_rows
 from .gradebooks import moodle_rows as moodle_rows
 from .gradebooks import partial_title as partial_title
 from .headings import count_known_headings as count_known_headings
+from .identities import IDENTIFIER_KINDS as IDENTIFIER_KINDS
 from .identities import MAX_ID_CHARACTERS as MAX_ID_CHARACTERS
 from .identities import Identity as Identity
 from .identities import identity_of as identity_of

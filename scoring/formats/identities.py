@@ -14,8 +14,8 @@ from scoring.formats.tables import Table
 
 MAX_ID_CHARACTERS = 180
 
-_KINDS = ("lms_id", "school_id", "username", "email")
-_KIND_OF_HEADING = {alias: kind for kind in _KINDS for alias in ALIASES[kind]}
+IDENTIFIER_KINDS = ("lms_id", "school_id", "username", "email")
+_KIND_OF_HEADING = {alias: kind for kind in IDENTIFIER_KINDS for alias in ALIASES[kind]}
 _NOBODY = frozenset(("", "anonymous", "na", "none", "null", "unknown"))
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
@@ -33,7 +33,7 @@ class Identity(Struct, frozen=True, kw_only=True):
     @property
     def identifiers(self) -> dict[str, str]:
         """By kind. Only these say that two rows are one student's: a name only suggests it."""
-        return {kind: value for kind in _KINDS if (value := getattr(self, kind))}
+        return {kind: value for kind in IDENTIFIER_KINDS if (value := getattr(self, kind))}
 
     @property
     def label(self) -> str:

@@ -54,7 +54,6 @@ from .scheme import Pattern as Pattern
 from .scheme import Reason as Reason
 from .scheme import Rule as Rule
 from .scheme import Scheme as Scheme
-from .scheme import Step as Step
 from .scheme import Tag as Tag
 from .scheme import Vertex as Vertex
 from .typed import RegexError as RegexError

@@ -7,8 +7,8 @@ import msgspec
 
 from authoring.models import MachineScore, Response, Run
 from authoring.models.runs import BlindScore
+from authoring.services.bulk import chunks
 from authoring.services.feedback import lost_marks
-from authoring.services.imports.bulk import chunks
 from authoring.services.reasons import Reasons, reasons_of
 from scoring.grading import JudgedIdea
 from scoring.patterns import Idea

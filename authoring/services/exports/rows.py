@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from django.db.models import QuerySet
 
 from authoring.models import Import, Item, Response
+from authoring.services.bulk import chunks, pages
 from authoring.services.exports.results import Result, Results
-from authoring.services.imports.bulk import chunks, pages
 from authoring.services.imports.values import choices_of, outcome_of
 from scoring import InputError
 from scoring.formats import Widening, result_heading, to_cell

@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from authoring.models import Assignment, Import, Item, Response, SchoolClass, Student
+from authoring.services.bulk import pages
 from authoring.services.exports.results import Results
 from authoring.services.grades import Answers, Grade, GradeSheet, answer_of, best_answers, grade_sheets
 from authoring.services.identity import Person, Roster, has_only_a_list_number, stored_people
-from authoring.services.imports.bulk import pages
 from authoring.services.imports.values import choices_of, outcome_of
 from scoring import InputError
-from scoring.formats import GradebookEntry, Identity, to_cell
-
-_FILE_KINDS = ("lms_id", "school_id", "username", "email")
+from scoring.formats import IDENTIFIER_KINDS, GradebookEntry, Identity, to_cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +147,7 @@ def gradebook_entries(totals: Totals, *, with_feedback: bool) -> list[GradebookE
 
 def identity(person: Person) -> Identity:
     """Of two identifiers of a kind, the first."""
-    first = {kind: value for kind, value in reversed(person.identifiers) if kind in _FILE_KINDS}
+    first = {kind: value for kind, value in reversed(person.identifiers) if kind in IDENTIFIER_KINDS}
     return Identity(**first, name=person.name, section=person.section)
 
 
@@ -161,5 +159,5 @@ def class_rows(school_class: SchoolClass) -> Iterator[list[str]]:
     yield ["Name", "LMS ID", "Student ID", "Username", "Email", "Section", *titles]
     for pk, person in _people(school_class.students.filter(withdrawn=False)).items():
         said = identity(person)
-        ids = (getattr(said, kind) for kind in _FILE_KINDS)
+        ids = (getattr(said, kind) for kind in IDENTIFIER_KINDS)
         yield [said.name, *ids, said.section, *(to_cell(each.get(pk or 0)) for each in totals)]

@@ -10,10 +10,11 @@ from django.utils import timezone
 from msgspec import Struct
 
 from authoring.models import Assignment, HumanScore, Response
+from authoring.services.bulk import chunks
 from authoring.services.identity import Person
-from authoring.services.imports.bulk import FEW, chunks
 from authoring.services.imports.places import attempt_key
 from authoring.services.imports.plan import Plan
+from authoring.services.imports.students import MAX_LOOKED_UP
 from authoring.services.imports.values import Choices, Outcome
 from scoring.formats import Entry, fingerprint, groups_of, id_of, student_of
 from scoring.items import MAX_RESPONSE_CHARACTERS
@@ -190,7 +191,7 @@ def _stored(plan: Plan) -> dict[str, dict[str, Stored]]:
     """By item and id, the stored responses that the file may mean. What both have is held once."""
     names, rows = _of_items(plan)
     rows = rows.filter(attempt=None)
-    if len(plan.entries) <= FEW:
+    if len(plan.entries) <= MAX_LOOKED_UP:
         rows = rows.filter(key__in=[key for entry in plan.entries for key in (entry.id, _aside(plan, entry))])
     entries: dict[str, dict[str, Entry]] = defaultdict(dict)
     for each in plan.entries:

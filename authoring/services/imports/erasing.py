@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 
 from authoring.models import Import, Project, Response
 from authoring.models.imports import ImportRow
-from authoring.services.imports.bulk import pages
+from authoring.services.bulk import pages
 from authoring.services.imports.values import choices_of, outcome_of
 
 

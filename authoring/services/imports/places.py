@@ -9,8 +9,8 @@ from pathlib import PurePath
 from django.db.models import QuerySet
 
 from authoring.models import Assignment, Attempt, Import, SchoolClass, Student
+from authoring.services.bulk import chunks
 from authoring.services.identity import Person, Roster, stored_people
-from authoring.services.imports.bulk import chunks
 from authoring.services.imports.people import People
 from authoring.services.imports.students import Repeats, Students
 from authoring.services.imports.values import Choices

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from authoring.models import Assignment, Attempt, Import, Item, LmsMark, Question
 from authoring.services.assignments import create_assignment
+from authoring.services.bulk import insert_rows
 from authoring.services.classes import create_class
-from authoring.services.imports.bulk import insert_rows
 from authoring.services.imports.comparison import ImportComparison
 from authoring.services.imports.places import Place
 from authoring.services.imports.plan import Plan

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from authoring.models import HumanScore, Import, Response
 from authoring.models.imports import ImportChange, ImportRow, Restatement
+from authoring.services.bulk import as_json, chunks, insert_rows
 from authoring.services.concerns import screen_responses
-from authoring.services.imports.bulk import as_json, chunks, insert_rows
 from authoring.services.imports.comparison import (
     RATERS,
     FieldChange,

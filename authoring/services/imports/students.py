@@ -8,14 +8,16 @@ from django.db.models import Q, QuerySet
 
 from authoring.models import Identifier, Import, Project, Response
 from authoring.models.imports import ImportRow
+from authoring.services.bulk import chunks
 from authoring.services.identity import Person, Roster, differing_kinds, stored_people
-from authoring.services.imports.bulk import FEW, chunks
 from authoring.services.imports.people import People
 from authoring.services.imports.values import Choices
 from scoring.formats import Entry, Table
 
 # Of the students who have no row in a file, how many are offered for one whom the roster lacks.
 MAX_OFFERED = 60
+# Up to this many rows are looked up by their keys. More are compared with all that is stored.
+MAX_LOOKED_UP = 200
 
 # For a row of a file, the students and imports that the very same row came with before, oldest first.
 Repeats = Mapping[int, list[tuple[int, int]]]
@@ -58,7 +60,7 @@ def repeated_rows(imports: QuerySet[Import], table: Table, rows: Collection[int]
 def classless_roster(project: Project, people: People) -> Roster:
     """The students of no class: for a few rows, only those whom they could be."""
     students, few = project.students.filter(school_class=None), people.first_rows
-    if len(few) <= FEW and not people.are_numbered:
+    if len(few) <= MAX_LOOKED_UP and not people.are_numbered:
         values = [value for each in few for _, value in each.identifiers]
         possible = Q(pk__in=Identifier.objects.filter(value__in=values).values("student"))
         if any(each.name for each in few):

@@ -6,8 +6,8 @@ from django.db.models import Exists, Max, OuterRef, Subquery
 
 from authoring.models import Assignment, Identifier, Import, Question, Response, SchoolClass
 from authoring.models.imports import ImportRow, Restatement
+from authoring.services.bulk import chunks
 from authoring.services.identity import describe
-from authoring.services.imports.bulk import chunks
 from authoring.services.imports.comparison import RATERS
 from authoring.services.imports.values import choices_of, outcome_of
 from scoring.formats import identity_of

@@ -27,7 +27,7 @@ from authoring.models.jobs import Queue
 from authoring.models.quizzes import StudentLink
 from authoring.permissions import Action
 from authoring.services.audit import audit
-from authoring.services.imports.bulk import chunks, delete_rows
+from authoring.services.bulk import chunks, delete_rows
 from authoring.services.imports.items import changes_meaning
 from authoring.services.imports.responses import set_fields
 from authoring.services.imports.running import AT_ONCE

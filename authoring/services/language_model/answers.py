@@ -11,7 +11,7 @@ from django.db.models import Q
 
 from authoring.models import Item, MachineScore, Response, Run, Student
 from authoring.models.language_model import StoredAnswer
-from authoring.services.imports.bulk import chunks
+from authoring.services.bulk import chunks
 from authoring.services.language_model.budget import spend_call
 from authoring.services.language_model.endpoints import project_endpoint
 from authoring.services.loaded import model_of

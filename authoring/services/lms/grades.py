@@ -26,8 +26,8 @@ from authoring.models.lms import Course, Delivery, GradeColumn
 from authoring.models.releases import Release
 from authoring.permissions import Action
 from authoring.services.audit import audit
+from authoring.services.bulk import chunks
 from authoring.services.grades import Grade
-from authoring.services.imports.bulk import chunks
 from authoring.services.locks import lock
 from authoring.services.releases import released_grades_changed, released_sheet
 

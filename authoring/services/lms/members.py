@@ -15,9 +15,9 @@ from authoring.models import Identifier, Job, Student, User
 from authoring.models.jobs import Queue
 from authoring.models.lms import Course
 from authoring.permissions import Action
+from authoring.services.bulk import chunks
 from authoring.services.classes import set_teacher
 from authoring.services.identity import Person, describe
-from authoring.services.imports.bulk import chunks
 from authoring.services.lms.grades import backoff, send_to_newcomers
 from authoring.services.rosters import enrol
 from scoring import InputError

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from authoring import lti
 from authoring.forms.lms import NewAssignmentForm
+from authoring.forms.numbers import number
 from authoring.lti.addresses import origin_of
 from authoring.lti.claims import Launch
 from authoring.lti.errors import LaunchRefused
@@ -58,12 +59,12 @@ def choose(request: Request, class_id: int) -> HttpResponse:
         request.POST if "title" in request.POST else None, initial={"title": asked["title"]}
     )
     if "practice" in request.POST and asked["deep_linking"]:
-        item = get_object_or_404(practice_links(course), item=_id(request, "practice")).item
+        item = get_object_or_404(practice_links(course), item=number(request.POST["practice"], 0)).item
         return _answer(
             request, course, asked, title=f"Practice: {item.name}", custom={"practice": str(item.pk)}
         )
     if "assignment" in request.POST:
-        assignment = get_object_or_404(hers, pk=_id(request, "assignment"))
+        assignment = get_object_or_404(hers, pk=number(request.POST["assignment"], 0))
         with transaction.atomic():
             if assignment.school_class_id != school_class.pk:
                 assignment = copy_assignment(
@@ -85,11 +86,6 @@ def choose(request: Request, class_id: int) -> HttpResponse:
         "practice": practice_links(course) if asked["deep_linking"] else (),
     }
     return render(request, "lms/choose.html", context, status=400 if form.errors else 200)
-
-
-def _id(request: Request, name: str) -> int:
-    given = request.POST[name]
-    return int(given) if given.isdecimal() and len(given) < 18 else 0
 
 
 def _newest(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:

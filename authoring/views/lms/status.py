@@ -49,7 +49,7 @@ def grades(request: Request, assignment_id: int) -> HttpResponse:
         return redirect("lms_grades", assignment.pk)
     rows = Delivery.objects.filter(column=column, student__withdrawn=False).select_related("student")
     deliveries = sorted(
-        rows, key=lambda each: (_ORDER.index(Delivery.State(each.state)), str(each.student).casefold())
+        rows, key=lambda each: (_ORDER.index(Delivery.State(each.state)), each.student.roster_order())
     )
     counts = Counter(each.state for each in deliveries)
     job = column and Job.objects.filter(key=f"{send_job.name}:{column.pk}", state__in=Job.ACTIVE).first()
