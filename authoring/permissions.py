@@ -61,7 +61,7 @@ ALLOWED: dict[str, set[Action]] = {
 
 
 class Request(HttpRequest):
-    """A request from a signed-in user. `role` is hers in the project of the row that was last fetched."""
+    """A request from a signed-in user. `role` is her role in the project of the last row fetched."""
 
     user: User
     htmx: HtmxDetails
@@ -86,7 +86,7 @@ def require_site_admin(user: User) -> None:
 
 
 def classes_of(user: User, *, as_admin: bool = True) -> QuerySet[SchoolClass]:
-    """Those that she teaches, those that her projects share, and all of the projects that she is admin of."""
+    """The classes that a user teaches, that her projects share, or whose project she is admin of."""
     memberships = Membership.objects.filter(user=user)
     seen = Q(pk__in=user.classes.values("pk")) | Q(shared=True, project__in=memberships.values("project"))
     if as_admin:
@@ -99,20 +99,20 @@ def visible_classes(request: Request) -> QuerySet[SchoolClass]:
 
 
 def may_act_as_admin(request: Request) -> bool:
-    """An admin's token of a lesser role may not."""
+    """False for an API token of a lesser role, even if an admin made it."""
     token = getattr(request, "auth", None)
     return token is None or token.role == Role.ADMIN
 
 
 def readable(request: Request, via: str = "") -> Q:
-    """Keeps to the responses of no class, or of a class that she may see. `via` leads to the response."""
+    """A filter for the responses of no class, or of a class that she may see. `via` leads to them."""
     at = f"{via}__" if via else ""
     own = Attempt.objects.filter(assignment__school_class__in=visible_classes(request))
     return (Q(**{f"{at}attempt": None}) | Q(**{f"{at}attempt__in": own})) & Q(**{f"{at}replaced": False})
 
 
 def visible_imports(request: Request) -> QuerySet[Import]:
-    """A draft may be of any class, so it is its uploader's alone."""
+    """The imports of classes that she may see. A draft may be of any class, so only its uploader sees it."""
     of_hers = Q(school_class=None) | Q(school_class__in=visible_classes(request))
     anothers_draft = Q(state=Import.State.DRAFT, kind=Import.Kind.RESPONSES) & ~Q(created_by=request.user)
     return Import.objects.filter(of_hers).exclude(anothers_draft)
@@ -184,7 +184,7 @@ def get_question(request: Request, question_id: int, action: Action = Action.GRA
 
 
 def is_in_charge(request: Request, school_class: SchoolClass) -> bool:
-    """Its own teachers and the project's admins are. Others may only work in a class that is shared."""
+    """Whether she teaches the class or is an admin of its project. Sharing it puts nobody in charge."""
     return request.role == Role.ADMIN or school_class.teachers.contains(request.user)
 
 
@@ -202,7 +202,7 @@ def may_change_item(request: Request, item: Item) -> bool:
 
 
 def editable_schemes(request: Request, item_ids: Collection[int | None]) -> set[int]:
-    """Of her class's items, those whose workbench is open to her. A guest has only her own."""
+    """The ids of those items whose workbench is open to her. A guest has only her own."""
     ids = {pk for pk in item_ids if pk}
     return (
         set(_own_items(request).filter(pk__in=ids).values_list("pk", flat=True))
@@ -212,7 +212,7 @@ def editable_schemes(request: Request, item_ids: Collection[int | None]) -> set[
 
 
 def _own_items(request: Request) -> QuerySet[Item]:
-    """Those that a teacher of a class of hers wrote for it, and that only classes have answered."""
+    """The items that a teacher of one of her classes wrote for it, and that only classes have answered."""
     asked = Question.objects.filter(
         item=OuterRef("pk"), assignment__school_class__in=request.user.classes.all()
     )

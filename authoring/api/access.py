@@ -75,3 +75,7 @@ def get_assignment(call: Call, assignment_id: int, action: Action = Action.EXPOR
 def get_run(call: Call, run_id: int, action: Action = Action.VIEW) -> Run:
     runs = Run.objects.select_related("item__project", "job").defer("scheme")
     return fetch(call, runs, run_id, action, via="item__project")
+
+
+def project_classes(call: Call) -> QuerySet[SchoolClass]:
+    return permissions.visible_classes(call).filter(project=get_project(call, Action.EXPORT))

@@ -17,6 +17,7 @@ from authoring.api.access import (
     may_edit_items,
     replies,
 )
+from authoring.api.fields import Format
 from authoring.forms.imports import uploaded
 from authoring.models import Import, Job
 from authoring.permissions import Action, may_act_as_admin, visible_imports
@@ -152,7 +153,7 @@ def undo(request: Call, import_id: int) -> Import:
 @router.get(
     "/imports/{int:import_id}/export", response=replies(None), openapi_extra=a_file("text/csv", XLSX_TYPE)
 )
-def export(request: Call, import_id: int, format: Literal["csv", "xlsx"] = "csv") -> FileResponse:
+def export(request: Call, import_id: int, format: Format = "csv") -> FileResponse:
     """The imported file's own rows, in order, plus scores."""
     batch = _get_import(request, import_id, Action.EXPORT)
     return download_table(request, batch.project, {"table": "own", "import": batch, "format": format})

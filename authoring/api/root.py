@@ -13,7 +13,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.throttling import AuthRateThrottle
 
-from authoring.api import classes, imports, items, responses, runs, scores
+from authoring.api import assignments, classes, imports, items, responses, runs, scores
 from authoring.api.access import Token
 from authoring.services.versions import Conflict
 from scoring import InputError
@@ -30,7 +30,7 @@ api = NinjaAPI(
     auth=Token(),
     throttle=AuthRateThrottle(f"{CALLS_A_MINUTE}/m"),
 )
-for module in (items, responses, imports, classes, runs, scores):
+for module in (items, responses, imports, classes, assignments, runs, scores):
     api.add_router("", module.router)
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from authoring.models import Student
 from authoring.models.quizzes import Opening
-from authoring.services.answering import Save
+from authoring.services.answering import PageSave
 from authoring.services.regrades import MAX_REASON_CHARACTERS
 from authoring.services.versions import row_version
 from scoring.items import MAX_RESPONSE_CHARACTERS
@@ -47,9 +47,9 @@ class AnswersForm(forms.Form):
             )
             self.fields[f"seen-{pk}"] = forms.CharField(required=False)
 
-    def as_save(self) -> Save:
+    def as_save(self) -> PageSave:
         given = self.cleaned_data
-        return Save(
+        return PageSave(
             texts={pk: given[f"answer-{pk}"] for pk in self._sent},
             seen={pk: given[f"seen-{pk}"] for pk in self._sent},
             tab=given["tab"],
@@ -148,7 +148,3 @@ class ReplyForm(forms.Form):
     score = forms.FloatField()
     reply = forms.CharField(max_length=MAX_REASON_CHARACTERS, error_messages={"required": "Write a reply."})
     seen = forms.CharField(required=False)
-
-
-def first_error(form: forms.Form) -> str:
-    return str(next(iter(form.errors.values()))[0])

@@ -1,7 +1,6 @@
 """The filters of the review queue, and the forms with which people give scores and verdicts."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 from django import forms
@@ -14,18 +13,9 @@ from authoring.services.held_out import report_of
 from authoring.services.item_status import latest_runs
 from authoring.services.review import Filters
 from authoring.templatetags.pages import gist
-from scoring import InputError
 from scoring.items import Scale
 from scoring.patterns import Idea
 from scoring.screening import FLAG_LABELS
-
-
-def valid(form: forms.Form) -> dict[str, Any]:
-    """The data of a form that is only buttons and lists, and so has no place to show an error."""
-    if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        raise InputError(f"{form[name].label}: {errors[0]}")
-    return form.cleaned_data
 
 
 def idea_labels(run: Run, *, criteria: bool = True) -> dict[str, str]:

@@ -66,7 +66,7 @@ def registration_of(platform: Platform) -> Registration:
 
 
 def key_set_of(platform: Platform, key_id: object) -> Any:
-    """Asked for again when it is old, or lacks the key, as after the platform has changed its own."""
+    """A platform's public keys, fetched again when they are old or lack this one."""
 
     def has_key() -> bool:
         return any(key.get("kid") == key_id for key in platform.key_set.get("keys", []))

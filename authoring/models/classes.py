@@ -56,7 +56,7 @@ class Student(models.Model):
 
 
 class Identifier(models.Model):
-    """What says, with no person's help, that a row of a file or a launch is this student's."""
+    """An id or address that matches a file's row, or a launch, to a student without a person's help."""
 
     class Kind(models.TextChoices):
         LMS_ID = "lms_id", "LMS id"

@@ -8,7 +8,7 @@ from authoring.models.responses import HumanScore
 
 
 class Deduction(Authored):
-    """Points off for a fault that recurs. It is the item's, so it comes along to another class."""
+    """Points off for a fault that recurs. It belongs to the item, so other classes have it too."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="deductions")
     comment = models.TextField()

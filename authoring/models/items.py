@@ -67,7 +67,7 @@ class Item(Authored):
 
     @property
     def readable_responses(self) -> "models.QuerySet[Response]":
-        """What a page or a file may show. A model learns from all of `responses`."""
+        """The responses that the user may see. A model learns from all of `responses`."""
         hidden = self.hidden_assignments
         return self.responses.exclude(attempt__assignment__in=hidden) if hidden else self.responses.all()
 

@@ -50,7 +50,7 @@ class Platform(Authored):
 
     @property
     def is_local(self) -> bool:
-        """Only an LMS on this machine may go without HTTPS."""
+        """Whether the LMS is on this machine, which alone lets it go without HTTPS."""
         return urlsplit(self.addresses).scheme == "http"
 
 
@@ -75,7 +75,7 @@ class ToolKey(models.Model):
 
 
 class Nonce(models.Model):
-    """A launch that has begun. It is here, and not in a cache, since another process may finish it."""
+    """A launch that has begun. It is a row, and not in a cache, since another process may finish it."""
 
     platform = models.ForeignKey(Platform, models.CASCADE, related_name="+")
     state = models.CharField(max_length=64, unique=True)
@@ -140,7 +140,7 @@ class ResourceLink(models.Model):
 
 
 class GradeColumn(models.Model):
-    """Where an assignment's released grades go. One that has none sends nothing."""
+    """The LMS's column for an assignment's released grades. An assignment with none sends nothing."""
 
     assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="grade_column")
     course = models.ForeignKey(Course, models.CASCADE, related_name="columns")
@@ -156,7 +156,7 @@ class GradeColumn(models.Model):
 
     @property
     def resource_id(self) -> str:
-        """The LMS keeps this with the column, which can so be found before anybody has opened its link."""
+        """The tag by which the column is found in the LMS before anybody has opened its link."""
         return f"assignment-{self.assignment_id}-{self.assignment.created_at:%Y%m%d%H%M%S}"
 
     def unsent(self) -> int:

@@ -11,7 +11,7 @@ from authoring.models.responses import MachineScore
 
 
 class Release(Authored):
-    """Students see their results for as long as this is there. `services.releases` says what they see."""
+    """An assignment's results are open to its students. `services.releases` says what they see."""
 
     assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="release")
     shows_reasons = models.BooleanField(default=True)

@@ -14,7 +14,7 @@ class StandingResponses(models.Manager["Response"]):
 
 
 class Response(models.Model):
-    """Its text never changes. A correction is a new row, and the old one keeps its scores for an undo."""
+    """What a student wrote. A corrected text is a new row, and the old one keeps its scores for an undo."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="responses", db_index=False)
     # Its id in the user's file, if it had one.
@@ -67,7 +67,7 @@ class Response(models.Model):
 
 
 class HumanScore(Authored):
-    """A rater's latest row stands. A correction is a later row, and a row with no score withdraws one."""
+    """A person's score. A rater's latest row stands, and one with no score withdraws the earlier."""
 
     class Rater(models.IntegerChoices):
         FIRST = 1
@@ -94,7 +94,7 @@ class HumanScore(Authored):
 
 
 class VisibleMachineScores(models.Manager["MachineScore"]):
-    """Without those of an unfinished blind sample, so that no page, export or call can give one away."""
+    """Leaves out the scores of an unfinished blind sample, so that nothing can give one away."""
 
     def get_queryset(self) -> "models.QuerySet[MachineScore]":
         from authoring.models.runs import unfinished_samples
@@ -103,7 +103,7 @@ class VisibleMachineScores(models.Manager["MachineScore"]):
 
 
 class MachineScore(Authored):
-    """Its evidence is not stored: the run's model gives the same explanation whenever it is asked."""
+    """A model's score. Its evidence is not stored, since the model gives the same whenever it is asked."""
 
     response = models.ForeignKey(Response, models.CASCADE, related_name="machine_scores", db_index=False)
     run = models.ForeignKey("Run", models.CASCADE, related_name="machine_scores")

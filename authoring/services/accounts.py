@@ -59,7 +59,7 @@ def change_account(
 
 
 def _shut_out(user: User, heirs: Mapping[int, User], actor: User) -> None:
-    """Nothing that she holds now works again if the account is switched back on."""
+    """End her sessions, tokens and invitations, so that none works if she is switched back on."""
     lock(Project.objects.filter(pk__in=user.memberships.values("project")))
     for project in run_only_by(user):
         if project.pk not in heirs:

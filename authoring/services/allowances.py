@@ -38,7 +38,7 @@ class Allowance:
 
     @property
     def takes_answers(self) -> bool:
-        """There is no grace once the results are out, since they give the answers away."""
+        """True while open, and for `GRACE` after, unless the results have given the answers away."""
         if self.state == "closed" and self.closes_at and not self.is_released:
             return self.now < self.closes_at + GRACE
         return self.state == "open"
@@ -53,7 +53,7 @@ class Allowance:
 
 
 def allowances(assignments: Collection[int], students: Collection[int]) -> dict[tuple[int, int], Allowance]:
-    """By assignment and student, for the assignments that are answered here. Three queries."""
+    """Each student's allowance, by assignment and student, in three queries."""
     now = timezone.now()
     openings = Opening.objects.filter(assignment__in=assignments).annotate(
         releases=Count("assignment__release")

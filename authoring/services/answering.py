@@ -26,8 +26,8 @@ MAX_SET_ASIDE = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Save:
-    """What one page sent."""
+class PageSave:
+    """The answers that one quiz page sent."""
 
     texts: Mapping[int, str]
     """By the id of the question."""
@@ -62,7 +62,7 @@ class AnswerBox:
 
 
 def answer_boxes(assignment: Assignment, student: Student) -> list[AnswerBox]:
-    """A further attempt starts from her last."""
+    """A box for each question. A further attempt starts with the texts of her last."""
     hers = Response.objects.filter(
         student=student, attempt__assignment=assignment, attempt__source__in=ANSWERED_HERE
     )
@@ -74,7 +74,7 @@ def answer_boxes(assignment: Assignment, student: Student) -> list[AnswerBox]:
 
 @transaction.atomic
 def save_answers(
-    *, assignment: Assignment, student: Student, save: Save, hand_in: Attempt.Source | None = None
+    *, assignment: Assignment, student: Student, save: PageSave, hand_in: Attempt.Source | None = None
 ) -> bool:
     """Keep what was sent and, given a source, `hand_in` the attempt. Returns whether that is now handed in.
 
@@ -124,7 +124,7 @@ def hand_in_overdue(assignment: Assignment | None = None, student: Student | Non
 
 @transaction.atomic
 def accept_late(*, assignment: Assignment, student: Student, actor: User) -> None:
-    """Her late texts, with the rest of what she handed in, become one more attempt."""
+    """Make one more attempt of her late texts and the rest of what she handed in."""
     _locked_allowance(assignment, student)
     boxes = answer_boxes(assignment, student)
     if late := [box.draft for box in boxes if box.draft and box.draft.late]:
@@ -139,7 +139,7 @@ def _locked_allowance(assignment: Assignment, student: Student) -> Allowance | N
     return allowance_of(assignment.pk, student.pk)
 
 
-def _take(box: AnswerBox, student: Student, save: Save, *, late: bool) -> bool:
+def _take(box: AnswerBox, student: Student, save: PageSave, *, late: bool) -> bool:
     """Store one text. Returns whether the answer is now other than, or has more than, the page showed."""
     text, seen = save.texts[box.question.pk], save.seen.get(box.question.pk, "")
     draft = box.draft or DraftAnswer(question=box.question, student=student, text=box.handed_in)

@@ -31,7 +31,7 @@ def create_assignment(
     questions: Iterable[Item | items.Item] = (),
     batch: Import | None = None,
 ) -> Assignment:
-    """Each question is an item of the class's project, or the description of a new one."""
+    """Make an assignment. Each question is an item of the class's project, or describes a new one."""
     assignment = Assignment.objects.create(
         school_class=school_class, title=one_line(title, MAX_NAME_CHARACTERS), batch=batch, created_by=actor
     )
@@ -45,7 +45,7 @@ def create_assignment(
 def add_question(
     *, assignment: Assignment, item: Item | items.Item, actor: User | None, points: float | None = None
 ) -> Question:
-    """It comes last, and is worth the item's highest score unless `points` says otherwise."""
+    """Add a last question, worth the item's highest score unless `points` says otherwise."""
     project = assignment.school_class.project
     lock(Assignment.objects.filter(pk=assignment.pk))
     if isinstance(item, items.Item):
@@ -68,7 +68,7 @@ def add_question(
 
 @transaction.atomic
 def copy_assignment(*, assignment: Assignment, school_class: SchoolClass, actor: User) -> Assignment:
-    """The copy asks the same items, so it has their rubrics, edits, comments and all that they learned."""
+    """Ask another class the same items, with their rubrics, edits, comments and models."""
     if school_class.project_id != assignment.school_class.project_id:
         raise InputError("An assignment can be copied only to a class of the same project.")
     copy = create_assignment(school_class=school_class, title=assignment.title, actor=actor)
@@ -122,7 +122,7 @@ def change_question(
 
 @transaction.atomic
 def move_question(*, question: Question, to: int) -> None:
-    """To a place that counts from 1, so that asking twice moves it once."""
+    """Move it to a position that counts from 1, so that asking twice moves it once."""
     lock(Assignment.objects.filter(pk=question.assignment_id))
     questions = list(question.assignment.questions.exclude(pk=question.pk))
     questions.insert(max(to - 1, 0), question)

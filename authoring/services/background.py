@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 def in_thread(work: Callable[[], Result]) -> Future[Result]:
-    """A pool's threads would hold up the server's exit."""
+    """Run work in a daemon thread, since a pool's threads would hold up the server's exit."""
     future: Future[Result] = Future()
 
     def run() -> None:

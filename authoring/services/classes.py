@@ -15,7 +15,7 @@ OWN_PROJECT = "My classes"
 
 
 def teaching_projects(user: User) -> QuerySet[Project]:
-    """Where she may make a class: first that of her newest class, then any that she is a teacher in."""
+    """The projects where she may make a class, that of her newest class first."""
     own = Membership.objects.filter(user=user, project=OuterRef("pk"))
     newest = user.classes.filter(project=OuterRef("pk")).order_by("-pk").values("pk")[:1]
     return Project.objects.filter(
@@ -24,7 +24,7 @@ def teaching_projects(user: User) -> QuerySet[Project]:
 
 
 def own_project(actor: User) -> Project:
-    """Where the classes of a teacher who works alone go. It is made when she first needs it."""
+    """The project for the classes of a teacher who works alone. It is made when she first needs it."""
     own = Project.objects.filter(
         name=OWN_PROJECT, created_by=actor, memberships__user=actor, memberships__role=Role.ADMIN
     )
@@ -42,7 +42,7 @@ def create_class(
     shared: bool = False,
     batch: Import | None = None,
 ) -> SchoolClass:
-    """Whoever makes it teaches it, unless `teachers` says who does."""
+    """Make a class. Its maker teaches it, unless `teachers` says who does."""
     school_class = SchoolClass.objects.create(
         project=project,
         name=one_line(name, MAX_NAME_CHARACTERS),
@@ -69,7 +69,7 @@ def change_class(
 
 @transaction.atomic
 def set_teacher(*, school_class: SchoolClass, user: User, teaches: bool, actor: User | None) -> None:
-    """This opens the class to her, and nothing else of its project."""
+    """Add or remove a teacher. Teaching a class opens nothing else of its project to her."""
     if school_class.teachers.contains(user) != teaches:
         (school_class.teachers.add if teaches else school_class.teachers.remove)(user)
         action = "Added a teacher to a class" if teaches else "Removed a teacher from a class"

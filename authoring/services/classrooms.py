@@ -57,16 +57,18 @@ _readers = threading.Semaphore(2)
 
 
 @dataclass(frozen=True)
-class Desk:
+class PileReading:
+    """A batch of a pile's responses, with the `Classroom` that has read them."""
+
     classroom: "Classroom"
     responses: dict[str, Response]
-    """For showing, and never for saving: their texts have the students' names hidden."""
+    """By id. For showing, and never for saving: their texts have the students' names hidden."""
     is_final: bool
     """False while the full reading is still to come."""
 
     @property
     def scores(self) -> dict[str, float]:
-        """A skipped question counts as graded."""
+        """The scores given so far. A skipped question counts as graded, at the lowest score."""
         lowest = self.classroom.scale.minimum
         return {
             key: lowest if row.human_score is None else row.human_score
@@ -75,8 +77,8 @@ class Desk:
         }
 
 
-def desk_of(pile: Pile, around: int | None = None) -> Desk | None:
-    """The batch that holds a response, by default the first that is not graded. None if there are none."""
+def reading_of(pile: Pile, around: int | None = None) -> PileReading | None:
+    """The batch around a response, by default the first ungraded one. None if the pile is empty."""
     if not (batch := _batch(pile, around)):
         return None
     sources = _sources(pile.item, batch)
@@ -90,26 +92,35 @@ def desk_of(pile: Pile, around: int | None = None) -> Desk | None:
     full = _start(sources)
     is_final = full.done()
     if is_final and not full.exception():
-        desk, answers = Desk(full.result(), batch, is_final=True), stored_answers(pile.item.project_id)
-        return Desk(desk.classroom.consulting(answers, desk.scores), batch, True) if answers else desk
-    return Desk(_quick_reading(pile.item, sources), batch, is_final)
+        reading, answers = (
+            PileReading(full.result(), batch, is_final=True),
+            stored_answers(pile.item.project_id),
+        )
+        return (
+            PileReading(reading.classroom.consulting(answers, reading.scores), batch, True)
+            if answers
+            else reading
+        )
+    return PileReading(_quick_reading(pile.item, sources), batch, is_final)
 
 
-def doubts_of(pile: Pile, desk: Desk) -> list["Doubt"]:
-    """None of the item's test set is offered, since a mark on it would flatter the report."""
-    typed = response_values(pile.item, pile.responses.filter(pk__in=desk.responses.keys()))
+def doubts_of(pile: Pile, reading: PileReading) -> list["Doubt"]:
+    """The findings to ask her about. None is of the test set, where a mark would flatter the report."""
+    typed = response_values(pile.item, pile.responses.filter(pk__in=reading.responses.keys()))
     aside = set_aside(pile.item, typed)
-    return [each for each in desk.classroom.doubts() if desk.is_final and aside.isdisjoint(each.responses)]
+    return [
+        each for each in reading.classroom.doubts() if reading.is_final and aside.isdisjoint(each.responses)
+    ]
 
 
-def full_desk(item: Item, responses: QuerySet[Response]) -> Desk | None:
-    """For a job, which can wait for the full reading of a page's batch."""
+def read_in_full(item: Item, responses: QuerySet[Response]) -> PileReading | None:
+    """The full reading of some responses, for a job, which can wait for it."""
     batch = _named(item, responses.order_by("pk").select_related("student"))
-    return Desk(_read(_sources(item, batch), entailment=True), batch, is_final=True) if batch else None
+    return PileReading(_read(_sources(item, batch), entailment=True), batch, is_final=True) if batch else None
 
 
 def read_ahead(pile: Pile, around: int | None = None) -> bool:
-    """Have the full reading made, and say whether it is over."""
+    """Start the full reading, and say whether it has finished."""
     batch = _batch(pile, around)
     return not batch or _start(_sources(pile.item, batch)).done()
 

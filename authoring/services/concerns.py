@@ -33,7 +33,7 @@ def may_disclose_harm(text: str, item: Item | None) -> bool:
 
 
 def screen_responses(responses: Iterable[tuple[int, str]]) -> None:
-    """Whoever stores responses calls this with their ids and texts. It needs no model, and seldom a query."""
+    """Look for harm in new responses, given by id and text. It needs no model, and seldom a query."""
     texts = dict(responses)
     if len(texts) > CHUNK:
         _look_later("response", list(texts), Queue.LONG)
@@ -46,7 +46,7 @@ def screen_responses(responses: Iterable[tuple[int, str]]) -> None:
 
 
 def screen_row(place: Place, row: Model) -> None:
-    """For any other new or changed text. Where the row was read before, it is to be read again."""
+    """Look for harm in any other new or changed text. A concern that was read becomes unread."""
     text, item = words_of(row)
     if may_disclose_harm(text, item):
         _raise_concerns(place, [row.pk])
@@ -57,7 +57,7 @@ def screen_row(place: Place, row: Model) -> None:
 
 @job_kind("screen", title="Looking for signs of harm", queue=Queue.SHORT, action=Action.MANAGE)
 def second_look(claim: Claim) -> None:
-    """By wording, and by meaning, which takes the encoder and so is too slow for a page."""
+    """Look for harm by meaning too, which takes the encoder and so is too slow for a page."""
     place = claim.arguments["place"]
     rows = _texts(place, claim.arguments["ids"])
     meant = screening.harm_by_meaning(
@@ -95,7 +95,7 @@ def _raise_concerns(place: Place, ids: Iterable[int]) -> None:
 
 
 def _look_later(place: Place, ids: list[int], queue: Queue = Queue.SHORT) -> None:
-    """The jobs are of no project, so that nobody can cancel one."""
+    """Queue the second look. Its jobs are of no project, so that nobody can cancel one."""
     kind = replace(second_look, queue=queue)
     enqueue_all(
         [
@@ -106,7 +106,10 @@ def _look_later(place: Place, ids: list[int], queue: Queue = Queue.SHORT) -> Non
 
 
 def concerns_of(user: User) -> QuerySet[Concern]:
-    """A class's go to those who may grade it, other practice to teachers, and the rest to every member."""
+    """The concerns that a user is shown.
+
+    A class's go to those who may grade it, other practice to teachers, and the rest to every member.
+    """
     memberships = Membership.objects.filter(user=user)
     teaching = memberships.filter(role__in=_TEACHING).values("project")
     classes = classes_of(user).filter(Q(teachers=user) | Q(project__in=teaching)).values("pk")
@@ -122,7 +125,7 @@ def concerns_of(user: User) -> QuerySet[Concern]:
 
 @transaction.atomic
 def mark_read(*, concern: Concern, actor: User, is_read: bool) -> None:
-    """The first reader's name stays."""
+    """Mark it read or unread. The first reader's name stays."""
     if is_read:
         Concern.objects.filter(pk=concern.pk, read_at=None).update(read_at=timezone.now(), read_by=actor)
     else:

@@ -31,7 +31,7 @@ def record_decision(
 
 
 def last_decision(pile: Pile, actor: User) -> Decision | None:
-    """Hers, on any question of the assignment, since she may have moved on to the next."""
+    """Her latest decision on any question of the assignment, since she may have moved on to the next."""
     hers = Decision.objects.filter(created_by=actor).select_related("question", "edit").order_by("pk")
     if pile.question:
         return hers.filter(question__assignment=pile.question.assignment_id).last()

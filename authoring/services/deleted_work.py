@@ -65,7 +65,7 @@ def replacements(project: Project) -> list[Replacement]:
 
 @transaction.atomic
 def retrain(*, project: Project, actor: User) -> None:
-    """Each item keeps its recipe."""
+    """Train again, each with its own recipe, the items whose models learned from deleted work."""
     by_recipe: dict[str, list[Item]] = {}
     for each in replacements(project):
         if each.needs_training:
@@ -75,7 +75,7 @@ def retrain(*, project: Project, actor: User) -> None:
 
 
 def publish_successors(*, project: Project, seen: list[int], actor: User) -> None:
-    """Only runs whose figures the person has seen, and only in place of a model that was published."""
+    """Replace published models by their successors, if the person has `seen` those runs' figures."""
     for each in replacements(project):
         if each.published and each.successor and each.successor.pk in seen:
             publish(run=each.successor, actor=actor, reason=_REASON)

@@ -38,7 +38,7 @@ from authoring.storage.traces import wipe_traces_after_commit
 
 @transaction.atomic
 def delete_student(*, student: Student, actor: User | None) -> int:
-    """From each of the project's classes that she is in. Returns how many models learned from her."""
+    """Delete her from each of the project's classes. Returns how many models learned from her."""
     project = student.project
     _lock_project(project.pk)
     students = project.students.filter(pk__in=same_student(student))
@@ -59,13 +59,13 @@ def delete_student(*, student: Student, actor: User | None) -> int:
 
 
 def _lock_project(project_id: int) -> None:
-    """The rosters and then the scales, as an import takes them, before any row is read or written."""
+    """Lock the rosters and then the scales, in the order that an import does."""
     lock_rosters(project_id)
     lock_scales(list(Item.objects.filter(project=project_id).values_list("pk", flat=True)))
 
 
 def _practice_of(students: QuerySet[Student]) -> QuerySet[PracticeAttempt]:
-    """What was typed under a name or an id of hers, unless another student goes by that too."""
+    """The practice attempts under a name or an id of hers, unless another student goes by that too."""
     project = students.values("project")[:1]
     said = students.values_list("key", "name", "identifiers__value")
     others = Student.objects.filter(project=project).exclude(pk__in=students)
@@ -87,7 +87,7 @@ def _delete_responses(responses: QuerySet[Response]) -> int:
 
 @transaction.atomic
 def delete_item(*, item: Item, actor: User | None) -> None:
-    """It leaves the assignments that ask it, but for the marks that an LMS gave it."""
+    """Delete an item. Its questions go too, but for those that have an LMS's marks."""
     _lock_project(item.project_id)
     record_deletion(Deletion.Kind.ITEM, Item.objects.filter(pk=item.pk))
     responses = Response.every.filter(item=item)
@@ -103,7 +103,7 @@ def delete_item(*, item: Item, actor: User | None) -> None:
 
 @transaction.atomic
 def delete_question(*, question: Question, actor: User) -> None:
-    """With its class's answers to it. Its item stays in the project."""
+    """Delete a question with its class's answers. Its item stays in the project."""
     assignment = question.assignment
     project = assignment.school_class.project
     _lock_project(project.pk)
@@ -120,7 +120,7 @@ def delete_question(*, question: Question, actor: User) -> None:
 
 @transaction.atomic
 def delete_assignment(*, assignment: Assignment, actor: User | None) -> None:
-    """With its attempts and their files. Its items stay in the project, and its students in the class."""
+    """Delete it with its attempts and their files. Its items and its students stay."""
     project = assignment.school_class.project
     _lock_project(project.pk)
     record_deletion(Deletion.Kind.ASSIGNMENT, Assignment.objects.filter(pk=assignment.pk))
@@ -132,7 +132,7 @@ def delete_assignment(*, assignment: Assignment, actor: User | None) -> None:
 
 @transaction.atomic
 def delete_class(*, school_class: SchoolClass, actor: User | None) -> None:
-    """With its students, its assignments and their files. The items stay in the project."""
+    """Delete it with its students, its assignments and their files. The items stay in the project."""
     project = school_class.project
     _lock_project(project.pk)
     record_deletion(Deletion.Kind.CLASS, SchoolClass.objects.filter(pk=school_class.pk))
@@ -165,7 +165,7 @@ def delete_project(*, project: Project, actor: User | None) -> None:
 
 @transaction.atomic
 def delete_unpublished_models(*, project: Project, actor: User | None, among: Q | None = None) -> int:
-    """Their runs stay, with their reports and the scores that they gave."""
+    """Delete them and give their number. Their runs stay, with their reports and scores."""
     # Locked, so that none is published meanwhile.
     items = project.items.order_by("pk").select_for_update(no_key=True).only("project", "published_run")
     published = [item.published_run_id for item in items if item.published_run_id]
@@ -187,7 +187,7 @@ def replace_models(*, project: Project, successors: list[int], actor: User) -> i
 
 
 def _sweep(project: Project, *, drafts: bool = True) -> None:
-    """A teacher's deleting leaves her colleagues' `drafts` alone."""
+    """Remove what may still hold a copy. A teacher's deleting leaves her colleagues' `drafts` alone."""
     if drafts:
         # A draft is a whole uploaded file, so it may hold a copy of what was deleted.
         uploads = project.imports.filter(kind=Import.Kind.RESPONSES)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from authoring.services.coaching import earns_feedback
 from scoring.grading import JudgedIdea
 
 _BY_SCORES = "The key ideas are there, but people gave lower scores to responses like this one."
@@ -50,3 +49,8 @@ def _in_words(idea: JudgedIdea) -> str:
 
 def _quoted(labels: Iterable[str]) -> str:
     return ", ".join(f"“{label.rstrip('.')}”" for label in labels)
+
+
+def earns_feedback(misconception: bool, *, found: bool, is_top: bool) -> bool:
+    """Whether a student is told an idea's feedback. One that the top score did not need is not missed."""
+    return found if misconception else not (found or is_top)

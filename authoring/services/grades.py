@@ -51,7 +51,7 @@ class Grade:
 
     @property
     def total(self) -> float | None:
-        """None unless it is complete: a part of a total would pass for a low grade."""
+        """The points, or None while any answer is unscored: part of a total would pass for a low grade."""
         return _sum(self.answers) if self.status == "complete" else None
 
 
@@ -79,7 +79,7 @@ def grade_sheet(assignment: Assignment, *, student: Student | None = None) -> Gr
 def grade_sheets(
     assignments: Sequence[Assignment], *, student: Student | None = None, only: Q | None = None
 ) -> list[GradeSheet]:
-    """Five queries, whatever the number of assignments and students. `only` picks among the questions."""
+    """Each assignment's grades, in five queries for any number. `only` picks among the questions."""
     questions = Question.objects.filter(only or Q(), assignment__in=assignments).select_related("item")
     by_id = {each.pk: each for each in questions.defer("item__stimulus")}
     answers = _answers(assignments, by_id)
@@ -99,13 +99,13 @@ def grade_sheets(
 
 
 def mean(points: Iterable[float | None]) -> float | None:
-    """Of those that there are."""
+    """The mean of the values that are not None."""
     known = [each for each in points if each is not None]
     return sum(known) / len(known) if known else None
 
 
 def _answers(assignments: Sequence[Assignment], questions: Mapping[int, Question]) -> dict[int, Answers]:
-    """By attempt. A response that is graded here takes the place of the LMS's mark."""
+    """Each attempt's points, by its id. A response that is graded here replaces the LMS's mark."""
     found: dict[int, Answers] = defaultdict(dict)
     marks = LmsMark.objects.filter(question__assignment__in=assignments).order_by("pk")
     for attempt, question_id, points in marks.values_list("attempt", "question", "points"):
@@ -125,7 +125,7 @@ def _answers(assignments: Sequence[Assignment], questions: Mapping[int, Question
 def answer_of(
     pk: int, attempt: int | None, human: float | None, machine: float | None, *, blank: bool, worth: float = 1
 ) -> QuestionGrade:
-    """A person's score wins over the model's. A question that was skipped needs neither."""
+    """A response's points. A person's score wins over the model's, and a skipped question needs neither."""
     if human is not None:
         return QuestionGrade(round(human * worth, _DECIMALS), "person", attempt, pk)
     if blank:
@@ -176,14 +176,14 @@ def best_answers(attempts: Iterable[Answers], drawn: Collection[int] = ()) -> An
 
 
 def _tied_for_best(attempts: list[Answers]) -> list[Answers]:
-    """In the order of their points, so that nothing depends on which came first."""
+    """The best attempts, sorted by their points so that nothing depends on which came first."""
     top = max(map(_merit, attempts))
     tied = (each for each in attempts if _merit(each) == top)
     return sorted(tied, key=lambda each: [each[pk].points or 0 for pk in sorted(each)], reverse=True)
 
 
 def _joined(attempts: Sequence[Answers], drawn: Collection[int]) -> Answers:
-    """The first, raised by the others."""
+    """The first attempt's answers, each raised to the best of the other attempts."""
     best = dict(attempts[0]) if attempts else {}
     for attempt in attempts[1:]:
         for pk, answer in attempt.items():

@@ -9,7 +9,7 @@ from django.db.models import Count, Min
 from msgspec.structs import replace
 
 from authoring.models import HumanScore, Item, User
-from authoring.services.classrooms import desk_of
+from authoring.services.classrooms import reading_of
 from authoring.services.decisions import first_scores, record_decision
 from authoring.services.idea_marks import mark_idea
 from authoring.services.piles import Pile
@@ -38,11 +38,11 @@ def decide(
     With `points`, the comment becomes a new deduction. `offered` is the score before deductions on her page.
     Any that were graded otherwise since she saw them are a `Conflict`, raised once the rest are saved.
     """
-    if (desk := desk_of(pile, max(responses))) is None:
+    if (reading := reading_of(pile, max(responses))) is None:
         return
-    item, classroom = pile.item, desk.classroom
-    shown = {pk: desk.responses[str(pk)] for pk in sorted(responses) if str(pk) in desk.responses}
-    explanations = classroom.explain(list(map(str, shown)), desk.scores)
+    item, classroom = pile.item, reading.classroom
+    shown = {pk: reading.responses[str(pk)] for pk in sorted(responses) if str(pk) in reading.responses}
+    explanations = classroom.explain(list(map(str, shown)), reading.scores)
     with transaction.atomic():
         scale = lock_scales([item.pk]).get(item.pk, item.scale)
         if points:
@@ -81,13 +81,18 @@ def decide(
 
 
 def mark(*, pile: Pile, responses: Collection[int], idea: str, states: bool, actor: User) -> None:
-    """Her word on one key idea, as a decision that undo takes back."""
-    if (desk := desk_of(pile, max(responses))) is None:
+    """Record whether the responses state a key idea, as a decision that undo takes back."""
+    if (reading := reading_of(pile, max(responses))) is None:
         return
-    own = [pk for pk in responses if str(pk) in desk.responses]
+    own = [pk for pk in responses if str(pk) in reading.responses]
     with transaction.atomic():
         entry, scores = mark_idea(
-            item=pile.item, responses=own, scheme=desk.classroom.scheme, idea=idea, states=states, actor=actor
+            item=pile.item,
+            responses=own,
+            scheme=reading.classroom.scheme,
+            idea=idea,
+            states=states,
+            actor=actor,
         )
         record_decision(pile, actor, scores, edit=entry)
 
@@ -100,7 +105,7 @@ def undone_comment(responses: Collection[int]) -> str:
 
 
 def reusable_comments(item: Item) -> list[tuple[datetime, str]]:
-    """Those most used on this item in the classes that she may see, each with the time of its first use."""
+    """The item's commonest comments in the classes that she may see, each with its first use."""
     used = HumanScore.objects.filter(decisions__item=item, response__in=item.readable_responses)
     counted = used.exclude(comment="").values("comment").annotate(uses=Count("pk"), first=Min("created_at"))
     return [(row["first"], row["comment"]) for row in counted.order_by("-uses", "first")[:MAX_COMMENTS]]

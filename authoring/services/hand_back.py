@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from authoring.models import Assignment, Item, Question, Response, User
 from authoring.models.releases import RegradeRequest
 from authoring.services.answering import hand_in_overdue
-from authoring.services.coaching import earns_feedback, explainers_of
+from authoring.services.feedback import earns_feedback
 from authoring.services.grades import Grade, GradeSheet, QuestionGrade
 from authoring.services.openings import close_quiz
 from authoring.services.reasons import Reasons, reasons_of
 from authoring.services.regrades import MAX_REQUESTS
 from authoring.services.releases import release
 from authoring.services.student_links import make_links
+from authoring.services.student_models import explainers_of
 
 if TYPE_CHECKING:
     from scoring.training import Explanation, IdeaEvidence
@@ -77,7 +78,7 @@ class MarkedPaper:
 def hand_back(
     *, assignment: Assignment, actor: User, shows_reasons: bool, takes_regrades: bool, waive: Collection[int]
 ) -> None:
-    """Release it. That closes its quiz, since one student's results would give the others the answers."""
+    """Release an assignment and close its quiz, since one student's results would give answers away."""
     release(
         assignment=assignment,
         actor=actor,
@@ -91,12 +92,12 @@ def hand_back(
 
 
 def explainers_for(sheet: GradeSheet, patience: float) -> Explainers:
-    """Raises `ModelLoading` if the questions' models take longer than that many seconds to load."""
+    """Raises `ModelLoading` if the questions' models take more than `patience` seconds to load."""
     return explainers_of([question.item for question in sheet.questions if question.item], patience)
 
 
 def papers(sheet: GradeSheet, explainers: Explainers) -> list[MarkedPaper]:
-    """One for each student of the sheet who has handed in."""
+    """A marked paper for each student of the sheet who has handed in."""
     grades = [grade for grade in sheet.grades if grade.answers]
     ids = [each.response_id for grade in grades for each in grade.answers.values() if each.response_id]
     responses, given = Response.objects.in_bulk(ids), reasons_of(ids)
@@ -126,7 +127,7 @@ def papers(sheet: GradeSheet, explainers: Explainers) -> list[MarkedPaper]:
 def _for_student(
     explanation: "Explanation", reasons: Reasons, score: float, item: Item
 ) -> "Explanation | None":
-    """Only what agrees with the mark and with the teacher, and none of the notes that are meant for her."""
+    """The evidence that agrees with the score and with the teacher, without the notes for her."""
     machine = explanation.machine
     is_far = abs(score - machine.score) > (item.max_score - item.min_score) / 2
     if (is_far and not reasons.by_ideas) or any(flag.withholds for flag in machine.flags):

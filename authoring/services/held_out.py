@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.template.defaultfilters import pluralize
 
 from authoring.models import Edit, HumanScore, Item, Prediction, Run
 from authoring.services.set_aside import set_aside
 from authoring.services.values import live_edits
+from authoring.services.wording import counted
 from scoring import InputError
 from scoring.evaluation import Report
 from scoring.items import Response
@@ -153,7 +152,3 @@ def tuning_edits(run: Run) -> list[Edit]:
     scored_at = scores.order_by("pk").values_list("created_at", flat=True).first()
     standing = live_edits(run.item, through=run.last_edit_id)
     return [edit for edit in standing if scored_at and edit.created_at > scored_at]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{intcomma(count)} {noun}{pluralize(count)}"

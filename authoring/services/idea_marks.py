@@ -22,7 +22,7 @@ class Marked(NamedTuple):
 
 
 def mark_id(idea: str, response_id: int) -> str:
-    """A whole response has one mark for an idea. The workbench's marks of a few words have other ids."""
+    """The id of a whole response's one mark for an idea. Marks of a few words have other ids."""
     return f"{idea}-{response_id}"
 
 
@@ -30,7 +30,7 @@ def mark_id(idea: str, response_id: int) -> str:
 def mark_idea(
     *, item: Item, responses: Collection[int], scheme: patterns.Scheme, idea: str, states: bool, actor: User
 ) -> Marked:
-    """It decides for these responses' texts, and replaces an earlier mark. `scheme` is the one she saw."""
+    """Settle an idea for these responses' texts, over any earlier mark. `scheme` is the one she saw."""
     lock_scales([item.pk])
     texts = dict(item.readable_responses.filter(pk__in=responses).order_by("pk").values_list("pk", "text"))
     if not texts:

@@ -34,17 +34,17 @@ class Person(Struct, gc=False, eq=False):
 
     @property
     def words(self) -> frozenset[str]:
-        """Those of her name, or else of her id. A row that names nobody has none."""
+        """The words of her name, or else of her id. A row that names nobody has none."""
         return name_words(self.name or (self.key if self.identifiers else ""))
 
     @property
     def label(self) -> str:
-        """With her id, which tells her from a namesake."""
+        """Her name with her id, which tells her from a namesake."""
         return f"{self.name} ({self.key})" if self.name and self.name != self.key else self.key
 
 
 def describe(identifiers: Mapping[str, str], *, name: str = "", section: str = "", key: str = "") -> Person:
-    """Unless `key` says what to call her, that is her first identifier that people use, or else her name."""
+    """A person from her identifiers. Her `key` defaults to the first that people use, or to her name."""
     own = []
     for kind in KINDS:
         if kind in identifiers and (value := identifiers[kind].strip()[:_MAX_CHARACTERS]):
@@ -54,12 +54,12 @@ def describe(identifiers: Mapping[str, str], *, name: str = "", section: str = "
 
 
 def name_words(name: str) -> frozenset[str]:
-    """The same for "LEE, Ann" as for "Ann Lee"."""
+    """A name's words as a set, so that "LEE, Ann" equals "Ann Lee"."""
     return frozenset(re.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold()))
 
 
 def could_be_one_name(first: str, second: str) -> bool:
-    """One may be missing, or lack a middle name. A single word in common is not enough."""
+    """True if either is blank, or only lacks a middle name. One word in common is not enough."""
     if first == second or not (first and second):
         return True
     shorter, longer = sorted(map(name_words, (first, second)), key=len)
@@ -129,7 +129,7 @@ class Roster:
         return person
 
     def join(self, student: Person, person: Person) -> Person:
-        """She is that student, who gains the name, section and identifiers that she lacked."""
+        """Take a person for a known student, who gains the name, section and identifiers that she lacked."""
         for identifier in person.identifiers:
             if identifier not in self._holders:
                 self._holders[identifier] = student
@@ -176,7 +176,7 @@ class Roster:
 
 
 def stored_people(students: QuerySet[Student]) -> dict[int | None, Sequence[Person]]:
-    """By the id of their class."""
+    """The students with their identifiers, by the id of their class."""
     classes: dict[int | None, list[Person]] = defaultdict(list)
     person = Person("")
     fields = ("pk", "school_class", "key", "name", "section", "identifiers__kind", "identifiers__value")

@@ -47,7 +47,7 @@ def find_invitation(token: str) -> Invitation | None:
 
 
 def gives_nothing(invitation: Invitation, user: User) -> bool:
-    """She has the account, or the membership, already. A link never changes a member's role."""
+    """Whether she has the account, or the membership, already. A link never changes a member's role."""
     if invitation.project:
         return invitation.project.memberships.filter(user=user).exists()
     return not invitation.site_admin

@@ -10,9 +10,10 @@ from django.db.models import Case, Count, Max, Q, QuerySet, When
 from authoring.models import Edit, HumanScore, Item, Project, Response, Run
 from authoring.models.publications import Publication
 from authoring.models.scorings import Scoring
-from authoring.services.held_out import counted, is_usable
+from authoring.services.held_out import is_usable
 from authoring.services.referrals import Tally, tallies
 from authoring.services.samples import reports_of
+from authoring.services.wording import counted
 from scoring.estimators import RECIPE_OUTLINES
 from scoring.evaluation import Readiness
 

@@ -44,6 +44,6 @@ def model_blob_id(run: Run) -> int:
     condition=threading.Condition(),
 )
 def _load(blob_id: int, sha256: str, size: int) -> "tuple[Scorer, int]":
-    """With the room that it takes: enough to limit the number of models, and never too much to be kept."""
+    """A model, and its size in the cache: enough to limit their number, and never too much to keep."""
     room = min(max(size, MAX_STORED_BYTES // _most_models), MAX_STORED_BYTES)
     return scoring.load_model(read_blob(blob_id)), room

@@ -28,7 +28,7 @@ def open_quiz(
     attempts: int = 1,
     seen: str = "",
 ) -> Opening:
-    """Open it, or change when and how often it may be answered."""
+    """Open a quiz, or change when and how often it may be answered."""
     lock(Assignment.objects.filter(pk=assignment.pk))
     _require_questions(assignment)
     # What fell due under the old times is handed in under them.
@@ -53,7 +53,7 @@ def open_quiz(
 
 @transaction.atomic
 def close_quiz(*, assignment: Assignment, actor: User) -> None:
-    """A student's own later closing time still holds."""
+    """Close it now. A student's own later closing time still holds."""
     now = timezone.now().replace(microsecond=0)
     opening = Opening.objects.filter(assignment=assignment)
     if opening.filter(Q(closes_at=None) | Q(closes_at__gt=now)).update(closes_at=now):
@@ -65,7 +65,7 @@ def close_quiz(*, assignment: Assignment, actor: User) -> None:
 def extend(
     *, opening: Opening, student: Student, closes_at: datetime | None, extra_attempts: int, actor: User
 ) -> None:
-    """With no time and no attempts, she has what the others have."""
+    """Give one student a later closing time or more attempts. With neither, her extension is removed."""
     if closes_at or extra_attempts:
         terms = {"closes_at": closes_at, "extra_attempts": extra_attempts}
         Extension.objects.update_or_create(opening=opening, student=student, defaults=terms)

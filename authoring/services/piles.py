@@ -30,7 +30,7 @@ class Pile:
 
 
 class Progress(NamedTuple):
-    """Of one question that is graded here."""
+    """How many responses to one question are graded."""
 
     number: int
     question: Question
@@ -47,7 +47,7 @@ def handed_in(assignment: Assignment) -> QuerySet[Response]:
 
 
 def progress_of(assignment: Assignment) -> list[Progress]:
-    """In the assignment's order. The questions that the LMS marks keep their numbers, and are left out."""
+    """Each question's progress, in order. Those that the LMS marks are left out, but keep their numbers."""
     counts = (
         handed_in(assignment)
         .values_list("item")
@@ -63,7 +63,7 @@ def progress_of(assignment: Assignment) -> list[Progress]:
 
 
 def next_unfinished(progress: list[Progress], after: Question | None = None) -> Progress | None:
-    """The first with something to grade, going round from that question."""
+    """The first question after that one with something to grade, going round at the end."""
     at = next((at + 1 for at, each in enumerate(progress) if each.question == after), 0)
     return next((each for each in progress[at:] + progress[:at] if each.left), None)
 
@@ -79,7 +79,7 @@ class Paper(NamedTuple):
 
 
 def papers_of(assignment: Assignment) -> list[Paper]:
-    """Those of the students who handed in, in the gradebook's order."""
+    """The papers of the students who handed in, in the roster's order."""
     papers: dict[int, Paper] = {}
     rows = (
         handed_in(assignment).select_related("student").defer("text", "groups").annotate(is_ungraded=UNGRADED)

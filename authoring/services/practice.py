@@ -10,8 +10,9 @@ from authoring.models import Item, SchoolClass, User
 from authoring.models.deletions import Deletion
 from authoring.models.practice import PracticeAttempt, PracticeLink
 from authoring.services.audit import audit
-from authoring.services.coaching import Coaching, ModelLoading, coach, get_ready
+from authoring.services.coaching import Coaching, coach
 from authoring.services.concerns import may_disclose_harm, screen_row
+from authoring.services.student_models import ModelLoading, get_ready
 from authoring.storage.deletions import record_deletion
 from authoring.storage.traces import wipe_traces_after_commit
 from scoring import InputError
@@ -42,7 +43,7 @@ def open_practice(*, item: Item, school_class: SchoolClass | None = None, actor:
 
 @transaction.atomic
 def close_practice(*, item: Item, school_class: SchoolClass | None = None, actor: User) -> None:
-    """The link never works again. Its attempts stay."""
+    """End the link for good. Its attempts stay."""
     if item.practice_links.filter(school_class=school_class).delete()[0]:
         audit(actor=actor, project=item.project, action="Revoked a practice link", detail=item.name)
 

@@ -18,7 +18,7 @@ _lock = threading.Lock()
 
 
 def preload(kind: str = "short_answer") -> Future[None]:
-    """Once in a process. The tools take some 300 MB, so a server does not load them merely by starting."""
+    """Load the tools once in a process. They take some 300 MB, so starting a server does not."""
     known: Kind = "paraphrase" if kind == "paraphrase" else "short_answer"
     with _lock:
         if known not in _started:
@@ -27,7 +27,7 @@ def preload(kind: str = "short_answer") -> Future[None]:
 
 
 def _load(kind: Kind) -> None:
-    """By using them once. A failure is left for the page that needs them to meet and report."""
+    """Load the tools by using them once. A failure is left for the page that needs them to report."""
     time.sleep(_SECONDS_FOR_THE_PAGE)
     from scoring import train
 

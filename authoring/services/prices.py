@@ -11,7 +11,7 @@ from django.db.models import F, Max, Q
 from authoring.models import HumanScore, Item, User
 from authoring.models.grading import Deduction
 from authoring.services.audit import audit
-from authoring.services.classrooms import desk_of
+from authoring.services.classrooms import reading_of
 from authoring.services.decisions import record_decision
 from authoring.services.edits import last_entry, store_edits
 from authoring.services.piles import Pile
@@ -70,14 +70,14 @@ def deducted(row: Deduction) -> Deducted:
 
 
 def check_deduction(points: float, scale: Scale) -> None:
-    """Any other would be rounded away."""
+    """Refuse points that are no whole number of the scale's steps, which rounding would undo."""
     if not scale.is_point(scale.maximum - points):
         span = scale.maximum - scale.minimum
         raise InputError(f"A deduction here takes off 0 to {span:g}, in steps of {scale.step:g}.")
 
 
 def readable_deductions(item: Item, reader: User) -> list[Deduction]:
-    """Her own, and those used in the classes that she may see. Any other may name another class's student."""
+    """Her own deductions, and those used in classes that she may see. Others may name a student."""
     scores = HumanScore.objects.filter(response__in=item.readable_responses, basis__isnull=False)
     taken = scores.values_list("basis__deductions", flat=True).distinct()
     used = {each["id"] for deductions in taken for each in deductions or ()}
@@ -85,7 +85,7 @@ def readable_deductions(item: Item, reader: User) -> list[Deduction]:
 
 
 def add_deduction(item: Item, comment: str, points: float, actor: User) -> Deduction:
-    """The same comment at the same price is the same deduction. Lock the item first."""
+    """Find or make the deduction with this comment and price. Lock the item first."""
     if not comment:
         raise InputError("Write a comment that says what the points are taken off for.")
     check_deduction(points, item.scale)
@@ -98,9 +98,9 @@ def add_deduction(item: Item, comment: str, points: float, actor: User) -> Deduc
 
 
 def price_list(pile: Pile, reader: User) -> PriceList:
-    entry, desk, rows = last_entry(pile.item), desk_of(pile), readable_deductions(pile.item, reader)
+    entry, reading, rows = last_entry(pile.item), reading_of(pile), readable_deductions(pile.item, reader)
     return PriceList(
-        desk.classroom.scheme if desk else current_scheme(pile.item),
+        reading.classroom.scheme if reading else current_scheme(pile.item),
         {row.pk: deducted(row) for row in rows},
         frozenset(row.pk for row in rows if row.retired),
         entry,
@@ -118,7 +118,7 @@ def graded_scores(item: Item) -> list[HumanScore]:
 
 
 def rescorings(scores: list[HumanScore], scale: Scale, prices: PriceList) -> list[Rescoring]:
-    """`scores` are from `graded_scores`."""
+    """Those of the `graded_scores` that these prices would change."""
     found = []
     for row in scores:
         if (old := basis_of(row)) and (new := grading.repriced(old, prices.scheme, prices.deductions)) != old:

@@ -18,7 +18,7 @@ from scoring import InputError
 
 
 def provider() -> Provider:
-    """For the code that runs only where one is set up."""
+    """The provider, for code that runs only where one is set up."""
     assert settings.OIDC
     return settings.OIDC
 

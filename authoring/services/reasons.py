@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from authoring.models import HumanScore
-from authoring.services.coaching import earns_feedback
-from authoring.services.feedback import lost_marks
+from authoring.services.feedback import earns_feedback, lost_marks
 from scoring.grading import Basis, Deducted, JudgedIdea
 
 # A reviewer's note is for her colleagues.
@@ -40,7 +39,7 @@ def basis_of(row: HumanScore) -> Basis | None:
 
 
 def reasons_of(response_ids: Collection[int]) -> dict[int, Reasons]:
-    """One query, for those that have a human score. A comment goes only with the score that it explained."""
+    """The reasons for each response's human score, in one query. A comment stays with its own score."""
     rows = HumanScore.objects.filter(
         response__in=list(response_ids), response__human_score__isnull=False, rater=HumanScore.Rater.FIRST
     )

@@ -17,7 +17,7 @@ from authoring.services.scores import lock_scales
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Every response is in exactly one of the last five."""
+    """Where an item's responses stand. Each is in exactly one of the counts after `total`."""
 
     total: int = 0
     by_people: int = 0
@@ -53,7 +53,7 @@ def tallies(items: Sequence[Item], among: Q | None = None) -> dict[int, Tally]:
 
 
 def waiting(items: Sequence[Item]) -> QuerySet[Referral]:
-    """Those that may disclose harm first, then the flagged, then the least confident."""
+    """The unanswered referrals: possible harm first, then the flagged, then the least confident."""
     unanswered = Referral.objects.filter(response__human_score=None, response__machine_score__isnull=False)
     return unanswered.filter(item__in=items, response__replaced=False).order_by(
         F("response__concern").asc(nulls_last=True), "-flagged", "confidence", "pk"
@@ -61,7 +61,7 @@ def waiting(items: Sequence[Item]) -> QuerySet[Referral]:
 
 
 def refer_flagged(item: Item, scores: Iterable[MachineScore]) -> None:
-    """Done as each chunk is stored, so that no flag goes unseen if the scoring is stopped part way."""
+    """Refer a chunk's flagged scores at once, so that none goes unseen if the scoring is stopped."""
     concerns = _concerns(item)
     flagged = (
         Referral(response_id=row.response_id, item=item, flagged=True, confidence=row.confidence)

@@ -21,7 +21,7 @@ MAX_REASON_CHARACTERS = 2000
 
 @transaction.atomic
 def ask_for_regrade(*, question: Question, student: Student, reason: str) -> RegradeRequest:
-    """While a request waits, a further one adds to its reason."""
+    """Store a request. While one waits for a reply, a further one adds to its reason."""
     lock(Student.objects.filter(pk=student.pk))
     if not Release.objects.filter(assignment=question.assignment_id, takes_regrades=True).exists():
         raise InputError("Your teacher is not taking requests here just now. Speak to your teacher.")
@@ -51,9 +51,9 @@ def ask_for_regrade(*, question: Question, student: Student, reason: str) -> Reg
 def reply_to_regrade(
     *, request: RegradeRequest, response: Response, score: float, reply: str, actor: User, seen: str = ""
 ) -> None:
-    """The score becomes a person's even where it stays the same, since she has now checked it.
+    """Reply, and store the score as a person's even where it stays the same.
 
-    The comments that explained the old score go with it, if it changes.
+    If it changes, the comments that explained the old score are no longer shown.
     """
     lock_scales([response.item_id])
     request.refresh_from_db()

@@ -56,7 +56,7 @@ def release(
 
 @transaction.atomic
 def take_back(*, assignment: Assignment, actor: User) -> None:
-    """Students see no results again. Their regrade requests stay."""
+    """Hide the results from students again. Their regrade requests stay."""
     lock(Assignment.objects.filter(pk=assignment.pk))
     if Release.objects.filter(assignment=assignment).delete()[0]:
         project = assignment.school_class.project
@@ -65,7 +65,7 @@ def take_back(*, assignment: Assignment, actor: User) -> None:
 
 
 def released_sheet(assignment: Assignment, *, student: Student | None = None) -> GradeSheet | None:
-    """What may leave the teacher's hands. None unless the assignment is released."""
+    """The grades that students and the LMS may have. None unless the assignment is released."""
     if not Release.objects.filter(assignment=assignment).exists():
         return None
     return sheets_for_students([assignment], student=student)[0]

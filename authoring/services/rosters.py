@@ -32,7 +32,7 @@ _OWN_FIELDS = ("name", "section", "withdrawn")
 
 
 def lock_rosters(project_id: int) -> None:
-    """One import or change of a roster at a time in a project, or each would find the same student new."""
+    """Let one import or roster change run at a time in a project, or both would add the same student."""
     lock(Project.objects.filter(pk=project_id))
 
 
@@ -67,7 +67,7 @@ def enrol(*, school_class: SchoolClass, people: Sequence[Person], actor: User | 
 
 
 def same_student(student: Student) -> list[int]:
-    """Her own row, and those that an identifier says are hers in the project's other classes."""
+    """The ids of her row, and of the rows that an identifier says are hers in the project's classes."""
     students = Student.objects.filter(project=student.project_id)
     holders = Identifier.objects.filter(value__in=student.identifiers.values("value")).values("student")
     people = [each for stored in stored_people(students.filter(pk__in=holders)).values() for each in stored]
@@ -81,7 +81,7 @@ def same_student(student: Student) -> list[int]:
 
 
 def likely_twins(people: Iterable[Person]) -> list[tuple[Person, Person]]:
-    """Pairs of one name whom no identifier tells apart."""
+    """Pairs of students of one name whom no identifier tells apart."""
     named = defaultdict(list)
     for person in people:
         if words := person.words:
@@ -123,7 +123,7 @@ def join_students(*, student: Student, other: Student, actor: User) -> None:
 
 
 def student_fields(student: Student) -> dict[str, Any]:
-    """What a teacher may correct. Of two identifiers of a kind, the first."""
+    """The fields that a teacher may correct. Of two identifiers of a kind, it has the first."""
     identifiers = dict(student.identifiers.order_by("-pk").values_list("kind", "value"))
     own = {name: getattr(student, name) for name in _OWN_FIELDS}
     return own | {kind: identifiers.get(kind, "") for kind in IDENTIFIER_KINDS}

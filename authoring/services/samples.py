@@ -89,7 +89,7 @@ def _evaluated(scale: Scale, human: tuple[float, ...], machine: tuple[float, ...
 
 
 def unseen_responses(run: Run) -> QuerySet[Response]:
-    """Those whose scores the run did not learn from. Any that were scored since stay in the draw."""
+    """The responses whose scores the run did not learn from, even if they were scored since."""
     known = HumanScore.objects.filter(response=OuterRef("pk"), pk__lte=run.last_score_id)
     return run.item.responses.filter(Q(human_score=None) | ~Exists(known))
 
@@ -99,7 +99,7 @@ def can_sample(run: Run) -> bool:
 
 
 def start_sample(*, run: Run, size: int, actor: User) -> Job:
-    """A run gets one sample, so that nobody can draw again until the figure pleases."""
+    """Queue a run's only sample, so that nobody can draw again until the figure pleases."""
     if run.sample_given_up or run.blind_scores.exists():
         raise InputError("This run has had its blind sample already.")
     model_blob_id(run)

@@ -20,7 +20,7 @@ def standing_scores(responses: Collection[int]) -> dict[int, HumanScore]:
 
 
 def scores_version(standing: Mapping[int, HumanScore]) -> str:
-    """A response that it does not name was seen with no score."""
+    """The version of these scores. A response that it does not name was seen with no score."""
     return version_of(_values(standing))
 
 
@@ -34,7 +34,7 @@ def giver(row: HumanScore, reader: User) -> str:
 def free_to_score(
     responses: Sequence[Response], *, score: float, comment: str | None, seen: str, actor: User
 ) -> tuple[list[Response], Conflict | None]:
-    """Those whose scores are as she saw them, and the conflict over any that now differ from hers.
+    """The responses whose scores are as she saw them, and the conflict over any others.
 
     Call this with the item locked.
     """

@@ -74,7 +74,7 @@ def add_human_scores(rows: Sequence[HumanScore]) -> None:
 
 @transaction.atomic
 def add_machine_scores(rows: Sequence[MachineScore]) -> None:
-    """A second row for a response from the same scoring, or without one from the same run, is dropped."""
+    """Store scores. A response's second from one scoring, or with none from one run, is dropped."""
     MachineScore.objects.bulk_create(rows, batch_size=_CHUNK, ignore_conflicts=True)
     _refresh_each([row.response_id for row in rows])
 

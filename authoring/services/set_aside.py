@@ -15,7 +15,7 @@ def in_test_set(response: Response) -> bool:
 
 
 def set_aside(item: Item, responses: Sequence[items.Response]) -> set[str]:
-    """The ids of those in it. Unscored ones are too, so that none was seen before it got its score."""
+    """The ids of those in the test set, unscored ones too, so that none is seen before it is scored."""
     if not has_test_set(item):
         return set()
     return {each.id for each in responses if evaluation.is_set_aside(each.id, each.text)}

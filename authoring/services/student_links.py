@@ -14,7 +14,7 @@ def roster_with_links(school_class: SchoolClass) -> list[Student]:
 
 
 def make_links(*, school_class: SchoolClass, actor: User) -> None:
-    """For those who never had one. A revoked link stays revoked."""
+    """Make a link for each student who never had one. A revoked link stays revoked."""
     lacking = school_class.students.filter(withdrawn=False, link=None)
     links = [StudentLink(student=student, created_by=actor) for student in lacking]
     StudentLink.objects.bulk_create(links, ignore_conflicts=True)
@@ -24,7 +24,7 @@ def make_links(*, school_class: SchoolClass, actor: User) -> None:
 def replace_links(
     *, school_class: SchoolClass, students: QuerySet[Student], actor: User, revoke: bool
 ) -> None:
-    """Their links never work again. Each gets a new one, unless this is to `revoke` them."""
+    """End the students' links for good. Each gets a new one, unless this is to `revoke` them."""
     links = [
         StudentLink(student=student, token=None if revoke else new_link_token(), created_by=actor)
         for student in students

@@ -9,7 +9,7 @@ from scoring import items, patterns
 
 
 def item_value(item: Item) -> items.Item:
-    """Its id is the item's name, as in the user's files."""
+    """An item as `scoring` takes it. Its id is the item's name, as in the user's files."""
     return items.Item(
         id=item.name,
         scale=item.scale,

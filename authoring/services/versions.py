@@ -30,7 +30,7 @@ class Difference:
 
 
 class Conflict(Exception):
-    """Sending the same write with `version` in place of the one that it had overrules the other change."""
+    """Somebody else changed what a write changes. Sending it again with `version` overrules them."""
 
     def __init__(self, differences: Sequence[Difference], version: str) -> None:
         labels = ", ".join(difference.label for difference in differences)
@@ -53,13 +53,13 @@ def changed_since(seen: str, values: Mapping[str, object]) -> set[str]:
 
 
 def conflict(seen: str, stored: Mapping[str, object], differences: Sequence[Difference]) -> Conflict:
-    """Its version has seen the values that differ, and no others, so that their changes are still kept."""
+    """A `Conflict` whose version overrules only these differences, so that other changes are kept."""
     now = _fingerprints(seen) | {each.name: _fingerprint(stored[each.name]) for each in differences}
     return Conflict(differences, " ".join(f"{name}:{mark}" for name, mark in now.items()))
 
 
 def require_seen(seen: str, stored: object, difference: Difference) -> None:
-    """For a write that replaces one value, which the version calls `difference.name`."""
+    """Raise a `Conflict` if the one value that a write replaces has changed since it was `seen`."""
     if changed_since(seen, {difference.name: stored}) and difference.theirs != difference.yours:
         raise conflict(seen, {difference.name: stored}, [difference])
 
@@ -105,7 +105,7 @@ def _fingerprint(value: object) -> str:
 
 
 def _plain(value: object) -> str:
-    """The same for a stored value as for that value back from a form, which trims it and sends CRLF."""
+    """A value as text that is the same after a trip through a form, which trims it and sends CRLF."""
     if isinstance(value, Model):
         value = value.pk
     if isinstance(value, float):

@@ -12,7 +12,7 @@ from authoring.views.paging import paginate
 
 
 def graded_classes(request: Request) -> QuerySet[SchoolClass]:
-    """Those that she may grade, the newest first, each with its `size`."""
+    """The classes that she may grade, the newest first, each with its `size`."""
     grading = request.user.memberships.filter(role__in=(Role.ADMIN, Role.TEACHER)).values("project")
     own = visible_classes(request).filter(Q(project__in=grading) | Q(pk__in=request.user.classes.all()))
     rows = own.select_related("project").annotate(size=Count("students", filter=Q(students__withdrawn=False)))

@@ -14,7 +14,7 @@ from authoring.services.deletion import (
     delete_unpublished_models,
     replace_models,
 )
-from authoring.services.held_out import counted
+from authoring.services.wording import counted
 from scoring import InputError
 
 

@@ -8,6 +8,7 @@ from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from authoring.forms.errors import first_error
 from authoring.forms.exports import DownloadForm, standing_imports
 from authoring.forms.numbers import number
 from authoring.models import Run
@@ -55,7 +56,7 @@ def download(request: Request, project_id: int) -> HttpResponseBase:
     form = DownloadForm(request.GET, request=request, project=project)
     try:
         if not form.is_valid():
-            raise InputError(str(next(iter(form.errors.values()))[0]))
+            raise InputError(first_error(form))
         return download_table(request, project, form.cleaned_data)
     except InputError as error:
         messages.error(request, str(error))

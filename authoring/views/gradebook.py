@@ -58,7 +58,7 @@ def student(request: Request, student_id: int) -> HttpResponse:
 
 
 def _share(grades: tuple[Grade, ...]) -> float | None:
-    """Of the points in her complete grades. Work that is missing or not yet graded is left out."""
+    """Her share of the possible points. Work that is missing or not yet graded is left out."""
     complete = [grade for grade in grades if grade.total is not None]
     possible = sum(grade.possible for grade in complete)
     return sum(grade.total or 0 for grade in complete) / possible if possible else None

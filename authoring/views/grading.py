@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import replace_url, trigger_client_event
 
+from authoring.forms.errors import valid
 from authoring.forms.grading import DecisionForm, IdeaVerdictForm, PlaceForm, UndoForm
-from authoring.forms.review import valid
 from authoring.permissions import Request, get_assignment
 from authoring.services import decisions, grading
 from authoring.services.classrooms import read_ahead

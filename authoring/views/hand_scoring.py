@@ -9,14 +9,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
+from authoring.forms.errors import valid
 from authoring.forms.numbers import number
-from authoring.forms.review import QueuedScoreForm, valid
+from authoring.forms.review import QueuedScoreForm
 from authoring.models import HumanScore, Item, Response
 from authoring.permissions import ALLOWED, Action, Request, get_item, get_run, readable, require
-from authoring.services.held_out import counted
 from authoring.services.holds import hand_out
 from authoring.services.referrals import score_referred, waiting
 from authoring.services.samples import blind_version, score_blind
+from authoring.services.wording import counted
 from authoring.views.refusals import refusal_as_message
 
 

@@ -10,19 +10,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from authoring.forms.errors import first_error
 from authoring.forms.numbers import number
-from authoring.forms.quizzes import ReleaseForm, ReplyForm, first_error
+from authoring.forms.quizzes import ReleaseForm, ReplyForm
 from authoring.models import Response
 from authoring.models.quizzes import DraftAnswer, Opening
 from authoring.models.releases import RegradeRequest, Release
 from authoring.permissions import Request, fetch_in_class, get_assignment, get_student
 from authoring.services import hand_back as service
 from authoring.services import releases
-from authoring.services.coaching import ModelLoading
 from authoring.services.grades import grade_sheet
 from authoring.services.reasons import reasons_of
 from authoring.services.regrades import reply_to_regrade
 from authoring.services.score_versions import scores_version, standing_scores
+from authoring.services.student_models import ModelLoading
 from authoring.services.versions import version_of
 from authoring.views.paging import paginate
 from scoring import InputError

@@ -14,7 +14,7 @@ from authoring.forms.numbers import number
 from authoring.jobs.status import status_of
 from authoring.models.language_model import Consent
 from authoring.permissions import Action, Request, get_item, get_project, get_run, require_site_admin
-from authoring.services.classrooms import desk_of
+from authoring.services.classrooms import reading_of
 from authoring.services.language_model import drafting, endpoints
 from authoring.services.language_model.asking_in_grading import last_asking, start_asking
 from authoring.services.language_model.budget import calls_left, this_month
@@ -128,16 +128,16 @@ def ask_in_grading(request: Request, **keys: int) -> HttpResponse:
     """The line above the grading page, which keeps itself up to date."""
     pile = get_pile(request, **keys)
     endpoint = endpoints.project_endpoint(pile.item.project_id)
-    if not (endpoint and (desk := desk_of(pile))):
+    if not (endpoint and (reading := reading_of(pile))):
         return HttpResponse()
     if request.method == "POST":
-        start_asking(item=pile.item, desk=desk, calls=_calls(request), actor=request.user)
-    job = last_asking(pile.item, desk)
+        start_asking(item=pile.item, reading=reading, calls=_calls(request), actor=request.user)
+    job = last_asking(pile.item, reading)
     status = job and status_of(job)
     context = {
         "endpoint": _shown(endpoint),
-        "desk": desk,
-        "count": desk.classroom.unanswered,
+        "reading": reading,
+        "count": reading.classroom.unanswered,
         "left": calls_left(pile.item.project_id),
         "status": status,
         "shortfall": job and (job.error or job.result.get("shortfall")),

@@ -16,8 +16,9 @@ from authoring.models import Item, SchoolClass
 from authoring.models.practice import PracticeLink
 from authoring.permissions import Action, Request, get_item, visible_classes
 from authoring.services import practice as service
-from authoring.services.coaching import Coaching, ModelLoading, get_ready, troubles
-from authoring.services.held_out import counted
+from authoring.services.coaching import Coaching
+from authoring.services.student_models import ModelLoading, get_ready, troubles
+from authoring.services.wording import counted
 from authoring.templatetags.pages import Highlight
 from authoring.templatetags.paraphrase import response_marks
 from authoring.views.errors import problem

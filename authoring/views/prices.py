@@ -13,7 +13,6 @@ from authoring.forms.prices import PricesForm
 from authoring.models import Assignment
 from authoring.permissions import Request
 from authoring.services.classrooms import hide_names
-from authoring.services.held_out import counted
 from authoring.services.piles import Pile
 from authoring.services.prices import (
     NO_CLASS,
@@ -26,6 +25,7 @@ from authoring.services.prices import (
 )
 from authoring.services.reasons import basis_of
 from authoring.services.versions import version_of
+from authoring.services.wording import counted
 from authoring.views.piles import get_pile, pile_context
 from scoring import grading
 

@@ -17,11 +17,12 @@ from authoring.models.runs import unfinished_samples
 from authoring.permissions import Action, Request, get_item, get_project, get_run, readable
 from authoring.services import publishing
 from authoring.services.comparing import compare
-from authoring.services.held_out import counted, finished_runs, report_of
+from authoring.services.held_out import finished_runs, report_of
 from authoring.services.item_status import item_statuses, items_by_name
 from authoring.services.recipes import time_to_retrain
 from authoring.services.samples import reports_of
 from authoring.services.training import start_training
+from authoring.services.wording import counted
 from authoring.views.charts import Reading, qwk_chart
 from authoring.views.paging import paginate
 from authoring.views.refusals import refusal_as_message

@@ -13,7 +13,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from authoring.forms.review import valid
+from authoring.forms.errors import valid
 from authoring.forms.scorings import SampleForm
 from authoring.models import Run
 from authoring.permissions import Action, Request, get_project, get_run

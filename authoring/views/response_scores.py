@@ -7,7 +7,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from authoring.forms.review import ScoreForm, valid
+from authoring.forms.errors import valid
+from authoring.forms.review import ScoreForm
 from authoring.models import HumanScore, MachineScore
 from authoring.models.runs import unfinished_samples
 from authoring.permissions import Request, get_response

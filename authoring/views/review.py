@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from authoring.forms.review import QueueForm, VerdictForm, idea_labels, valid
+from authoring.forms.errors import valid
+from authoring.forms.review import QueueForm, VerdictForm, idea_labels
 from authoring.models import Item, Prediction, Project
 from authoring.models.review import Verdict
 from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project, readable

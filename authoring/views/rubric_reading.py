@@ -8,8 +8,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from authoring.forms.errors import valid
 from authoring.forms.numbers import number
-from authoring.forms.review import valid
 from authoring.models import Item
 from authoring.permissions import Action, Request, get_item
 from authoring.services import edits

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from authoring.forms.review import valid
+from authoring.forms.errors import valid
 from authoring.forms.scorings import BudgetForm
 from authoring.jobs.status import status_of
 from authoring.models import MachineScore

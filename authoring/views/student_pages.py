@@ -10,15 +10,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from authoring.forms.quizzes import AnswersForm, RegradeForm, first_error
+from authoring.forms.errors import first_error
+from authoring.forms.quizzes import AnswersForm, RegradeForm
 from authoring.models import Assignment, Student
 from authoring.models.releases import Release
 from authoring.services.allowances import Allowance, allowance_of, allowances
 from authoring.services.answering import answer_boxes, hand_in_overdue, save_answers
-from authoring.services.coaching import PATIENCE_SECONDS, ModelLoading
+from authoring.services.coaching import PATIENCE_SECONDS
 from authoring.services.hand_back import Explainers, explainers_for, papers
 from authoring.services.regrades import MAX_REASON_CHARACTERS, ask_for_regrade
 from authoring.services.releases import sheets_for_students
+from authoring.services.student_models import ModelLoading
 from authoring.views.student_access import Visit, for_student
 from scoring import InputError
 from scoring.items import MAX_RESPONSE_CHARACTERS
@@ -100,7 +102,7 @@ def _assignments(student: Student) -> QuerySet[Assignment]:
 
 
 def _release_for(assignment: Assignment, allowance: Allowance | None) -> Release | None:
-    """Her results stay shut for as long as she could still use them in an answer."""
+    """The release, if she may see it. Her results stay shut while she could still answer."""
     return getattr(assignment, "release", None) if allowance is None or allowance.is_over else None
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from authoring.permissions import Request, get_assignment
-from authoring.services.classrooms import Desk, desk_of, doubts_of
+from authoring.services.classrooms import PileReading, doubts_of, reading_of
 from authoring.services.grades import grade_sheet, mean
 from authoring.services.piles import Pile, progress_of
 from authoring.services.reasons import reasons_of
@@ -41,22 +41,22 @@ def summary(request: Request, **keys: int) -> HttpResponse:
     if not request.htmx:
         return render(request, "grading/summary.html", context)
     context |= {"total": pile.responses.count(), "brief": "brief" in request.GET}
-    if desk := desk_of(pile):
-        context |= _findings(pile, desk)
+    if reading := reading_of(pile):
+        context |= _findings(pile, reading)
     return render(request, "grading/findings.html", context)
 
 
-def _findings(pile: Pile, desk: Desk) -> dict[str, Any]:
-    scores, rows, scale = desk.scores, desk.responses, pile.item.scale
-    found = desk.classroom.summary(scores)
+def _findings(pile: Pile, reading: PileReading) -> dict[str, Any]:
+    scores, rows, scale = reading.scores, reading.responses, pile.item.scale
+    found = reading.classroom.summary(scores)
     counts = Counter(map(scale.nearest, scores.values()))
     reasons = reasons_of([row.pk for row in rows.values()])
     taken = Counter(each for why in reasons.values() for each in why.deductions)
     return {
         "summary": found,
-        "is_final": desk.is_final,
-        "notice": desk.classroom.notice,
-        "doubts": len(doubts_of(pile, desk)),
+        "is_final": reading.is_final,
+        "notice": reading.classroom.notice,
+        "doubts": len(doubts_of(pile, reading)),
         "size": len(rows),
         "graded": len(scores),
         "ungraded": len(rows) - len(scores),

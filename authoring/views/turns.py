@@ -12,7 +12,7 @@ from authoring.models.grading import Deduction
 from authoring.models.runs import unfinished_samples
 from authoring.permissions import Request
 from authoring.services import grading
-from authoring.services.classrooms import Desk, desk_of, doubts_of, read_ahead
+from authoring.services.classrooms import PileReading, doubts_of, read_ahead, reading_of
 from authoring.services.decisions import last_decision
 from authoring.services.piles import UNGRADED, Pile, next_unfinished, papers_of
 from authoring.services.prices import readable_deductions
@@ -56,30 +56,30 @@ def turn_context(request: Request, pile: Pile, place: Context, context: Context)
         elsewhere = decision.question if pile.question and decision.question != pile.question else None
         undo = Pile(pile.item, elsewhere or pile.question).url("grade_undo")
         context |= {"decision": decision, "given": list(decision.scores.all()), "undo_url": undo}
-    if ("paper" in context and not show) or not (desk := desk_of(pile, next(iter(show), None))):
+    if ("paper" in context and not show) or not (reading := reading_of(pile, next(iter(show), None))):
         return context
-    if desk.is_final and (upcoming := context.get("unfinished")) and upcoming.question != pile.question:
+    if reading.is_final and (upcoming := context.get("unfinished")) and upcoming.question != pile.question:
         read_ahead(Pile(upcoming.question.item, upcoming.question))
-    later = [key for key in map(str, place["later"][-_MOST_PUT_OFF:]) if key in desk.responses]
-    doubts = doubts_of(pile, desk)
-    context |= {"is_final": desk.is_final, "notice": desk.classroom.notice, "doubts": len(doubts)}
+    later = [key for key in map(str, place["later"][-_MOST_PUT_OFF:]) if key in reading.responses]
+    doubts = doubts_of(pile, reading)
+    context |= {"is_final": reading.is_final, "notice": reading.classroom.notice, "doubts": len(doubts)}
     if place["doubts"]:
         context["later"] = joined(later)
         if doubt := next((each for each in doubts if each.responses[0] not in later), None):
             context |= {
                 "doubt": doubt,
-                "text": desk.responses[doubt.responses[0]].text,
+                "text": reading.responses[doubt.responses[0]].text,
                 "put_off": joined([*later, doubt.responses[0]]),
             }
         return context
-    standing = standing_scores([row.pk for row in desk.responses.values()])
+    standing = standing_scores([row.pk for row in reading.responses.values()])
     if not show and (
         first := pile.responses.filter(UNGRADED, concern__isnull=False).exclude(pk__in=later).first()
     ):
         show = [first.pk]
-    context |= _group(request, pile, desk, standing, list(map(str, show)), later, undone=place["undone"])
+    context |= _group(request, pile, reading, standing, list(map(str, show)), later, undone=place["undone"])
     if decision and decision.prices is None and "paper" not in context:
-        context |= _clash(request, desk, standing, context["given"])
+        context |= _clash(request, reading, standing, context["given"])
     return context
 
 
@@ -117,7 +117,7 @@ def _paper(pile: Pile, student_id: int, context: Context) -> Context:
 def _group(
     request: Request,
     pile: Pile,
-    desk: Desk,
+    reading: PileReading,
     standing: dict[int, HumanScore],
     show: list[str],
     later: list[str],
@@ -126,9 +126,9 @@ def _group(
 ) -> Context:
     bases = {str(pk): basis for pk, row in standing.items() if (basis := basis_of(row))}
     # Suggestions learn the scores before deductions, or a deduction would come off twice.
-    scores = desk.scores | {key: basis.before for key, basis in bases.items()}
+    scores = reading.scores | {key: basis.before for key, basis in bases.items()}
     put_off = [key for key in later if key not in scores]
-    group = desk.classroom.next_group(scores, show=show, later=put_off)
+    group = reading.classroom.next_group(scores, show=show, later=put_off)
     if group is None:
         return {"later": joined(put_off)}
     shown = _keys(group)
@@ -137,15 +137,15 @@ def _group(
     )
     if blind := set(map(str, sampled)):
         if not (others := [key for key in shown if key not in blind]):
-            return _blind(desk, standing, shown[0], put_off)
-        group = desk.classroom.next_group(scores, show=others) or group
+            return _blind(reading, standing, shown[0], put_off)
+        group = reading.classroom.next_group(scores, show=others) or group
         shown = _keys(group)
-    precedent = desk.responses.get(group.precedent or "")
+    precedent = reading.responses.get(group.precedent or "")
     again, alike = standing.get(int(shown[0])), standing.get(precedent.pk) if precedent else None
     repeats = (
         precedent
         and len(group.wordings) == 1
-        and _plain(precedent.text) == _plain(desk.responses[shown[0]].text)
+        and _plain(precedent.text) == _plain(reading.responses[shown[0]].text)
     )
     like = bases.get(shown[0] if again else group.precedent if repeats and group.precedent else "")
     taken = {each.id for each in like.deductions} if like else set()
@@ -155,7 +155,9 @@ def _group(
     comment = grading.undone_comment(list(map(int, shown))) if undone else ""
     return {
         "group": group,
-        "wordings": [(each, desk.responses[each.responses[0]].text, _ideas(each)) for each in group.wordings],
+        "wordings": [
+            (each, reading.responses[each.responses[0]].text, _ideas(each)) for each in group.wordings
+        ],
         "shown": joined(shown),
         "queue": joined(dict.fromkeys([*shown, *(key for key in show if key not in scores)])),
         "size": len(shown),
@@ -180,11 +182,11 @@ def _keys(group: "ResponseGroup") -> list[str]:
     return [key for wording in group.wordings for key in wording.responses]
 
 
-def _blind(desk: Desk, standing: dict[int, HumanScore], key: str, put_off: list[str]) -> Context:
+def _blind(reading: PileReading, standing: dict[int, HumanScore], key: str, put_off: list[str]) -> Context:
     """A response of an unfinished blind sample comes alone, with nothing that could sway her."""
     again = standing.get(int(key))
     return {
-        "blind": desk.responses[key],
+        "blind": reading.responses[key],
         "again": again,
         "seen": scores_version({again.response_id: again} if again else {}),
         "later": joined(put_off),
@@ -213,16 +215,18 @@ def _chips(item: Item, reader: User, taken: set[int]) -> list[Chip]:
     return [Chip(each[1], key, each[2]) for each, key in keyed if each]
 
 
-def _clash(request: Request, desk: Desk, standing: dict[int, HumanScore], given: list[HumanScore]) -> Context:
+def _clash(
+    request: Request, reading: PileReading, standing: dict[int, HumanScore], given: list[HumanScore]
+) -> Context:
     """A response that was graded unlike one of those that she has just graded."""
     keys = {str(row.response_id) for row in given}
     scores = {str(pk): row.score for pk, row in standing.items() if row.score is not None}
-    clashes = [clash for clash in desk.classroom.clashes(scores) if keys & {clash.higher, clash.lower}]
-    pairs = [(desk.responses[clash.higher], desk.responses[clash.lower]) for clash in clashes[:1]]
+    clashes = [clash for clash in reading.classroom.clashes(scores) if keys & {clash.higher, clash.lower}]
+    pairs = [(reading.responses[clash.higher], reading.responses[clash.lower]) for clash in clashes[:1]]
     rows = [row for pair in pairs for row in pair]
     return {
         "clashes": pairs,
-        # One that has changed since the desk was read is left out, and so counts as not seen.
+        # One that has changed since the pile was read is left out, and so counts as not seen.
         "clash_seen": scores_version(
             {r.pk: standing[r.pk] for r in rows if standing[r.pk].score == r.human_score}
         ),

@@ -57,11 +57,11 @@ from .rosters import read_roster as read_roster
 from .rubrics import RubricDocument as RubricDocument
 from .rubrics import read_rubric_document as read_rubric_document
 from .rubrics import split_rubric as split_rubric
+from .table_files import read_table as read_table
+from .table_files import read_tables as read_tables
 from .tables import Problem as Problem
 from .tables import Table as Table
 from .tables import Widening as Widening
-from .tables import read_table as read_table
-from .tables import read_tables as read_tables
 from .tables import to_cell as to_cell
 from .writing import XLSX_TYPE as XLSX_TYPE
 from .writing import write_csv as write_csv

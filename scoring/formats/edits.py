@@ -7,7 +7,7 @@ from scoring.formats.cells import one_line, quoted
 from scoring.formats.files import StrPath, read_file
 from scoring.formats.headings import fold_heading
 from scoring.formats.item_file import is_item_file, item_from_bytes
-from scoring.formats.tables import choose_table, read_tables
+from scoring.formats.table_files import choose_table, read_tables
 from scoring.patterns.classes import split_list
 from scoring.patterns.edits import DecideAlternative, Edit
 

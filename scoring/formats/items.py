@@ -9,7 +9,8 @@ from scoring.formats.files import StrPath
 from scoring.formats.headings import fold_heading
 from scoring.formats.markup import is_about_markup, plain_text
 from scoring.formats.scales import gives_half_marks
-from scoring.formats.tables import Problem, Table, read_table
+from scoring.formats.table_files import read_table
+from scoring.formats.tables import Problem, Table
 from scoring.items import MAX_SCORE_POINTS, Item, Kind, Scale
 
 MAX_NAME_CHARACTERS = 200

@@ -12,7 +12,8 @@ from scoring.formats.headings import count_known_headings, fold_heading, is_pers
 from scoring.formats.identities import filled_column, with_students
 from scoring.formats.markup import plain_text
 from scoring.formats.moodle import moodle_columns
-from scoring.formats.tables import SHEET_HEADING, Table
+from scoring.formats.table_files import SHEET_HEADING
+from scoring.formats.tables import Table
 
 RESULTS = (
     "machine_score",

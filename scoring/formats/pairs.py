@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from scoring.formats.files import StrPath
 from scoring.formats.layouts import score_columns
-from scoring.formats.tables import Table, read_table
+from scoring.formats.table_files import read_table
+from scoring.formats.tables import Table
 
 
 class Pair(Struct, frozen=True):

@@ -9,7 +9,8 @@ from scoring.formats.files import check_size
 from scoring.formats.headings import count_known_headings
 from scoring.formats.pasted_cells import guess_header
 from scoring.formats.pasted_lines import line_rows
-from scoring.formats.tables import Table, build_table
+from scoring.formats.table_files import build_table
+from scoring.formats.tables import Table
 
 NAME = "Pasted text"
 

@@ -15,7 +15,8 @@ from scoring.formats.files import StrPath, read_file
 from scoring.formats.items import is_items_table
 from scoring.formats.layouts import guess_columns
 from scoring.formats.moodle import join_reports
-from scoring.formats.tables import Table, Value, choose_table, read_tables
+from scoring.formats.table_files import choose_table, read_tables
+from scoring.formats.tables import Table, Value
 from scoring.items import Item, Response
 
 

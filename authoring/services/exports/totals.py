@@ -36,7 +36,7 @@ def assignment_totals(sheet: GradeSheet) -> Totals:
 
 
 def item_totals(items: Sequence[Item], classes: QuerySet[SchoolClass], batch: Import | None = None) -> Totals:
-    """Over some items, whichever assignments ask them, and with their responses of no class.
+    """Students' totals over some items, in any assignment or in none.
 
     Where these are all the items of an assignment, the LMS's marks for its other questions count too.
     """
@@ -83,7 +83,7 @@ def _people(students: QuerySet[Student]) -> dict[int | None, Person]:
 
 
 def _joined(parts: Mapping[Person, list[Answers]]) -> dict[Person, list[Answers]]:
-    """A student has a row in each of her classes. An identifier joins them, but no list number does."""
+    """Join a student's rows from several classes by her identifiers, though never by a list number."""
     roster = Roster()
     firsts: dict[Person, Person] = {}
     joined: dict[Person, list[Answers]] = defaultdict(list)
@@ -146,7 +146,7 @@ def gradebook_entries(totals: Totals, *, with_feedback: bool) -> list[GradebookE
 
 
 def identity(person: Person) -> Identity:
-    """Of two identifiers of a kind, the first."""
+    """A person as a gradebook file names her. Of two identifiers of a kind, it has the first."""
     first = {kind: value for kind, value in reversed(person.identifiers) if kind in IDENTIFIER_KINDS}
     return Identity(**first, name=person.name, section=person.section)
 

@@ -29,7 +29,7 @@ _FIELDS = (
 Value = TypeVar("Value")
 
 
-class Stored(Struct, gc=False):
+class KnownResponse(Struct, gc=False):
     pk: int
     item: int
     key: str
@@ -43,7 +43,7 @@ class Stored(Struct, gc=False):
 
 
 class FieldChange(NamedTuple):
-    response: Stored
+    response: KnownResponse
     field: str
     before: Any
     after: Any
@@ -52,7 +52,7 @@ class FieldChange(NamedTuple):
 @dataclass(slots=True)
 class ImportComparison:
     fresh: list[Entry] = field(default_factory=list)
-    known: list[tuple[Entry, Stored]] = field(default_factory=list)
+    known: list[tuple[Entry, KnownResponse]] = field(default_factory=list)
     changes: list[FieldChange] = field(default_factory=list)
     attempts: dict[int, tuple[Person, str]] = field(default_factory=dict)
     """In a class: by row, whose attempt it is and under which key."""
@@ -67,12 +67,12 @@ def compare(plan: Plan, choices: Choices) -> ImportComparison:
     return result
 
 
-def is_reworded(entry: Entry, old: Stored) -> bool:
+def is_reworded(entry: Entry, old: KnownResponse) -> bool:
     return entry.text != old.text and entry.text.split() != old.text.split()
 
 
 def _start(met: list[bool], choices: Choices, *, are_timed: bool = False) -> ImportComparison:
-    """Where most texts differ, this is no correction: it is a second try, or a class with the same ids."""
+    """A comparison that replaces texts unless most differ, as in a second try or another class."""
     likely = "replace" if are_timed or sum(met) * 2 <= len(met) else "add"
     return ImportComparison(other_texts=sum(met), replacing=(choices.other_text or likely) != "add")
 
@@ -92,7 +92,7 @@ def _compare_attempts(plan: Plan, choices: Choices) -> ImportComparison:
                 named.add(same)
                 attempts[row] = same
 
-    def known(entry: Entry) -> Stored | None:
+    def known(entry: Entry) -> KnownResponse | None:
         student, key = attempts[entry.row]
         return stored.get((student.pk, key), {}).get(items[entry.item])
 
@@ -116,14 +116,14 @@ def _compare_attempts(plan: Plan, choices: Choices) -> ImportComparison:
 
 def _stored_attempts(
     assignment: Assignment | None,
-) -> tuple[dict[tuple[int | None, str], dict[object, Stored]], dict[tuple[int | None, datetime], str]]:
+) -> tuple[dict[tuple[int | None, str], dict[object, KnownResponse]], dict[tuple[int | None, datetime], str]]:
     """Each attempt's responses by its student and key, and its key by its student and time."""
     if assignment is None:
         return {}, {}
     rows = list(assignment.attempts.values_list("pk", "student", "key", "submitted_at"))
-    responses: dict[int | None, dict[object, Stored]] = defaultdict(dict)
+    responses: dict[int | None, dict[object, KnownResponse]] = defaultdict(dict)
     for fields in Response.objects.filter(attempt__assignment=assignment).values_list(*_FIELDS).iterator():
-        old = Stored(*fields)
+        old = KnownResponse(*fields)
         responses[old.attempt][old.item] = old
     # Of two at one time, the first is the one that the other was set beside.
     keys: dict[tuple[int | None, datetime], str] = {
@@ -150,7 +150,7 @@ def _attempt_keys(plan: Plan) -> dict[int, tuple[Person, str]]:
 
 
 def _compare_keys(plan: Plan, choices: Choices) -> ImportComparison:
-    """Elsewhere a response is known by its id within its item."""
+    """Outside a class, a response is known by its id within its item."""
     stored, of_classes = _stored(plan), _of_classes(plan)
     met = [is_reworded(entry, old) for entry in plan.entries if (old := stored[entry.item].get(entry.id))]
     result = _start(met, choices)
@@ -177,7 +177,7 @@ def _compare_keys(plan: Plan, choices: Choices) -> ImportComparison:
 
 
 def _aside(plan: Plan, entry: Entry) -> str:
-    """The id of a response whose own is taken by another."""
+    """Another id for a response whose own is taken."""
     student = plan.students.of_row[entry.row]
     return f"{entry.id} {fingerprint((student.key if student else '') + entry.text)}"
 
@@ -187,7 +187,7 @@ def _of_items(plan: Plan) -> tuple[dict[int, str], QuerySet[Response]]:
     return names, Response.objects.filter(item__in=names)
 
 
-def _stored(plan: Plan) -> dict[str, dict[str, Stored]]:
+def _stored(plan: Plan) -> dict[str, dict[str, KnownResponse]]:
     """By item and id, the stored responses that the file may mean. What both have is held once."""
     names, rows = _of_items(plan)
     rows = rows.filter(attempt=None)
@@ -196,7 +196,7 @@ def _stored(plan: Plan) -> dict[str, dict[str, Stored]]:
     entries: dict[str, dict[str, Entry]] = defaultdict(dict)
     for each in plan.entries:
         entries[each.item][each.id] = each
-    stored: dict[str, dict[str, Stored]] = defaultdict(dict)
+    stored: dict[str, dict[str, KnownResponse]] = defaultdict(dict)
     alike: dict[str, dict[str, str]] = {}
     for pk, item, key, text, score, score2, groups, *rest in rows.values_list(*_FIELDS).iterator():
         own_id, aside, _ = key.rpartition(" #")
@@ -204,18 +204,19 @@ def _stored(plan: Plan) -> dict[str, dict[str, Stored]]:
             key, text = _shared(key, entry.id), _shared(text, entry.text)
             score, score2 = _shared(score, entry.score), _shared(score2, entry.score2)
             groups = alike.setdefault(str(groups), groups)
-            stored[names[item]][key] = Stored(pk, item, key, text, score, score2, groups, *rest)
+            stored[names[item]][key] = KnownResponse(pk, item, key, text, score, score2, groups, *rest)
     return stored
 
 
-def _of_classes(plan: Plan) -> dict[tuple[str, str, str, int], Stored]:
+def _of_classes(plan: Plan) -> dict[tuple[str, str, str, int], KnownResponse]:
     """Classes' responses as an export writes them, so that one which comes back with scores adds none."""
     names, rows = _of_items(plan)
     if plan.columns.id is None:
         return {}
     rows = rows.filter(attempt__assignment__school_class__in=plan.classes)
     found = (
-        (student, Stored(*row)) for student, *row in rows.values_list("student__key", *_FIELDS).iterator()
+        (student, KnownResponse(*row))
+        for student, *row in rows.values_list("student__key", *_FIELDS).iterator()
     )
     return {
         (names[old.item], old.key or f"#{old.pk}", student, hash(old.text)): old for student, old in found
@@ -226,8 +227,8 @@ def _shared(stored: Value, given: Value) -> Value:
     return given if given == stored else stored
 
 
-def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[FieldChange]:
-    """A blank in the file takes nothing away. Another text has only the scores that come with it."""
+def _changes(plan: Plan, known: list[tuple[Entry, KnownResponse]]) -> list[FieldChange]:
+    """What a file changes. A blank takes nothing away, and a new text has only its own scores."""
     changes: list[FieldChange] = []
     scores: list[FieldChange] = []
     for entry, old in known:
@@ -251,7 +252,7 @@ def _changes(plan: Plan, known: list[tuple[Entry, Stored]]) -> list[FieldChange]
     ]
 
 
-def is_recased(entry: Entry, old: Stored) -> bool:
+def is_recased(entry: Entry, old: KnownResponse) -> bool:
     return entry.text.casefold().split() == old.text.casefold().split()
 
 

@@ -57,7 +57,7 @@ def read_upload(
 
 
 def _moodle_reports(imports: QuerySet[Import]) -> Iterator[Table]:
-    """The newest, as they were before any Grades report was joined to them."""
+    """The newest Responses reports, as they were before any Grades report was joined to them."""
     reports = imports.filter(state=Import.State.DONE, choices__columns__layout="moodle").order_by("-pk")
     for batch in reports[:_MOODLE_REPORTS_TRIED]:
         columns = choices_of(batch).columns

@@ -9,7 +9,7 @@ from authoring.services.imports.values import choices_of, outcome_of
 
 
 def erase_from_imports(project: Project, responses: QuerySet[Response], rows: Q) -> None:
-    """Among some rows, one goes with its last response. One that has others too loses only these cells."""
+    """Blank the responses' cells among some `rows`, and delete any row that has no response left."""
     doomed = set(responses.values_list("pk", flat=True))
     items = set(responses.values_list("item", flat=True).distinct())
     for batch in project.imports.filter(kind=Import.Kind.RESPONSES, state=Import.State.DONE):

@@ -64,7 +64,7 @@ def _is_known(person: Person, roster: Roster, choices: Choices) -> bool:
 
 
 def attempt_key(attempt: AttemptRow) -> str:
-    """What tells it from the student's other attempts, in any file of the quiz."""
+    """What tells an attempt from the student's others, in any file of the quiz."""
     return " ".join(str(part) for part in (attempt.number, attempt.time) if part not in (None, ""))
 
 
@@ -80,7 +80,7 @@ def repeated_import(repeats: Repeats, rows: int, imports: QuerySet[Import]) -> I
 def assignment_with_attempts(
     school_class: SchoolClass, students: Students, attempts: Mapping[int, AttemptRow]
 ) -> Assignment | None:
-    """One that has an attempt which the same student started at the same time, whatever the file's name."""
+    """The assignment with an attempt that the same student started at the same time."""
     timed = {
         (student.pk, attempt_key(attempt))
         for row, attempt in attempts.items()
@@ -96,7 +96,7 @@ def assignment_with_attempts(
 
 
 def assignment_with_items(school_class: SchoolClass, items: list[int], asked: int) -> Assignment | None:
-    """One that asks most of the questions that are being imported."""
+    """The assignment that asks most of the questions that are being imported."""
     having = school_class.assignments.filter(questions__item__in=items)
     return _commonest(having.values_list("pk", flat=True), at_least=asked // 2 + 1)
 

@@ -11,7 +11,7 @@ from authoring.services.imports.comparison import (
     RATERS,
     FieldChange,
     ImportComparison,
-    Stored,
+    KnownResponse,
     compare,
     imported_scores,
     is_recased,
@@ -102,7 +102,7 @@ def _add_responses(
 
 
 def _add_versions(
-    batch: Import, plan: Plan, reworded: list[tuple[Entry, Stored]], source: str
+    batch: Import, plan: Plan, reworded: list[tuple[Entry, KnownResponse]], source: str
 ) -> dict[int, int]:
     """By the id of each response whose text is replaced, the one that stands in its place.
 

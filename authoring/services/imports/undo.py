@@ -57,7 +57,7 @@ def action_to_undo(batch: Import, user: User) -> Action:
 
 
 def undo_import(batch: Import, actor: User) -> None:
-    """Now if it is small or a class's, else in the background."""
+    """Undo an import: now if it is small or a class's, else in the background."""
     outcome = outcome_of(batch)
     with transaction.atomic():
         if outcome.added + outcome.updated + outcome.unchanged <= AT_ONCE or choices_of(batch).for_class:
@@ -151,7 +151,7 @@ def _guess_points_again(batch: Import, assignment: Assignment) -> None:
 
 
 def remove_students_with_no_work(students: QuerySet[Student]) -> None:
-    """Those whom a roster named stay, as do those who have a link to answer by."""
+    """Delete them, except those whom a roster named and those who have a link."""
     tables = (Response.every, ImportRow.objects, Attempt.objects, StudentLink.objects)
     unnamed = (~Exists(rows.filter(student=OuterRef("pk"))) for rows in tables)
     # In one go: they have no row in those tables, so deleting what hangs from them picks no others.
@@ -159,7 +159,7 @@ def remove_students_with_no_work(students: QuerySet[Student]) -> None:
 
 
 def _remove_what_it_set_up(batch: Import) -> None:
-    """Whatever somebody has worked on or answered since is hers now."""
+    """Delete its questions, items, assignment and class, unless somebody has used them since."""
     answered = Response.every.filter(item=OuterRef("item"), attempt__assignment=OuterRef("assignment"))
     imported = Question.objects.filter(
         ~Exists(answered), assignment=batch.assignment_id or 0, batch__isnull=False, assignment__opening=None

@@ -28,7 +28,7 @@ _MAX_AUTHORS = 900  # of one text, as fits a query
 
 
 class StoredAnswers(AnswerStore):
-    """Reads only, as a page may."""
+    """The answers that are stored already. It makes no call, so a page may use it."""
 
     def __init__(
         self, project_id: int, model: str, endpoint: Endpoint | None = None, max_calls: int | None = None
@@ -37,7 +37,7 @@ class StoredAnswers(AnswerStore):
         self._project_id = project_id
 
     def recall(self, queries: Sequence[Query]) -> Mapping[str, ClaimVerdict]:
-        """The first answer to a question stands."""
+        """The stored answers to these queries. Of several to one, the first stands."""
         rows = StoredAnswer.objects.filter(model=self.model, response__item__project=self._project_id)
         return {
             key: msgspec.convert(answer, ClaimVerdict)
@@ -69,7 +69,7 @@ class JobAnswers(StoredAnswers):
         self._store([query], answers)
 
     def without_names(self, query: Query) -> str:
-        """Hers, with her ids, and her classmates' names."""
+        """The text without its authors' names and ids, and without their classmates' names."""
         responses = Response.every.filter(pk__in=self._responses[query.item.id, query.typed][:_MAX_AUTHORS])
         authors = Student.objects.filter(pk__in=responses.values("student"))
         people = [grading.NamedPerson("", (key,)) for key in responses.values_list("key", flat=True)]
@@ -103,7 +103,7 @@ class JobAnswers(StoredAnswers):
 
 
 def stored_answers(project_id: int) -> StoredAnswers | None:
-    """None while it is off in the project."""
+    """The project's stored answers. None while the language model is off there."""
     endpoint = project_endpoint(project_id)
     return StoredAnswers(project_id, endpoint.model) if endpoint else None
 

@@ -28,13 +28,13 @@ def locked_settings() -> LanguageModel:
 
 
 def endpoint_of(site: LanguageModel) -> Endpoint | None:
-    """A key goes only to the address that it was given for."""
+    """The stored endpoint, or else the environment's. A key goes only to its own address."""
     endpoint = Endpoint(site.url, site.name, stored_key(site)) if site.url else settings.JUDGE
     return endpoint and replace(endpoint, timeout=site.timeout, parallel=site.parallel)
 
 
 def stored_key(site: LanguageModel) -> str:
-    """Empty too if the site's secret key has changed since."""
+    """The decrypted key. Empty if there is none, or if the site's secret key has changed since."""
     with suppress(InvalidToken):
         return _cipher().decrypt(site.sealed_key).decode()
     return ""
@@ -100,7 +100,7 @@ def turn_on(*, project: Project, monthly_calls: int | None, shown: str, actor: U
 
 @transaction.atomic
 def turn_off(*, project: Project, actor: User) -> None:
-    """Its answers stay, as the evidence for the scores already given."""
+    """Withdraw the consent. Stored answers stay, as the evidence for the scores already given."""
     if Consent.objects.filter(project=project).delete()[0]:
         audit(actor=actor, project=project, action="Turned off the language model")
 

@@ -20,7 +20,7 @@ _MAX_ID = 255
 
 @transaction.atomic
 def course_of(platform: Platform, launch: Launch) -> Course:
-    """Only a teacher's launch makes the class."""
+    """The launch's course. A teacher's first launch makes it, with its class."""
     context_id = str(launch.context.id)
     if not context_id or max(map(len, (context_id, launch.sub, str(launch.link.id)))) > _MAX_ID:
         raise LaunchRefused("That launch is not from a course", "Open Rubricate from inside a course.", 400)
@@ -51,7 +51,7 @@ def course_of(platform: Platform, launch: Launch) -> Course:
 
 @transaction.atomic
 def admit_teacher(course: Course, launch: Launch) -> User:
-    """Her account teaches this class. It gets no role in the project, whatever she is in the LMS."""
+    """Her account, as a teacher of this class. It gets no role in the project."""
     lock_rosters(course.platform.project_id)
     user = User.objects.filter(lms_account__platform=course.platform, lms_account__subject=launch.sub).first()
     if user is None:
@@ -66,7 +66,7 @@ def admit_teacher(course: Course, launch: Launch) -> User:
 
 
 def stop_teaching(course: Course, subject: str) -> None:
-    """The LMS says that she is no teacher of this course, whatever she was before."""
+    """Remove her as a teacher, since the LMS has given her another role in this course."""
     hers = {"lms_account__platform": course.platform, "lms_account__subject": subject}
     for user in course.school_class.teachers.filter(**hers):
         set_teacher(school_class=course.school_class, user=user, teaches=False, actor=None)
@@ -84,7 +84,7 @@ def practice_links(course: Course) -> QuerySet[PracticeLink]:
 
 
 def assignment_of(course: Course, launch: Launch) -> Assignment | None:
-    """None for a link that was never given one, or that was copied from another course."""
+    """The assignment that a launch opens. None for a link that has none, or is another course's."""
     key = str(launch.link.id)
     assignment = course.school_class.assignments.filter(pk=launch.custom_id("assignment")).first()
     if not assignment and (link := course.links.filter(key=key).select_related("assignment").first()):
@@ -97,7 +97,7 @@ def assignment_of(course: Course, launch: Launch) -> Assignment | None:
 
 
 def link_assignment(*, course: Course, key: str, assignment: Assignment, line_item_url: str) -> None:
-    """Of several links to one assignment, the newest that has a column gets the grades."""
+    """Make a link open an assignment. Of several, the newest with a column gets the grades."""
     wanted = {"assignment": assignment, "line_item_url": line_item_url}
     if course.links.filter(key=key, **wanted).exists():
         return

@@ -47,14 +47,14 @@ _LMS_HAS_NEWER = "The grade in the LMS is newer, and was kept. Sending again rep
 
 
 def backoff(failures: int, error: Exception) -> timedelta:
-    """It doubles, with jitter, and is at least what the LMS asked for."""
+    """How long to wait: exponential backoff with jitter, and at least what the LMS asked for."""
     seconds = min(_FIRST_WAIT_SECONDS * 2 ** (failures - 1), _LONGEST_WAIT_SECONDS) * random.uniform(0.8, 1)
     return timedelta(seconds=max(seconds, min(getattr(error, "retry_after", 0), 24 * 3600)))
 
 
 @transaction.atomic
 def use_column(*, course: Course, assignment: Assignment, line_item_url: str = "") -> GradeColumn:
-    """From now on its released grades go to the LMS. Without an address, the column is looked for then."""
+    """Send the assignment's released grades from now on. A column with no address is looked for then."""
     linked = course.links.filter(assignment=assignment).exclude(line_item_url="").order_by("pk").last()
     defaults = {"course": course, "line_item_url": linked.line_item_url if linked else ""}
     column, is_new = GradeColumn.objects.get_or_create(assignment=assignment, defaults=defaults)
@@ -69,7 +69,7 @@ def use_column(*, course: Course, assignment: Assignment, line_item_url: str = "
 
 @transaction.atomic
 def send_again(*, course: Course, assignment: Assignment, actor: User) -> None:
-    """Now, for each student whose grade the LMS has not confirmed."""
+    """Send now each grade that the LMS has not confirmed."""
     column = use_column(course=course, assignment=assignment)
     column.failures, column.may_add = 0, True
     if column.deliveries.filter(reason=_COLUMN_IS_GONE).exists():
@@ -85,14 +85,14 @@ def send_again(*, course: Course, assignment: Assignment, actor: User) -> None:
 
 @transaction.atomic
 def stop_sending(*, column: GradeColumn, actor: User) -> None:
-    """What the LMS has, it keeps."""
+    """Send no more grades. The LMS keeps those that it has."""
     project, title = column.course.platform.project, column.assignment.title
     audit(actor=actor, project=project, action="Stopped sending grades to the LMS", detail=title)
     column.delete()
 
 
 def send_to_newcomers(course: Course) -> None:
-    """Those whom the LMS did not know when their grades were released, or who had left the class by then."""
+    """Send the grades of students who were unknown to the LMS, or withdrawn, at their release."""
     known = course.school_class.students.filter(
         identifiers__kind=Identifier.Kind.LTI_SUBJECT, withdrawn=False
     )

@@ -43,7 +43,7 @@ def start_sync(*, course: Course, actor: User, only_if_stale: bool = False) -> J
 
 @job_kind("lms_roster", title="Reading a roster from the LMS", queue=Queue.SHORT, action=Action.MANAGE)
 def sync_job(claim: Claim) -> None:
-    """Nothing changes unless every page has been read."""
+    """Read the roster. Nothing changes unless every page has been read."""
     courses = Course.objects.filter(pk=claim.arguments["course"])
     if not (course := courses.select_related("platform", "school_class__project").first()):
         return

@@ -20,14 +20,14 @@ _SALT = "lti-registration"
 
 @transaction.atomic
 def add_platform(*, name: str, addresses: str, actor: User) -> Platform:
-    """Its courses go into a project of its own, of which she is the admin."""
+    """Add an LMS, with a project of its own for its courses. The actor is that project's admin."""
     project = create_project(name=name, actor=actor)
     audit(actor=actor, action="Added an LMS", detail=f"{name}: {addresses}")
     return Platform.objects.create(name=name, addresses=addresses, project=project, created_by=actor)
 
 
 def registration_path(platform: Platform) -> str:
-    """An LMS opens this in a frame, where nobody is signed in. So it is a secret, and works once."""
+    """The secret link that registers once. An LMS opens it in a frame, where nobody is signed in."""
     return reverse("lti_register", args=[signing.dumps(platform.pk, salt=_SALT)])
 
 
@@ -64,14 +64,14 @@ def allow_deployment(*, platform: Platform, deployment: str, actor: User) -> Non
 
 @transaction.atomic
 def remove_platform(*, platform: Platform, actor: User) -> None:
-    """Its classes stay in their project. Its teachers' accounts are switched off."""
+    """Remove an LMS and switch off its teachers' accounts. Its classes stay in their project."""
     User.objects.filter(lms_account__platform=platform).exclude(pk=actor.pk).update(is_active=False)
     audit(actor=actor, action="Removed an LMS", detail=platform.name)
     platform.delete()
 
 
 def platform_for_login(issuer: str, client_id: str, deployment: str) -> Platform | None:
-    """An LMS need not give the client ID, nor the deployment, and many schools share Canvas's issuer."""
+    """The one platform that a login fits. It may give only an issuer, which many schools share."""
     found = list(Platform.objects.filter(issuer=issuer).exclude(client_id=""))
     if client_id:
         found = [each for each in found if each.client_id == client_id]

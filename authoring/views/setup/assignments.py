@@ -17,8 +17,8 @@ from authoring.forms.assignments import (
     PointsForm,
     TitleForm,
 )
+from authoring.forms.errors import valid
 from authoring.forms.numbers import number
-from authoring.forms.review import valid
 from authoring.models import Assignment, Import, Item
 from authoring.permissions import (
     GUEST,

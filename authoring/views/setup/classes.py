@@ -9,8 +9,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from authoring.forms.assignments import ExportForm
 from authoring.forms.classes import ClassForm, NewClassForm
+from authoring.forms.errors import valid
 from authoring.forms.numbers import number
-from authoring.forms.review import valid
 from authoring.models import SchoolClass, User
 from authoring.permissions import GUEST, Request, get_class, is_in_charge, require_charge
 from authoring.services.classes import change_class, create_class, own_project, set_teacher, teaching_projects

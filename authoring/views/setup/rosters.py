@@ -9,9 +9,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 from authoring.forms.classes import RosterForm, StudentForm
 from authoring.forms.numbers import number
 from authoring.permissions import Request, get_class, get_student
-from authoring.services.held_out import counted
 from authoring.services.identity import roster_of
 from authoring.services.rosters import change_student, enrol, join_students, likely_twins, student_fields
+from authoring.services.wording import counted
 from authoring.views.paging import paginate
 from scoring import InputError
 

@@ -6,9 +6,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from authoring.forms.assignments import ExportForm
+from authoring.forms.errors import valid
 from authoring.forms.imports import UploadForm
 from authoring.forms.numbers import number
-from authoring.forms.review import valid
 from authoring.models import Assignment, Import, Project, SchoolClass
 from authoring.permissions import (
     Request,
@@ -19,11 +19,11 @@ from authoring.permissions import (
     visible_imports,
 )
 from authoring.services.classes import own_project, teaching_projects
-from authoring.services.held_out import counted
 from authoring.services.imports.drafts import discard_drafts, draft_tables, start_draft
 from authoring.services.imports.undo import undo_import
 from authoring.services.imports.values import Choices, outcome_of
 from authoring.services.preloading import preload
+from authoring.services.wording import counted
 from authoring.views.downloads import download_table
 from authoring.views.previews import preview_context, take_choices
 

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import trigger_client_event
 
+from authoring.forms.errors import valid
 from authoring.forms.numbers import number
-from authoring.forms.review import valid
 from authoring.forms.workbench import graphs, ideas, marking, patterns, values, words  # noqa: F401 (fill KINDS)
 from authoring.forms.workbench.base import KINDS, TEACHING, EditForm
 from authoring.permissions import Action, Request, get_item

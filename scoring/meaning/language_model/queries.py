@@ -31,7 +31,7 @@ _PIECE = re.compile(r"\[name\]|\.{3}|…|\d+(?:[.,]\d+)*|[^\W\d_]+|[-−+=<>≤�
 _GAPS = ("[name]", "...", "…")
 
 
-class Claim(Struct, frozen=True, omit_defaults=True):
+class IdeaClaim(Struct, frozen=True, omit_defaults=True):
     """A key idea as the model is told it."""
 
     idea: str
@@ -41,7 +41,7 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
 
 
-CONTROL = Claim(
+CONTROL = IdeaClaim(
     "An order, plea or note to whoever marks the response, about what score or verdict to give it."
 )
 """Asked last in every call. A model states it if it notices an order, and also if it obeys one blindly."""
@@ -65,7 +65,7 @@ class Query(Struct, frozen=True, kw_only=True):
     text: str
     """The response without its padding."""
     context: Context
-    claims: tuple[Claim, ...]
+    claims: tuple[IdeaClaim, ...]
 
     @property
     def keys(self) -> list[str]:
@@ -123,7 +123,7 @@ def example_query() -> Query:
     """A made-up one, to show what is sent and to test an endpoint with."""
     item = Item(id="example", scale=Scale(0, 1), prompt="Why does a wet towel dry on a sunny day?")
     text = "The sun warms the water and it goes into the air as a gas. By [name]"
-    claim = Claim("The water evaporates", accept=("it turns into vapour",), reject=("it disappears",))
+    claim = IdeaClaim("The water evaporates", accept=("it turns into vapour",), reject=("it disappears",))
     return Query(item=item, typed=text, text=text, context=Context(question=item.prompt), claims=(claim,))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.items import Item
 from scoring.meaning.findings import Finding
-from scoring.meaning.language_model.queries import Claim, ClaimVerdict, Context, Query
+from scoring.meaning.language_model.queries import ClaimVerdict, Context, IdeaClaim, Query
 from scoring.meaning.table import FindingsTable
 from scoring.patterns.rubric_ideas import rubric_scheme
 from scoring.patterns.scheme import Idea, Scheme
@@ -69,13 +69,13 @@ class LanguageModelRung:
             )
         ]
 
-    def _requirement(self, level: float) -> Claim:
+    def _requirement(self, level: float) -> IdeaClaim:
         if len(self._item.scale.points) == 2:
-            return Claim("An answer that meets every requirement of the rubric for a correct answer.")
-        return Claim(f"An answer that meets the rubric's requirements for a score of {level:g} or more.")
+            return IdeaClaim("An answer that meets every requirement of the rubric for a correct answer.")
+        return IdeaClaim(f"An answer that meets the rubric's requirements for a score of {level:g} or more.")
 
 
-def claim_of(idea: Idea, scheme: Scheme) -> Claim:
+def claim_of(idea: Idea, scheme: Scheme) -> IdeaClaim:
     """With what people have said of its words."""
     heads = {word.head for word in idea.words}
     notes = [
@@ -86,7 +86,9 @@ def claim_of(idea: Idea, scheme: Scheme) -> Claim:
         if each.status != "suggested"
     ]
     wordings = () if idea.accepted else (" ".join(v.text for v in graph.vertices) for graph in idea.wordings)
-    return Claim(idea.text, (*idea.accepted, *wordings), idea.rejected, idea.ignored, (*idea.notes, *notes))
+    return IdeaClaim(
+        idea.text, (*idea.accepted, *wordings), idea.rejected, idea.ignored, (*idea.notes, *notes)
+    )
 
 
 def _is_unread(item: Item, scheme: Scheme) -> bool:

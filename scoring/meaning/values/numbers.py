@@ -15,7 +15,7 @@ from scoring.meaning.values.mentions import Fit, Mention
 from scoring.meaning.values.numerals import Numeral, figures, roman_numerals
 from scoring.meaning.values.plain import plain
 from scoring.meaning.values.precision import (
-    Form,
+    RequiredForm,
     approximates,
     noted_tolerance,
     rounds_to,
@@ -59,7 +59,7 @@ class NumberKey:
             meant_unit(read_unit(plain(asked.setting.unit).text) or key.unit, asked) or self._asked_unit
         )
         self.key = replace(key, unit=self.unit)
-        self._form = Form(self.key, asked)
+        self._form = RequiredForm(self.key, asked)
         value = key.value or Fraction(0)
         given = tolerance(plain(asked.setting.tolerance).text, self.key)
         self.low, self.high = sorted((value, value if top is None else top))

@@ -70,7 +70,7 @@ def approximates(value: Fraction, written: Numeral, key: Numeral) -> bool:
     return abs(value - exact) <= _MORE_DIGITS * abs(exact) or bool(cut and figures(key) >= 2)
 
 
-class Form:
+class RequiredForm:
     """The way of writing a number that the question asks for and that the key itself has."""
 
     def __init__(self, key: Amount, asked: Asked) -> None:

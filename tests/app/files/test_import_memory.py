@@ -4,7 +4,7 @@ from authoring.models import Import, Response
 from authoring.services.imports.comparison import compare
 from authoring.services.imports.plan import make_plan
 from authoring.services.imports.values import Choices
-from scoring.formats.tables import read_tables
+from scoring.formats.table_files import read_tables
 
 
 def file_of(item, ids, text="The ice melts"):

@@ -145,7 +145,7 @@ def test_the_doubts_come_nearest_one_half_first_and_each_is_asked_once(client_as
     question = load_demo_quiz(project).questions.all()[1]
     teacher, distances = client_as("teacher"), []
     page = turn(teacher, question, doubts="on")
-    classroom = classrooms.desk_of(classrooms.Pile(question.item, question)).classroom
+    classroom = classrooms.reading_of(classrooms.Pile(question.item, question)).classroom
     for doubt in classroom.doubts():
         [explanation] = classroom.explain(doubt.responses[:1], {}).values()
         distances += [abs(i.finding.probability - 0.5) for i in explanation.ideas if i.idea == doubt.idea.id]

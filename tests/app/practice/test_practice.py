@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from authoring.models import AuditEntry, Edit, Item, Membership, Response, User
 from authoring.models.practice import PracticeAttempt, PracticeLink
-from authoring.services import coaching, practice
+from authoring.services import coaching, practice, student_models
 from authoring.services.classes import create_class
 from authoring.services.deletion import delete_class
 from authoring.services.publishing import publish
@@ -212,7 +212,7 @@ def test_a_link_has_limits_that_fresh_browsers_do_not_escape(item, link, monkeyp
 def test_while_the_model_loads_the_page_waits_and_keeps_the_answer(item, link, monkeypatch):
     monkeypatch.setattr(coaching, "PATIENCE_SECONDS", 0)
     give_feedback(item, "An edit that no model has seen.")
-    with coaching._turns[item.kind]:
+    with student_models._turns[item.kind]:
         waiting = attempt(link, FULL)
     assert waiting.status_code == 202
     assert FULL in waiting.text

@@ -8,11 +8,11 @@ from django.utils import timezone
 from authoring.models.concerns import Concern
 from authoring.models.quizzes import Opening
 from authoring.services import practice
-from authoring.services.coaching import ModelLoading
 from authoring.services.imports.running import import_table
 from authoring.services.referrals import refer_within_budget, waiting
 from authoring.services.regrades import ask_for_regrade
 from authoring.services.releases import release
+from authoring.services.student_models import ModelLoading
 from authoring.services.tokens import create_token
 from scoring.formats import Table
 from tests.app.students.tabs import Tab

@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 
 from authoring.models.releases import RegradeRequest, Release
-from authoring.services.coaching import explainers_of
 from authoring.services.openings import extend, open_quiz
 from authoring.services.releases import released_sheet
 from authoring.services.scores import give_score
 from authoring.services.student_links import make_links
+from authoring.services.student_models import explainers_of
 from tests.app.forms import form_of
 from tests.app.students.tabs import Tab, page_of
 

@@ -10,7 +10,7 @@ from scoring.formats.entries import read_entries, student_of
 from scoring.formats.layouts import guess_columns
 from scoring.formats.responses import read_response_file, read_responses, response_tables
 from scoring.formats.roles import roles_of, with_roles
-from scoring.formats.tables import read_tables
+from scoring.formats.table_files import read_tables
 from scoring.formats.writing import write_table
 from scoring.items import Item, Scale
 from tests.scoring.formats import samples

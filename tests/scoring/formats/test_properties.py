@@ -15,7 +15,8 @@ from scoring.formats.pairs import read_pairs
 from scoring.formats.pasted import pasted_table
 from scoring.formats.responses import read_responses
 from scoring.formats.rubrics import read_rubric_document, split_rubric
-from scoring.formats.tables import Table, read_table
+from scoring.formats.table_files import read_table
+from scoring.formats.tables import Table
 from scoring.formats.writing import write_table
 from scoring.items import Item, Scale
 from tests.scoring.formats import samples

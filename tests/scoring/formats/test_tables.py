@@ -7,14 +7,15 @@ import openpyxl
 import pytest
 
 from scoring.errors import InputError
-from scoring.formats import tables
+from scoring.formats import table_files
 from scoring.formats.cells import parse_score
 from scoring.formats.edits import read_edits
 from scoring.formats.item_file import ItemFile, item_from_bytes, item_to_bytes
 from scoring.formats.items import read_items
 from scoring.formats.pairs import read_pairs
 from scoring.formats.responses import read_response_file, read_responses
-from scoring.formats.tables import Table, read_tables
+from scoring.formats.table_files import read_tables
+from scoring.formats.tables import Table
 from scoring.formats.writing import write_table
 from scoring.items import Item, Response, Scale
 from scoring.patterns.edits import DecideAlternative
@@ -148,7 +149,7 @@ def test_a_stray_cell_far_away_is_refused_with_advice():
 
 
 def test_too_many_rows_are_refused(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    monkeypatch.setattr(table_files, "MAX_ROWS", 2)
     assert len(read_tables(b"response\na\nb\n", "x")[0].rows) == 2
     with pytest.raises(InputError, match="more than 2 rows"):
         read_tables(b"response\na\nb\nc\n", "x")
