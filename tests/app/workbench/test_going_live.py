@@ -75,7 +75,7 @@ def test_an_accepted_invented_word_scores_as_the_original_in_the_app_and_the_com
     assert given[: len(original)] == given[len(original) :]
 
 
-def test_edits_go_live_by_way_of_the_admin(editor, client_as, demo_item, retrain):
+def test_edits_go_live_by_way_of_the_admin(editor, client_as, demo_item, retrain, monkeypatch):
     retrain(demo_item)
     teacher, admin = editor(demo_item), client_as("admin")
     assert "points</span>" in teacher.page("scheme_patterns")
@@ -103,6 +103,7 @@ def test_edits_go_live_by_way_of_the_admin(editor, client_as, demo_item, retrain
     assert moved
     assert all(after <= "1" for before, after in moved if before > "1")
     Prediction.objects.update(score=0)
+    monkeypatch.setattr("authoring.services.edit_effects.MAX_RESCORED", 0)
     assert re.search(r"It touches \d+ responses, and changed no score", teacher.page("scheme_changes"))
 
     publish(run=run, actor=run.created_by, reason="A test")
