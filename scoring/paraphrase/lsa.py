@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from scoring.arrays import one_thread
+from scoring.arrays import Floats, one_thread
 from scoring.cache import built_once
 from scoring.errors import InputError
 from scoring.formats.documents import read_document
@@ -27,6 +28,8 @@ DIMENSIONS = 300
 _FORMAT = 1
 _SUFFIXES = (".txt", ".md", ".docx", ".pdf")
 _PASSAGE_WORDS = 40
+_OVERSAMPLES, _POWER_ITERATIONS = 10, 2
+_ROUNDING = 1e-10
 
 
 def load_space(corpus: str | None = None) -> LsaSpace:
@@ -37,14 +40,37 @@ def load_space(corpus: str | None = None) -> LsaSpace:
 def build_space(documents: Iterable[str], dimensions: int = DIMENSIONS) -> LsaSpace:
     """Weigh the terms of the documents by tf-idf, and keep the matrix's leading singular vectors."""
     from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.utils.extmath import randomized_svd
 
     counter = TfidfVectorizer(analyzer=_terms, min_df=2, sublinear_tf=True, dtype=np.float32)
     matrix = counter.fit_transform(documents)
     with one_thread():
-        _, strengths, axes = randomized_svd(matrix, dimensions, n_iter=2, random_state=0)
-    directions = unit_rows(axes.T * strengths).astype(np.float16)
+        directions = unit_rows(_term_vectors(matrix, dimensions)).astype(np.float16)
     return LsaSpace(counter.get_feature_names_out(), directions, counter.idf_ - 1)
+
+
+def _term_vectors(matrix: Any, dimensions: int) -> Floats:
+    """The right singular vectors times their values, by randomised SVD (Halko, Martinsson and Tropp, 2011).
+
+    It gives what scikit-learn's does, signs included, on which stored models depend. That factorises a matrix
+    with a row for each document, which takes three times the time and memory.
+    """
+    from scipy.linalg import eigh
+
+    shape = matrix.shape[1], dimensions + _OVERSAMPLES
+    basis = np.random.RandomState(0).normal(size=shape).astype(np.float32)
+    for _ in range(_POWER_ITERATIONS):
+        basis = matrix.T @ (matrix @ basis)
+    # Its columns are now nearly parallel, and single precision would lose what sets them apart.
+    basis = basis.astype(float)
+    lengths, axes = eigh(basis.T @ basis)
+    spanned = lengths > _ROUNDING * lengths.max()
+    basis = (basis @ (axes[:, spanned] / np.sqrt(lengths[spanned]))).astype(np.float32)
+    image = matrix.T @ (matrix @ basis)
+    _, mixes = eigh((image.T @ image).astype(float), (basis.T @ image).astype(float))
+    leading = mixes[:, : -dimensions - 1 : -1].astype(np.float32)
+    documents = matrix @ (basis @ leading)
+    vectors: Floats = image @ (leading * np.sign(documents.max(axis=0) + documents.min(axis=0)))
+    return vectors
 
 
 @cache

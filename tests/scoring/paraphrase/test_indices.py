@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
 
 from benchmarks.paraphrase_probes import TABLE_2, distances, print_table_2
 from scoring.errors import InputError
@@ -122,6 +124,12 @@ def test_lsa_relates_texts_that_share_no_word(plain):
         for response in ("A physician cures an illness.", "A violin plays a melody.")
     )
     assert related > unrelated + 0.2
+
+
+def test_the_space_is_the_one_that_scikit_learn_gives_and_stored_models_were_trained_in():
+    matrix = sparse.random_array((400, 150), density=0.05, format="csr", dtype=np.float32, random_state=0)
+    _, strengths, axes = randomized_svd(matrix, 20, n_iter=2, random_state=0)
+    assert lsa._term_vectors(matrix, 20) == pytest.approx(axes.T * strengths, abs=0.005)
 
 
 def test_a_users_corpus_teaches_the_space_its_terms(tmp_path, monkeypatch):
