@@ -9,17 +9,14 @@ Memory is the peak resident size of the largest of the site's processes.
 
 import io
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
 import benchmarks.harness  # noqa: F401
 
 # isort: split
-import psutil
 from django.db import transaction
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
@@ -29,6 +26,7 @@ from benchmarks.datasets import data_parser, print_table, read_split
 from benchmarks.harness.setups import running
 from benchmarks.harness.site import Site, wait_for_jobs
 from benchmarks.harness.uploads import import_file
+from benchmarks.harness.usage import peak_memory, processor_time
 from benchmarks.harness.visitor import Visitor
 from scoring.formats.tables import to_cell
 from scoring.formats.writing import write_csv, write_xlsx
@@ -58,20 +56,10 @@ def large_file(data: Path, count: int, suffix: str) -> io.BytesIO:
 
 
 def measured(site: Site, name: str, step: Callable[[], object]) -> list[object]:
-    parents = [psutil.Process(process.pid) for process in site.processes]
-    processes = parents + [child for parent in parents for child in parent.children(recursive=True)]
-    sizes, done = [0], threading.Event()
-
-    def watch() -> None:
-        while not done.wait(0.02):
-            with suppress(psutil.NoSuchProcess):
-                sizes.append(max(process.memory_info().rss for process in processes))
-
-    threading.Thread(target=watch, daemon=True).start()
-    start = time.perf_counter()
-    step()
-    done.set()
-    return [name, f"{time.perf_counter() - start:.1f}", round(max(sizes) / 1e6)]
+    start, used = time.perf_counter(), processor_time()
+    with peak_memory(site.family) as peak:
+        step()
+    return [name, f"{time.perf_counter() - start:.1f}", f"{processor_time() - used:.1f}", peak.largest]
 
 
 def steps(site: Site, data: Path, file: io.BytesIO, count: int) -> Iterator[list[object]]:
@@ -128,7 +116,9 @@ def main() -> None:
     args = parser.parse_args()
     file = large_file(args.data, args.rows, args.format)
     with tempfile.TemporaryDirectory() as folder, running(args.setup, Path(folder)) as site, site.connected():
-        print_table(["Step", "Seconds", "Peak MB"], steps(site, args.data, file, args.rows))
+        print_table(
+            ["Step", "Seconds", "Processor seconds", "Peak MB"], steps(site, args.data, file, args.rows)
+        )
 
 
 if __name__ == "__main__":

@@ -83,7 +83,7 @@ class Person:
             visit = self.visitor
             reply = visit.get(path, **headers) if fields is None else visit.post(path, fields, **headers)
         except OSError:
-            reply = Reply(0, "", "")
+            reply = Reply(0, "", "", "")
         self.timings.append((time.perf_counter() - began, reply.status))
         return reply
 

@@ -4,8 +4,6 @@ She presses keys and never clicks. Page loads are counted, and then each page's 
 her class is matched by one with ten times the students and assignments. The site has the shipped weights.
 """
 
-import csv
-import io
 import os
 import shutil
 import tempfile
@@ -32,28 +30,15 @@ from authoring.services.releases import release, released_sheet
 from authoring.services.rosters import enrol
 from authoring.services.scores import give_score
 from benchmarks.datasets import Split, data_parser, print_table
+from benchmarks.harness.uploads import export_of
 from benchmarks.teacher import POINT, choose, read_quiz
 
 _TIMES = 10
 _PATIENCE_MILLISECONDS = 180_000
 
 
-def export_of(quiz: Split) -> bytes:
-    """As Canvas would write it before any grading. Mohler names no students, so a student is a row."""
-    out = io.StringIO()
-    asked = [cell for at, item in enumerate(quiz.items, 101) for cell in (f"{at}: {item.prompt}", "5.0")]
-    rows: list[list[object]] = [
-        ["name", "id", "section", "attempt", *asked, "n correct", "n incorrect", "score"]
-    ]
-    for at, answers in enumerate(zip(*quiz.by_item.values(), strict=True), 1):
-        cells = [cell for answer in answers for cell in (answer.text, "0.0")]
-        rows.append([f"S{at:02}", 5000 + at, "A", 1, *cells, 0, 0, 0])
-    csv.writer(out).writerows(rows)
-    return out.getvalue().encode()
-
-
 def set_up(page: Page, quiz: Split) -> None:
-    export = export_of(quiz)
+    export = export_of(quiz.items, ([row.text for row in rows] for rows in quiz.by_item.values()))
     page.get_by_label("Its export").set_input_files(
         {"name": "Quiz.csv", "mimeType": "text/csv", "buffer": export}
     )

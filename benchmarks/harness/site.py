@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 from unittest import mock
 
+import psutil
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.utils import ConnectionHandler
@@ -19,6 +20,7 @@ from django.test import Client, override_settings
 from authoring.environment import read_environment
 from authoring.jobs.broker import celery_app
 from authoring.models import Job, User
+from benchmarks.harness.usage import family
 
 ROOT = Path(__file__).parents[2]
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
@@ -26,12 +28,12 @@ MANAGE = (sys.executable, str(ROOT / "manage.py"))
 Found = TypeVar("Found")
 
 
-def wait_for(look: Callable[[], Found | None], what: str, seconds: float = 180) -> Found:
+def wait_for(look: Callable[[], Found | None], what: str, seconds: float = 180, pause: float = 0.05) -> Found:
     deadline = time.monotonic() + seconds
     while not (found := look()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds:g} s for {what}.")
-        time.sleep(0.05)
+        time.sleep(pause)
     return found
 
 
@@ -99,6 +101,10 @@ class Site:
     def __exit__(self, *error: object) -> None:
         for process in reversed(self.processes):
             process.stop()
+
+    def family(self) -> list[psutil.Process]:
+        """Its processes that are running, with their children."""
+        return family(process.pid for process in self.processes if process.returncode is None)
 
     def launch(self, *arguments: str, **variables: str) -> Process:
         log = self.folder / f"{len(self.processes)}-{arguments[0]}.log"

@@ -17,6 +17,8 @@ class Reply(NamedTuple):
     status: int
     text: str
     location: str
+    event: str
+    """What htmx is told to trigger."""
 
 
 class Visitor:
@@ -47,6 +49,7 @@ class Visitor:
             for line in reply.headers.get_all("Set-Cookie", []):
                 self.cookies |= {name: morsel.value for name, morsel in SimpleCookie(line).items()}
             location = reply.headers.get("Location") or reply.headers.get("HX-Redirect", "")
-            return Reply(reply.status, reply.read().decode(errors="replace"), location)
+            text = reply.read().decode(errors="replace")
+            return Reply(reply.status, text, location, reply.headers.get("HX-Trigger", ""))
         finally:
             connection.close()

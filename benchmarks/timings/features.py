@@ -1,7 +1,5 @@
 """What is timed of each feature. A step ends when its result is there to be seen, and fails if it is not."""
 
-import html
-import re
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,19 +7,16 @@ from pathlib import Path
 
 from django.urls import reverse
 
-from authoring.models import Import, Item, Job, Question
+from authoring.models import Import, Item, Job
 from authoring.models.practice import PracticeLink
 from authoring.services.imports.undo import undo_import
 from benchmarks.harness.site import wait_for, wait_for_jobs
-from benchmarks.harness.visitor import Visitor
-from benchmarks.timings import library
+from benchmarks.timings import classes, library
 from benchmarks.timings.inputs import PAIRS, write_rows
-from benchmarks.timings.scene import LONGEST_JOB, Scene, Timing
+from benchmarks.timings.scene import LONGEST_JOB, VISITS, Scene, Timing, expect
 from scoring.formats.pairs import read_pairs
 
-_VISITS = range(6)
 _BATCHES = ("batch.csv", "next-batch.csv")
-_HTMX = {"HX_Request": "true"}
 
 
 def start_up(scene: Scene) -> Iterator[Timing]:
@@ -32,9 +27,8 @@ def start_up(scene: Scene) -> Iterator[Timing]:
     yield scene.command("`rubricate --help`", "--help")
     _ = scene.item, scene.visitor
     scene.web.stop()
-    serving = scene.seconds(start)
-    yield Timing("Start, until the first page", "command", serving)
-    yield Timing("Start, until idle", "command", serving + scene.seconds(scene.settle))
+    yield Timing("Start, until the first page", "command", scene.seconds(start))
+    scene.settle()
 
 
 def importing(scene: Scene) -> Iterator[Timing]:
@@ -50,29 +44,38 @@ def importing(scene: Scene) -> Iterator[Timing]:
 
     for through, work in (("page", by_page), ("API", by_api)):
         yield scene.visits(step, through, work, _BATCHES)
-        _expect(item.responses.count() == 3 * scene.scored.row_count, "both batches")
+        expect(item.responses.count() == 3 * scene.scored.row_count, "both batches")
         _take_back_batches(scene)
     yield scene.library(step, library.read)
 
 
 def suggesting(scene: Scene) -> Iterator[Timing]:
     step = "Suggest patterns"
-    yield scene.visits(step, "page", _open_workbench, [scene])
     yield scene.command(step, "patterns items.csv scored.csv")
     yield scene.library(step, library.suggest)
 
 
 def workbench(scene: Scene) -> Iterator[Timing]:
-    ideas = [
-        " ".join(text.split()[-6:]) for text in dict.fromkeys(scene.texts("batch.csv")) if len(text) > 150
-    ]
-    queue, preview, edit = (
-        reverse(f"scheme_{name}", args=[scene.item.pk]) for name in ("queue", "preview", "edit")
+    scene.restart(reverse("item", args=[scene.item.pk]))
+    yield from _editing(scene, "Workbench", scene.item, scene.texts("batch.csv"))
+    question = scene.quiz.questions.all()[len(scene.questions) - 1]
+    assert question.item
+    answers = [text for paper in scene.papers for text in paper]
+    yield from _editing(scene, "Workbench with no scores", question.item, answers)
+
+
+def _editing(scene: Scene, step: str, item: Item, texts: list[str]) -> Iterator[Timing]:
+    ideas = list(dict.fromkeys(" ".join(text.split()[-6:]) for text in texts if len(text) > 100))
+    page, queue, preview, edit, trial = (
+        reverse(f"scheme{name}", args=[item.pk]) for name in ("", "_queue", "_preview", "_edit", "_try")
     )
+
+    def open_page(_: int) -> None:
+        wait_for(lambda: "do=add-idea" in scene.page(page), "the scheme")
 
     def look(idea: str) -> None:
         shown = scene.page(f"{preview}?do=add-idea", {"text": idea, "role": "idea"})
-        _expect("If you save this" in shown, "a preview")
+        expect("If you save this" in shown, "a preview")
 
     def save(idea: str) -> None:
         scene.page(f"{edit}?do=add-idea", {"text": idea, "role": "idea"})
@@ -80,82 +83,61 @@ def workbench(scene: Scene) -> Iterator[Timing]:
     def see_queue(turn: int) -> None:
         scene.page(f"{queue}?since=0&at={turn}")
 
-    scene.restart(reverse("item", args=[scene.item.pk]))
-    yield scene.visits("Workbench: open", "page", _open_workbench, [scene] * len(_VISITS), fresh=False)
-    yield scene.visits("Workbench: suggestions", "page", see_queue, _VISITS, fresh=False)
-    yield scene.visits("Workbench: preview an edit", "page", look, ideas[:21], fresh=False)
-    yield scene.visits("Workbench: save an edit", "page", save, ideas[21:25], fresh=False)
-    _expect(scene.item.edits.filter(part_of=None).count() == 4, "the edits")
-    scene.item.edits.all().delete()
+    def try_response(text: str) -> None:
+        scene.page(trial, {"text": text})
 
-
-def grading(scene: Scene) -> Iterator[Timing]:
-    item, texts = scene.item, scene.texts("batch.csv")
-    size, group = len(texts) // 10, ""
-
-    def paste(turn: int) -> None:
-        nonlocal group
-        answers = "\n".join(texts[turn * size : (turn + 1) * size])
-        preview = scene.visitor.post(reverse("upload_new"), {"text": answers}).location
-        name = html.unescape(re.findall(r'name="name" value="(.*?)"', scene.page(preview))[0])
-        typed = {"prompt-0": f"{item.prompt} ({turn})", "rubric-0": item.rubric, "maximum-0": item.max_score}
-        scene.page(preview, {"name": name, "shown_target": "new", "target": "new", "confirm": "", **typed})
-        group = scene.page(reverse("question_grade", args=[Question.objects.latest("pk").pk]), None, **_HTMX)
-
-    def decide(turn: int) -> None:
-        nonlocal group
-        shown = re.findall(r'"checkbox" name="responses" value="([\d ]+)"', group)
-        path = reverse("question_grade_decide", args=[Question.objects.latest("pk").pk])
-        group = scene.page(path, {"responses": shown, "score": turn % 2}, **_HTMX)
-
-    scene.restart(reverse("upload_new"))
-    yield scene.visits("Grade a class: paste, until the first group", "page", paste, range(2), fresh=False)
-    yield scene.visits("Grade a class: a decision", "page", decide, _VISITS, fresh=False)
+    before = item.edits.order_by("pk").values_list("pk", flat=True).last() or 0
+    yield scene.visits(f"{step}: open", "page", open_page, range(VISITS))
+    yield scene.visits(f"{step}: suggestions", "page", see_queue, range(VISITS))
+    yield scene.visits(f"{step}: preview an edit", "page", look, ideas[:21])
+    yield scene.visits(f"{step}: save an edit", "page", save, ideas[21:25])
+    yield scene.visits(f"{step}: try a response", "page", try_response, texts[-VISITS:])
+    expect(item.edits.filter(pk__gt=before, part_of=None).count() == 4, "the edits")
+    item.edits.filter(pk__gt=before).delete()
 
 
 def training(scene: Scene) -> Iterator[Timing]:
     step, item = "Train", scene.item
     by_page = _as_job(lambda: scene.page(reverse("train", args=[item.pk]), {}))
-    yield scene.visits(step, "page", by_page, range(2))
-    yield scene.visits(step, "API", _as_job(lambda: scene.api(f"items/{item.pk}/runs", {})), range(1))
+    yield scene.visits(step, "page", by_page, range(1))
+    yield scene.visits(
+        f"{step} again", "API", _as_job(lambda: scene.api(f"items/{item.pk}/runs", {})), range(1)
+    )
     yield scene.command(step, "train items.csv scored.csv --out models")
     yield scene.library(step, library.train)
 
 
 def report(scene: Scene) -> Iterator[Timing]:
     run = scene.run
-    yield scene.visits("Report", "page", scene.page, [reverse("report", args=[run.pk])] * len(_VISITS))
-    yield scene.visits("Report", "API", scene.api, [f"runs/{run.pk}"] * len(_VISITS), fresh=False)
+    yield scene.visits("Report", "page", scene.page, [reverse("report", args=[run.pk])] * VISITS)
+    yield scene.visits("Report", "API", scene.api, [f"runs/{run.pk}"] * VISITS)
 
 
 def review(scene: Scene) -> Iterator[Timing]:
-    cases = scene.run.predictions.filter(gap__gt=0).values_list("pk", flat=True)[: len(_VISITS)]
+    cases = scene.run.predictions.filter(gap__gt=0).values_list("pk", flat=True)[:VISITS]
 
     def open_case(case: int) -> None:
         for part in ("case", "case_evidence", "case_similar"):
             scene.page(reverse(part, args=[case]))
 
     yield scene.visits(
-        "Review: the queue", "page", scene.page, [reverse("review", args=[scene.item.pk])] * len(_VISITS)
+        "Review: the queue", "page", scene.page, [reverse("review", args=[scene.item.pk])] * VISITS
     )
     scene.settle()
-    yield scene.visits("Review: a case, with its evidence", "page", open_case, cases, fresh=False)
+    yield scene.visits("Review: a case, with its evidence", "page", open_case, cases)
 
 
 def batch(scene: Scene) -> Iterator[Timing]:
-    step, item = "Score a batch", scene.run.item
+    step, item, files = "Score a batch", scene.run.item, iter(_BATCHES)
     for through, start in (
         ("page", lambda: scene.page(reverse("scoring", args=[item.pk]), {"percent": 15})),
         ("API", lambda: scene.api(f"items/{item.pk}/scorings", {})),
     ):
-        scene.restart()
-        taken = []
-        for file in _BATCHES:
-            scene.add(file)
-            taken.append(scene.seconds(_as_job(start), None))
-            _expect(not item.responses.filter(human_score=None, machine_score=None).exists(), "every score")
-        yield Timing(step, through, taken[0], taken[1:])
-        _take_back_batches(scene)
+        scene.add(next(files))
+        scene.settle()
+        yield scene.visits(step, through, _as_job(start), range(1))
+        expect(not item.responses.filter(human_score=None, machine_score=None).exists(), "every score")
+    _take_back_batches(scene)
     yield scene.command(step, "score model batch.csv --out out.csv")
     yield scene.library(step, library.batch)
 
@@ -164,9 +146,9 @@ def one(scene: Scene) -> Iterator[Timing]:
     step, item = "Score one response", scene.run.item
     texts = [text for text in scene.texts("batch.csv") if text][: library.SINGLE_CALLS]
     link = PracticeLink.objects.create(item=item).get_absolute_url()
-    scene.restart(link)
-    practise = partial(_practise, scene, link)
-    yield scene.visits(step, "page (practice)", practise, texts[:50], fresh=False)
+    scene.page(link)
+    scene.settle()
+    yield scene.visits(step, "page (practice)", partial(classes.practise, scene, link), texts)
     yield scene.visits(step, "API", lambda text: scene.api(f"items/{item.pk}/score", {"text": text}), texts)
     yield scene.command(step, "score model one.csv --out out.csv")
     yield scene.library(step, library.one)
@@ -182,13 +164,10 @@ def evaluating(scene: Scene) -> Iterator[Timing]:
 def exporting(scene: Scene) -> Iterator[Timing]:
     page = reverse("download", args=[scene.project.pk], query={"table": "own", "import": scene.scored.pk})
 
-    def download(suffix: str) -> None:
-        _expect(scene.visitor.get(f"{page}&format={suffix}").status == 200, "a file")
-
     for suffix in ("csv", "xlsx"):
         step, route = f"Export as {suffix.upper()}", f"imports/{scene.scored.pk}/export?format={suffix}"
-        yield scene.visits(step, "page", download, [suffix] * 2, fresh=suffix == "csv")
-        yield scene.visits(step, "API", scene.api, [route] * 2, fresh=False)
+        yield scene.visits(step, "page", scene.download, [f"{page}&format={suffix}"] * 2)
+        yield scene.visits(step, "API", scene.api, [route] * 2)
 
 
 def paraphrasing(scene: Scene) -> Iterator[Timing]:
@@ -202,9 +181,11 @@ def paraphrasing(scene: Scene) -> Iterator[Timing]:
     taken: list[float] = []
     for source, link in links.items():
         if taken:
-            _practise(scene, link, "This only waits until the item is ready.")
+            classes.practise(scene, link, "This only waits until the item is ready.")
         taken += [
-            scene.seconds(_practise, scene, link, pair.response) for pair in pairs if pair.source == source
+            scene.seconds(classes.practise, scene, link, pair.response)
+            for pair in pairs
+            if pair.source == source
         ]
     yield Timing(step, "page (practice)", taken[0], taken[1:])
     bodies = [{"source": pair.source, "response": pair.response} for pair in pairs]
@@ -225,23 +206,11 @@ def backing_up(scene: Scene) -> Iterator[Timing]:
         yield scene.command("Restore into a new site", "restore backup.sqlite3", RUBRICATE_HOME=home)
 
 
-def _open_workbench(scene: Scene) -> None:
-    page = reverse("scheme", args=[scene.item.pk])
-    wait_for(lambda: "do=add-idea" in scene.page(page), "the scheme")
-
-
-def _practise(scene: Scene, link: str, text: str) -> None:
-    """As a new student each time, since one may try only so often."""
-    student = Visitor(scene.url)
-    replies = (student.post(link, {"text": text}, **_HTMX) for _ in range(LONGEST_JOB))
-    _expect(next(reply for reply in replies if reply.status != 202).status == 200, "feedback")
-
-
 def _as_job(start: Callable[[], object]) -> Callable[[object], None]:
     def work(_: object) -> None:
         start()
         wait_for_jobs(LONGEST_JOB)
-        _expect(not Job.objects.exclude(state=Job.State.DONE).exists(), "every job to succeed")
+        expect(not Job.objects.exclude(state=Job.State.DONE).exists(), "every job to succeed")
 
     return work
 
@@ -252,17 +221,17 @@ def _take_back_batches(scene: Scene) -> None:
         wait_for_jobs()
 
 
-def _expect(found: bool, what: str) -> None:
-    if not found:
-        raise RuntimeError(f"Expected {what}.")
-
-
 FEATURES: dict[str, Callable[[Scene], Iterator[Timing]]] = {
+    "class": classes.setting_up,
+    "quiz": classes.answering,
+    "grade": classes.grading,
+    "hand-back": classes.handing_back,
+    "gradebook": classes.gradebook,
+    "practice": classes.practising,
     "start": start_up,
     "import": importing,
     "suggest": suggesting,
     "workbench": workbench,
-    "grade": grading,
     "train": training,
     "report": report,
     "review": review,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import scoring
 
-SINGLE_CALLS = 200
+SINGLE_CALLS = 50
 
 
 def read() -> Iterator[object]:
@@ -21,8 +21,7 @@ def read() -> Iterator[object]:
 
 def suggest() -> Iterator[object]:
     items = scoring.read_items("items.csv")
-    for _ in range(2):
-        yield scoring.suggest(items[0], scoring.read_responses("scored.csv", items), mined=True)
+    yield scoring.suggest(items[0], scoring.read_responses("scored.csv", items), mined=True)
 
 
 def train() -> Iterator[object]:
@@ -32,8 +31,8 @@ def train() -> Iterator[object]:
 
 def batch() -> Iterator[object]:
     model = scoring.load_model(Path("model").read_bytes())
-    for rows in map(_rows, ("batch.csv", "next-batch.csv")):
-        yield model.score(rows[0]["item"], [row["response"] for row in rows])
+    rows = _rows("batch.csv")
+    yield model.score(rows[0]["item"], [row["response"] for row in rows])
 
 
 def one() -> Iterator[object]:

@@ -1,8 +1,10 @@
 """A site and a folder of inputs of one size, with a stopwatch for each interface."""
 
+import html
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,8 +17,12 @@ from typing import Any, NamedTuple
 
 import psutil
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from django.urls import reverse
+from django.utils import timezone
 
-from authoring.models import Import, Item, Membership, Project, Role, Run, User
+from authoring.jobs.worker import IDLE_SECONDS
+from authoring.models import Assignment, Import, Item, Job, Membership, Project, Role, Run, User
+from authoring.models.jobs import Queue
 from authoring.services.blobs import read_blob
 from authoring.services.loaded import model_blob_id
 from authoring.services.publishing import publish
@@ -25,13 +31,18 @@ from authoring.services.training import start_training
 from benchmarks.harness.setups import Embedded
 from benchmarks.harness.site import MANAGE, ROOT, wait_for, wait_for_jobs
 from benchmarks.harness.uploads import import_file
+from benchmarks.harness.usage import Memory, memory_of, processor_time
 from benchmarks.harness.visitor import Reply, Visitor
-from scoring import Assessor
+from scoring import Assessor, items, read_items
 from scoring.cache import cache_folder
+from scoring.formats import read_tables
 from scoring.formats.responses import read_responses
 
 LONGEST_JOB = 900
-_IDLE_SHARE, _IDLE_SECONDS = 0.2, 0.2
+VISITS = 6
+HTMX = {"HX_Request": "true"}
+_STILL_SECONDS = 0.4
+_SECONDS_TO_START_AGAIN = 5
 
 
 class Timing(NamedTuple):
@@ -55,12 +66,20 @@ class Scene(Embedded):
     def __init__(self, folder: Path, cache: Path, *, cpu: bool) -> None:
         super().__init__(folder, RUBRICATE_CACHE=str(cache))
         self.cache, self.cpu = cache, cpu
-        self._clock = _processor_time if cpu else time.perf_counter
 
     def seconds(self, work: Callable[..., object], *arguments: object) -> float:
-        start = self._clock()
+        """The workers' processor time counts only if a job ran. On a busy machine their idling adds up."""
+        began, by_clock = timezone.now(), time.perf_counter()
+        by_all, by_web = processor_time(), self._web_time()
         work(*arguments)
-        return self._clock() - start
+        if not self.cpu:
+            return time.perf_counter() - by_clock
+        if by_web is None or Job.objects.filter(created_at__gte=began, state=Job.State.DONE).exists():
+            return processor_time() - by_all
+        return (self._web_time() or 0) - by_web
+
+    def _web_time(self) -> float | None:
+        return None if self.web.returncode is not None else sum(psutil.Process(self.web.pid).cpu_times()[:2])
 
     def restart(self, page: str = "") -> None:
         """Afterwards a person may be reading a page."""
@@ -75,11 +94,25 @@ class Scene(Embedded):
         """Until the site is idle, as it is by the time that a person has read a page."""
 
         def is_idle() -> bool:
-            before = _processor_time()
-            time.sleep(_IDLE_SECONDS)
-            return _processor_time() - before < _IDLE_SHARE * _IDLE_SECONDS
+            before = self._web_time()
+            time.sleep(_STILL_SECONDS)
+            return self._web_time() == before
 
+        wait_for(lambda: all(map(self._has_started, Queue.values)), "the workers")
+        wait_for_jobs(LONGEST_JOB)
         wait_for(is_idle, "the site to be idle")
+
+    def idle_memory(self) -> Memory:
+        """Once the workers that have worked have made way for new ones."""
+        self.settle()
+        time.sleep(IDLE_SECONDS + _SECONDS_TO_START_AGAIN)
+        self.settle()
+        return memory_of(self.family())
+
+    def _has_started(self, queue: str) -> bool:
+        """Its sign of life may be that of the one before it."""
+        sign = self.folder / "home/workers" / queue
+        return sign.exists() and sign.stat().st_mtime > self.worker(queue).create_time() + 1
 
     def visits(
         self,
@@ -87,18 +120,17 @@ class Scene(Embedded):
         through: str,
         work: Callable[[Any], object],
         turns: Iterable[object],
-        *,
-        fresh: bool = True,
     ) -> Timing:
-        """Do something once for each turn, in a site just started, unless the step follows another."""
+        """Do something once for each turn."""
         _ = self.visitor, self.token  # Signing in is not timed.
-        if fresh:
-            self.restart()
         first, *warm = (self.seconds(work, turn) for turn in turns)
         return Timing(step, through, first, warm)
 
     def command(self, step: str, line: str, **variables: str) -> Timing:
-        return Timing(step, "command", self.seconds(self._run, [*MANAGE, *line.split()], variables))
+        clock = _time_of_ended_children if self.cpu else time.perf_counter
+        start = clock()
+        self._run([*MANAGE, *line.split()], variables)
+        return Timing(step, "command", clock() - start)
 
     def library(self, step: str, calls: Callable[[], object]) -> Timing:
         program = [sys.executable, "-m", calls.__module__, calls.__name__]
@@ -115,6 +147,9 @@ class Scene(Embedded):
             else self.visitor.post(path, fields, **headers)
         )
         return self.page(reply.location, None, **headers) if reply.location else _sound(path, reply).text
+
+    def download(self, path: str) -> None:
+        expect(self.visitor.get(path).status == 200, "a file")
 
     def api(self, path: str, body: object = None) -> str:
         path, key = f"/api/v1/{path}", {"Authorization": f"Bearer {self.token}"}
@@ -159,6 +194,29 @@ class Scene(Embedded):
         return create_token(project=self.project, name="Timings", role=Role.ADMIN, actor=self.user)
 
     @cached_property
+    def questions(self) -> list[items.Item]:
+        return read_items(self.folder / "questions.csv")
+
+    @cached_property
+    def papers(self) -> list[list[str]]:
+        """Each student's answers to the quiz."""
+        [table] = read_tables((self.folder / "quiz.csv").read_bytes(), "quiz.csv")
+        return [list(row[4:-3:2]) for row in table.rows]
+
+    @cached_property
+    def quiz(self) -> Assignment:
+        """With no scores, from its export and the teacher's model answers."""
+        _ = self.project
+        preview = self.upload(reverse("upload_new"), "upload", "quiz.csv").location
+        names = re.findall(r'name="name" value="(.*?)"', self.page(preview))
+        rubrics = {f"rubric-{at}": item.rubric for at, item in enumerate(self.questions)}
+        self.page(preview, {"name": list(map(html.unescape, names)), "confirm": "", **rubrics})
+        quiz = Assignment.objects.latest("pk")
+        expect(quiz.attempts.count() == len(self.papers), "an attempt for each student")
+        expect(quiz.questions.exclude(item__rubric="").count() == len(rubrics), "the model answers")
+        return quiz
+
+    @cached_property
     def scored(self) -> Import:
         self.add("items.csv")
         return self.add("scored.csv")
@@ -198,9 +256,10 @@ def _sound(path: str, reply: Reply) -> Reply:
     return reply
 
 
-def _processor_time() -> float:
-    """Of all that this process has started, running or ended."""
-    own = psutil.Process()
-    return sum(own.cpu_times()[2:4]) + sum(
-        sum(child.cpu_times()[:4]) for child in own.children(recursive=True)
-    )
+def _time_of_ended_children() -> float:
+    return sum(os.times()[2:4])
+
+
+def expect(found: bool, what: str) -> None:
+    if not found:
+        raise RuntimeError(f"Expected {what}.")

@@ -1,0 +1,63 @@
+"""How much memory and processor time other processes use."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import psutil
+
+_SECONDS_BETWEEN_LOOKS = 0.05
+
+
+@dataclass
+class Memory:
+    """Resident megabytes. The sum counts a shared library once in each process, so it errs high."""
+
+    together: int = 0
+    largest: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.together:,} ({self.largest:,})"
+
+
+def family(pids: Iterable[int]) -> list[psutil.Process]:
+    found = []
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess):
+            found += [parent := psutil.Process(pid), *parent.children(recursive=True)]
+    return found
+
+
+def memory_of(processes: Iterable[psutil.Process]) -> Memory:
+    sizes = [0]
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            sizes.append(round(process.memory_info().rss / 1e6))
+    return Memory(sum(sizes), max(sizes))
+
+
+@contextmanager
+def peak_memory(processes: Callable[[], Iterable[psutil.Process]]) -> Iterator[Memory]:
+    peak, done = Memory(), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_SECONDS_BETWEEN_LOOKS):
+            now = memory_of(processes())
+            peak.together, peak.largest = max(peak.together, now.together), max(peak.largest, now.largest)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield peak
+    finally:
+        done.set()
+
+
+def processor_time() -> float:
+    """Of all that this process has started, running or ended."""
+    own = psutil.Process()
+    total = sum(own.cpu_times()[2:4])
+    for child in own.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(child.cpu_times()[:4])
+    return float(total)
