@@ -4,6 +4,7 @@ Celery's message only starts a job sooner: an idle worker also finds it in the t
 """
 
 import logging
+import math
 import os
 import signal
 import sys
@@ -26,6 +27,8 @@ from authoring.server.heap import give_back_memory
 logger = logging.getLogger(__name__)
 
 _SECONDS_TO_HAND_BACK = 2
+IDLE_SECONDS = 60
+"""So long after its last job a supervised worker makes way for a new one, which holds no language tools."""
 
 
 class Worker:
@@ -39,6 +42,7 @@ class Worker:
         self._stopping = threading.Event()
         self._pulse = min(2, settings.JOB_TIMEOUT / 4)
         self._last_heard = self._heard_since = time.monotonic()
+        self._last_worked = math.inf
 
     def run(self, *, supervised: bool) -> None:
         if list(self.queues) == [Queue.LONG] and hasattr(os, "nice"):
@@ -50,7 +54,7 @@ class Worker:
         app.set_default()
         app.task(self._work, name=broker.TASK, typing=False)
         duties = [self._report, self._keep_up, self._look_for_jobs, self._stop]
-        for duty in duties + [self._watch_supervisor] * supervised:
+        for duty in duties + [self._watch_supervisor, self._leave_when_idle] * supervised:
             threading.Thread(target=duty, daemon=True).start()
         while True:
             app.WorkController(
@@ -77,6 +81,8 @@ class Worker:
             except Exception:
                 logger.exception("Job %s lost the database, and will be queued again.", job_id)
             finally:
+                if self._claim:
+                    self._last_worked = time.monotonic()
                 self._claim = None
                 give_back_memory()
 
@@ -128,6 +134,13 @@ class Worker:
         os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
         os.read(lifeline, 1)
         self._stopping.set()
+
+    def _leave_when_idle(self) -> None:
+        """Python cannot give back what its libraries have loaded, some 500 MB."""
+        while not self._stopping.wait(self._pulse):
+            with self._one_job:
+                if time.monotonic() - self._last_worked > IDLE_SECONDS:
+                    self._stopping.set()
 
     def _stop(self) -> None:
         """Hand the job back and leave at once. What it had not committed, the database rolls back."""

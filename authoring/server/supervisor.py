@@ -50,7 +50,9 @@ def _keep(queue: str, name: str, stopping: threading.Event) -> None:
             with suppress(subprocess.TimeoutExpired):
                 worker.communicate(timeout=_SECONDS_TO_STOP)
             worker.kill()
-        if not stopping.wait(max(0.2, started + _SECONDS_BETWEEN_STARTS - time.monotonic())):
+        pause = max(0.2, started + _SECONDS_BETWEEN_STARTS - time.monotonic())
+        # One that has been idle ends with no error, to give its memory back.
+        if not stopping.wait(pause) and worker.returncode:
             logger.warning(
                 "The %s queue's worker ended with code %s. Starting another.", queue, worker.returncode
             )

@@ -29,8 +29,11 @@ class Gates(AppConfig):
     path = str(Path(__file__).parent)
 
     def ready(self):
+        from authoring.jobs import worker
         from authoring.jobs.claim import Claim
 
+        # A test that looks up a worker's process must find it there.
+        worker.IDLE_SECONDS = float(os.environ.get("IDLE_SECONDS", "inf"))
         progress, finishing, fail = Claim.progress, Claim.finishing, Claim.fail
 
         def noted_fail(claim, reason):

@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from authoring.models import Project, User
+from authoring.services.concerns import second_look
 from authoring.services.training import start_training
 from benchmarks.harness.servers import free_port
 from benchmarks.harness.setups import Embedded
@@ -52,6 +53,23 @@ def test_stopping_start_stops_its_workers_and_hands_back_their_job(site, gate, i
         wait_for(lambda: have_ended(children), "the workers to stop")
     assert list(item.jobs.values_list("state", "deaths")) == [("queued", 0)]
     assert "Traceback" not in site.web.output
+
+
+def test_a_worker_that_has_worked_and_is_idle_makes_way_for_a_new_one(site, django_db_blocker):
+    def short_workers():
+        return site.web.output.count("short queue's worker is process")
+
+    site.web = site.serve(IDLE_SECONDS="0")
+    with django_db_blocker.unblock(), site.connected():
+        unused, _ = site.worker("long"), site.worker("short")
+        for _ in range(2):
+            before = short_workers()
+            job = second_look.enqueue(project=None, actor=None, arguments={"place": "response", "ids": []})
+            wait_for(lambda before=before: short_workers() > before, "a new worker")
+            job.refresh_from_db()
+            assert (job.state, job.attempt) == ("done", 1)
+    assert site.worker("long") == unused
+    assert "ended with code" not in site.web.output
 
 
 def test_the_first_start_listens_on_loopback_with_no_account_and_prints_a_link(site, database):
