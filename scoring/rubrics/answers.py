@@ -6,8 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from scoring.rubrics import marks
-from scoring.rubrics.alternatives import clauses, is_term
+from scoring.rubrics.claims import clauses
 from scoring.rubrics.draft import RubricDraft
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.instructions import Kind, Statement, opens_with
 from scoring.rubrics.lists import add_choice, add_listed, is_choice
 from scoring.rubrics.outline import Line, Section

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from scoring.items import Item
-from scoring.rubrics.alternatives import alternatives, halves, listed_answers, reverse_argument, wordings
+from scoring.rubrics.alternatives import alternatives, listed_answers, wordings
+from scoring.rubrics.claims import halves, reverse_argument
 from scoring.rubrics.conditions import read_condition
 from scoring.rubrics.instructions import DEPENDS, Statement
 from scoring.rubrics.outline import Line
@@ -144,7 +145,7 @@ class RubricDraft:
             self.record(line, "unread", written)
 
     def _own(self, instruction: _Instruction) -> list[int]:
-        """The one marking point that an instruction belongs to by its place, if any."""
+        """The marking point that an instruction belongs to by its place, in a list of one or none."""
         if (place := _PLACE.match(instruction.statement.written)) and _nth(place) < len(self.earning):
             return [self.earning[_nth(place)]]
         follows = [at for at in instruction.follows if at in self.earning]

@@ -4,8 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from scoring.rubrics.alternatives import is_term, listed_answers
+from scoring.rubrics.alternatives import listed_answers
 from scoring.rubrics.draft import RubricDraft
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.levels import PARTLY_RIGHT
 from scoring.rubrics.lists import are_terms
 from scoring.rubrics.outline import Line

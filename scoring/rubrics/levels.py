@@ -5,8 +5,9 @@ import re
 from msgspec.structs import replace
 
 from scoring.items import Scale
-from scoring.rubrics.alternatives import clauses, is_term
+from scoring.rubrics.claims import clauses
 from scoring.rubrics.draft import RubricDraft
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.instructions import Statement
 from scoring.rubrics.lists import add_choice, is_choice
 from scoring.rubrics.outline import Line, Section

@@ -5,23 +5,24 @@ import re
 from msgspec.structs import replace
 
 from scoring.rubrics import marks
-from scoring.rubrics.alternatives import alternatives, is_term, members
+from scoring.rubrics.alternatives import alternatives, members
 from scoring.rubrics.draft import RubricDraft
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.instructions import Statement
 from scoring.rubrics.open_kinds import open_kind
 from scoring.rubrics.outline import Line, Section
 from scoring.rubrics.parsed import MarkingPoint
-from scoring.rubrics.phrases import any_of, compiled
+from scoring.rubrics.phrases import any_of, compiled, source
 from scoring.rubrics.splitting import masked, split, without_stop
 from scoring.rubrics.vocabulary import counts_in, is_boilerplate, is_criterion, strip_lead_in, subject_stems
 
-_LIMIT = rf"(?:{marks.CHOICE.pattern[5:]}\n|{marks.EACH.pattern[5:]}\n)"
+_LIMIT = rf"(?:{source(marks.CHOICE)}\n|{source(marks.EACH)}\n)"
 _BEFORE_MEMBERS = re.compile(
     rf"""(?ix)^[^:]{{0,60}}?{_LIMIT}
     (?:[^:]{{0,60}}:|\s+(?:of|from|for)\b(?:\ the\ following)?|\s*[-–—]\s|(?<=for))\s*"""
 )
 _AFTER_MEMBERS = re.compile(
-    rf"(?ix)[\s,;–—-]*[(\[]?(?:{marks.MAXIMUM.pattern[5:]}\n|{_LIMIT})[\w\s,]{{0,25}}[)\]]?$"
+    rf"(?ix)[\s,;–—-]*[(\[]?(?:{source(marks.MAXIMUM)}\n|{_LIMIT})[\w\s,]{{0,25}}[)\]]?$"
 )
 _POSSIBLE = compiled(
     any_of(r"""

@@ -8,5 +8,10 @@ def any_of(phrases: str) -> str:
     return f"(?:{'|'.join(line.strip() for line in phrases.splitlines() if line.strip())})"
 
 
+def source(pattern: re.Pattern[str]) -> str:
+    """A pattern without its opening flags, to stand inside another that has the same."""
+    return re.sub(r"^\(\?[a-z]+\)", "", pattern.pattern)
+
+
 def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from scoring.rubrics import marks
-from scoring.rubrics.alternatives import is_term
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.instructions import TRAILING_NOTE, Kind, Statement, classify, opens_with
-from scoring.rubrics.phrases import any_of
+from scoring.rubrics.phrases import any_of, source
 from scoring.rubrics.splitting import masked, sentences, split
 from scoring.rubrics.vocabulary import subject_stems
 from scoring.text.stopwords import AUXILIARIES
@@ -21,7 +21,7 @@ _MIDWAY = re.compile(
     """)
 )
 _NEXT_MARK = re.compile(
-    rf"""(?ix) (?:(?<=[.;,])\s+|\s+(?=and\ ))(?={marks.MARK_BEFORE.pattern[5:]})
+    rf"""(?ix) (?:(?<=[.;,])\s+|\s+(?=and\ ))(?={source(marks.MARK_BEFORE)})
     | (?<=[.;,])\s+(?=(?-i:[MAB][1-4])\ ) | \s+(?=(?-i:[MAB][1-4])(?:\ for|:))"""
 )
 # "(1) ... (2) ..." numbers the parts of an answer, where nothing but a lead-in stands before it.

@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 
 from scoring.rubrics import marks
-from scoring.rubrics.alternatives import is_term
 from scoring.rubrics.draft import RubricDraft
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.levels import PARTLY_RIGHT, counted_bands, partial_credit
 from scoring.rubrics.outline import Section
 from scoring.rubrics.parsed import MarkingPoint, ParsedRubric
@@ -55,7 +55,7 @@ def totals(draft: RubricDraft, levels: list[Section]) -> ParsedRubric:
 
 
 def _full_marks(draft: RubricDraft) -> float | None:
-    """A list with more answers than the top score needs is a choice. None means that all are needed."""
+    """The points that earn the top score, where a list offers more. None means that all are needed."""
     points = [draft.points[at] for at in draft.earning]
     if not points:
         return None

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scoring.rubrics.alternatives import is_term
 from scoring.rubrics.draft import RubricDraft
 from scoring.rubrics.examples import add_incorrect
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.instructions import Statement
 from scoring.rubrics.levels import PARTLY_RIGHT
 from scoring.rubrics.lists import add_listed

@@ -4,8 +4,8 @@ import re
 from string import ascii_uppercase
 
 from scoring.items import Scale
-from scoring.rubrics.alternatives import is_term
 from scoring.rubrics.answer_keys.key import AnswerKey, KeyedAnswer
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.instructions import classify
 from scoring.rubrics.outline import Line
 from scoring.rubrics.splitting import split, without_stop

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from scoring.items import Scale
 from scoring.rubrics import marks
-from scoring.rubrics.alternatives import is_term
 from scoring.rubrics.answer_keys.key import AnswerKey, KeyedAnswer, score_for
 from scoring.rubrics.draft import RubricDraft
+from scoring.rubrics.grammar import is_term
 from scoring.rubrics.instructions import classify
 from scoring.rubrics.outline import Line
 from scoring.rubrics.phrases import any_of, compiled
