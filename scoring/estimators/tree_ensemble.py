@@ -108,7 +108,7 @@ def _summary(batch: Batch, kind: PatternKind) -> Floats:
         return np.zeros((len(batch), 0))
     hits, signs = _own_columns(batch, kind)
     matched = hits @ signs / max(int(np.sum(signs > 0)), 1)
-    return np.column_stack([matched, batch.scale.to_fraction(batch.readings.marks)])
+    return np.column_stack([matched, batch.scale.to_fraction(batch.readings.rubric_scores)])
 
 
 def _own_columns(batch: Batch, kind: PatternKind) -> tuple[Floats, Integers]:

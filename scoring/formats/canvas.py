@@ -66,7 +66,7 @@ def new_quizzes_columns(table: Table) -> Columns | None:
 
 
 def was_given(cells: list[str], question: QuestionColumns, layout: Layout) -> bool:
-    """Canvas leaves every cell of a question blank for a student who did not get it."""
+    """Whether a student got a question. If she did not, Canvas leaves all its cells blank."""
     if layout not in _OWN_COLUMNS:
         return True
     start, end = _OWN_COLUMNS[layout]

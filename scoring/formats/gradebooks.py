@@ -56,7 +56,7 @@ def moodle_rows(grades: Sequence[GradebookEntry], title: str) -> list[list[str]]
 
 
 def _complete(grades: Sequence[GradebookEntry]) -> list[GradebookEntry]:
-    """Both gradebooks erase a student's grade where her row has none, so she gets no row."""
+    """The complete grades. Both gradebooks would erase a student's grade for a row that has none."""
     complete = [each for each in grades if each.total is not None]
     if not complete:
         raise InputError("No student's responses are all scored yet, so there is no grade to send.")

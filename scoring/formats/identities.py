@@ -117,7 +117,7 @@ def with_students(table: Table, columns: Columns, *, roster: bool = False) -> Co
 
 
 def _is_a_students_id(table: Table, columns: Columns) -> bool:
-    """Beside names, 'ID' is the student's, unless each of a student's responses has another."""
+    """Whether an 'ID' beside names is the student's. It is not if each of her responses has another."""
     if columns.id is None or fold_heading(table.header[columns.id]) != "id":
         return False
     question = columns.questions[0]

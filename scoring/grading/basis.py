@@ -28,7 +28,7 @@ class Deducted(Struct, frozen=True):
 
 
 class Basis(Struct, frozen=True, kw_only=True):
-    """The score is `before` less the deductions, but never below the scale."""
+    """The findings and deductions behind a score, which is `before` less the deductions, within the scale."""
 
     before: float
     by_ideas: bool = False

@@ -16,7 +16,7 @@ MAX_WORDINGS = 8
 MAX_CHARACTERS = 1500
 """These two keep a group to what can be read at a glance."""
 
-# The least similarities.
+# The least similarity at which two responses are grouped, count as one answer, and should share a score.
 _SAME_GROUP = 0.25
 _SAME_ANSWER = 0.35
 _NEAR_DUPLICATE = 0.85

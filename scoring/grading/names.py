@@ -31,7 +31,7 @@ class NamedPerson(NamedTuple):
 
 
 def without_identities(text: str, item: Item, people: Iterable[NamedPerson]) -> str:
-    """For a text that leaves this machine: also every email address, and any name or id that it declares."""
+    """Hide these people's names and ids, every email address, and any name that the text declares."""
     text = _ADDRESS.sub(HIDDEN, text)
     for person in people:
         text = without_name(text, item, name=person.name, key="")
@@ -41,7 +41,7 @@ def without_identities(text: str, item: Item, people: Iterable[NamedPerson]) -> 
 
 
 def without_name(text: str, item: Item, *, name: str, key: str) -> str:
-    """A part of her name that is also a word, or that the item uses, is hidden only where it names her."""
+    """Hide a student's name and id. A part that is also a word is hidden only where it names her."""
     ids = [each for each in (key, key.partition("@")[0]) if len(each) >= _SHORTEST_ID or "@" in key]
     parts = {*ids, *re.findall(r"[^\W\d_]{2,}", name or ("" if "@" in key else key))} - {""}
     present = sorted((part for part in parts if part.lower() in text.lower()), key=len, reverse=True)

@@ -11,7 +11,12 @@ from scoring.errors import InputError
 from scoring.grading.basis import Basis, Deducted, JudgedIdea
 from scoring.items import Scale
 from scoring.patterns.edits import ChangeIdea, Edit, SetMarking
-from scoring.patterns.marking import counted, even_table, most_points, table_scores, total_points
+from scoring.patterns.marking import (
+    even_table,
+    most_points,
+    rubric_scores,
+    table_scores,
+)
 from scoring.patterns.scheme import Band, Scheme
 from scoring.training.results import Explanation
 
@@ -25,8 +30,7 @@ class Price(Struct, frozen=True):
 
 def ideas_score(scheme: Scheme, stated: Collection[str]) -> float:
     """The marking table's score for a response that states these ideas."""
-    found = counted(scheme.ideas, np.array([[idea.id in stated for idea in scheme.ideas]], bool))
-    return float(table_scores(scheme, total_points(scheme.ideas, scheme.groups, found))[0])
+    return float(rubric_scores(scheme, np.array([[idea.id in stated for idea in scheme.ideas]], bool))[0])
 
 
 def score_of(basis: Basis, scale: Scale) -> float:
@@ -42,7 +46,7 @@ def basis_for(
     deductions: Sequence[Deducted] = (),
     offered: float | None = None,
 ) -> Basis:
-    """`offered` is the score that the page took the deductions from. She may have given another."""
+    """The basis of a score. `offered` is the score that the page took the deductions from."""
     criteria = {idea.id for idea in scheme.ideas if idea.criterion}
     ideas = tuple(
         JudgedIdea(
@@ -80,7 +84,7 @@ def with_mark(basis: Basis, scheme: Scheme, idea: str, *, states: bool) -> Basis
 
 
 def repriced(basis: Basis, scheme: Scheme, deductions: Mapping[int, Deducted]) -> Basis:
-    """At these prices. A score that was given before the ideas themselves changed keeps their share."""
+    """A basis at new prices. If the ideas have changed since it was given, only its deductions follow."""
     comments = {idea.id: idea.feedback for idea in scheme.ideas}
     follows = basis.by_ideas and _has_every_idea(basis, scheme)
     return replace(
@@ -97,7 +101,7 @@ def is_proportional(scheme: Scheme, scale: Scale) -> bool:
 
 
 def idea_prices(scheme: Scheme, scale: Scale) -> dict[str, Price]:
-    """In the scale's own points where the table rises evenly, and otherwise in the table's."""
+    """Each idea's price: in the scale's own points if the table rises evenly, and else in the table's."""
     full_marks = _full_marks(scheme, scale)
     worth = (scale.maximum - scale.minimum) / full_marks if full_marks else 1
     findable = (idea for idea in scheme.ideas if not idea.criterion)
@@ -105,7 +109,7 @@ def idea_prices(scheme: Scheme, scale: Scale) -> dict[str, Price]:
 
 
 def with_prices(scheme: Scheme, scale: Scale, prices: Mapping[str, Price]) -> Scheme:
-    """A table that rises evenly is drawn again, so that full marks stay within reach."""
+    """The scheme at new prices. An even table is drawn again, so that full marks stay within reach."""
     now = idea_prices(scheme, scale)
     wanted = {idea: prices.get(idea, price) for idea, price in now.items()}
     moved = any(wanted[idea].points != price.points for idea, price in now.items())

@@ -34,7 +34,7 @@ class Clash(Struct, frozen=True):
 
 
 class Doubt(Struct, frozen=True):
-    """Whether these responses, which are written the same, state an idea."""
+    """A question for the teacher: whether these responses, which are written the same, state an idea."""
 
     responses: tuple[str, ...]
     idea: Idea
@@ -52,7 +52,7 @@ class IdeaCount(Struct, frozen=True):
 
 
 class Summary(Struct, frozen=True, kw_only=True):
-    """Where a response is not graded yet, its suggested score stands in."""
+    """What a class made of a question. An ungraded response counts with its suggested score."""
 
     answered: int
     ideas: tuple[IdeaCount, ...]

@@ -148,7 +148,7 @@ class Readings:
         return marking.total_points(self.scheme.ideas, self.scheme.groups, self.counted)
 
     @cached_property
-    def marks(self) -> NDArray[np.float64]:
+    def rubric_scores(self) -> NDArray[np.float64]:
         """The marking table's score."""
         return marking.table_scores(self.scheme, self.points)
 

@@ -22,7 +22,7 @@ MIN_SCORED = 10
 _PENALTY = 3.0
 _SIGN_ROUNDS = 3
 # The marking table's score is stretched, so that the penalty spares it more than any one idea.
-_MARKS_RANGE = 3
+_RUBRIC_SCORE_RANGE = 3
 
 
 class Estimate(Struct, frozen=True):
@@ -51,7 +51,9 @@ def estimate(readings: Readings, patterns: Sequence[Pattern], scores: Floats, sc
     machine = np.clip(human.mean() + (raw - human.mean()) * spread, scale.minimum, scale.maximum)
     variance = max(float(residuals[scored].var()), human.var() / 100)
     ideas = readings.scheme.ideas
-    per_point = _MARKS_RANGE * weights[-1] / max([1, *(band.points for band in readings.scheme.marking)])
+    per_point = (
+        _RUBRIC_SCORE_RANGE * weights[-1] / max([1, *(band.points for band in readings.scheme.marking)])
+    )
     credit = {idea.id: float(weights[at] + per_point * idea.points) for at, idea in enumerate(ideas)}
     return Estimate(qwk(human, bound(readings, machine)[scored]), residuals, variance, credit)
 
@@ -71,7 +73,7 @@ def _features(readings: Readings, patterns: Sequence[Pattern], scale: Scale) -> 
             readings.counted * signs,
             readings.coverage * signs,
             readings.columns(patterns) * pattern_signs(readings.scheme, patterns),
-            _MARKS_RANGE * readings.marks / (scale.maximum - scale.minimum),
+            _RUBRIC_SCORE_RANGE * readings.rubric_scores / (scale.maximum - scale.minimum),
         ]
     )
 

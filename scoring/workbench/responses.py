@@ -35,7 +35,7 @@ def try_response(version: Version, text: str) -> TriedResponse:
     readings = version.read([text])
     normal = readings.corpus.texts[0]
     found = list(zip(version.scheme.ideas, readings.found[0], readings.counted[0], strict=True))
-    score, rules = readings.bind(0, float(readings.marks[0]))
+    score, rules = readings.bind(0, float(readings.rubric_scores[0]))
     return TriedResponse(
         text,
         normal.text,

@@ -149,7 +149,7 @@ class Version:
     @cached_property
     def table_scores(self) -> Floats:
         """What the marking table and the rules give, with no model."""
-        return bound(self.readings, self.readings.marks)
+        return bound(self.readings, self.readings.rubric_scores)
 
     @cached_property
     def table_agreement(self) -> float | None:

@@ -42,7 +42,7 @@ def marking(request: Request, opened: OpenScheme) -> dict[str, Any]:
     members = [(idea, [name_of(part, scheme) for part in idea.requires]) for idea in scheme.ideas]
     return {
         "bands": [
-            (band, version.responses.levels.hits(version.readings.marks == band.score))
+            (band, version.responses.levels.hits(version.readings.rubric_scores == band.score))
             for band in reversed(scheme.marking)
         ],
         "most": most_points(scheme.ideas, scheme.groups),

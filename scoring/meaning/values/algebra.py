@@ -108,6 +108,7 @@ def _far_value(value: sympy.Expr, point: int) -> sympy.Expr:
 
 
 def _coordinate(name: str, point: int) -> float:
+    """A variable's value at a point: arbitrary but fixed, from 0.6 to 1.9, where roots and logs are real."""
     return 0.6 + 1.3 * (zlib.crc32(f"{point}{name * (point + 2)}".encode()) % 9973) / 9973
 
 

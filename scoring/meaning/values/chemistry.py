@@ -185,7 +185,7 @@ def read_chemistry(key: str, asked: Asked) -> Formula | Reaction | Substance | N
 
 
 def written_formulas(text: str) -> Iterator[tuple[re.Match[str], str]]:
-    """Those that cannot be taken for words or labels, as CO2 and NaCl cannot."""
+    """The formulas that cannot be taken for words or labels, such as CO2 and NaCl."""
     for match in _WRITTEN.finditer(text):
         if not match[0].islower() and _UNMISTAKABLE.search(written := _spelling(match)) and atoms(written):
             yield match, written

@@ -102,7 +102,7 @@ def read_date_or_time(key: str, asked: Asked) -> Date | Time | None:
 
 
 def _days(match: re.Match[str]) -> list[Day]:
-    """Each reading: 4/7/1776 is in July or in April."""
+    """The days that a date may mean: 4/7/1776 is in July or in April."""
     if match["a"]:
         a, b, c = (int(match[group]) for group in "abc")
         return [(a, b, c)] if a > 31 else [day for day in ((c, b, a), (c, a, b)) if day[1] <= 12]

@@ -30,6 +30,7 @@ from scoring.patterns.scheme import ValueKind
 MAX_STRETCHES = 30
 """More mathematics than this in one response goes to a person."""
 _MAX_CONDITIONS = 4
+_ROUGH_PI = 0.0006  # The relative error of taking π as 3.14, rounded up.
 _WRONG = "This is not equal to the answer."
 _BETWEEN = re.compile(r"\bbetween (-?[\d.]*\d) and (-?[\d.]*\d)")
 _REVERSED = {">": "<", "≥": "≤"}
@@ -271,7 +272,7 @@ def _has_form(said: Expression, key: Expression, form: str) -> bool:
 def _rounds(exact: sympy.Expr, decimal: Expression, written: str) -> bool:
     """Whether a decimal, `written` to three figures or more, is the value. π may have been taken as 3.14."""
     value, places = samples(exact)[0], len(written.partition(".")[2])
-    slack = 0.5 * 10**-places + (0.0006 * abs(value) if exact.has(sympy.pi) else 0)
+    slack = 0.5 * 10**-places + (_ROUGH_PI * abs(value) if exact.has(sympy.pi) else 0)
     return len(written.replace(".", "").lstrip("0")) >= 3 and abs(float(decimal.value) - value) <= slack
 
 

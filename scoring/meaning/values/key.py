@@ -78,7 +78,7 @@ class ValueKey:
         return self._lead[0] if self._lead else None
 
     def judge(self, typed: str) -> Finding | None:
-        """None leaves the response to the later rungs."""
+        """The finding for a response, or None to leave it to the later rungs."""
         text = self._read(typed)
         if self.values:
             found = self._answer(text.text)
@@ -115,7 +115,7 @@ class ValueKey:
         return typed
 
     def identity(self, typed: str) -> Hashable:
-        """The same for responses that give equal values and fare alike. None for one that gives no value."""
+        """A key that is equal for responses that give equal values. None for one that gives no value."""
         text = self._read(typed).text
         if self.values:
             found = self._answer(text)
@@ -130,7 +130,7 @@ class ValueKey:
         return frozenset((m.fit, typed if m.value is None else m.value, m.reason) for m in found) or None
 
     def _read(self, typed: str) -> Plain:
-        """Without the question, where a student has copied it out first."""
+        """The response as plain text, without the question if the student has copied it out."""
         question = self._asked.question.strip()
         text = plain(typed)
         if len(question) < 12 or question not in text.text:

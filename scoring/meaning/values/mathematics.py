@@ -121,7 +121,7 @@ def _algebra(key: str, asked: Asked) -> Value | None:
 
 
 def _names(key: str) -> Names:
-    """A run of letters is one variable if it is an English word: "mass" is, and "mgh" is three."""
+    """A key's variables. An English word such as "mass" is one, and "mgh" is three."""
     read = pieces(key, Names())
     spoken = {key[piece.start : piece.end].lower() for piece in read if piece.kind in ("sign", "function")}
     runs = [run for run in re.findall(r"[A-Za-z]+", key) if not any(run.lower() in s.split() for s in spoken)]

@@ -130,7 +130,7 @@ def _opens_reasons(text: str, mentions: list[Mention], asked: Asked) -> bool:
 
 
 def _concluded(text: str, mentions: list[Mention]) -> list[Mention]:
-    """Those after the last "so", and of them those before the "because"."""
+    """The mentions after the last "so", and of them those before the "because"."""
     firm = [m for m in mentions if not m.aside] or mentions
     ends = [cue.end() for cue in _CONCLUDES.finditer(text) if firm and cue.end() <= firm[-1].start]
     if ends:

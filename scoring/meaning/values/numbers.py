@@ -135,7 +135,7 @@ class NumberKey:
         ]
 
     def _amounts(self, text: str) -> list[Amount]:
-        """With Roman numerals and "none", and without the day of a date."""
+        """The text's amounts, with Roman numerals and "none", and without the day of a date."""
         days = [range(*date.span("before" if date["before"] else "after")) for date in DATE.finditer(text)]
         found = [a for a in amounts(text) if self.low < 32 or not any(a.start in day for day in days)]
         roman = self.key.numeral.form == "roman"
@@ -250,7 +250,7 @@ class NumberKey:
         return not is_result and any((a.value, a.unit) == (amount.value, amount.unit) for a in self._given)
 
     def _related(self, text: str, kept: list[tuple[Amount, Mention]]) -> list[Mention]:
-        """Where some measure or count what was asked for, the others are no answers."""
+        """The mentions that measure or count what was asked for, or all of them if none does."""
         counted = self.asked.says(r"how many (\w+)")
         noun = content(counted[1]) if counted else []
         nouns = [content(text[a.end : a.end + 30].partition(",")[0].partition(".")[0])[:1] for a, _ in kept]
@@ -269,7 +269,7 @@ class NumberKey:
 
 
 def unadorned(text: str, asked: Asked) -> str:
-    """With a charge's "2-" as "-2" and a lens's "x40" as "40", each in its own place."""
+    """The text with a charge's "2-" as "-2" and a lens's "x40" as "40", at the same length."""
     if asked.says(r"\bcharge|oxidation"):
         return re.sub(r"\b(\d)([-+])(?!\w)", r"\2\1", text)
     if asked.says("magnif"):

@@ -43,7 +43,7 @@ _REASONS = re.compile(r"(?P<mark>[,.;:] | - |— ?| \(| (?=because|since|as ))")
 
 
 def read_value(key: str, asked: Asked) -> Value | None:
-    """The value that the whole of a plain text is."""
+    """The value that a whole key is, or None if it is not one."""
     key = _LEAD.sub("", key.strip())
     key = key[:-1] if re.search(r"[\w)%°²]\.$", key) else key
     if note := _NOTE.search(key):

@@ -130,7 +130,7 @@ def read_symbol(key: str, asked: Asked) -> Value | None:
         if not asked.shows(key):
             return UnitName(unit)
     if asked.says(r"blood") and (
-        group := re.fullmatch(rf"(?i)(?:blood )?(?:group |type )?({_BLOOD[4:]})", key)
+        group := re.fullmatch(rf"(?i)(?:blood )?(?:group |type )?({_BLOOD.removeprefix('(?i)')})", key)
     ):
         return Symbol(group[1], asked, _BLOOD, _blood_group)
     if (

@@ -196,7 +196,7 @@ def check_part(part: Part, text: str) -> list[Mention]:
 
 
 def _answers(key: str, found: list[Amount], asked: Asked) -> Iterator[Amount]:
-    """Not the pronoun "one", a step of a calculation, what the question gives, or a label in a sentence."""
+    """A key's numbers, without the pronoun "one", steps of working, labels and the question's own."""
     given = {(amount.value, amount.unit) for amount in amounts(asked.question)}
     is_name = _is_name(key) and len(found) == 1
     for amount in found:

@@ -25,7 +25,7 @@ def learn(rows, edits=(), item=ITEM):
     readings = reader.read(suggester.corpus(reader.scheme))
     learned = fit_points(
         TrainingSet(Batch(item, FindingsTable.by_patterns(readings)), np.array([s for _, s in rows], float)),
-        readings.marks,
+        readings.rubric_scores,
     )
     return (
         learned,

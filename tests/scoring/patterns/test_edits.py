@@ -130,7 +130,7 @@ def test_groups_requirements_and_the_marking_table(bench):
         e.SetMarking(marking=(Band(0, 0), Band(1, 1), Band(2, 3))),
     )
     both = "The sponge absorbs vinegar. The doctor measures the acid."
-    assert read(scheme, both, "Bubbles rise.", f"{both} Bubbles rise.").marks.tolist() == [1, 0, 3]
+    assert read(scheme, both, "Bubbles rise.", f"{both} Bubbles rise.").rubric_scores.tolist() == [1, 0, 3]
 
 
 def test_a_cap_beats_a_minimum_and_a_rule_can_hold_for_a_missing_idea(bench):

@@ -128,7 +128,7 @@ def test_lists_become_groups_capped_as_the_top_score_asks():
         ("Improvements to the method", 2),
     ]
     both_findings = "Seeds in the light grew taller. Seeds in the dark turned yellow."
-    assert read(scheme, both_findings, f"{both_findings} Measure daily.").marks.tolist() == [1, 2]
+    assert read(scheme, both_findings, f"{both_findings} Measure daily.").rubric_scores.tolist() == [1, 2]
 
 
 def test_in_a_table_of_answers_each_part_needs_its_rows_choice():
@@ -139,7 +139,7 @@ def test_in_a_table_of_answers_each_part_needs_its_rows_choice():
         "Wool",
         "The hiker stays warm: the wool jar lost 2 degrees.",
     )
-    assert read(scheme, *texts).marks.tolist() == [1, 0, 0, 2]
+    assert read(scheme, *texts).rubric_scores.tolist() == [1, 0, 0, 2]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_in_a_table_of_answers_each_part_needs_its_rows_choice():
 def test_a_stated_misconception_takes_its_point_away(warning):
     scheme = suggest(item(f"- Heat escapes.\n- Wool insulates.\n{warning}", scale=Scale(0, 2)))
     assert [idea.misconception for idea in scheme.ideas] == [False, False, True]
-    assert read(scheme, "Heat escapes but wool insulates. Cold leaks inward.").marks.tolist() == [1]
+    assert read(scheme, "Heat escapes but wool insulates. Cold leaks inward.").rubric_scores.tolist() == [1]
 
 
 def test_a_mark_schemes_slash_gives_either_wording():
@@ -178,7 +178,7 @@ def test_with_no_content_in_the_rubric_ideas_come_from_the_best_responses():
     assert not any("orange" in idea.text for idea in scheme.ideas)
     assert read(
         scheme, "The fox is cunning: the fox tricked the crow", "a cunning fox", "orange"
-    ).marks.tolist() == [2, 1, 0]
+    ).rubric_scores.tolist() == [2, 1, 0]
 
 
 def test_the_required_words_are_those_that_students_use_and_that_earn_marks():
@@ -201,7 +201,7 @@ def test_any_rubric_gives_a_scheme_that_marks_within_the_scale(rubric, answered)
     scored = responses(("ice melts", 3), ("the ice is not B", 1), ("", 0), (rubric, None)) if answered else ()
     scheme = suggest(item(rubric), scored)
     assert len({idea.id for idea in scheme.ideas}) == len(scheme.ideas)
-    marks = read(scheme, "", rubric, "ice melts").marks.tolist()
+    marks = read(scheme, "", rubric, "ice melts").rubric_scores.tolist()
     assert marks[0] == 0
     assert set(marks) <= {0, 1, 2, 3}
 
