@@ -185,7 +185,8 @@ class Delivery(models.Model):
     # The last score's timestamp, by which the LMS puts scores in order.
     stamp = models.DateTimeField(null=True)
 
-    # What the LMS last took. It may have another, unless this is `confirmed`.
+    # What the LMS last took. It may have another, unless this is `confirmed`. With no `sent_at`, what it
+    # turned away because its own grade was newer.
     points = models.FloatField(null=True)
     possible = models.FloatField(null=True)
     sent_at = models.DateTimeField(null=True)

@@ -76,6 +76,7 @@ def send_again(*, course: Course, assignment: Assignment, actor: User) -> None:
         column.line_item_url = ""
         column.deliveries.update(confirmed=False)
     column.save(update_fields=["failures", "may_add", "line_item_url"])
+    column.deliveries.filter(sent_at=None).update(points=None, possible=None)
     if job := _mark_all(column):
         send_job.hurry(job)
     audit(
@@ -178,6 +179,8 @@ def _send_some(claim: Claim, columns: QuerySet[GradeColumn], waiting: QuerySet[D
             unchanged.update(state=State.UNKNOWN)
         elif delivery.confirmed and (delivery.points, delivery.possible) == (grade.total, grade.possible):
             unchanged.update(state=State.SENT)
+        elif not delivery.sent_at and (delivery.points, delivery.possible) == (grade.total, grade.possible):
+            unchanged.update(state=State.FAILED, reason=_LMS_HAS_NEWER)
         else:
             if not column.line_item_url:
                 column.line_item_url = gradebook.find_or_make(column, grade.possible)
@@ -211,9 +214,13 @@ def _send(
         gradebook.send(column.line_item_url, subject, max(points, 0), possible, stamp)
     except PlatformRefused as error:
         # Moodle answers 409 to a timestamp that is too early, and Canvas 400.
-        is_older = error.status == 409 or "before last updated" in str(error)
-        reason = _LMS_HAS_NEWER if is_older else _COLUMN_IS_GONE if error.status == 404 else str(error)
-        unchanged.update(state=State.FAILED, reason=reason)
+        if error.status == 409 or "before last updated" in str(error):
+            unchanged.update(
+                state=State.FAILED, reason=_LMS_HAS_NEWER, points=points, possible=possible, sent_at=None
+            )
+        else:
+            reason = _COLUMN_IS_GONE if error.status == 404 else str(error)
+            unchanged.update(state=State.FAILED, reason=reason)
     else:
         with transaction.atomic():
             # Unless the column has moved meanwhile, or another worker has sent a later score.

@@ -169,12 +169,20 @@ def test_a_change_in_the_middle_of_sending_is_obeyed(
     assert sorted(sent[1:]) == ([("s1", 1), ("s2", 1)] if change == "regrade" else [])
 
 
-def test_a_later_grade_in_the_lms_is_kept(released, teacher, lms, work):
+def test_a_later_grade_in_the_lms_is_kept(released, quiz, teacher, lms, work, site_admin):
     by_hand = (timezone.now() + timedelta(seconds=5)).isoformat()
     lms.scores["1", "s1"] = {"scoreGiven": 1.5, "scoreMaximum": 2, "timestamp": by_hand}
     work()
     assert lms.gradebook() == {"s1": (1.5, 2), "s2": (0, 2)}
     assert "is newer, and was kept" in teacher.get(released).text
+    lms.scores["1", "s1"]["timestamp"] = Delivery.objects.get(student__name="S1").stamp.isoformat()
+    release(assignment=quiz, actor=site_admin)
+    work()
+    assert lms.gradebook()["s1"] == (1.5, 2)
+    assert "is newer, and was kept" in teacher.get(released).text
+    teacher.post(released)
+    work()
+    assert lms.gradebook()["s1"] == (2, 2)
 
 
 def test_one_students_trouble_holds_up_nobody_else(released, lms, work, teacher):
