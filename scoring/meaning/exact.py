@@ -1,8 +1,6 @@
 """The judge's first two rungs, which decide for certain or not at all: people, the rubric's lists, values."""
 
 import hashlib
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -12,8 +10,7 @@ from scoring.arrays import Booleans
 from scoring.meaning import values
 from scoring.meaning.clauses import as_typed
 from scoring.meaning.findings import Finding, IdeaVerdict, Place
-from scoring.meaning.listed import listed_findings, without_ignored
-from scoring.meaning.members import kinds_of
+from scoring.meaning.listed import ListedAnswers, overrules_listed, without_ignored
 from scoring.meaning.names import OtherNames
 from scoring.meaning.spelt import misspelt, must_be_spelt
 from scoring.patterns.deriving import content_steps, finding_pattern
@@ -25,8 +22,6 @@ from scoring.text.tokens import Span
 
 Rulings = Mapping[str, Mapping[str, bool]]
 """By the digest of a text and then by idea: whether a person said that the text states the idea."""
-
-_BEGINNING = re.compile(r"(?<![a-z])[a-z]{3}")
 
 
 def rulings_of(marks: Iterable[Mark]) -> dict[str, dict[str, bool]]:
@@ -46,18 +41,13 @@ class ExactRungs:
     """For one item. `rulings` are people's marks on particular texts."""
 
     def __init__(self, question: str, scheme: Scheme, rulings: Rulings) -> None:
-        self._question, self._scheme, self._rulings = question, scheme, rulings
+        self._scheme, self._rulings = scheme, rulings
         self._columns = {idea.id: at for at, idea in enumerate(scheme.ideas) if not idea.criterion}
         keys = {at: values.value_key(question, scheme.ideas[at], scheme) for at in self._columns.values()}
         self._keys = {at: key for at, key in keys.items() if key and not open_kind(scheme.ideas[at].text)}
-        listed = (
-            t for i in scheme.ideas for t in (i.text, i.name, *i.accepted, *i.rejected, *i.ignored) if t
-        )
         self._spelt = [idea for idea in scheme.ideas if must_be_spelt(idea, question)]
         self._names = OtherNames(question, scheme.ideas)
-        self._needed = round(ideas_needed(scheme))
-        self._is_open = any(map(kinds_of, scheme.ideas))
-        self._listed = [_beginnings(text.rpartition(": ")[2]) - {"the"} for text in listed]
+        self._lists = ListedAnswers(scheme.ideas, question, round(ideas_needed(scheme)))
 
     def decide(self, readings: Readings, typed: Sequence[str]) -> dict[Place, Finding]:
         """The certain findings. Marks overrule edits, which overrule values and the rubric's lists."""
@@ -80,22 +70,16 @@ class ExactRungs:
         return self._keys[at].restate(text) if at in self._keys else text
 
     def _overrules_list(self, value: Finding, listed: Finding, typed: str) -> bool:
-        """The lists overlook small differences, which in a value count: `Print(Hi)` is not `print("Hi")`."""
         if listed.verdict != "stated":
             return value.verdict != "stated" and not value.needs_person
         idea = self._scheme.ideas[self._columns[value.idea]]
-        return value.verdict == "contradicted" and typed.strip(" .\n") not in (idea.text, *idea.accepted)
+        return overrules_listed(value, typed, (idea.text, *idea.accepted))
 
     def _by_lists(self, readings: Readings) -> Iterator[tuple[Place, Finding]]:
         for row, normal in enumerate(readings.corpus.texts):
-            beginnings = _beginnings(text := normal.as_read())
-            # Far quicker than reading the lists, which have nothing to say of most responses.
-            if self._is_open or any(listed <= beginnings for listed in self._listed):
-                for finding in listed_findings(
-                    self._scheme.ideas, self._question, text, self._needed
-                ).values():
-                    spans = tuple(as_typed(normal, span) for span in finding.spans)
-                    yield (row, self._columns[finding.idea]), replace(finding, spans=spans)
+            for finding in self._lists.findings(normal.as_read()).values():
+                spans = tuple(as_typed(normal, span) for span in finding.spans)
+                yield (row, self._columns[finding.idea]), replace(finding, spans=spans)
 
     def _by_spelling(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
         for row, text in enumerate(typed if self._spelt else ()):
@@ -114,8 +98,9 @@ class ExactRungs:
     def _by_edits(self, readings: Readings) -> Iterator[tuple[Place, Finding]]:
         for at in self._columns.values():
             idea = self._scheme.ideas[at]
-            for row in np.flatnonzero(_ruled_out(readings, idea) & ~readings.found[:, at]).tolist():
-                yield (row, at), _ruling(idea.id, stated=False)
+            if ruled_out := list(_ruled_out(readings, idea)):
+                for row in np.flatnonzero(np.any(ruled_out, axis=0) & ~readings.found[:, at]).tolist():
+                    yield (row, at), _ruling(idea.id, stated=False)
             for pattern, rows in _ruled_in(readings, idea):
                 for row in np.flatnonzero(rows).tolist():
                     yield (row, at), _ruling(idea.id, stated=True, spans=readings.spans(row, pattern))
@@ -126,13 +111,6 @@ class ExactRungs:
                 if idea in self._columns:
                     spans = (Span(0, len(text)),) if stated else ()
                     yield (row, self._columns[idea]), _ruling(idea, stated=stated, spans=spans)
-
-
-def _beginnings(text: str) -> set[str]:
-    """The first letters of each word, which no plural or accent changes."""
-    return set(
-        _BEGINNING.findall(unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode().lower())
-    )
 
 
 def _ruled_in(readings: Readings, idea: Idea) -> Iterator[tuple[Pattern, Booleans]]:
@@ -146,19 +124,18 @@ def _ruled_in(readings: Readings, idea: Idea) -> Iterator[tuple[Pattern, Boolean
                 yield finding_pattern(graph), readings.rows(finding_pattern(graph)) & ~before
 
 
-def _ruled_out(readings: Readings, idea: Idea) -> Booleans:
+def _ruled_out(readings: Readings, idea: Idea) -> Iterator[Booleans]:
     """The responses that lack a word that a person required, fail her order, or use one that she rejected."""
-    out = np.zeros(len(readings.corpus), bool)
-    required = [step for step, needed in content_steps(idea.graph).items() if needed]
+    steps = readings.reader.wordings[idea.id][0]
     if idea.origin and idea.text == idea.origin.text:
         original = content_steps(idea.origin.graph)
-        out |= _matched(readings, idea.origin)
-        out |= ~readings.columns(step for step in required if not original.get(step)).all(axis=1)
-    classes = {each.head: each for each in readings.scheme.classes}
-    for step in content_steps(idea.graph):
-        for form in classes[step.head].rejected_forms if step.head in classes else ():
-            out |= readings.rows(Step(form)) & ~readings.rows(step)
-    return out
+        yield _matched(readings, idea.origin)
+        yield from (
+            ~readings.rows(step) for step, needed in steps.items() if needed and not original.get(step)
+        )
+    for step in steps:
+        for form in readings.reader.literals.rejected(step.head):
+            yield readings.rows(Step(form)) & ~readings.rows(step)
 
 
 def _matched(readings: Readings, idea: Idea) -> Booleans:

@@ -16,6 +16,7 @@ from scoring.meaning.listed_words import (
     Match,
     Word,
     answers_of,
+    each_word,
     find,
     forms_of,
     is_denied,
@@ -23,7 +24,7 @@ from scoring.meaning.listed_words import (
     stated_at,
     words_of,
 )
-from scoring.meaning.members import by_kinds, by_members, by_places
+from scoring.meaning.members import LONG_PHRASE, by_kinds, by_members, by_places, kinds_of
 from scoring.patterns.scheme import Example, Idea
 from scoring.rubrics.vocabulary import count_asked
 from scoring.text.tokens import Span
@@ -40,6 +41,15 @@ def listed_score(examples: Iterable[Example], typed: str) -> float | None:
     return next((example.score for example in examples if said and forms_of(example.text) == said), None)
 
 
+def overrules_listed(value: Finding, typed: str, listed: Iterable[str]) -> bool:
+    """Whether a wrong value stands against a listed answer, as it does unless that was typed to the letter.
+
+    The lists overlook small differences, which in a value count: `Print(Hi)` is not `print("Hi")`.
+    """
+    is_wrong = value.decided_by == "value" and value.verdict == "contradicted"
+    return is_wrong and all(typed.strip().rstrip(".") != text.rstrip(".") for text in listed)
+
+
 def key_fragments(ideas: Sequence[Idea]) -> set[tuple[str, ...]]:
     """The terms between the signs and numbers of a key, which may be in a notation that was misread."""
     parted = (_NOTATION.split(idea.text) for idea in ideas if not idea.misconception)
@@ -50,14 +60,38 @@ def key_fragments(ideas: Sequence[Idea]) -> set[tuple[str, ...]]:
     return {term for term in terms - refused if len(term) <= TERM_WORDS}
 
 
-def listed_findings(ideas: Sequence[Idea], question: str, typed: str, needed: int = 1) -> dict[str, Finding]:
-    """The findings that the rubric's lists settle, by idea id. The other ideas are left to later rungs.
+class ListedAnswers:
+    """One item's accepted, rejected and ignored answers."""
 
-    `needed` is how many ideas the top score takes, for a question that does not say how many it asks for.
-    """
-    asked = count_asked(question) or needed
+    def __init__(self, ideas: Sequence[Idea], question: str, needed: int = 1) -> None:
+        """`needed` is how many ideas the top score takes, for a question that does not say how many."""
+        self._ideas = ideas = [idea for idea in ideas if not idea.criterion]
+        self._question, self._asked = question, count_asked(question) or needed
+        self._is_open = any(map(kinds_of, ideas))
+        listed = [text for idea in ideas for text in (*answers_of(idea), *idea.rejected, *idea.ignored)]
+        self._keys = _keys([*listed, *(text.rpartition(": ")[2] for text in listed)])
+        self._rejected = _keys(text for idea in ideas for text in idea.rejected)
+        self._vocabulary = FRAME.union(_CONTRASTS, *self._keys)
+
+    def findings(self, typed: str) -> dict[str, Finding]:
+        """Those that the lists settle, by idea id. The other ideas are left to later rungs."""
+        if self._is_open or self._may_settle(typed):
+            return _findings(self._ideas, self._question, typed, self._asked)
+        return {}
+
+    def _may_settle(self, typed: str) -> bool:
+        """In prose only a rejected answer settles anything, and the first few words show that it is prose."""
+        is_prose = LONG_PHRASE.search(typed) and any(w.form not in self._vocabulary for w in each_word(typed))
+        keys = self._rejected if is_prose else self._keys
+        return bool(keys) and any(map({word.form for word in words_of(typed)}.issuperset, keys))
+
+
+def _keys(answers: Iterable[str]) -> set[tuple[str, ...]]:
+    return set(filter(None, map(forms_of, answers)))
+
+
+def _findings(ideas: Sequence[Idea], question: str, typed: str, asked: int) -> dict[str, Finding]:
     words = words_of(typed)
-    ideas = [idea for idea in ideas if not idea.criterion]
     right = {idea.id: find(answers_of(idea), words) for idea in ideas}
     refused = find({text for idea in ideas for text in (*idea.rejected, *idea.ignored)}, words)
     every = [*refused, *(match for matches in right.values() for match in matches)]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from scoring.meaning.findings import Finding
@@ -67,19 +68,17 @@ def offsets(match: Match, words: Sequence[Word]) -> tuple[int, int]:
 
 
 def find(answers: Iterable[str], words: Sequence[Word]) -> list[Match]:
-    spoken = [at for at, word in enumerate(words) if word.form not in PAUSES]
-    forms = tuple(words[at].form for at in spoken)
+    said = [word.form for word in words]
+    if not (keys := [key for key in map(forms_of, answers) if key and key[0] in said]):
+        return []
+    spoken = [at for at, form in enumerate(said) if form not in PAUSES]
+    forms = tuple(said[at] for at in spoken)
     return sorted({
         Match(spoken[start], spoken[start + len(key) - 1] + 1)
-        for key in filter(None, map(forms_of, answers))
-        for start in _starts(key, forms)
+        for key in keys
+        for start, form in enumerate(forms)
+        if form == key[0] and forms[start : start + len(key)] == key
     })  # fmt: skip
-
-
-def _starts(key: tuple[str, ...], forms: tuple[str, ...]) -> Iterator[int]:
-    for start, form in enumerate(forms):
-        if form == key[0] and forms[start : start + len(key)] == key:
-            yield start
 
 
 @lru_cache(maxsize=4_096)
@@ -89,30 +88,29 @@ def forms_of(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=512)
 def words_of(text: str) -> tuple[Word, ...]:
+    return tuple(each_word(text))
+
+
+def each_word(text: str) -> Iterator[Word]:
     """Words, numbers and signs, without articles, quotation marks, plurals or hyphens inside words."""
-    pieces = list(_PIECE.finditer(text))
-    alone = sum(piece[0] not in PAUSES for piece in pieces) == 1
-    words: list[Word] = []
-    for piece in pieces:
-        form, before, after = (
-            piece[0],
-            text[max(piece.start() - 2, 0) : piece.start()],
-            text[piece.end() : piece.end() + 2],
-        )
-        hyphen = form == "-" and (before + after).isalpha() and len(before + after) == 4
-        article = (
-            form.lower() in _ARTICLES
-            and _NOUN_FOLLOWS.match(text, piece.end())
-            and (form != "A" or not words)
-        )
-        speaker = form.lower() == "i" and text.startswith((" think", " believe"), piece.end())
-        if form == "." and after[:1].isdigit():
-            words.append(Word("point", *piece.span()))
-        elif not (hyphen or article or speaker or form in _UNSPOKEN):
-            words.append(Word(form if alone and len(form) < 3 else _form(form), *piece.span()))
-    return tuple(words)
+    spoken = (piece for piece in _PIECE.finditer(text) if piece[0] not in PAUSES)
+    alone, is_first = len(list(islice(spoken, 2))) == 1, True
+    for piece in _PIECE.finditer(text):
+        form, (start, end) = piece[0], piece.span()
+        around = text[max(start - 2, 0) : start] + text[end : end + 2] if form == "-" else ""
+        hyphen = len(around) == 4 and around.isalpha()
+        article = form.lower() in _ARTICLES and _NOUN_FOLLOWS.match(text, end) and (form != "A" or is_first)
+        speaker = form in ("i", "I") and text.startswith((" think", " believe"), end)
+        if hyphen or article or speaker or form in _UNSPOKEN:
+            continue
+        is_first = False
+        if form == "." and text[end : end + 1].isdigit():
+            yield Word("point", start, end)
+        else:
+            yield Word(form if alone and len(form) < 3 else _form(form), start, end)
 
 
+@lru_cache(maxsize=50_000)
 def _form(word: str) -> str:
     """In lower case and the singular, unless it may be a symbol such as Co, Tt or mRNA."""
     lower = re.sub(r"n['’]t$", "nt", word.lower()).replace("’", "'")

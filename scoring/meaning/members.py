@@ -26,6 +26,9 @@ from scoring.rubrics.open_kinds import is_member, noun_senses, open_kind
 from scoring.text.stopwords import STOP_WORDS
 
 _LIST_BREAKS = PAUSES | {"and", "&", ")", "•"}
+_TERM_WORD = r"(?:(?:the|an?) )?(?!(?:and|the|an?|i)\b)[a-z]+"
+LONG_PHRASE = re.compile(rf"(?<!\S){_TERM_WORD}(?: {_TERM_WORD}){{{TERM_WORDS}}}", re.IGNORECASE)
+"""More words in a row than a term has, so the response is no bare list."""
 _BLANK = re.compile(r"_{2,}")
 _RUN_OF_BLANKS = re.compile(r"_{2,}(?:(?:,|,? (?:and|or)) _{2,})*")  # which may be filled in any order
 _ANY_ORDER = re.compile(r"(?i)(?:any|either) order|order does")

@@ -50,7 +50,9 @@ class OtherNames:
         self._several = len(ideas) > 1
 
     def findings(self, typed: str) -> list[Finding]:
-        words = words_of(typed) if self._names else ()
+        if not self._names or len(typed.split()) > 2 * _RESPONSE_WORDS:  # even if every other word is "the"
+            return []
+        words = words_of(typed)
         if len(words) > _RESPONSE_WORDS or any(w.form in DENIALS or w.form in ("or", "/") for w in words):
             return []
         found = (

@@ -14,10 +14,11 @@ class Literals:
         self.of = cache(self._of)
         self.words_and_phrases = cache(self._words_and_phrases)
 
+    def rejected(self, head: str) -> frozenset[str]:
+        return self._classes[head].rejected_forms if head in self._classes else frozenset()
+
     def _of(self, step: Step) -> frozenset[str]:
-        plain = frozenset().union(*map(self._forms, (step.head, *step.others)))
-        if step.head in self._classes:
-            plain -= self._classes[step.head].rejected_forms
+        plain = frozenset().union(*map(self._forms, (step.head, *step.others))) - self.rejected(step.head)
         return frozenset(map(_negate, plain)) if step.negated else plain
 
     def _words_and_phrases(self, step: Step) -> tuple[frozenset[str], list[list[str]]]:

@@ -16,6 +16,7 @@ def counted(ideas: Sequence[Idea], found: NDArray[np.bool_]) -> NDArray[np.bool_
             at for at, other in enumerate(ideas) if at != index and {other.id, other.group} & {*idea.requires}
         ]
         for index, idea in enumerate(ideas)
+        if idea.requires
     }
     needs = {index: others for index, others in needs.items() if others}
     counts = found.copy()
@@ -33,12 +34,11 @@ def total_points(
     ideas: Sequence[Idea], groups: Sequence[Group], credit: NDArray[np.bool_] | NDArray[np.float64]
 ) -> NDArray[np.float64]:
     """Each response's points. `credit` may be a share. Misconceptions are taken off after the caps."""
-    earned = credit * np.array([idea.points for idea in ideas], float)
-    good = np.array([not idea.misconception for idea in ideas], bool)
-    total: NDArray[np.float64] = earned[:, good].sum(axis=1) - earned[:, ~good].sum(axis=1)
+    points = np.array([-idea.points if idea.misconception else idea.points for idea in ideas], float)
+    total: NDArray[np.float64] = np.einsum("ij,j->i", credit, points)
     for group in groups:
-        members = good & np.array([idea.group == group.id for idea in ideas], bool)
-        total -= np.maximum(earned[:, members].sum(axis=1) - group.cap, 0)
+        members = np.array([idea.group == group.id for idea in ideas], bool)
+        total -= np.maximum(np.einsum("ij,j->i", credit, members * points.clip(0)) - group.cap, 0)
     return total
 
 

@@ -25,6 +25,7 @@ _NAME = re.compile(rf"\b{_CAPITALISED}(?:,? (?:(?:d[aeiou]l?|la|le|v[ao]n|der|y)
 _COMMON_ENGLISH = 1_000_000  # uses in SymSpell's list, whose rarer words include "agua" and "eau"
 _MIN_WORDS, _MIN_WORDS_OF_AN_ITEM, _MIN_LETTERS_OF_A_SCRIPT = 2, 3, 2
 _MIN_UNKNOWN_WORDS = 3
+_LONGER_STOP_WORDS = STOP_WORDS - {"a", "i"}
 _MAX_CHARACTERS = 1_000
 # The likeliest language must be this many times likelier than the expected one, and this likely itself.
 _MIN_ODDS, _MIN_PROBABILITY = 10, 0.25
@@ -44,6 +45,8 @@ def item_language(prompt: str, rubric: str) -> str:
 
 def is_other_language(text: str, language: str, item_words: Collection[str]) -> bool:
     """Whether a response is in another language than its item's. `item_words` are in lower case."""
+    if language == ENGLISH and _is_plainly_english(text):
+        return False
     words = _words(text, item_words)
     if language != ENGLISH:
         # So few words cannot tell Spanish from Portuguese.
@@ -51,6 +54,13 @@ def is_other_language(text: str, language: str, item_words: Collection[str]) -> 
     if words and _is_other_script(" ".join(words)):
         return True
     return len(words) >= _MIN_WORDS and _is_mostly_foreign(words) and bool(_instead_of(ENGLISH, text))
+
+
+def _is_plainly_english(text: str) -> bool:
+    """A quick sieve: it has too many stop words to be mostly foreign, whatever its other words are."""
+    chunks = text[:_MAX_CHARACTERS].split()
+    others = len(chunks) - sum(map(_common_english().__contains__, chunks))
+    return text.isascii() and others <= 2 * sum(map(_LONGER_STOP_WORDS.__contains__, chunks))
 
 
 def _words(text: str, known: Collection[str]) -> list[str]:
@@ -64,7 +74,7 @@ def _words(text: str, known: Collection[str]) -> list[str]:
 
 
 def _is_other_script(text: str) -> bool:
-    letters = len(_OTHER_SCRIPT.findall(text))
+    letters = 0 if text.isascii() else len(_OTHER_SCRIPT.findall(text))
     return (
         letters >= _MIN_LETTERS_OF_A_SCRIPT and letters > sum(c.isascii() and c.isalpha() for c in text) / 3
     )
@@ -76,7 +86,7 @@ def _is_mostly_foreign(words: list[str]) -> bool:
     marked = any(word in FOREIGN or not word.isascii() for word in words)
     if not marked and sum(word not in uses for word in words) < _MIN_UNKNOWN_WORDS:
         return False
-    foreign = sum(word in FOREIGN or uses.get(word, 0) < _COMMON_ENGLISH for word in words)
+    foreign = sum(word not in _common_english() for word in words)
     return 2 * foreign >= len(words) and 2 * sum(word in STOP_WORDS for word in words) < foreign
 
 
@@ -85,6 +95,11 @@ def _instead_of(expected: str, text: str) -> str | None:
     likeliest, probability = ranked[0]
     clear = probability >= max(_MIN_PROBABILITY, _MIN_ODDS * dict(ranked)[expected])
     return str(likeliest) if clear and likeliest != "zxx" else None
+
+
+@cache
+def _common_english() -> frozenset[str]:
+    return frozenset(word for word, uses in frequencies().items() if uses >= _COMMON_ENGLISH) - FOREIGN
 
 
 @cache

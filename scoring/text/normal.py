@@ -6,10 +6,11 @@ their head word, " . " between sentences, letter labels in capitals, and "~" aft
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import compress, pairwise, starmap, zip_longest
-from operator import add
+from operator import add, attrgetter
 
 from msgspec import Struct
 
@@ -19,6 +20,7 @@ from scoring.text.tokens import Span, Token, kind_of, tokenize
 
 NEGATED = "~"
 
+_START = attrgetter("start")
 _DOTTED = re.compile(r"[A-Z](?:\.[A-Z])+")
 _JOINERS = frozenset(" -‐‑–")
 _NEGATION_REACH = 5
@@ -65,12 +67,16 @@ class NormalText(Struct, frozen=True, gc=False):
         This is what the encoder reads.
         """
         end = len(self.typed) if end is None else end
-        changed = {(change.span.start, change.span.end) for change in (*self.repairs, *self.replacements)}
+        changed = sorted(
+            {(change.span.start, change.span.end) for change in (*self.repairs, *self.replacements)}
+        )
         parts, done = [], start
-        for token in self.tokens if changed else ():
-            if (token.start, token.end) in changed and start <= token.start < end:
-                parts += [self.typed[done : token.start] if token.start >= done else " ", token.text]
-                done = max(done, token.end)
+        for first, last in changed:
+            at = bisect_left(self.tokens, first, key=_START)
+            for token in self.tokens[at : bisect_right(self.tokens, first, at, key=_START)]:
+                if token.end == last and start <= first < end:
+                    parts += [self.typed[done:first] if first >= done else " ", token.text]
+                    done = max(done, last)
         return "".join(parts) + self.typed[done:end]
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from scoring.arrays import Booleans, Floats
 from scoring.features.constraints import idea_signs
 from scoring.items import Scale
-from scoring.meaning.listed import key_fragments, listed_score
+from scoring.meaning.listed import key_fragments, listed_score, overrules_listed
 from scoring.meaning.listed_words import forms_of
 from scoring.meaning.table import FindingsTable
 from scoring.patterns.marking import most_points, rubric_scores
@@ -45,17 +45,12 @@ def score_by_rubric(findings: FindingsTable, scale: Scale, typed: Sequence[str])
     by_rubric: list[RubricScore | None] = [None] * len(typed)
     if most_points([idea for idea in scheme.ideas if not idea.criterion], scheme.groups) > 0:
         by_rubric[:] = _by_table(findings, scale, typed)
-    # Listed answers are matched loosely. In a value, the small difference may be the mistake.
+    examples = [example.text for example in scheme.examples]
     mistaken = {
-        row
-        for (row, _), finding in findings.decided.items()
-        if finding.decided_by == "value" and finding.verdict == "contradicted"
+        row for (row, _), each in findings.decided.items() if overrules_listed(each, typed[row], examples)
     }
-    literal = {example.text for example in scheme.examples}
-    for row, text in enumerate(typed if scheme.examples else ()):
-        if row in mistaken and text.strip() not in literal:
-            continue
-        if (listed := listed_score(scheme.examples, text)) is not None:
+    for row, text in enumerate(typed if examples else ()):
+        if row not in mistaken and (listed := listed_score(scheme.examples, text)) is not None:
             score = scale.nearest(listed)
             by_rubric[row] = RubricScore(
                 score=score, chance=1, floor=score, ceiling=score, is_exact=True, is_listed=True

@@ -54,8 +54,13 @@ _ORDINAL = (
     r"|(?:ten|eleven|twelf|\w{3,5}teen|\w{3,5}tie|hundred|thousand|million)th"
 )
 _PART = rf"half|halves|quarters?|(?!first|second)(?:{_ORDINAL})s?"
+# How any of these starts. Looking ahead for it spares most words the rest of the pattern.
+_OPENING = (
+    r"\d|an?[- ]|\w{3,5}t(?:een|ie)|one|tw|th[ior]|f[io]|s(?:ix|ec|ev)|e(?:ig|le)|n[io]|ten|zer|poi"
+    r"|hal|qua|doz|hun|[mb]il|tri"
+)
 _WORDS = re.compile(
-    rf"""\b(?:
+    rf"""\b(?={_OPENING})(?:
       (?:(?P<whole>{_CARDINAL}|\d{{1,9}})\ and\ )?(?!{_TENS}[- ](?:{_ORDINAL})\b)
       (?:(?P<count>{_CARDINAL}|an?|\d{{1,9}})[- ](?P<part>{_PART})|(?P<lone>half|quarter))\b(?!-?\ ?li[fv]e)
     | (?P<ordinal>{_ORDINAL})\b

@@ -1,7 +1,8 @@
 import pytest
+from msgspec.structs import replace
 
 from scoring.items import Item, Scale
-from scoring.meaning.listed import listed_findings, listed_score, without_ignored
+from scoring.meaning.listed import ListedAnswers, listed_score, without_ignored
 from scoring.patterns.rubric_ideas import rubric_scheme
 
 QUESTION = "Which part of a flower makes pollen?"
@@ -14,7 +15,7 @@ def scheme(rubric, top=1):
 
 def verdicts(rubric, typed, top=1):
     ideas = scheme(rubric, top).ideas
-    found = listed_findings(ideas, QUESTION, typed)
+    found = ListedAnswers(ideas, QUESTION).findings(typed)
     return [found[idea.id].verdict if idea.id in found else None for idea in ideas]
 
 
@@ -86,7 +87,9 @@ def test_a_response_made_of_listed_terms_settles_every_idea():
     ],
 )
 def test_a_wrong_member_of_a_list_that_was_asked_for_spoils_no_other(typed, stated):
-    found = listed_findings(scheme("Any two from: bees, wind, bats", 2).ideas, "Name two pollinators.", typed)
+    found = ListedAnswers(
+        scheme("Any two from: bees, wind, bats", 2).ideas, "Name two pollinators."
+    ).findings(typed)
     assert sum(finding.verdict == "stated" for finding in found.values()) == stated
 
 
@@ -95,13 +98,15 @@ def test_an_ignored_word_does_not_complete_an_idea():
 
 
 def test_a_rejected_word_in_passing_goes_to_a_person():
-    (finding,) = listed_findings(scheme(ANTHER).ideas, QUESTION, "The anther sits near the stigma").values()
+    (finding,) = (
+        ListedAnswers(scheme(ANTHER).ideas, QUESTION).findings("The anther sits near the stigma").values()
+    )
     assert finding.needs_person
 
 
 def test_a_finding_quotes_the_words_as_typed():
     typed = "It is the  Pollen sac."
-    (finding,) = listed_findings(scheme(ANTHER).ideas, QUESTION, typed).values()
+    (finding,) = ListedAnswers(scheme(ANTHER).ideas, QUESTION).findings(typed).values()
     assert [typed[span.start : span.end] for span in finding.spans] == ["Pollen sac"]
 
 
@@ -116,3 +121,18 @@ def test_ignored_words_are_blanked_at_the_same_offsets():
 def test_a_listed_example_has_its_listed_score(typed, score):
     rubric = "The anther makes it.\nIncorrect example: A stalk does."
     assert listed_score(scheme(rubric, 2).examples, typed) == score
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdicts"),
+    [
+        ("I think that it is the bees and also the wind", ["stated", "stated", "absent"]),
+        ("the small birds, the bees", ["stated"]),
+        ("Flowers are often visited by bees", []),
+        ("Flowers are often visited in the summer, and wasps do it", ["contradicted"] * 3),
+    ],
+)
+def test_in_prose_only_a_rejected_answer_settles_anything(typed, verdicts):
+    ideas = [replace(i, rejected=("wasps",)) for i in scheme("Any two from: bees, wind, bats", 2).ideas]
+    found = ListedAnswers(ideas, "Name two pollinators.").findings(typed)
+    assert [finding.verdict for finding in found.values()] == verdicts
