@@ -5,6 +5,7 @@ of each with their distance. Dense layers are rounded to a byte a weight, in blo
 does not depend on the rest of its batch.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,24 +13,24 @@ import numpy as np
 
 from scoring.arrays import Floats, Integers
 
-_LAYERS, _HEADS, _HEAD_WIDTH = 12, 6, 64
-_WIDTH = _HEADS * _HEAD_WIDTH
-_EPSILON = 1e-7
+LAYERS, HEADS, HEAD_WIDTH = 12, 6, 64
+WIDTH = HEADS * HEAD_WIDTH
+EPSILON = 1e-7
 _BLOCK = 128
-_BUCKETS, _FARTHEST = 256, 511
+BUCKETS, _FARTHEST = 256, 511
 
 _NETWORK = f"""
 <ir_version: 9, opset_import: ["": 20, "com.microsoft": 1]>
-classifier (int64[B, N] pieces, int64[D] buckets, int64[B, {_HEADS}, N, N] distances)
-    => (float[B, 3] logits, float[B, {_WIDTH}] summary) {{
-    by_head = Constant <value_ints = [0, 0, {_HEADS}, {_HEAD_WIDTH}]> ()
-    joined = Constant <value_ints = [0, 0, {_WIDTH}]> ()
+classifier (int64[B, N] pieces, int64[D] buckets, int64[B, {HEADS}, N, N] distances)
+    => (float[B, 3] logits, float[B, {WIDTH}] summary) {{
+    by_head = Constant <value_ints = [0, 0, {HEADS}, {HEAD_WIDTH}]> ()
+    joined = Constant <value_ints = [0, 0, {WIDTH}]> ()
     first = Constant <value_int = 0> ()
     mirrored = Transpose <perm = [0, 1, 3, 2]> (distances)
     halves = Gather (words, pieces)
     state = Cast <to = 1> (halves)
-    LAYERS
-    opening = Gather <axis = 1> (output{_LAYERS - 1}, first)
+    STACK
+    opening = Gather <axis = 1> (output{LAYERS - 1}, first)
     pooled = Gemm <transB = 1> (opening, pooler_weight, pooler_bias)
     summary = Gelu (pooled)
     logits = Gemm <transB = 1> (summary, classifier_weight, classifier_bias)
@@ -67,13 +68,19 @@ _LAYER = """
 """
 
 
-def convert(weights_file: Path) -> bytes:
+def convert(weights_file: Path, adapter_files: Sequence[Path] = ()) -> bytes:
+    """The mean of the low-rank adapters (Hu et al. 2022) is added to the weights, so it costs no time."""
     import onnx
     from safetensors.numpy import load_file
 
-    builder = _Builder(load_file(weights_file))
-    layers = "".join(builder.layer(number) for number in range(_LAYERS))
-    network = onnx.parser.parse_model(_NETWORK.replace("LAYERS", layers))
+    weights = load_file(weights_file)
+    for factors in map(load_file, adapter_files):
+        for name in (key.removesuffix(".up") for key in factors if key.endswith(".up")):
+            up, down = (factors[f"{name}.{side}"].astype(np.float32) for side in ("up", "down"))
+            weights[f"{name}.weight"] += up @ down / len(adapter_files)
+    builder = _Builder(weights)
+    layers = "".join(builder.layer(number) for number in range(LAYERS))
+    network = onnx.parser.parse_model(_NETWORK.replace("STACK", layers))
     network.graph.initializer.extend(onnx.numpy_helper.from_array(v, k) for k, v in builder.arrays.items())
     return bytes(network.SerializeToString())
 
@@ -82,14 +89,14 @@ def inputs(pieces: Integers) -> dict[str, Integers]:
     """What the network takes for rows of word pieces. Distances beyond 128 share buckets."""
     rows, length = pieces.shape
     signed = np.arange(1 - length, length)
-    near = _BUCKETS // 2
+    near = BUCKETS // 2
     far = near + np.ceil(np.log(np.maximum(abs(signed), near) / near) / np.log(_FARTHEST / near) * (near - 1))
-    buckets = _BUCKETS + np.sign(signed) * np.minimum(abs(signed), far)
+    buckets = BUCKETS + np.sign(signed) * np.minimum(abs(signed), far)
     distances = np.subtract.outer(np.arange(length), np.arange(length)) + length - 1
     return {
         "pieces": pieces,
         "buckets": buckets.astype(np.int64),
-        "distances": np.tile(distances, (rows, _HEADS, 1, 1)),
+        "distances": np.tile(distances, (rows, HEADS, 1, 1)),
     }
 
 
@@ -109,10 +116,10 @@ class _Builder:
             return self._pair(f"deberta.encoder.layer.{number}.{name}")
 
         query, key, value = (pair(f"attention.self.{name}_proj") for name in ("query", "key", "value"))
-        scale = (3 * _HEAD_WIDTH) ** -0.5
+        scale = (3 * HEAD_WIDTH) ** -0.5
         query = query[0] * scale, query[1] * scale
         for name, (weight, bias) in (("queries", query), ("keys", key)):
-            by_head = (self._distances @ weight.T + bias).reshape(-1, _HEADS, _HEAD_WIDTH).swapaxes(0, 1)
+            by_head = (self._distances @ weight.T + bias).reshape(-1, HEADS, HEAD_WIDTH).swapaxes(0, 1)
             self.arrays[f"distance_{name}{number}"] = by_head
         for name, norm in (("attended", "attention.output.LayerNorm"), ("output", "output.LayerNorm")):
             self.arrays[f"{name}_gain{number}"], self.arrays[f"{name}_shift{number}"] = pair(norm)
@@ -122,7 +129,7 @@ class _Builder:
             mixing=self._dense(f"context{number}", *pair("attention.output.dense")),
             widening=self._dense(f"attended{number}", *pair("intermediate.dense")),
             narrowing=self._dense(f"active{number}", *pair("output.dense")),
-            norm=f"com.microsoft.SkipLayerNormalization <epsilon = {_EPSILON}>",
+            norm=f"com.microsoft.SkipLayerNormalization <epsilon = {EPSILON}>",
         )
         return text.replace("@", str(number)).replace("INPUT", source)
 
@@ -141,6 +148,6 @@ class _Builder:
     def _normalised(self, table: str, norm: str) -> Floats:
         rows = self._weights[f"deberta.{table}.weight"]
         gain, shift = self._pair(f"deberta.{norm}")
-        spread = np.sqrt(rows.var(axis=1, keepdims=True) + _EPSILON)
+        spread = np.sqrt(rows.var(axis=1, keepdims=True) + EPSILON)
         normalised: Floats = (rows - rows.mean(axis=1, keepdims=True)) / spread * gain + shift
         return normalised

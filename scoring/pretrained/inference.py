@@ -25,8 +25,9 @@ from scoring.pretrained.vectors import Encoding, VectorCache
 
 HUB_NAME = "cross-encoder/nli-deberta-v3-xsmall"
 VARIABLE = "RUBRICATE_INFERENCE"
+WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
+ADAPTER_FOLDER = Path(__file__).parent / "adapters"
 
-_WEIGHTS, _TOKENIZER = "model.safetensors", "tokenizer.json"
 _FORMAT = 1
 _MAX_PIECES = 192
 _CONTRADICTS, _ENTAILS = 0, 1
@@ -53,22 +54,28 @@ class Inference(Struct, frozen=True, eq=False):
 class InferenceModel:
     """Safe to share between threads."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, adapters: tuple[str, ...] = ()) -> None:
+        """`adapters` are of those that ship, which tune it to judge key ideas."""
+        files = [path for path in sorted(ADAPTER_FOLDER.glob("*.safetensors")) if path.stem in adapters]
+        if len(files) < len(adapters):
+            raise InferenceUnavailable("This model's judge is from a later release. Upgrade Rubricate.")
         try:
             from tokenizers import Tokenizer
 
-            self.digest = _digest(folder / _WEIGHTS)
+            self.digest = _digest(folder / WEIGHTS)
+            for file in files:
+                self.digest = hashlib.sha256(self.digest.encode() + file.read_bytes()).hexdigest()
             name = f"inference-{_FORMAT}-{self.digest[:16]}.onnx"
             self._session = onnx_session(
-                built_once("paraphrase", name, lambda: deberta.convert(folder / _WEIGHTS))
+                built_once("paraphrase", name, lambda: deberta.convert(folder / WEIGHTS, files))
             )
-            self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
             self._tokenizer.no_padding()
             self._tokenizer.enable_truncation(_MAX_PIECES)
         except Exception as error:  # Each of the libraries raises plain Exception.
             raise InferenceUnavailable(
                 f"The inference model could not be loaded ({type(error).__name__}). "
-                f"Its folder must hold {_WEIGHTS} and {_TOKENIZER} of {HUB_NAME}."
+                f"Its folder must hold {WEIGHTS} and {TOKENIZER} of {HUB_NAME}."
             ) from error
         self._log_odds = lru_cache(_REMEMBERED_PAIRS)(self._read_pair)
 
@@ -115,25 +122,23 @@ class InferenceModel:
         return odds / odds.sum(axis=1, keepdims=True), summaries
 
 
-def load_inference_model() -> InferenceModel:
-    """The model in the folder that RUBRICATE_INFERENCE names, or else the hub's, fetched once."""
+def load_inference_model(adapters: tuple[str, ...] = ()) -> InferenceModel:
+    folder = inference_folder()
+    # Callers that arrive together would each load a copy of their own.
+    with _LOADING:
+        return _loaded(folder, adapters)
+
+
+def inference_folder() -> Path:
+    """The one that RUBRICATE_INFERENCE names, or else the hub's model, fetched once."""
     setting = os.environ.get(VARIABLE, "")
     if setting.lower() == "off":
         raise InferenceUnavailable(f"The inference model is turned off ({VARIABLE}=off).")
-    if setting:
-        return _from_folder(Path(setting).expanduser())
     try:
-        folder = fetch(HUB_NAME, [_TOKENIZER, _WEIGHTS])
+        return Path(setting).expanduser() if setting else fetch(HUB_NAME, [TOKENIZER, WEIGHTS])
     except InputError as error:
         advice = f"Connect to the internet once, or set {VARIABLE} to a folder that holds it."
         raise InferenceUnavailable(f"The inference model {error} {advice}") from error
-    return _from_folder(folder)
-
-
-def _from_folder(folder: Path) -> InferenceModel:
-    # Callers that arrive together would each load a copy of their own.
-    with _LOADING:
-        return _loaded(folder)
 
 
 def _digest(weights: Path) -> str:

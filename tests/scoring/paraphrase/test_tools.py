@@ -20,7 +20,7 @@ def test_the_space_is_built_while_the_models_are_fetched(monkeypatch):
 
 def test_callers_who_arrive_together_share_one_inference_model(monkeypatch, tmp_path):
     monkeypatch.setenv(inference.VARIABLE, str(tmp_path))
-    monkeypatch.setattr(inference, "_loaded", cache(lambda folder: time.sleep(0.05) or object()))
+    monkeypatch.setattr(inference, "_loaded", cache(lambda *_: time.sleep(0.05) or object()))
     with ThreadPoolExecutor(4) as threads:
         assert len(set(threads.map(lambda _: inference.load_inference_model(), range(4)))) == 1
 
