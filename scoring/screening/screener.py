@@ -162,7 +162,7 @@ class Screener:
             self._by_evidence(text, tokens, found.log_ratios, NOT_ENGLISH)
             or self._by_keywords(text, tokens, found)
             or self._by_evidence(text, tokens, found.log_ratios, OFF_TOPIC)
-            or self._by_evidence(text, tokens, found.log_ratios, SHUFFLED)
+            or self._by_order(text, tokens, found)
             or (None, [])
         )
 
@@ -184,6 +184,14 @@ class Screener:
         if total >= _FLAG_LIMITS[column] and not _has_honest_rest(evidence, found):
             return whole_flag(kind((0, len(tokens))), withholds=bool(total >= _WITHHOLD_LIMITS[column])), []
         return (None, [(kind(part), part) for part in found]) if found else None
+
+    def _by_order(self, text: str, tokens: list[Token], found: _Evidence) -> _Outcome | None:
+        """A head word need not fit where its alternative stood ("the much of it"), so both must be amiss."""
+        outcome = self._by_evidence(text, tokens, found.log_ratios, SHUFFLED)
+        if outcome and (typed := tokenize(text)) != tokens:
+            log_ratios, _ = self._likelihoods.log_ratios([[token.text for token in typed]])
+            return outcome if self._by_evidence(text, typed, log_ratios, SHUFFLED) else None
+        return outcome
 
     def _by_keywords(self, text: str, tokens: list[Token], found: _Evidence) -> _Outcome | None:
         if found.roles is None:

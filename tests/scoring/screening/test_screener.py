@@ -144,6 +144,13 @@ def test_gaming_among_the_responses_learned_from_does_not_vouch_for_itself():
     assert kinds(screener(texts=[*HONEST, *[cheat] * 5]).check(cheat)) == ["shuffled"]
 
 
+def test_an_alternative_whose_head_does_not_fit_its_place_is_not_taken_for_shuffling():
+    typed = "You need the amount of sunshine, the strength of it, and how big the puddle is."
+    accepting = screener(texts=(), accepted={"amount": "much"})
+    assert kinds(accepting.check(typed)) == []
+    assert kinds(accepting.check(" ".join(reversed(typed.split())))) == ["shuffled"]
+
+
 def test_an_accepted_alternative_is_read_as_its_head():
     assert kinds(screener().check("qzxvbk")) == ["gibberish"]
     assert kinds(screener(accepted={"qzxvbk": "evaporates"}).check("qzxvbk")) == []
