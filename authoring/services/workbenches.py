@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 from cachetools import LRUCache
-from django.db.models import Count, F, FloatField, Max, Sum
+from django.db.models import Count, F, FloatField, Max, QuerySet, Sum
 from threadpoolctl import threadpool_limits
 
-from authoring.models import Item, Run
+from authoring.models import Item, Response, Run
+from authoring.models.runs import unfinished_samples
 from authoring.services.background import in_thread
 from authoring.services.set_aside import set_aside
 from authoring.services.values import edit_values, item_value, response_values
@@ -99,7 +100,7 @@ def _keep(item: Item) -> tuple[_Kept, _Sources]:
         kept = None
     build = None
     if kept is None or (kept.sources != sources and kept.workbench.done()):
-        responses = response_values(item, item.readable_responses.order_by("pk"))
+        responses = response_values(item, _shown(item).order_by("pk"))
         hidden = set_aside(item, responses)
         responses = [each for each in responses if each.id not in hidden]
         build = partial(_build, sources.item, responses, _trained(sources), edit_values(item))
@@ -113,8 +114,13 @@ def _keep(item: Item) -> tuple[_Kept, _Sources]:
     return kept, sources
 
 
+def _shown(item: Item) -> QuerySet[Response]:
+    """Whoever scores a blind sample must not have seen what the scheme makes of it."""
+    return item.readable_responses.exclude(pk__in=unfinished_samples())
+
+
 def _sources(item: Item) -> _Sources:
-    found = item.readable_responses.aggregate(
+    found = _shown(item).aggregate(
         count=Count("pk"),
         last=Max("pk", default=0),
         ids=Sum("pk", default=0),
@@ -131,7 +137,7 @@ def _sources(item: Item) -> _Sources:
 def _only_adds(old: _Sources, new: _Sources, item: Item) -> bool:
     """An earlier reading is no use once the rubric has changed, and must not show a deleted response."""
     same = (old.item, old.trained) == (new.item, new.trained) and 0 < new.count <= 2 * old.count
-    kept = item.readable_responses.filter(pk__lte=old.last)
+    kept = _shown(item).filter(pk__lte=old.last)
     return same and kept.aggregate(ids=Sum("pk", default=0))["ids"] == old.ids
 
 

@@ -10,6 +10,7 @@ from authoring.services.referrals import tallies, waiting
 from authoring.services.samples import sample_of, score_blind, start_sample
 from authoring.services.scorings import start_scoring
 from authoring.services.tokens import create_token
+from authoring.services.workbenches import workbench_of
 from tests.app.forms import form_of
 
 
@@ -26,6 +27,13 @@ def sampled(published, users, run_jobs):
 def finish(run, actor, score=lambda entry: entry.machine_score):
     for entry in run.blind_scores.filter(human_score=None):
         score_blind(entry=entry, score=score(entry), actor=actor)
+
+
+def test_the_workbench_leaves_out_a_sample_until_it_is_finished(sampled, users):
+    drawn = {str(pk) for pk in sampled.blind_scores.values_list("response", flat=True)}
+    assert drawn.isdisjoint(each.id for each in workbench_of(sampled.item).responses)
+    finish(sampled, users["admin"])
+    assert drawn <= {each.id for each in workbench_of(sampled.item).responses}
 
 
 def test_no_page_export_or_call_shows_a_sampled_machine_score(sampled, users, client_as):
