@@ -62,8 +62,8 @@ class InvitationForm(forms.Form):
 class MemberInvitationForm(InvitationForm):
     role = forms.ChoiceField(choices=Role, initial=Role.TEACHER)
 
-    def __init__(self, project: Project, data: Any = None) -> None:
-        super().__init__(data)
+    def __init__(self, project: Project, data: Any = None, **options: Any) -> None:
+        super().__init__(data, **options)
         self.project = project
 
     def clean_note(self) -> str:

@@ -21,7 +21,7 @@ def members(request: Request, project_id: int) -> HttpResponse:
         "memberships": project.memberships.select_related("user").order_by("user__username"),
         "invitations": open_invitations().filter(project=project),
         "roles": Role.choices,
-        "form": MemberInvitationForm(project) if path else form,
+        "form": MemberInvitationForm(project, initial={"role": form.cleaned_data["role"]}) if path else form,
         "link": path and request.build_absolute_uri(path),
     }
     return render(request, "projects/members.html", context)

@@ -18,6 +18,7 @@ from authoring.forms.scorings import SampleForm
 from authoring.models import Run
 from authoring.permissions import Action, Request, get_project, get_run
 from authoring.services.curves import draw_curve, start_curve
+from authoring.services.edit_effects import earlier_run
 from authoring.services.held_out import finished_runs, is_on_test_set, is_usable, report_of
 from authoring.services.item_status import item_statuses, items_by_name
 from authoring.services.publishing import needs_reason, publications
@@ -55,6 +56,7 @@ def report(request: Request, run_id: int) -> HttpResponse:
         "is_usable": is_usable(run, run.item),
         "previous": finished_runs(run.item).filter(pk__lt=run.pk).only("item").first(),
         "newer": finished_runs(run.item).filter(pk__gt=run.pk).only("item").first(),
+        "has_new_edits": earlier_run(run) is not None,
         "needs_reason": needs_reason(run),
         "can_curve": report_of(run).n >= FEWEST_FOR_CURVE,
         "sample_form": SampleForm() if can_sample(run) else None,

@@ -46,6 +46,7 @@ def rubric_reading(item: Item) -> dict[str, Any] | None:
     lines = [
         {
             "line": line,
+            "is_aside": {piece.part for piece in line.pieces} <= {"note", "level", "heading"},
             "correction": entries.get(line.text),
             "choices": [
                 (part, label)

@@ -86,8 +86,8 @@ def _drop(report: Report) -> Check:
         return Check(name=name, passed=None, finding=report.undefined["drop"])
     finding = (
         f"Two raters reach a QWK of {report.raters.qwk:.3f} on {report.raters.n:,} responses. The model is "
-        f"{abs(report.drop):.3f} {'below' if report.drop > 0 else 'above'} that, "
-        f"and may be at most {MAX_DEGRADATION:.2f} below."
+        f"{abs(report.drop):.3f} {'below' if report.drop > 0 else 'above'} that. "
+        f"The limit is {MAX_DEGRADATION:.2f} below."
     )
     return Check(name=name, passed=report.drop <= MAX_DEGRADATION, finding=finding)
 

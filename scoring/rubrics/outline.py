@@ -73,6 +73,7 @@ _HOW_MANY = rf"(?:(?:all |any |only )?{SCORE}|both|all)(?: correct| right)?"
 _COUNT_FIRST = compiled(rf"\b({_HOW_MANY})(?: ?[:=–—-] ?| for )({SCORE} {POINTS})\.?")
 _NEXT_COUNT = compiled(rf"[.;,] (?={_COUNT_FIRST.pattern})")
 _ONLY_A_VERDICT = compiled(rf"(?:[:=–—-]|\bfor|\bif) (?:{_HOW_MANY}|(?:the )?correct(?: answer)?)\.?$")
+_SCALE_TITLE = compiled(rf"{SCORE}[ -]{POINTS} (?:rubric|scale):?")
 _TITLE = re.compile(r"(?i)\b(rubric|mark(ing)? scheme|scoring)\b")
 
 
@@ -192,7 +193,7 @@ def _levels(lines: list[Line], scale: Scale) -> dict[Line, tuple[float, str]]:
     found: dict[Line, tuple[float, str]] = {}
     shares = {"full": scale.maximum, "no": scale.minimum, "zero": scale.minimum}
     for line in lines:
-        if (level := _LEVEL.match(line.text)) and len(lines) > 1:
+        if (level := _LEVEL.match(line.text)) and len(lines) > 1 and not _SCALE_TITLE.fullmatch(line.text):
             found[line] = number_of(level["top"] or next(filter(None, level.groups()))), level["rest"]
         elif (named := _NAMED_LEVEL.match(line.text)) and (named["rest"] or line is not lines[-1]):
             found[line] = shares.get((named["share"] or "").lower(), _half(scale)), named["rest"]

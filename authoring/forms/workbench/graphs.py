@@ -77,7 +77,7 @@ class WordForm(GraphForm):
         self.word = word = self.part("word", {word.id: word for word in self.graph.words})
         if word.required:
             self.title, self.button = f"Make “{word.text}” optional", "Make it optional"
-            self.intro = "The idea is then found without it."
+            self.intro = "The idea then matches without it."
         elif word.function:
             self.title, self.button = f"Keep “{word.text}”", "Keep it"
             self.intro = "Small words are skipped. One that you keep must come before the word after it."

@@ -96,7 +96,7 @@ def test_an_action_of_several_edits_is_undone_and_restored_whole(editor, item):
     before = teacher.scheme
     entry = teacher.save("group", name="Both", cap=1, members=[idea.id for idea in before.ideas])
     grouped = teacher.scheme
-    assert "1 edit not yet live" in teacher.page()
+    assert "1 edit so far" in teacher.page()
     teacher.undo(entry)
     assert teacher.scheme == before
     assert teacher.undo(entry).status_code == 400
@@ -234,7 +234,7 @@ def test_a_list_of_alternatives_is_one_action_of_several(editor, item):
     teacher = editor(item)
     teacher.decide("sun", "star, day light or sunshine")
     assert accepted(teacher.scheme) == {("sun", "star"), ("sun", "day light"), ("sun", "sunshine")}
-    assert "1 edit not yet live" in teacher.page()
+    assert "1 edit so far" in teacher.page()
 
 
 @pytest.mark.parametrize(("source", "target"), [(0, 1), (1, 0)])

@@ -75,6 +75,17 @@ def test_an_accepted_invented_word_scores_as_the_original_in_the_app_and_the_com
     assert given[: len(original)] == given[len(original) :]
 
 
+def test_before_any_model_no_page_speaks_of_retraining(editor, client_as, demo_item, retrain):
+    teacher = editor(demo_item)
+    teacher.decide("cool", "zorbex", "reject")
+    for page in (teacher.page(), teacher.page("item")):
+        assert "not yet live" not in page
+        assert "Ask the admin" not in page
+    report = client_as("admin").get(reverse("report", args=[retrain(demo_item).pk])).text
+    assert "Open the misscored" in report
+    assert "What the edits changed" not in report
+
+
 def test_edits_go_live_by_way_of_the_admin(editor, client_as, demo_item, retrain, monkeypatch):
     retrain(demo_item)
     teacher, admin = editor(demo_item), client_as("admin")
