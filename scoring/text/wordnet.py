@@ -1,13 +1,14 @@
-"""WordNet 3.0 through nltk's reader, as frozen values that any thread may ask for."""
+"""WordNet 3.0, as frozen values that any thread may ask for.
 
-import io
+Its files are sorted, so a line is found by binary search, and none is read whole. Their format is in
+WordNet's manual, under wndb(5WN) and senseidx(5WN).
+"""
+
 import re
-import threading
-import warnings
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Any
+from mmap import ACCESS_READ, mmap
 
 from msgspec import Struct
 
@@ -17,8 +18,8 @@ from scoring.text.packaged import wordnet_file
 SenseId = tuple[str, int]
 
 _CODES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
-# nltk's reader seeks in shared streams.
-_LOCK = threading.RLock()
+_DATA_FILES = {_CODES[pos]: f"data.{name}" for pos, name in WORDNET_FILES.items()}
+_EXAMPLE = re.compile(r'"([^"]*)"')
 
 
 class Sense(Struct, frozen=True):
@@ -38,26 +39,23 @@ class Sense(Struct, frozen=True):
     """Adjectives of nearly the same meaning."""
 
 
+class _Link(Struct, frozen=True, gc=False):
+    """A pointer from one word of a synset to one word of another, each by its place."""
+
+    symbol: str
+    word: int
+    target: SenseId
+    target_word: int
+
+
 @lru_cache(maxsize=50_000)
 def senses(word: str, pos: Pos | None = None) -> tuple[Sense, ...]:
     """The senses of a word or phrase, inflected or not, commonest first within a part of speech."""
-    return tuple(sense(_id(entry.synset())) for entry in _entries(word, pos))
+    return tuple(sense(sense_id) for sense_id, _ in _entries(word, pos))
 
 
-@lru_cache(maxsize=50_000)
 def sense(sense_id: SenseId) -> Sense:
-    with _LOCK:
-        synset = _reader().synset_from_pos_and_offset(*sense_id)
-        return Sense(
-            id=sense_id,
-            words=_names(synset.lemmas()),
-            written=tuple(name.replace("_", " ") for name in synset.lemma_names()),
-            gloss="; ".join([synset.definition(), *synset.examples()]),
-            topic=synset.lexname(),
-            parents=_ids(synset.hypernyms() + synset.instance_hypernyms()),
-            parts=_ids(synset.part_meronyms() + synset.substance_meronyms() + synset.member_meronyms()),
-            similar=_ids(synset.similar_tos()),
-        )
+    return _synset(sense_id)[0]
 
 
 @lru_cache(maxsize=50_000)
@@ -72,115 +70,108 @@ def synonyms(word: str, pos: Pos | None = None) -> frozenset[str]:
 
 @lru_cache(maxsize=50_000)
 def antonyms(word: str, pos: Pos | None = None) -> frozenset[str]:
-    with _LOCK:
-        return frozenset(_names(other for entry in _entries(word, pos) for other in entry.antonyms()))
+    return _linked(word, pos, "!")
 
 
 @lru_cache(maxsize=50_000)
 def derivations(word: str, pos: Pos | None = None) -> frozenset[str]:
     """Words of other parts of speech from the same root: diffuse for diffusion."""
-    with _LOCK:
-        related = (entry.derivationally_related_forms() + entry.pertainyms() for entry in _entries(word, pos))
-        return frozenset(_names(other for others in related for other in others))
+    return _linked(word, pos, "+", "\\")
 
 
 @lru_cache(maxsize=50_000)
 def sense_share(word: str, of: Sense) -> float:
     """The chance that a word or phrase is meant in this sense, from WordNet's counts in tagged text."""
-    counts = _tagged_counts()
-    weights = {
-        each.id: counts.get((lemma(word, pos).replace(" ", "_"), each.id[1]), 0) + 1 / (1 + rank)
-        for pos in PARTS_OF_SPEECH
-        for rank, each in enumerate(senses(word, pos))
-    }
+    weights = {}
+    for pos in PARTS_OF_SPEECH:
+        rows = map(str.split, _lines("index.sense", f"{lemma(word, pos).replace(' ', '_')}%"))
+        counts = {int(offset): int(count) for _, offset, _, count in rows if count != "0"}
+        for rank, each in enumerate(senses(word, pos)):
+            weights[each.id] = counts.get(each.id[1], 0) + 1 / (1 + rank)
     return weights.get(of.id, 0) / (sum(weights.values()) or 1)
 
 
 def glosses() -> Iterator[tuple[tuple[str, ...], str]]:
-    """Every synset's words and gloss, read straight from the files, which is ten times as quick."""
-    for name in WORDNET_FILES.values():
-        for line in wordnet_file(f"data.{name}").read_text("ascii").splitlines():
+    """Every synset's words and gloss."""
+    for name in _DATA_FILES.values():
+        for line in wordnet_file(name).read_text("ascii").splitlines():
             if not line.startswith(" "):
                 head, _, gloss = line.partition(" | ")
-                fields = head.lower().split()
-                names = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
-                yield tuple(name.partition("(")[0].replace("_", " ") for name in names), gloss.strip()
+                yield _written(head.lower().split()), gloss.strip()
 
 
-@cache
-def _tagged_counts() -> dict[tuple[str, int], int]:
-    rows = re.findall(
-        r"^([^%]+)%\S+ (\d+) \d+ ([1-9]\d*)$", wordnet_file("index.sense").read_text("ascii"), re.M
+def _entries(word: str, pos: Pos | None) -> Iterator[tuple[SenseId, int]]:
+    """Each synset that has a dictionary form of the word, with that form's place in it."""
+    for part in (pos,) if pos else PARTS_OF_SPEECH:
+        for base in lemmas(word, part) or [word.lower().replace(" ", "_")] * bool(word):
+            for line in _lines(f"index.{WORDNET_FILES[part]}", f"{base} "):
+                _, code, count, *rest = line.split()
+                for sense_id in ((code, int(offset)) for offset in rest[-int(count) :]):
+                    words = enumerate(sense(sense_id).words)
+                    yield from ((sense_id, at) for at, own in words if own == base.replace("_", " "))
+
+
+def _linked(word: str, pos: Pos | None, *symbols: str) -> frozenset[str]:
+    return frozenset(
+        sense(link.target).words[link.target_word]
+        for sense_id, at in _entries(word, pos)
+        for link in _synset(sense_id)[1]
+        if link.word == at and link.symbol in symbols
     )
-    return {(word, int(offset)): int(count) for word, offset, count in rows}
 
 
-def _entries(word: str, pos: Pos | None) -> list[Any]:
-    with _LOCK:
-        return [
-            entry
-            for part in ((pos,) if pos else PARTS_OF_SPEECH)
-            for base in lemmas(word, part) or [word.replace(" ", "_")]
-            for entry in _reader().lemmas(base, _CODES[part])
-        ]
+@lru_cache(maxsize=50_000)
+def _synset(sense_id: SenseId) -> tuple[Sense, tuple[_Link, ...]]:
+    head, _, gloss = next(_lines(_DATA_FILES[sense_id[0]], f"{sense_id[1]:08} ")).partition("|")
+    fields = head.split()
+    written = _written(fields)
+    count, *rest = fields[4 + 2 * len(written) :]
+    links = []
+    related: dict[str, set[SenseId]] = {}
+    for symbol, offset, code, ends in (rest[at : at + 4] for at in range(0, 4 * int(count), 4)):
+        if ends == "0000":
+            related.setdefault(symbol, set()).add((code, int(offset)))
+        else:
+            links.append(_Link(symbol, int(ends[:2], 16) - 1, (code, int(offset)), int(ends[2:], 16) - 1))
+
+    def targets(*symbols: str) -> tuple[SenseId, ...]:
+        return tuple(sorted(target for symbol in symbols for target in related.get(symbol, ())))
+
+    return Sense(
+        id=sense_id,
+        words=tuple(map(str.lower, written)),
+        written=written,
+        gloss="; ".join([_EXAMPLE.sub("", gloss).strip().strip("; "), *_EXAMPLE.findall(gloss)]),
+        topic=next(_lines("lexnames", fields[1])).split()[1],
+        parents=targets("@", "@i"),
+        parts=targets("%p", "%s", "%m"),
+        similar=targets("&"),
+    ), tuple(links)
 
 
-def _id(synset: Any) -> SenseId:
-    return synset.pos().replace("s", "a"), synset.offset()
+def _written(fields: list[str]) -> tuple[str, ...]:
+    """The words of a synset's line, without the marks of where an adjective may stand."""
+    return tuple(
+        name.partition("(")[0].replace("_", " ") for name in fields[4 : 4 + 2 * int(fields[3], 16) : 2]
+    )
 
 
-def _ids(synsets: Iterable[Any]) -> tuple[SenseId, ...]:
-    return tuple(sorted(map(_id, synsets)))
+def _lines(name: str, prefix: str) -> Iterator[str]:
+    """Those of a file that start so. The packaged files have CRLF line ends, so offsets are no guide."""
+    file, wanted = _mapped(name), prefix.encode(errors="replace")
 
+    def beginning(at: int) -> bytes:
+        start = file.rfind(b"\n", 0, at) + 1
+        return file[start : start + len(wanted)]
 
-def _names(entries: Iterable[Any]) -> tuple[str, ...]:
-    return tuple(entry.name().lower().replace("_", " ") for entry in entries)
-
-
-class _Index:
-    """nltk's map from a lemma to its synsets, read as it is asked for. Reading it all takes a second."""
-
-    def __init__(self, satellites: set[int]) -> None:
-        self._satellites = satellites
-        # Each file is in alphabetical order, after a licence whose lines start with a space.
-        self._files = [
-            wordnet_file(f"index.{name}").read_text("ascii").splitlines() for name in WORDNET_FILES.values()
-        ]
-
-    def __contains__(self, lemma: str) -> bool:
-        return bool(self[lemma])
-
-    def __getitem__(self, lemma: str) -> dict[str, list[int]]:
-        offsets = {}
-        for lines in self._files if lemma else ():
-            at = bisect_left(lines, f"{lemma} ", hi=len(lines) - 1)
-            name, code, count, *rest = lines[at].split()
-            if name == lemma:
-                offsets[code] = list(map(int, rest[-int(count) :]))
-        if "a" in offsets:
-            offsets["s"] = [offset for offset in offsets["a"] if offset in self._satellites]
-        return offsets
+    start = bisect_left(range(len(file)), wanted, key=beginning)
+    while file[start : start + len(wanted)] == wanted:
+        end = file.find(b"\n", start) + 1 or len(file)
+        yield file[start:end].decode()
+        start = end
 
 
 @cache
-def _reader() -> Any:
-    import nltk  # As in `stems`.
-    from nltk.corpus.reader.wordnet import WordNetCorpusReader
-
-    class PackagedWordNet(WordNetCorpusReader):  # type: ignore[misc]
-        def _load_lemma_pos_offset_map(self) -> None:
-            self._lemma_pos_offset_map = _Index(self.satellite_offsets)
-
-        def open(self, name: str) -> io.TextIOWrapper:
-            # The packaged files have CRLF line ends, but their offsets count LF alone.
-            data = wordnet_file(name).read_bytes().replace(b"\r\n", b"\n")
-            return io.TextIOWrapper(io.BytesIO(data), "ascii")
-
-        def map_wn(self, version: str = "") -> None:
-            """Other languages' wordnets are not used, so no mapping to them is loaded."""
-
-    folder = str(wordnet_file(""))
-    nltk.data.path.append(folder)  # nltk reads a corpus only from a folder on its data path
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The multilingual functions")
-        return PackagedWordNet(nltk.data.FileSystemPathPointer(folder), None)
+def _mapped(name: str) -> mmap:
+    with wordnet_file(name).open("rb") as file:
+        return mmap(file.fileno(), 0, access=ACCESS_READ)

@@ -1,5 +1,3 @@
-import copy
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -81,11 +79,28 @@ def test_wordnet_relations():
     assert wordnet.sense_share("dog", wordnet.senses("dog", "noun")[0]) > 0.8
 
 
-def test_the_index_read_on_demand_is_the_one_that_nltk_reads_whole():
-    reader = wordnet._reader()
-    whole = copy.copy(reader)
-    whole._lemma_pos_offset_map = defaultdict(dict)
-    super(type(reader), whole)._load_lemma_pos_offset_map()
-    lemmas = sorted(whole._lemma_pos_offset_map)
-    for word in (*lemmas[::50], lemmas[-1], "", " ", "zzzz", "ice cream", "é"):
-        assert reader._lemma_pos_offset_map[word] == whole._lemma_pos_offset_map[word]
+@pytest.mark.parametrize(
+    ("word", "pos", "count"),
+    [
+        ("'hood", "noun", 1),  # the first line of an index
+        ("zyrian", "noun", 1),  # and the last
+        ("dog", "noun", 7),
+        ("dogs", None, 8),
+        ("ice cream", None, 1),
+        *((word, None, 0) for word in ("", " ", "zzzz", "ice c", "é", "\ud800", "dog\ndog")),
+    ],
+)
+def test_a_word_is_looked_up_whole(word, pos, count):
+    assert len(wordnet.senses(word, pos)) == count
+
+
+def test_a_sense_is_read_with_its_pointers():
+    (mars, *_), (galore, *_) = wordnet.senses("mars", "noun"), wordnet.senses("galore")
+    assert (mars.written, mars.topic) == (("Mars", "Red Planet"), "noun.object")
+    assert {wordnet.sense(each).words[0] for each in mars.parents} == {
+        "terrestrial planet",
+        "superior planet",
+    }
+    assert (galore.words, wordnet.sense(galore.similar[0]).words) == (("galore",), ("many",))
+    assert "diffuse" in wordnet.derivations("diffusion")
+    assert "sun" in wordnet.derivations("solar")
