@@ -69,11 +69,11 @@ class Checks:
 
     def faults(self, idea: Idea, wording: str, response: NormalText) -> list[FoundFault]:
         """`wording` is the idea's text or accepted answer that the response comes nearest."""
-        passage = Passage(response)
-        source = self._content(wording)
+        source, said = self._content(wording), self._content(response.typed)  # parsed once for all the ideas
+        passage = said.passage
         found = [
             FoundFault(fault, tuple(sorted({passage.spans[at] for at in conflict.response})))
-            for conflict in find_conflicts(Alignment(source, Content(passage), both_ways=False))
+            for conflict in find_conflicts(Alignment(source, said, both_ways=False))
             if (fault := _fault(conflict, source.passage, passage))
         ]
         if not idea.misconception and (span := self._hedge(idea, wording, response)):

@@ -87,6 +87,8 @@ def _swaps(alignment: Alignment, likeness: float) -> Iterator[Conflict]:
     source, response = alignment.source.passage, alignment.response.passage
     own = dict(enumerate(source.roots))
     things = {at: source.roots[other] for at, other in alignment.counterparts(ALIKE).items()}
+    if len(set(things.values())) < 2:
+        return
     verbs = {at: source.roots[other] for at, other in alignment.counterparts(likeness).items()}
     before, after = _parts(source, own, own), _parts(response, things, verbs)
     moves: dict[tuple[_Part, _Part], tuple[int, int]] = {}

@@ -92,8 +92,8 @@ class ExactRungs:
             yield from (((row, self._columns[found.idea]), found) for found in self._names.findings(text))
 
     def _by_values(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
-        for at, key in self._keys.items():
-            yield from (((row, at), found) for row, found in enumerate(map(key.judge, typed)) if found)
+        for row, text in enumerate(typed if self._keys else ()):
+            yield from (((row, at), found) for at, key in self._keys.items() if (found := key.judge(text)))
 
     def _by_edits(self, readings: Readings) -> Iterator[tuple[Place, Finding]]:
         for at in self._columns.values():

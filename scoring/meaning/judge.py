@@ -16,7 +16,6 @@ from scoring.meaning.adaptation import Adaptation, Examples
 from scoring.meaning.classifier import DENIAL_LOGIT, IdeaClassifier, capped_probabilities
 from scoring.meaning.exact import ExactRungs
 from scoring.meaning.mention import authored
-from scoring.meaning.similarity import compare
 from scoring.meaning.table import FindingsTable
 from scoring.meaning.weights import JudgeWeights
 from scoring.patterns.reading import Reader, Readings
@@ -73,7 +72,7 @@ class Judge:
         void: Sequence[bool] = (),
     ) -> FindingsTable:
         """`void` marks responses that make no statement, such as a string of keywords."""
-        table = self._by_patterns(readings, encodings)
+        table = FindingsTable.compared(self._question, readings, self._encoder, encodings)
         if not table.probabilities.size:
             return table
         decided = self._exact.decide(readings, typed)
@@ -113,7 +112,7 @@ class Judge:
         readings = self.reader.read(self.reader.corpus(rows))
         texts = [text.as_read() for text in readings.corpus.texts]
         encodings = self._encoder.encode(texts, remember=self._remember)
-        table = self._by_patterns(readings, encodings)
+        table = FindingsTable.compared(self._question, readings, self._encoder, encodings)
         _, log_odds = self.classifier.classify(table, encodings, np.tile(self._statable, (len(rows), 1)))
         clauses = table.similarities.clauses
         return Examples(clauses, log_odds, labels, np.full(len(rows), np.nan)) if clauses else None
@@ -125,7 +124,3 @@ class Judge:
             return None
         unknown = np.full(table.features.shape, np.nan)
         return Examples(clauses, log_odds=unknown, marks=unknown, scores=scores)
-
-    def _by_patterns(self, readings: Readings, encodings: Sequence[Encoding]) -> FindingsTable:
-        similarities = compare(self._question, readings, self._encoder, encodings)
-        return FindingsTable.by_patterns(readings, similarities)

@@ -12,7 +12,8 @@ _ROUNDED = frozenset("about around nearly almost roughly approximately like over
 
 def changed_numbers(source: Passage, response: Passage) -> Iterator[tuple[int, int]]:
     """Where a number is gone from the source, and where another has come. "About 100" may stand for 98."""
-    before, after = _values(source), _values(response)
+    before = _values(source)
+    after = _values(response) if before else {}
     gone = {value: at for value, at in before.items() if value not in after}
     for value, at in after.items():
         slack = 0.1 * abs(value) if _ROUNDED.intersection(response.words[max(at - 2, 0) : at]) else 0

@@ -17,13 +17,14 @@ Every measure lies between 0 and 1, and more always speaks for the idea.
 
 from collections.abc import Sequence
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scoring.arrays import Floats, Integers
-from scoring.meaning.clauses import Clauses, segment
+from scoring.meaning.clauses import Clauses, Segments, segment
 from scoring.patterns.deriving import content_steps
 from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.scheme import Graph, Idea
@@ -111,6 +112,8 @@ def _by_words(readings: Readings, prompt: Readings, idea: Idea, wording: int, ne
 class _EncodedIdeas(Struct, frozen=True):
     """The wordings of all the ideas as the encoder reads them. Weights are pieces by wordings."""
 
+    texts: tuple[str, tuple[tuple[str, ...], ...]]
+    """The question, and each idea's wordings, as read."""
     idea_starts: list[int]
     piece_starts: Integers
     """The first piece of each idea."""
@@ -127,9 +130,8 @@ class _EncodedIdeas(Struct, frozen=True):
 def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _EncodedIdeas:
     ideas = reader.scheme.ideas
     wordings = [(idea, reader.normalise(text).as_read()) for idea in ideas for text in wording_texts(idea)]
-    prompt, *encodings = encoder.encode(
-        [reader.normalise(prompt_text).as_read(), *(text for _, text in wordings)], remember=True
-    )
+    asked = reader.normalise(prompt_text).as_read()
+    prompt, *encodings = encoder.encode([asked, *(text for _, text in wordings)], remember=True)
     pieces = np.concatenate([encoding.tokens for encoding in encodings])
     owner = np.repeat(np.arange(len(wordings)), [len(encoding.packed) for encoding in encodings])
     content = np.concatenate([segment(encoder, text).weights for _, text in wordings])
@@ -149,6 +151,7 @@ def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _Encode
 
     idea_starts = np.cumsum([0, *(len(idea.graphs) for idea in ideas[:-1])])
     return _EncodedIdeas(
+        texts=(asked, tuple(tuple(text for own, text in wordings if own is idea) for idea in ideas)),
         idea_starts=idea_starts.tolist(),
         piece_starts=np.searchsorted(owner, idea_starts).clip(max=len(pieces) - 1),
         prompt=prompt.vector,
@@ -166,18 +169,9 @@ def _by_clause(
 ) -> tuple[Clauses, Floats]:
     """The clauses, and for each response the best cosine that it has with each piece of the ideas."""
     segments = [segment(encoder, text) for text in texts]
-    nearest, sums, explained, weights = [], [], [], []
-    for parts, encoding in zip(segments, encodings, strict=True):
-        tokens = encoding.tokens if len(parts.weights) else np.zeros((1, len(ideas.prompt)), np.float32)
-        cosines = tokens @ ideas.pieces
-        given = (tokens @ ideas.prompt_pieces).max(axis=1, initial=0)
-        novelty = np.resize(parts.weights, len(tokens)) * np.clip(_NOVELTY - given, *_NOVELTY_RANGE)
-        by_idea = np.maximum.reduceat(cosines, ideas.piece_starts, axis=1)
-        nearest.append(np.maximum.reduceat(cosines, parts.first_pieces))
-        sums.append(np.add.reduceat(tokens, parts.first_pieces))
-        explained.append(np.add.reduceat(by_idea * novelty[:, None], parts.first_pieces))
-        weights.append(np.add.reduceat(novelty, parts.first_pieces))
-    best = np.concatenate(nearest).clip(0).astype(float)
+    rows = (_pooled(parts, encoding, ideas) for parts, encoding in zip(segments, encodings, strict=True))
+    nearest, sums, explained, weights = map(np.concatenate, zip(*rows, strict=True))
+    best = nearest.clip(0).astype(float)
     starts = np.cumsum([0, *(len(parts.spans) for parts in segments)])
     by_wording = np.stack(
         [best @ ideas.new, *(_soft_minimum(best, w) for w in (ideas.distinctive, ideas.content))]
@@ -186,15 +180,39 @@ def _by_clause(
     clauses = Clauses(
         starts=starts,
         spans=[span for parts in segments for span in parts.spans],
-        vectors=unit_rows(np.concatenate(sums)),
+        vectors=unit_rows(sums),
         recall=recall,
         weakest=weakest,
         weakest_of_all=weakest_of_all,
         segments=segments,
-        precision=np.concatenate(explained) / np.maximum(np.concatenate(weights), 1e-9)[:, None],
-        weights=np.concatenate(weights),
+        precision=explained / np.maximum(weights, 1e-9)[:, None],
+        weights=weights,
     )
     return clauses, np.maximum.reduceat(best, starts[:-1])
+
+
+# Training keeps each encoding for all its folds, whose ideas are mostly the same.
+_last_pooled: WeakKeyDictionary[Encoding, tuple[object, tuple[Floats, ...]]] = WeakKeyDictionary()
+
+
+def _pooled(parts: Segments, encoding: Encoding, ideas: _EncodedIdeas) -> tuple[Floats, ...]:
+    """For each clause: its best cosine with each piece of the ideas, and three sums over its own pieces.
+
+    Those are of their vectors, of their novelty times their best cosine with each idea, and of their novelty.
+    """
+    if (last := _last_pooled.get(encoding)) and last[0] == ideas.texts:
+        return last[1]
+    tokens = encoding.tokens if len(parts.weights) else np.zeros((1, len(ideas.prompt)), np.float32)
+    cosines = tokens @ ideas.pieces
+    given = (tokens @ ideas.prompt_pieces).max(axis=1, initial=0)
+    novelty = (
+        parts.weights * np.clip(_NOVELTY - given, *_NOVELTY_RANGE) if len(parts.weights) else np.zeros(1)
+    )
+    explained = np.maximum.reduceat(cosines, ideas.piece_starts, axis=1) * novelty[:, None]
+    sums = (np.add.reduceat(each, parts.first_pieces) for each in (tokens, explained, novelty))
+    pooled = (np.maximum.reduceat(cosines, parts.first_pieces), *sums)
+    _last_pooled[encoding] = ideas.texts, pooled
+    return pooled
 
 
 def _soft_minimum(cosines: Floats, weights: Floats) -> Floats:

@@ -10,8 +10,10 @@ from scoring.arrays import Booleans, Floats, Integers
 from scoring.meaning.checks import REASONS, FoundFault
 from scoring.meaning.clauses import as_typed
 from scoring.meaning.findings import Finding, IdeaVerdict, Place, Rung
-from scoring.meaning.similarity import Similarities
+from scoring.meaning.similarity import Similarities, compare
 from scoring.patterns.reading import Readings
+from scoring.pretrained.encoder import Encoder
+from scoring.pretrained.vectors import Encoding
 from scoring.text.tokens import Span
 
 _MATCHED, _UNMATCHED = 0.75, 0.25  # the probabilities of an idea whose pattern does and does not match
@@ -50,6 +52,13 @@ class FindingsTable:
             denied=nothing,
             inferred=nothing.copy(),
         )
+
+    @classmethod
+    def compared(
+        cls, question: str, readings: Readings, encoder: Encoder | None, encodings: Sequence[Encoding]
+    ) -> Self:
+        """The same, with each response's similarities to the ideas. The judge starts from this."""
+        return cls.by_patterns(readings, compare(question, readings, encoder, encodings))
 
     @property
     def stated(self) -> Booleans:

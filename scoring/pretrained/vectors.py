@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scoring.text.vectors import evict, open_vector_cache
 
 
-class Encoding(Struct, frozen=True, eq=False):
+class Encoding(Struct, frozen=True, eq=False, weakref=True):
     vector: NDArray[np.float32]
     """The whole text's, of unit length."""
     packed: NDArray[np.int8]

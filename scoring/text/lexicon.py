@@ -27,6 +27,7 @@ def is_word(word: str) -> bool:
     return word in frequencies() or any(lemmas(word, pos) for pos in PARTS_OF_SPEECH)
 
 
+@lru_cache(maxsize=50_000)
 def parts_of_speech(word: str) -> tuple[Pos, ...]:
     return tuple(pos for pos in PARTS_OF_SPEECH if lemmas(word, pos))
 
@@ -50,6 +51,7 @@ def lemmas(word: str, pos: Pos) -> list[str]:
     return [*in_use, word] if leads else [word, *in_use]
 
 
+@lru_cache(maxsize=50_000)
 def lemma(word: str, pos: Pos | None = None) -> str:
     """The likeliest dictionary form, or the word itself."""
     for candidate in (pos, *PARTS_OF_SPEECH) if pos else PARTS_OF_SPEECH:

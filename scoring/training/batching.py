@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from scoring.features.batches import Batch
 from scoring.items import Item
 from scoring.meaning.judge import Judge
-from scoring.meaning.similarity import compare
 from scoring.meaning.table import FindingsTable
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Reader, Readings
@@ -41,7 +40,7 @@ def judged_batch(
 ) -> Batch:
     """Models of formats 1 and 2 have no judge, and go by their patterns."""
     if judge is None:
-        findings = FindingsTable.by_patterns(readings, compare(item.prompt, readings, encoder, encodings))
+        findings = FindingsTable.compared(item.prompt, readings, encoder, encodings)
     else:
         findings = judge.findings(readings, encodings, typed, void=[_says_nothing(seen) for seen in screened])
     return Batch(item, findings, encoder, encodings)

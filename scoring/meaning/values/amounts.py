@@ -115,13 +115,14 @@ def _joined(text: str, larger: Amount, smaller: Amount) -> Amount | None:
         smaller = replace(smaller, unit=larger.unit)
     elif not smaller.unit and not gap and larger.unit == read_unit("hour"):
         smaller = replace(smaller, unit=read_unit("minute"))
-    if len(larger.unit) != 1 or len(smaller.unit) != 1 or larger.value is None:
+    is_next = gap in ("", " ", " and ", ", ")
+    if not is_next or len(larger.unit) != 1 or len(smaller.unit) != 1 or larger.value is None:
         return None
     if smaller.unit[0][0] not in _PARTS.get(larger.unit[0][0], "").split() and written != "a half":
         return None
     unit = read_unit("£") if smaller.unit[0][0] == "penny" else larger.unit
     part = in_unit(smaller, unit)
-    if gap not in ("", " ", " and ", ", ") or part is None or not 0 <= part < 1:
+    if part is None or not 0 <= part < 1:
         return None
     return Amount(
         larger.start, smaller.end, Numeral(larger.start, smaller.end, larger.value + part, "words"), unit

@@ -5,6 +5,7 @@ Prose is full of numbers that are no answer, so another is wrong only where it s
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -125,10 +126,12 @@ class _Named:
         self._only_by_name = self._by_name and not any(written_formulas(key))
 
     def mentions(self, text: str) -> list[Mention]:
-        close = 2 * len(self._words.intersection(content(text))) >= len(self._words)
+        found = [*written_formulas(text), *(() if self._by_name else named_substances(text))]
+        if not found:
+            return []
         if self._only_by_name and any(formula == self._formula for _, formula in named_substances(text)):
             return []  # It has the key's own word, so other formulas are about something else.
-        found = [*written_formulas(text), *(() if self._by_name else named_substances(text))]
+        close = 2 * len(self._words.intersection(content(text))) >= len(self._words)
         return [
             compared(
                 match.start(),
@@ -216,6 +219,7 @@ def _is_name(key: str) -> bool:
     return len(key.split()) <= _NAME_WORDS + 1 and AUXILIARIES.isdisjoint(key.lower().split())
 
 
+@lru_cache(maxsize=16)  # Each part of each idea asks about the same response.
 def _amounts(text: str, romans: bool) -> list[Amount]:
     """A Roman numeral counts only after a name: "Henry V", "World War I", "iron(III)"."""
     found = amounts(text)
