@@ -1,7 +1,7 @@
 """Why a person gave a score, as its student and an export are told."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -17,14 +17,16 @@ _FOR_THE_STUDENT = (HumanScore.Source.GRADING, HumanScore.Source.API)
 class Reasons:
     ideas: tuple[JudgedIdea, ...] = ()
     """As they stood when the response was graded. Empty if it was only ever scored on another page."""
-    by_ideas: bool = False
-    """Whether the score is what these ideas earn, less the deductions."""
+    agreeing: tuple[JudgedIdea, ...] = ()
+    """Those of them that do not speak against the score."""
     advice: tuple[str, ...] = ()
     """The comments of the ideas that cost marks."""
     lost: tuple[str, ...] = ()
-    """The same with a reason for every one of them, where the score is that of the ideas."""
+    """The same with a reason for every one of them, unless she gave her own score and her own reason."""
     deductions: tuple[Deducted, ...] = ()
     comment: str = ""
+    is_owed: bool = False
+    """Whether it was graded below the top score, with nothing to tell its student why."""
 
     @property
     def feedback(self) -> str:
@@ -43,9 +45,10 @@ def reasons_of(response_ids: Collection[int]) -> dict[int, Reasons]:
     rows = HumanScore.objects.filter(
         response__in=list(response_ids), response__human_score__isnull=False, rater=HumanScore.Rater.FIRST
     )
-    fields = ("score", "source", "comment", "basis", "response__human_score", "response__item__max_score")
+    scale = ("response__item__min_score", "response__item__max_score")
+    fields = ("score", "source", "comment", "basis", "response__human_score", *scale)
     found: dict[int, Reasons] = {}
-    for pk, score, source, comment, stored, standing, top in rows.order_by("pk").values_list(
+    for pk, score, source, comment, stored, standing, lowest, top in rows.order_by("pk").values_list(
         "response", *fields
     ):
         earlier = found.setdefault(pk, Reasons())
@@ -59,12 +62,32 @@ def reasons_of(response_ids: Collection[int]) -> dict[int, Reasons]:
             for each in basis.ideas
             if earns_feedback(each.misconception, found=each.verdict == "stated", is_top=is_top)
         )
-        found[pk] = Reasons(
-            ideas=basis.ideas,
-            by_ideas=stands and basis.by_ideas,
-            advice=tuple(filter(None, due)),
-            lost=tuple(lost_marks(basis.ideas, is_top=is_top)) if stands and basis.by_ideas else (),
-            deductions=basis.deductions if stands else (),
-            comment=comment if stands else "",
-        )
+        reasons = Reasons(ideas=basis.ideas, advice=tuple(filter(None, due)))
+        if stands:
+            agreeing = (
+                basis.ideas if basis.by_ideas else _agreeing_with(basis.before, basis.ideas, lowest, top)
+            )
+            needs_ideas = basis.by_ideas or not (comment or basis.deductions or all(map(_earns, agreeing)))
+            lost = tuple(lost_marks(agreeing, is_top=is_top)) if needs_ideas else ()
+            reasons = replace(
+                reasons, agreeing=agreeing, lost=lost, deductions=basis.deductions, comment=comment
+            )
+            reasons = replace(reasons, is_owed=bool(stored) and score < top and not reasons.feedback)
+        found[pk] = reasons
     return found
+
+
+def _earns(idea: JudgedIdea) -> bool:
+    return (idea.verdict == "stated") != idea.misconception
+
+
+def _agreeing_with(
+    score: float, ideas: Sequence[JudgedIdea], lowest: float, top: float
+) -> tuple[JudgedIdea, ...]:
+    """The findings that a student can be shown beside a score which did not come from them."""
+    middle = (lowest + top) / 2
+    states_none = not any(_earns(each) for each in ideas if not each.misconception)
+    if (score > middle and states_none) or (score < middle and all(map(_earns, ideas))):
+        return ()
+    # Full marks have missed nothing, and no marks have earned nothing.
+    return tuple(each for each in ideas if score != (lowest if _earns(each) else top))

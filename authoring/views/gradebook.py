@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 
 from authoring.models import Response
 from authoring.permissions import Request, get_class, get_student
+from authoring.services.exports.results import Results
 from authoring.services.grades import Grade, grade_sheets, mean
 from authoring.services.reasons import reasons_of
 from authoring.views.paging import paginate
@@ -33,13 +34,13 @@ def student(request: Request, student_id: int) -> HttpResponse:
     sheets = grade_sheets(assignments, student=student)
     grades = tuple(sheet.grades[0] for sheet in sheets)
     texts = dict(Response.objects.filter(student=student).values_list("pk", "text"))
-    reasons = reasons_of(texts)
+    reasons, results = reasons_of(texts), Results().of(list(texts))
     papers = [
         (
             sheet,
             grade,
             [
-                (number, question, answer, texts.get(pk), reasons.get(pk))
+                (number, question, answer, texts.get(pk), reasons.get(pk), results.get(pk))
                 for number, question in enumerate(sheet.questions, 1)
                 if (answer := grade.answers.get(question.pk))
                 for pk in [answer.response_id or 0]

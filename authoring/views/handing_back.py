@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import BooleanField, ExpressionWrapper, F, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -19,11 +20,10 @@ from authoring.models.releases import RegradeRequest, Release
 from authoring.permissions import Request, fetch_in_class, get_assignment, get_student
 from authoring.services import hand_back as service
 from authoring.services import releases
+from authoring.services.exports.results import Results
 from authoring.services.grades import grade_sheet
-from authoring.services.reasons import reasons_of
 from authoring.services.regrades import reply_to_regrade
 from authoring.services.score_versions import scores_version, standing_scores
-from authoring.services.student_models import ModelLoading
 from authoring.services.versions import version_of
 from authoring.views.paging import paginate
 from scoring import InputError
@@ -59,6 +59,7 @@ def hand_back(request: Request, assignment_id: int) -> HttpResponse:
         "incomplete": sheet.handed_in - sheet.complete,
         "missing": len(sheet.grades) - sheet.handed_in,
         "doubtful": doubtful,
+        "unexplained": Paginator(service.owed_reasons(sheet), _SCORES_LISTED).page(1),
         "to_check": [(score, asked.get(score.response.item_id)) for score in doubtful[:_SCORES_LISTED]],
         "is_open": Opening.objects.filter(assignment=assignment)
         .exclude(closes_at__lte=timezone.now())
@@ -89,11 +90,9 @@ def print_papers(request: Request, assignment_id: int) -> HttpResponse:
     as_released = not Release.objects.filter(assignment=assignment, shows_reasons=False).exists()
     shows_reasons = request.GET.get("reasons", "yes" if as_released else "no") == "yes"
     context: dict[str, Any] = {"assignment": assignment, "page": page, "shows_reasons": shows_reasons}
-    try:
-        reasons = service.explainers_for(sheet, _PRINT_PATIENCE_SECONDS) if shows_reasons else {}
-    except ModelLoading:
-        reasons, context["reasons_are_coming"] = {}, True
-    context["papers"] = service.papers(replace(sheet, grades=list(page)), reasons)
+    context["papers"] = service.papers(
+        replace(sheet, grades=list(page)), shows_reasons=shows_reasons, patience=_PRINT_PATIENCE_SECONDS
+    )
     context["incomplete"] = sum(grade.status != "complete" for grade in page)
     return render(request, "students/papers.html", context)
 
@@ -110,7 +109,7 @@ def regrades(request: Request, assignment_id: int) -> HttpResponse:
     answers = {grade.student.pk: grade.answers for grade in grade_sheet(assignment).grades}
     counting = {each: answers.get(each.student_id, {}).get(each.question_id) for each in page}
     ids = [answer.response_id for answer in counting.values() if answer and answer.response_id]
-    responses, scores, given = Response.objects.in_bulk(ids), standing_scores(ids), reasons_of(ids)
+    responses, scores, given = Response.objects.in_bulk(ids), standing_scores(ids), Results().of(ids)
     rows = []
     for each, answer in counting.items():
         response = responses.get(answer.response_id or 0) if answer else None
@@ -119,7 +118,7 @@ def regrades(request: Request, assignment_id: int) -> HttpResponse:
             {
                 "request": each,
                 "response": response,
-                "reasons": given.get(response.pk) if response else None,
+                "result": given.get(response.pk) if response else None,
                 "seen": f"{scores_version(standing)} {version_of({'reply': each.reply})}",
             }
         )

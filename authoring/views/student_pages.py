@@ -1,7 +1,6 @@
 """What a student sees: her assignments, a quiz to answer, and her results."""
 
 import secrets
-from contextlib import suppress
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -17,10 +16,9 @@ from authoring.models.releases import Release
 from authoring.services.allowances import Allowance, allowance_of, allowances
 from authoring.services.answering import answer_boxes, hand_in_overdue, save_answers
 from authoring.services.coaching import PATIENCE_SECONDS
-from authoring.services.hand_back import Explainers, explainers_for, papers
+from authoring.services.hand_back import papers
 from authoring.services.regrades import MAX_REASON_CHARACTERS, ask_for_regrade
 from authoring.services.releases import sheets_for_students
-from authoring.services.student_models import ModelLoading
 from authoring.views.student_access import Visit, for_student
 from scoring import InputError
 from scoring.items import MAX_RESPONSE_CHARACTERS
@@ -161,16 +159,13 @@ def _save(request: HttpRequest, visit: Visit, assignment: Assignment) -> HttpRes
 
 def _results(request: HttpRequest, visit: Visit, release: Release) -> HttpResponse:
     [sheet] = sheets_for_students([release.assignment], student=visit.student)
-    reasons: Explainers | None = None
-    with suppress(ModelLoading):
-        reasons = explainers_for(sheet, PATIENCE_SECONDS) if release.shows_reasons else {}
+    marked = papers(sheet, shows_reasons=release.shows_reasons, patience=PATIENCE_SECONDS)
     context = {
         "visit": visit,
         "assignment": release.assignment,
-        "paper": next(iter(papers(sheet, reasons or {})), None),
+        "paper": next(iter(marked), None),
         "has_drafts": visit.student.drafts.filter(question__assignment=release.assignment).exists(),
         "takes_regrades": release.takes_regrades,
-        "reasons_are_coming": reasons is None,
         "max_length": MAX_REASON_CHARACTERS,
     }
     return render(request, "students/results.html", context)

@@ -211,4 +211,4 @@ def export(request: Request, assignment_id: int) -> HttpResponseBase:
         return download_assignment(request, assignment, asked["table"] or "totals", asked["format"])
     except InputError as error:
         messages.error(request, str(error))
-        return redirect(assignment)
+        return redirect("hand_back", assignment.pk)

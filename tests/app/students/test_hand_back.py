@@ -1,14 +1,20 @@
 """Results, printed sheets and regrades."""
 
+import re
+
+import msgspec
 import pytest
 from django.urls import reverse
 
 from authoring.models.releases import RegradeRequest, Release
 from authoring.services.openings import extend, open_quiz
+from authoring.services.regrades import ask_for_regrade
 from authoring.services.releases import released_sheet
 from authoring.services.scores import give_score
 from authoring.services.student_links import make_links
-from authoring.services.student_models import explainers_of
+from authoring.services.student_models import ModelLoading, explainers_of
+from authoring.services.values import item_value
+from scoring.patterns.suggest import suggest
 from tests.app.forms import form_of
 from tests.app.students.tabs import Tab, page_of
 
@@ -111,6 +117,7 @@ def test_a_regrade_goes_to_the_teacher_and_back(graded, students, teacher):
     page = page_of(graded, students[1]).text
     assert all(said in page for said in ("I meant &lt;density&gt;.", "Half a mark for that.", "from 0 to 1"))
     assert "Not magnets." not in page
+    assert "from 0 to 1" in teacher.get(queue).text
     assert "Half a mark" not in page_of(graded, students[0]).text
     assert released_sheet(graded).grades[1].answers[RegradeRequest.objects.get().question_id].points == 1
 
@@ -129,3 +136,35 @@ def test_a_refused_request_gives_her_words_back(graded, students, teacher, chang
     change()
     assert "My long argument." in ask(reason="My long argument.").text
     assert not RegradeRequest.objects.exists()
+
+
+def test_a_models_lost_mark_has_its_reason_on_every_page(
+    graded, students, items, teacher, score, monkeypatch
+):
+    def never_ready(*_):
+        raise ModelLoading
+
+    monkeypatch.setattr("authoring.services.hand_back.explainers_of", never_ready)
+    run = score(students[1], items[1], 0, confidence=0.9).run
+    run.scheme = msgspec.to_builtins(suggest(item_value(items[1]), ()))
+    run.save()
+    reason = "Not stated: “Salt lowers the freezing point”."
+    release(teacher, graded)
+    assert reason not in page_of(graded, students[1]).text
+    release(teacher, graded, shows_reasons="on")
+    assert reason in page_of(graded, students[1]).text
+    assert reason in teacher.get(reverse("hand_back_print", args=[graded.pk])).text
+    assert reason in teacher.get(reverse("student", args=[students[1].pk])).text
+    ask_for_regrade(question=graded.questions.last(), student=students[1], reason="Why?")
+    assert reason in teacher.get(reverse("regrades", args=[graded.pk])).text
+
+
+def test_the_gradebook_files_are_on_the_page(graded, teacher):
+    export = reverse("assignment_export", args=[graded.pk])
+    page = teacher.get(reverse("hand_back", args=[graded.pk])).text
+    assert f'action="{export}"' in page
+    tables = re.findall(r'name="table" value="(\w+)"', page)
+    assert {"canvas", "moodle"} < set(tables)
+    assert all(
+        "8a-1@example.org" in b"".join(teacher.get(export, {"table": each})).decode() for each in tables
+    )
