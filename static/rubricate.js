@@ -67,6 +67,27 @@ function overrule(button) {
   htmx.ajax("POST", lastWrite.path, { source: lastWrite.elt, event: lastWrite.triggeringEvent, values: lastWrite.formData });
 }
 
+// A `data-keeps-typing` region is redrawn from what it sent. What was typed or ticked since must outlive that.
+let typedSince = [];
+
+document.addEventListener("htmx:beforeSwap", ({ detail: { target, requestConfig } }) => {
+  if (!target.matches("[data-keeps-typing]")) return;
+  const sent = requestConfig.formData;
+  typedSince = [...target.querySelectorAll("textarea, input:is([type=text], [type=number], [type=checkbox])")]
+    .filter(({ type, name, value, checked }) => (type === "checkbox" ? checked !== sent.has(name) : value !== sent.get(name)))
+    .map(({ name, value, checked, selectionStart, selectionEnd }) => ({ name, value, checked, selectionStart, selectionEnd }));
+});
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (!target.matches("[data-keeps-typing]")) return;
+  for (const { name, value, checked, selectionStart, selectionEnd } of typedSince.splice(0)) {
+    const field = target.querySelector(`[name="${CSS.escape(name)}"]`);
+    if (!field) continue;
+    Object.assign(field, { value, checked });
+    if (selectionStart !== null) field.setSelectionRange(selectionStart, selectionEnd);
+  }
+});
+
 // `data-key="j"` clicks its element. It works only while the focus is inside its `data-shortcuts` region, or
 // nowhere in particular, so that typing and screen readers' own keys are left alone.
 function pressShortcut(event) {

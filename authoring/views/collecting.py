@@ -14,7 +14,7 @@ from authoring.forms.errors import first_error
 from authoring.forms.quizzes import ExtensionForm, OpeningForm
 from authoring.models import Assignment
 from authoring.models.quizzes import DraftAnswer, Opening
-from authoring.permissions import Request, get_assignment
+from authoring.permissions import Request, editable_schemes, get_assignment
 from authoring.services import openings, student_links
 from authoring.services.allowances import allowances
 from authoring.services.answering import accept_late, hand_in_overdue
@@ -35,12 +35,14 @@ def collect(request: Request, assignment_id: int) -> HttpResponse:
             else:
                 messages.success(request, "Saved." if opening else "Now hand out the students’ links.")
                 return redirect("collect", assignment.pk)
-        questions = assignment.questions.all()
+        questions = assignment.questions.select_related("item")
+        editable = editable_schemes(request, [each.item_id for each in questions])
         context = {
             "assignment": assignment,
             "form": form,
             "opening": opening,
             "now": timezone.now(),
+            "to_practise": [(n, each) for n, each in enumerate(questions, 1) if each.item_id in editable],
             "marked_by_lms": questions.filter(item=None).count(),
             "has_pictures": questions.filter(item__pictures__isnull=False).exists(),
             **(_progress(assignment, opening) if opening else {}),

@@ -40,6 +40,27 @@ def test_an_export_becomes_an_assignment_in_two_page_loads_and_nothing_typed_is_
     expect(page).to_have_url(quiz.get_absolute_url())
 
 
+def test_what_is_typed_while_a_preview_refreshes_stays(page_as, project):
+    page, held = page_as("teacher"), []
+    page.goto("/classes/")
+    choose(page, "Its export", samples.PARTLY_GRADED)
+    page.get_by_role("button", name="Preview").click()
+    answer = page.get_by_label("Your model answer to question 1")
+    expect(answer).to_be_visible()
+    page.route(page.url, lambda route: held.append(route), times=1)
+    with page.expect_request(page.url):
+        page.get_by_label("What to do with question 2").select_option("Grade it here")
+    page.get_by_label("Allow half points").check()
+    answer.press_sequentially("Ice is dense.")
+    for _ in " dense.":
+        answer.press("ArrowLeft")
+    held[0].continue_()
+    expect(page.get_by_label("Your model answer to question 2")).to_be_visible()
+    page.keyboard.type(" less")
+    expect(answer).to_have_value("Ice is less dense.")
+    expect(page.get_by_label("Allow half points")).to_be_checked()
+
+
 def audit_setup(auditor, page):
     """Every page of setting up, for the test of accessibility."""
     auditor.visit(page, "upload_new")

@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import Future
+from html import unescape
 
 import pytest
 from django.db import connection
@@ -233,3 +234,38 @@ def test_her_pages_keep_their_queries_at_ten_times_the_size_and_speak_of_no_mode
             counts[-1].append(len(queries))
             assert not re.search(r"\b(runs?|models?(?! answer)|publish\w*|train\w*)\b", text, re.I), path
     assert counts[0] == counts[1]
+
+
+def test_an_items_pages_lead_back_to_the_question_and_to_no_other_teachers(
+    teacher, users, project, item, quiz
+):
+    again = make_quiz(make_class(project, users["teacher"], "8B"), [item])
+    anothers = make_quiz(make_class(project, users["admin"], "8C"), [item])
+    questions = [each.questions.first() for each in (quiz, again, anothers)]
+
+    def ways_back(address):
+        page = teacher.get(address).text
+        return [reverse("question_grade", args=[each.pk]) in page for each in questions]
+
+    [opened] = re.findall(r'href="([^"]+)">Key ideas in the workbench', turn(teacher, questions[0]).text)
+    assert ways_back(opened) == [True, False, False]
+    assert ways_back(reverse("scheme_history", args=[item.pk])) == [True, True, False]
+    assert ways_back(f"{item.get_absolute_url()}?question={questions[2].pk}") == [False] * 3
+
+
+def test_a_question_with_no_model_answer_says_so_and_leads_to_it(teacher, item, quiz):
+    item.rubric = ""
+    item.save()
+    question = quiz.questions.first()
+    edit, page = reverse("question_edit", args=[question.pk]), turn(teacher, question).text
+    assert "only a guess" in page
+    assert edit in page
+    assert edit in teacher.get(quiz.get_absolute_url()).text
+
+
+def test_an_empty_assignment_leads_to_each_way_of_getting_answers(teacher, item, quiz):
+    empty = make_quiz(quiz.school_class, [item])
+    assert reverse("assignment_upload", args=[empty.pk]) in teacher.get(empty.get_absolute_url()).text
+    collect = teacher.get(reverse("collect", args=[empty.pk])).text
+    [practice] = re.findall(r'href="([^"]+/practice/[^"]+)"', collect)
+    assert teacher.get(unescape(practice)).context["practising"] == quiz.school_class
