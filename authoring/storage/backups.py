@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
-from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
 from django.db.models import F
 from django.db.utils import ConnectionHandler
@@ -40,7 +39,7 @@ def back_up(path: Path) -> None:
         return
     schema.require_current()
     with written_whole(path) as draft, _opened(draft) as file:
-        call_command("migrate", database=file, verbosity=0, skip_checks=True)
+        schema.update_tables(file)
         with transaction.atomic(), transaction.atomic(using=file):
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             replace_rows(source=DEFAULT_DB_ALIAS, target=file)
@@ -63,7 +62,7 @@ def restore(path: Path, *, bring_back: Collection[str] = ()) -> Restored:
         _opened(_checked_copy(path, Path(folder))) as file,
     ):
         if schema.is_behind(file):
-            call_command("migrate", database=file, verbosity=0, skip_checks=True)
+            schema.update_tables(file)
         schema.migrate()
         replaced = automatic_backup_path("restore")
         back_up(replaced)

@@ -1,8 +1,12 @@
 """Bringing the database's tables up to this release."""
 
+from django.apps import apps
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from authoring.storage.snapshots import AUTOMATIC_BACKUP_LIFETIME, automatic_backup_path, snapshot_sqlite
 from scoring import InputError
@@ -20,12 +24,28 @@ def migrate() -> None:
             snapshot_sqlite(path)
             days = AUTOMATIC_BACKUP_LIFETIME.days
             print(f"Backed up to {path} before updating the database. It is kept {days} days.", flush=True)
-        call_command("migrate", verbosity=0, skip_checks=True)
+        update_tables()
     else:
         # Web servers that start together take turns. The lock ends with the connection.
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        call_command("migrate", verbosity=0, skip_checks=True)
+        update_tables()
         connection.close()
+
+
+def update_tables(alias: str = DEFAULT_DB_ALIAS) -> None:
+    """An empty database gets its tables straight from the models, since replaying history takes seconds."""
+    database = connections[alias]
+    if database.introspection.table_names():
+        call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+        return
+    history = MigrationRecorder.Migration
+    with database.schema_editor() as editor:
+        for model in (history, *apps.get_models()):
+            editor.create_model(model)
+        history.objects.using(alias).bulk_create(
+            history(app=app, name=name) for app, name in sorted(MigrationLoader(None).disk_migrations)
+        )
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=alias)
 
 
 def require_current() -> None:

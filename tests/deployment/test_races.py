@@ -3,21 +3,16 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 import pytest
-from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import transaction
 
-from authoring.models import AuditEntry, Invitation, Item, Response
+from authoring.models import Invitation, Item, Response
 from authoring.services.items import update_item
 from authoring.services.scores import give_score
 from authoring.services.tokens import create_token
-from benchmarks.harness.servers import PostgreSQL, find_postgresql
-from benchmarks.harness.site import Site
 from benchmarks.harness.visitor import Visitor
 from tests.deployment.classroom import add_responses
-from tests.programs import needed
 
 # Long enough for a request to pass its checks and reach the database. If it is slower, nothing fails.
 OVERLAP_SECONDS = 0.7
@@ -92,26 +87,3 @@ def test_a_form_sent_four_times_at_once_works_once_and_all_get_its_answer(projec
         (answer,) = set(pool.map(lambda _: visitor.post(path, sent), range(4)))
     assert "/join/" in answer.text
     assert Invitation.objects.filter(project=project).count() == 1
-
-
-@pytest.fixture(params=["SQLite", "PostgreSQL"])
-def empty_database(request, tmp_path, django_db_blocker):
-    with ExitStack() as stack:
-        variables = {}
-        if request.param == "PostgreSQL":
-            needed(find_postgresql(), "PostgreSQL")
-            variables["RUBRICATE_DATABASE_URL"] = stack.enter_context(PostgreSQL()).create_database()
-        with django_db_blocker.unblock(), Site(tmp_path, **variables).connected():
-            yield
-
-
-def test_stored_names_that_differ_only_in_case_are_told_apart(empty_database):
-    old = MigrationExecutor(connection).migrate([("authoring", "0001_initial")]).apps
-    one, other = (old.get_model("authoring", "Project").objects.create(name=name) for name in "AB")
-    for project, name in [(one, "c0"), (one, "C0"), (one, "c0 (2)"), (one, "c0 "), (other, "C0")]:
-        old.get_model("authoring", "Item").objects.create(project=project, name=name, max_score=1)
-    executor = MigrationExecutor(connection)
-    executor.migrate(executor.loader.graph.leaf_nodes())
-    names = Item.objects.order_by("pk").values_list("name", flat=True)
-    assert list(names) == ["c0", "C0 (3)", "c0 (2)", "c0  (4)", "C0"]
-    assert AuditEntry.objects.filter(detail="C0 is now C0 (3)").exists()

@@ -12,6 +12,7 @@ from django.db import connection
 from authoring.models import Project, User
 from authoring.services.concerns import second_look
 from authoring.services.training import start_training
+from authoring.storage.schema import migrate
 from benchmarks.harness.servers import free_port
 from benchmarks.harness.setups import Embedded
 from benchmarks.harness.site import wait_for
@@ -113,7 +114,8 @@ def test_behind_an_https_proxy_plain_requests_are_sent_to_https(site):
 
 def test_the_embedded_database_is_backed_up_before_it_is_migrated(site, django_db_blocker):
     with django_db_blocker.unblock(), site.connected():
-        call_command("migrate", "authoring", verbosity=0)
+        migrate()
+        call_command("migrate", "sessions", "zero", verbosity=0, skip_checks=True)
         Project.objects.create(name="From before")
         connection.close()
     with closing(sqlite3.connect(site.serve("web").printed(r"Backed up to (.+) before"))) as backup:
@@ -123,9 +125,9 @@ def test_the_embedded_database_is_backed_up_before_it_is_migrated(site, django_d
 
 def test_a_database_from_a_later_release_is_left_alone(site, django_db_blocker):
     with django_db_blocker.unblock(), site.connected():
-        call_command("migrate", "contenttypes", verbosity=0)
+        migrate()
         connection.cursor().execute(
-            "INSERT INTO django_migrations VALUES (99, 'authoring', '9999_later', '2000-01-01')"
+            "INSERT INTO django_migrations VALUES (9999, 'authoring', '9999_later', '2000-01-01')"
         )
     web = site.launch("web", "--port=0")
     assert (web.wait(), "later release" in web.output) == (2, True)
