@@ -5,30 +5,33 @@ of each with their distance. Dense layers are rounded to a byte a weight, in blo
 does not depend on the rest of its batch.
 """
 
+import json
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Floats
 
 LAYERS, HEADS, HEAD_WIDTH = 12, 6, 64
 WIDTH = HEADS * HEAD_WIDTH
 EPSILON = 1e-7
 _BLOCK = 128
 BUCKETS, _FARTHEST = 256, 511
+_REMEMBERED_PIECES = 10_000
 
 _NETWORK = f"""
 <ir_version: 9, opset_import: ["": 20, "com.microsoft": 1]>
-classifier (int64[B, N] pieces, int64[D] buckets, int64[B, {HEADS}, N, N] distances)
+classifier (float16[B, N, {WIDTH}] words, int64[D] buckets, int64[B, {HEADS}, N, N] distances)
     => (float[B, 3] logits, float[B, {WIDTH}] summary) {{
     by_head = Constant <value_ints = [0, 0, {HEADS}, {HEAD_WIDTH}]> ()
     joined = Constant <value_ints = [0, 0, {WIDTH}]> ()
     first = Constant <value_int = 0> ()
     mirrored = Transpose <perm = [0, 1, 3, 2]> (distances)
-    halves = Gather (words, pieces)
-    state = Cast <to = 1> (halves)
+    state = Cast <to = 1> (words)
     STACK
     opening = Gather <axis = 1> (output{LAYERS - 1}, first)
     pooled = Gemm <transB = 1> (opening, pooler_weight, pooler_bias)
@@ -68,16 +71,49 @@ _LAYER = """
 """
 
 
-def convert(weights_file: Path, adapter_files: Sequence[Path] = ()) -> bytes:
-    """The mean of the low-rank adapters (Hu et al. 2022) is added to the weights, so it costs no time."""
-    import onnx
-    from safetensors.numpy import load_file
+class Weights:
+    """The published file, read a part at a time. Most of it is the table of word pieces, and few are used."""
 
-    weights = load_file(weights_file)
-    for factors in map(load_file, adapter_files):
-        for name in (key.removesuffix(".up") for key in factors if key.endswith(".up")):
-            up, down = (factors[f"{name}.{side}"].astype(np.float32) for side in ("up", "down"))
-            weights[f"{name}.weight"] += up @ down / len(adapter_files)
+    def __init__(self, path: Path, adapters: Sequence[Path] = ()) -> None:
+        """The mean of the low-rank adapters (Hu et al. 2022) is added to the weights, so it costs no time."""
+        from safetensors.numpy import load_file
+
+        self._path, self._adapters = path, list(map(load_file, adapters))
+        # A safetensors file opens with the length of a JSON header, which says where each array lies.
+        with path.open("rb") as file:
+            self._header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+            self._start = file.tell()
+        self._word_norm = self.pair("deberta.embeddings.LayerNorm")
+        self._word = lru_cache(_REMEMBERED_PIECES)(self._read_word)
+
+    def array(self, name: str, row: int | None = None) -> Floats:
+        entry = self._header[name]
+        if entry["dtype"] != "F32":
+            raise ValueError(f"{name} is not in single precision.")
+        shape = entry["shape"] if row is None else entry["shape"][1:]
+        count = math.prod(shape)
+        offset = self._start + entry["data_offsets"][0] + 4 * count * (row or 0)
+        return np.fromfile(self._path, "<f4", count, offset=offset).reshape(shape)
+
+    def pair(self, name: str) -> tuple[Floats, Floats]:
+        weight = self.array(f"{name}.weight")
+        for factors in self._adapters:
+            if f"{name}.up" in factors:
+                up, down = (factors[f"{name}.{side}"].astype(np.float32) for side in ("up", "down"))
+                weight += up @ down / len(self._adapters)
+        return weight, self.array(f"{name}.bias")
+
+    def words(self, pieces: Sequence[Sequence[int]]) -> Floats:
+        return np.array([list(map(self._word, row)) for row in pieces])
+
+    def _read_word(self, piece: int) -> Floats:
+        row = self.array("deberta.embeddings.word_embeddings.weight", piece)
+        return _normalised(row, *self._word_norm).astype(np.float16)
+
+
+def convert(weights: Weights) -> bytes:
+    import onnx
+
     builder = _Builder(weights)
     layers = "".join(builder.layer(number) for number in range(LAYERS))
     network = onnx.parser.parse_model(_NETWORK.replace("STACK", layers))
@@ -85,16 +121,16 @@ def convert(weights_file: Path, adapter_files: Sequence[Path] = ()) -> bytes:
     return bytes(network.SerializeToString())
 
 
-def inputs(pieces: Integers) -> dict[str, Integers]:
+def inputs(weights: Weights, pieces: Sequence[Sequence[int]]) -> dict[str, Any]:
     """What the network takes for rows of word pieces. Distances beyond 128 share buckets."""
-    rows, length = pieces.shape
+    rows, length = len(pieces), len(pieces[0])
     signed = np.arange(1 - length, length)
     near = BUCKETS // 2
     far = near + np.ceil(np.log(np.maximum(abs(signed), near) / near) / np.log(_FARTHEST / near) * (near - 1))
     buckets = BUCKETS + np.sign(signed) * np.minimum(abs(signed), far)
     distances = np.subtract.outer(np.arange(length), np.arange(length)) + length - 1
     return {
-        "pieces": pieces,
+        "words": weights.words(pieces),
         "buckets": buckets.astype(np.int64),
         "distances": np.tile(distances, (rows, HEADS, 1, 1)),
     }
@@ -103,17 +139,18 @@ def inputs(pieces: Integers) -> dict[str, Integers]:
 class _Builder:
     """Gathers the network's arrays, working out beforehand whatever does not depend on the text."""
 
-    def __init__(self, weights: dict[str, Floats]) -> None:
+    def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._distances = self._normalised("encoder.rel_embeddings", "encoder.LayerNorm")
-        words = self._normalised("embeddings.word_embeddings", "embeddings.LayerNorm")
-        self.arrays: dict[str, Any] = {"words": words.astype(np.float16)}
-        self.arrays["pooler_weight"], self.arrays["pooler_bias"] = self._pair("pooler.dense")
-        self.arrays["classifier_weight"], self.arrays["classifier_bias"] = self._pair("classifier")
+        self._distances = _normalised(
+            weights.array("deberta.encoder.rel_embeddings.weight"), *weights.pair("deberta.encoder.LayerNorm")
+        )
+        self.arrays: dict[str, Any] = {}
+        self.arrays["pooler_weight"], self.arrays["pooler_bias"] = weights.pair("pooler.dense")
+        self.arrays["classifier_weight"], self.arrays["classifier_bias"] = weights.pair("classifier")
 
     def layer(self, number: int) -> str:
         def pair(name: str) -> tuple[Floats, Floats]:
-            return self._pair(f"deberta.encoder.layer.{number}.{name}")
+            return self._weights.pair(f"deberta.encoder.layer.{number}.{name}")
 
         query, key, value = (pair(f"attention.self.{name}_proj") for name in ("query", "key", "value"))
         scale = (3 * HEAD_WIDTH) ** -0.5
@@ -142,12 +179,8 @@ class _Builder:
         arguments = f'{source}, {source}_weight, {source}_steps, "", "", {source}_bias'
         return f"com.microsoft.MatMulNBits <{shape}, bits = 8, accuracy_level = 4> ({arguments})"
 
-    def _pair(self, name: str) -> tuple[Floats, Floats]:
-        return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
 
-    def _normalised(self, table: str, norm: str) -> Floats:
-        rows = self._weights[f"deberta.{table}.weight"]
-        gain, shift = self._pair(f"deberta.{norm}")
-        spread = np.sqrt(rows.var(axis=1, keepdims=True) + EPSILON)
-        normalised: Floats = (rows - rows.mean(axis=1, keepdims=True)) / spread * gain + shift
-        return normalised
+def _normalised(rows: Floats, gain: Floats, shift: Floats) -> Floats:
+    spread = np.sqrt(rows.var(axis=-1, keepdims=True) + EPSILON)
+    normalised: Floats = (rows - rows.mean(axis=-1, keepdims=True)) / spread * gain + shift
+    return normalised

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -28,7 +29,7 @@ VARIABLE = "RUBRICATE_INFERENCE"
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 ADAPTER_FOLDER = Path(__file__).parent / "adapters"
 
-_FORMAT = 1
+_FORMAT = 2
 _MAX_PIECES = 192
 _CONTRADICTS, _ENTAILS = 0, 1
 _CHUNK, _REMEMBERED_PAIRS = 256, 20_000
@@ -60,18 +61,15 @@ class InferenceModel:
         if len(files) < len(adapters):
             raise InferenceUnavailable("This model's judge is from a later release. Upgrade Rubricate.")
         try:
-            from tokenizers import Tokenizer
-
             self.digest = _digest(folder / WEIGHTS)
             for file in files:
                 self.digest = hashlib.sha256(self.digest.encode() + file.read_bytes()).hexdigest()
             name = f"inference-{_FORMAT}-{self.digest[:16]}.onnx"
+            self._weights = deberta.Weights(folder / WEIGHTS, files)
             self._session = onnx_session(
-                built_once("paraphrase", name, lambda: deberta.convert(folder / WEIGHTS, files))
+                built_once("paraphrase", name, lambda: deberta.convert(self._weights))
             )
-            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-            self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(_MAX_PIECES)
+            self._tokenizer = _tokenizer(folder)
         except Exception as error:  # Each of the libraries raises plain Exception.
             raise InferenceUnavailable(
                 f"The inference model could not be loaded ({type(error).__name__}). "
@@ -108,16 +106,14 @@ class InferenceModel:
         return np.array([done["\0".join(pair)].vector for pair in pairs], np.float64).reshape(-1, 2)
 
     def _read_pair(self, pair: tuple[str, str]) -> NDArray[np.float32]:
-        pieces = np.array([self._tokenizer.encode(encodable(pair[0]), encodable(pair[1])).ids])
-        logits = self._session.run(None, deberta.inputs(pieces))[0][0]
+        pieces = [self._tokenizer.encode(encodable(pair[0]), encodable(pair[1])).ids]
+        logits = self._session.run(None, deberta.inputs(self._weights, pieces))[0][0]
         rest = [np.logaddexp.reduce(np.delete(logits, label)) for label in (_ENTAILS, _CONTRADICTS)]
         return np.array(logits[[_ENTAILS, _CONTRADICTS]] - rest, np.float32)
 
     def _run(self, source: str, response: str) -> tuple[Floats, Floats]:
-        pieces = np.array(
-            [self._tokenizer.encode(*pair).ids for pair in ((source, response), (response, source))]
-        )
-        logits, summaries = self._session.run(None, deberta.inputs(pieces))
+        pieces = [self._tokenizer.encode(*pair).ids for pair in ((source, response), (response, source))]
+        logits, summaries = self._session.run(None, deberta.inputs(self._weights, pieces))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True), summaries
 
@@ -139,6 +135,17 @@ def inference_folder() -> Path:
     except InputError as error:
         advice = f"Connect to the internet once, or set {VARIABLE} to a folder that holds it."
         raise InferenceUnavailable(f"The inference model {error} {advice}") from error
+
+
+@cache
+def _tokenizer(folder: Path) -> Any:
+    """It takes over 100 MB, so the model shares it with its tuned forms."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MAX_PIECES)
+    return tokenizer
 
 
 def _digest(weights: Path) -> str:
