@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import psutil
 
 _SECONDS_BETWEEN_LOOKS = 0.05
+# Finding the children reads every process of the machine.
+_LOOKS_TO_A_LISTING = 20
 
 
 @dataclass
@@ -42,9 +44,13 @@ def peak_memory(processes: Callable[[], Iterable[psutil.Process]]) -> Iterator[M
     peak, done = Memory(), threading.Event()
 
     def watch() -> None:
-        while not done.wait(_SECONDS_BETWEEN_LOOKS):
-            now = memory_of(processes())
-            peak.together, peak.largest = max(peak.together, now.together), max(peak.largest, now.largest)
+        while not done.is_set():
+            listed = list(processes())
+            for _ in range(_LOOKS_TO_A_LISTING):
+                now = memory_of(listed)
+                peak.together, peak.largest = max(peak.together, now.together), max(peak.largest, now.largest)
+                if done.wait(_SECONDS_BETWEEN_LOOKS):
+                    break
 
     threading.Thread(target=watch, daemon=True).start()
     try:
