@@ -71,7 +71,7 @@ class Benchmark:
             "with the encoder, ordinal regression": _cut_down(whole, slice(0, 1)),
             "with the encoder, least squares": _cut_down(whole, slice(1, 2)),
             "both regressions": _cut_down(whole, slice(0, 2)),
-            "both and the network: `full`": whole,
+            "both and the networks: `full`": whole,
         }
 
         def row(name: str, training: Training) -> list[object]:

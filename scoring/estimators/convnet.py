@@ -15,9 +15,11 @@ from msgspec import Struct, field
 from scipy import sparse
 
 from scoring.arrays import Booleans, Floats, Integers, check_shapes, sigmoid
+from scoring.features.codebook import Whitening, fit_whitening
 
+_COMPONENTS = 128
 _FILTERS, _HIDDEN = 128, 64
-_EPOCHS = 6
+_EPOCHS = 4
 _BATCH = 24
 _LEARNING_RATE = 4.5e-3
 _BETA1, _BETA2 = 0.9, 0.99
@@ -92,6 +94,21 @@ class ConvNet(Struct, frozen=True):
     def _activations(self, pieces: Floats) -> Floats:
         found = pieces @ self.filters
         return found if self.positions is None else found + _positions(len(pieces)) @ self.positions
+
+
+class WhitenedConvNet(Struct, frozen=True):
+    """A network on one layer of an encoder, with that layer's whitening. It reads packed word pieces."""
+
+    whitening: Whitening
+    network: ConvNet
+
+    @classmethod
+    def fit(cls, texts: Sequence[Integers], targets: Floats) -> Self | None:
+        whitening = fit_whitening(texts, _COMPONENTS)
+        return cls(whitening, ConvNet.fit(whitening.pieces(texts), targets)) if whitening else None
+
+    def predict(self, texts: Iterable[Integers]) -> Floats:
+        return self.network.predict(self.whitening.pieces(texts))
 
 
 class Backpropagation:

@@ -2,7 +2,8 @@
 
 It averages two regressions. The first is ordinal, and weights the kernel's columns by their correlation with
 the score. The second is least squares, and weights them by their importance to the first. With hundreds of
-scores, a small convolutional network is blended in.
+scores, the kernels narrow, and two small convolutional networks are blended in: one on the encoder's last
+layer, and one on its middle layer.
 """
 
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from scoring.arrays import Floats, check_shapes, sigmoid
-from scoring.estimators.convnet import ConvNet
+from scoring.estimators.convnet import ConvNet, WhitenedConvNet
 from scoring.estimators.gaussian_process import GaussianProcess, WeightPrior
 from scoring.estimators.hierarchical_prior import weight_priors
 from scoring.estimators.interface import Estimator, Predictor, Units
@@ -26,8 +27,12 @@ from scoring.items import Progress
 
 _MAX_THRESHOLDS = 4
 # Variances: of the ordinal regression in logits, and of least squares in fractions of the scale.
-_ORDINAL_SIGNAL, _ORDINAL_NOISE = 60, 5
-_SIGNAL, _NOISE = 0.2, 0.035
+# A pair holds the value with few scores and that with many, between which `_by_scores` moves.
+_ORDINAL_SIGNAL, _ORDINAL_NOISE = (60, 35), 5
+_SIGNAL, _NOISE = (0.2, 0.08), (0.035, 0.025)
+# What the kernels' squared distances are multiplied by.
+_ORDINAL_NARROWING, _NARROWING = (1, 2), (1, 3)
+_FEW_SCORES = 200
 _ORDINAL_ITERATIONS = 15
 _BASE_LOGITS, _LOGITS_A_THRESHOLD = 2.5, 1.4  # across the whole scale
 # The floor and power of `TextVectorizer.kernel_weights`.
@@ -36,8 +41,8 @@ _ORDINAL_WEIGHTING, _WEIGHTING = (0.3, 1.5), (0.1, 2.3)
 _PSEUDO_LABEL_FLOOR, _PSEUDO_LABEL_POWER = 0.02, 0.7
 # The numbers of scores at which the kernel has half its signal, and its weighting half its power.
 _HALF_SIGNAL_AT, _HALF_POWER_AT = 4, 20
-# The network's weight grows from 0 at the fewest scores toward this. It is fitted on at most the most.
-_CONVNET_WEIGHT, _CONVNET_MIN_SCORES, _CONVNET_MAX_SCORES = 0.4, 250, 6_000
+_CONVNET_WEIGHT, _CONVNET_MAX_SCORES = (0, 0.6), 6_000
+_MIDDLE_SHARE = 2 / 3  # of the networks' weight
 
 
 class PosteriorMean(Struct, frozen=True):
@@ -67,7 +72,10 @@ class KernelPredictor(Predictor, frozen=True, kw_only=True, tag="full"):
     landmarks: Landmarks | None = None
     """None, with the vectorizer, where nothing was scored."""
     convnet: ConvNet | None = field(default=None, name="cues")
+    middle_convnet: WhitenedConvNet | None = None
+    """Models of formats 1 and 2 have none."""
     convnet_weight: float = field(default=0.0, name="cue_share")
+    """Of the two together."""
 
     def __post_init__(self) -> None:
         if self.landmarks and not (
@@ -79,7 +87,10 @@ class KernelPredictor(Predictor, frozen=True, kw_only=True, tag="full"):
         text = self.vectorizer.transform(batch) if self.vectorizer else None
         fractions = self.regress(self.rubric_features.transform(batch), text, np.float64)
         if self.convnet and self.vectorizer and (codebook := self.vectorizer.codebook):
-            by_network = self.convnet.predict(codebook.pieces(batch.encodings))
+            by_network = self.convnet.predict(codebook.pieces(each.packed for each in batch.encodings))
+            if self.middle_convnet:
+                by_middle = self.middle_convnet.predict(each.middle for each in batch.encodings)
+                by_network += _MIDDLE_SHARE * (by_middle - by_network)
             fractions += self.convnet_weight * (by_network - fractions)
         return batch.scale.from_fraction(fractions)
 
@@ -102,7 +113,7 @@ class KernelRegression(Estimator, frozen=True):
         priors = weight_priors(training_sets, [(each.rubric_features, each.design) for each in trainers])
         for data, prior in zip(training_sets, priors, strict=True):
             trainer = trainers.pop(0)  # It grows large once fitted, so it is let go.
-            yield trainer.with_convnet(trainer.fit(data, prior), data)
+            yield trainer.with_convnets(trainer.fit(data, prior), data)
 
 
 class KernelTrainer:
@@ -133,14 +144,18 @@ class KernelTrainer:
             landmarks=fit.landmarks,
         )
 
-    def with_convnet(self, predictor: KernelPredictor, data: TrainingSet) -> KernelPredictor:
-        count = len(data.scored)
-        if count <= _CONVNET_MIN_SCORES or not (codebook := self._vectorize()[0].codebook):
+    def with_convnets(self, predictor: KernelPredictor, data: TrainingSet) -> KernelPredictor:
+        weight = _by_scores(_CONVNET_WEIGHT, data)
+        if not weight or not (codebook := self._vectorize()[0].codebook):
             return predictor
-        pieces = codebook.pieces(self._batch.encodings[row] for row in data.scored[:_CONVNET_MAX_SCORES])
-        convnet = ConvNet.fit(pieces, _ordinal_targets(data)[:_CONVNET_MAX_SCORES])
-        weight = _CONVNET_WEIGHT * (1 - _CONVNET_MIN_SCORES / count)
-        return replace(predictor, convnet=convnet, convnet_weight=weight)
+        encodings = [self._batch.encodings[row] for row in data.scored[:_CONVNET_MAX_SCORES]]
+        targets = _ordinal_targets(data)[:_CONVNET_MAX_SCORES]
+        return replace(
+            predictor,
+            convnet=ConvNet.fit(codebook.pieces(each.packed for each in encodings), targets),
+            middle_convnet=WhitenedConvNet.fit([each.middle for each in encodings], targets),
+            convnet_weight=weight,
+        )
 
     def _vectorize(self) -> tuple[TextVectorizer, TextFeatures]:
         # Not a cached_property, which in Python 3.11 makes all instances wait for each other.
@@ -170,9 +185,11 @@ class _Regressions:
         design = self._design[self._data.scored]
         relevance = np.abs(self._scored.correlations(_partial_out_length(self._data.fractions, design)))
         weights = self._kernel_weights(relevance, *_ORDINAL_WEIGHTING)
+        weights *= _by_scores(_ORDINAL_NARROWING, self._data)
         targets = _ordinal_targets(self._data)
         slope = _slope(targets.shape[1])
-        process, norms = self._process(weights, _ORDINAL_SIGNAL / slope**2, _ORDINAL_NOISE / slope**2)
+        signal = _by_scores(_ORDINAL_SIGNAL, self._data)
+        process, norms = self._process(weights, signal / slope**2, _ORDINAL_NOISE / slope**2)
         latent = np.tile((design @ self._prior.mean)[:, None], targets.shape[1])
         # Newton's method with a fixed curvature (Böhning and Lindsay 1988), so one factorisation serves.
         for _ in range(_ORDINAL_ITERATIONS):
@@ -192,7 +209,9 @@ class _Regressions:
         correlations = np.abs(self._text.correlations(_partial_out_length(labels, self._design)))
         boost = (correlations + _PSEUDO_LABEL_FLOOR) ** (_PSEUDO_LABEL_POWER * len(rows) / len(labels))
         weights = self._kernel_weights(self._scored.importances(dual) * boost, *_WEIGHTING)
-        process, norms = self._process(weights, _SIGNAL, _NOISE)
+        weights *= _by_scores(_NARROWING, self._data)
+        signal, noise = _by_scores(_SIGNAL, self._data), _by_scores(_NOISE, self._data)
+        process, norms = self._process(weights, signal, noise)
         linear, dual = process.fit(self._data.fractions[:, None])
         return PosteriorMean(False, linear, weights, norms, process.landmark_coefficients(dual))
 
@@ -206,6 +225,12 @@ class _Regressions:
         signal *= count**2 / (count**2 + _HALF_SIGNAL_AT**2)
         design = self._design[self._data.scored]
         return GaussianProcess(kernel, design, self._prior, signal=signal, noise=noise), norms
+
+
+def _by_scores(setting: tuple[float, float], data: TrainingSet) -> float:
+    """The first value up to `_FEW_SCORES`, and most of the way to the second at twice as many."""
+    few, many = setting
+    return few + (many - few) * (1 - (_FEW_SCORES / max(len(data.scored), _FEW_SCORES)) ** 3)
 
 
 def _prior_mean(prior: WeightPrior) -> PosteriorMean:

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 from scipy import sparse
 
-from scoring.arrays import Floats, check_shapes
+from scoring.arrays import Floats, Integers, check_shapes
 from scoring.pretrained.vectors import Encoding, unit_rows
 
 _CENTRES = 512
@@ -22,52 +22,73 @@ _KMEANS_ROUNDS = 3
 _SHRINKAGE = 0.3  # of the mean variance, added to each before whitening
 
 
-class Codebook(Struct, frozen=True, dict=True):
-    mean: Floats
-    whitening: Floats
+class Whitening(Struct, frozen=True, dict=True):
     """Evens out the directions in which pieces vary, so that the shared topic hides no difference."""
+
+    mean: Floats
+    axes: Floats = field(name="whitening")
+
+    def __post_init__(self) -> None:
+        check_shapes((self.axes, (len(self.mean), self.axes.shape[1])), (self.mean, (self.mean.size,)))
+
+    def pieces(self, texts: Iterable[Integers]) -> Iterator[Floats]:
+        """Each text's packed word pieces, whitened. Text by text, so that no sum depends on the batch."""
+        return (unit_rows((unit_rows(text.astype(np.float32)) - self.mean) @ self._axes) for text in texts)
+
+    @cached_property
+    def _axes(self) -> Floats:
+        return self.axes.astype(np.float32)
+
+
+class Codebook(Whitening, frozen=True, dict=True):
     centres: Floats
 
     def __post_init__(self) -> None:
-        components = self.centres.shape[1]
-        check_shapes((self.whitening, (len(self.mean), components)), (self.mean, (self.mean.size,)))
-        check_shapes((self.centres, (len(self.centres), components)))
+        super().__post_init__()
+        check_shapes((self.centres, (len(self.centres), self.axes.shape[1])))
 
     @classmethod
     def fit(cls, encodings: Sequence[Encoding]) -> Self | None:
-        pieces = _sample(encodings)
+        pieces = _sample([encoding.packed for encoding in encodings])
         if len(pieces) < _MIN_PIECES:
             return None
-        mean = pieces.mean(axis=0)
-        pieces -= mean
-        variances, axes = np.linalg.eigh(pieces.T @ pieces / len(pieces))
-        whitening = (axes / np.sqrt(variances.clip(0) + _SHRINKAGE * variances.mean() + 1e-6))[
-            :, -_COMPONENTS:
-        ]
-        centres = _cluster(unit_rows(pieces @ whitening))
-        return cls(mean, whitening.astype(np.float16), centres.astype(np.float16))
-
-    def pieces(self, encodings: Iterable[Encoding]) -> Iterator[Floats]:
-        """Each text's whitened word pieces. Text by text, so that no sum depends on the batch."""
-        return (unit_rows((encoding.tokens - self.mean) @ self._working[0]) for encoding in encodings)
+        mean, axes = _principal_axes(pieces, _COMPONENTS)
+        centres = _cluster(unit_rows((pieces - mean) @ axes))
+        return cls(mean, axes.astype(np.float16), centres.astype(np.float16))
 
     def transform(self, encodings: Iterable[Encoding]) -> Floats:
-        return np.array(
-            [(pieces @ self._working[1]).max(axis=0, initial=0) for pieces in self.pieces(encodings)]
-        )
+        texts = self.pieces(encoding.packed for encoding in encodings)
+        return np.array([(pieces @ self._centres).max(axis=0, initial=0) for pieces in texts])
 
     @cached_property
-    def _working(self) -> tuple[Floats, Floats]:
-        return self.whitening.astype(np.float32), self.centres.T.astype(np.float32, order="C")
+    def _centres(self) -> Floats:
+        return self.centres.T.astype(np.float32, order="C")
 
 
-def _sample(encodings: Sequence[Encoding]) -> Floats:
+def fit_whitening(texts: Sequence[Integers], components: int) -> Whitening | None:
+    """From each text's packed word pieces. None if there are next to none."""
+    if len(pieces := _sample(texts)) < _MIN_PIECES:
+        return None
+    mean, axes = _principal_axes(pieces, components)
+    return Whitening(mean, axes.astype(np.float16))
+
+
+def _sample(texts: Sequence[Integers]) -> Floats:
     """Word pieces from all the texts, shuffled."""
     random = np.random.default_rng(0)
-    share = _SAMPLE_PIECES / max(sum(len(encoding.packed) for encoding in encodings), 1)
-    drawn = [encoding.packed[random.random(len(encoding.packed)) < share] for encoding in encodings]
+    share = _SAMPLE_PIECES / max(sum(map(len, texts)), 1)
+    drawn = [text[random.random(len(text)) < share] for text in texts]
     pieces = random.permutation(np.concatenate(drawn or [np.zeros((0, 1), np.int8)]))
     return unit_rows(pieces.astype(np.float32))
+
+
+def _principal_axes(pieces: Floats, components: int) -> tuple[Floats, Floats]:
+    """The pieces' mean, and the axes along which they vary most, each divided by its deviation."""
+    mean = pieces.mean(axis=0)
+    centred = pieces - mean
+    variances, axes = np.linalg.eigh(centred.T @ centred / len(pieces))
+    deviations = np.sqrt(variances.clip(0) + _SHRINKAGE * variances.mean() + 1e-6)
+    return mean, (axes / deviations)[:, -components:]
 
 
 def _cluster(points: Floats) -> Floats:

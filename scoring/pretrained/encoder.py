@@ -5,6 +5,7 @@ Only the encoder's own files are ever fetched. Texts are encoded on this machine
 
 import hashlib
 import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -25,6 +26,8 @@ VARIABLE = "RUBRICATE_ENCODER"
 _NETWORK, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _WINDOW = 254
 _CHUNK = 128
+_LAYER_OUTPUT = re.compile(rb"/encoder/layer\.\d+/output/LayerNorm/Add_1_output_0")  # in an exported BERT
+_NAME_IN_OUTPUT_IN_GRAPH = b"\x0a\x62\x3a"  # the tags of these fields in ONNX
 
 
 class EncoderUnavailable(InputError):
@@ -44,7 +47,7 @@ class Encoder:
         try:
             from tokenizers import Tokenizer
 
-            self._session = onnx_session(network)
+            self._session = onnx_session(_with_middle_output(network.read_bytes()))
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
@@ -94,14 +97,28 @@ class Encoder:
         first, *pieces, last = self._tokenizer.encode(encodable(text)).ids
         starts = range(0, len(pieces) or 1, _WINDOW)
         windows = [self._run([first, *pieces[start : start + _WINDOW], last]) for start in starts]
-        total = np.sum([window.sum(axis=0) for window in windows], axis=0)
-        return Encoding.of(total, np.concatenate([window[1:-1] for window in windows]))
+        total = np.sum([window[0].sum(axis=0) for window in windows], axis=0)
+        return Encoding.of(total, np.concatenate([window[:, 1:-1] for window in windows], axis=1))
 
     def _run(self, pieces: list[int]) -> NDArray[np.float32]:
+        """The pieces' states at the last layer and at the middle one."""
         ids = np.array([pieces], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states: NDArray[np.float32] = self._session.run(None, {n: feed[n] for n in self._inputs})[0][0]
-        return states
+        outputs = self._session.run(None, {name: feed[name] for name in self._inputs})
+        return np.concatenate([outputs[0], outputs[-1] if outputs[-1].ndim == 3 else outputs[0]])
+
+
+def _with_middle_output(network: bytes) -> bytes:
+    """The network, giving out its middle layer too. Where layers are named otherwise, the last stands in.
+
+    Protocol buffers merge when they are joined, which spares loading the onnx package and parsing the file.
+    """
+    if not (layers := list(dict.fromkeys(_LAYER_OUTPUT.findall(network)))):
+        return network
+    addition: bytes = layers[(len(layers) - 1) // 2]
+    for tag in _NAME_IN_OUTPUT_IN_GRAPH:
+        addition = bytes([tag, len(addition)]) + addition
+    return network + addition
 
 
 def cores() -> int:
@@ -109,7 +126,7 @@ def cores() -> int:
     return min(os.cpu_count() or 1, 8)
 
 
-def onnx_session(network: Path) -> Any:
+def onnx_session(network: Path | bytes) -> Any:
     """A quiet session on one thread: one text to a thread is faster than one text across threads."""
     import onnxruntime
 

@@ -13,17 +13,22 @@ from numpy.typing import NDArray
 
 from scoring.text.vectors import evict, open_vector_cache
 
+_LAYOUT = b"2"  # Part of every key, so that rows of another layout are never read.
+
 
 class Encoding(Struct, frozen=True, eq=False, weakref=True):
     vector: NDArray[np.float32]
     """The whole text's, of unit length."""
     packed: NDArray[np.int8]
     """The direction of each word piece, a byte to a dimension."""
+    middle: NDArray[np.int8] = np.zeros((0, 0), np.int8)
+    """The same at the encoder's middle layer, which holds more of the phrase and less of the topic."""
 
     @classmethod
-    def of(cls, vector: NDArray[np.float32], tokens: NDArray[np.float32]) -> Self:
-        packed = np.rint(tokens * (127 / np.abs(tokens).max(axis=1, keepdims=True))).astype(np.int8)
-        return cls(vector / np.linalg.norm(vector), packed)
+    def of(cls, vector: NDArray[np.float32], layers: NDArray[np.float32]) -> Self:
+        """`layers` holds the word pieces' states at the last layer, and then at the middle one."""
+        packed = np.rint(layers * (127 / np.abs(layers).max(axis=2, keepdims=True))).astype(np.int8)
+        return cls(vector / np.linalg.norm(vector), *packed)
 
     @property
     def tokens(self) -> NDArray[np.floating[Any]]:
@@ -41,7 +46,7 @@ class VectorCache:
     """One encoder's vectors by the hash of their text. A locked, full or damaged cache only costs time."""
 
     def __init__(self, encoder_digest: str, dimensions: int, *, enabled: bool = True) -> None:
-        self._salt = encoder_digest.encode()
+        self._salt = _LAYOUT + encoder_digest.encode()
         self._dimensions = dimensions
         self._database = open_vector_cache() if enabled else None
 
@@ -63,7 +68,7 @@ class VectorCache:
             return {
                 by_key[key]: Encoding(
                     np.frombuffer(vector, np.float32),
-                    np.frombuffer(packed, np.int8).reshape(-1, self._dimensions),
+                    *np.frombuffer(packed, np.int8).reshape(2, -1, self._dimensions),
                 )
                 for key, vector, packed in self._database.execute(query, list(by_key))
             }
@@ -72,7 +77,10 @@ class VectorCache:
     def put(self, encodings: Mapping[str, Encoding]) -> None:
         if self._database and encodings:
             now = time.time()
-            rows = [(self._key(t), now, e.vector.tobytes(), e.packed.tobytes()) for t, e in encodings.items()]
+            rows = [
+                (self._key(text), now, each.vector.tobytes(), each.packed.tobytes() + each.middle.tobytes())
+                for text, each in encodings.items()
+            ]
             with suppress(sqlite3.Error), self._database:
                 self._database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?)", rows)
 

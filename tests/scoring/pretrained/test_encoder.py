@@ -41,6 +41,14 @@ def test_each_word_piece_has_a_vector_and_a_place(encoder, text):
     assert np.allclose(np.linalg.norm(tokens, axis=1), 1, atol=1e-4)
 
 
+def test_the_middle_layer_is_read_and_comes_back_from_the_cache(encoder, encoded):
+    fresh, cached = (encoder.encode([GOOD], remember=True)[0] for _ in range(2))
+    assert encoded == [GOOD]
+    assert fresh.middle.shape == fresh.packed.shape
+    assert np.mean(fresh.middle == fresh.packed) < 0.1
+    assert np.array_equal([fresh.packed, fresh.middle], [cached.packed, cached.middle])
+
+
 def test_retraining_encodes_only_the_texts_that_changed(encoded):
     first = train([ITEM], LEARNED[:10]).items[ITEM.id].model
     encoded.clear()

@@ -45,7 +45,8 @@ def test_stored_networks_of_each_format_say_what_they_did(name):
     expected = json.loads((folder / "cue-shares.json").read_text())
     part = load_model((folder / "cues.model").read_bytes()).items["puddle"]
     batch, [predictor] = part.read(list(expected), encoder_or_skip())[0], part.predictors
-    fractions = predictor.convnet.predict(predictor.vectorizer.codebook.pieces(batch.encodings))
+    pieces = predictor.vectorizer.codebook.pieces(each.packed for each in batch.encodings)
+    fractions = predictor.convnet.predict(pieces)
     assert fractions.tolist() == pytest.approx(list(expected.values()), abs=0.04)
 
 

@@ -142,15 +142,16 @@ def test_the_barest_data_still_gives_scores_on_the_scale(recipe, rows):
         assert np.isfinite(machine.raw_score)
 
 
-def test_with_enough_scores_a_network_is_fitted_and_stored(monkeypatch):
+def test_with_enough_scores_two_networks_are_fitted_and_stored(monkeypatch):
     encoder_or_skip()
     # First, since the shared model is trained on first use and must not see the patches.
     without_network = raw_scores(trained().model, TEXTS)
-    monkeypatch.setattr(kernel_regression, "_CONVNET_MIN_SCORES", 0)
-    monkeypatch.setattr(kernel_regression, "_CONVNET_WEIGHT", 1)
+    monkeypatch.setattr(kernel_regression, "_FEW_SCORES", 1)
+    monkeypatch.setattr(kernel_regression, "_CONVNET_WEIGHT", (0, 1))
     model = load_model(model_of(LEARNED).to_bytes())
     assert np.corrcoef(HUMAN, raw_scores(model, TEXTS))[0, 1] > 0.7
     assert raw_scores(model, TEXTS) != without_network
+    assert model.items[ITEM.id].predictors[0].middle_convnet
     assert model.score(ITEM.id, TEXTS[:5]) == [model.score(ITEM.id, [text])[0] for text in TEXTS[:5]]
 
 
