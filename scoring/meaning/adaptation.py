@@ -19,7 +19,7 @@ from scoring.patterns.scheme import Scheme
 
 # The prior's standard deviations, in logits: of an idea's intercept, and along a clause's vector and terms.
 _INTERCEPT_SD, _VECTOR_SD, _TERM_SD = 0.7, 4.0, 4.0
-_MARK_WEIGHT, _MARK_WEIGHT_AMONG_SCORES = 4, 30  # responses' worth of evidence
+_MARK_WEIGHT, _MARK_WEIGHT_AMONG_SCORES = 4, 60  # responses' worth of evidence
 _EM_ROUNDS, _STEPS, _STEPS_FOR_MARKS = 9, 10, 40  # the steps are L-BFGS iterations in one round
 
 # A clause's log odds before learning from scores: a slope times the amount by which its similarity, less a
@@ -29,6 +29,9 @@ _SLOPE, _RIVALRY, _THRESHOLD = 20, 0.3, 0.44
 _SCORE_SD, _STRAY_SCORE = 0.35, 0.003
 # Raters also credit a few points that the rubric does not list, each this share as often as a listed one.
 _UNLISTED_IDEAS, _UNLISTED_RATE = 3, 0.15
+# The commonest is learned as one more idea, or the nearest listed idea would be credited in its place.
+# It starts with these log odds, in a clause that is like no listed idea.
+_OTHER_IDEA_LOGIT = -3
 
 
 class Examples(NamedTuple):
@@ -60,7 +63,7 @@ class Adaptation(Struct, frozen=True, kw_only=True):
 
         scores = np.concatenate([each.scores for each in examples])
         marks = np.concatenate([each.marks for each in examples])
-        scored, marked = ~np.isnan(scores), ~np.isnan(marks)
+        scored = ~np.isnan(scores)
         credited = np.array([not idea.misconception and not idea.criterion for idea in scheme.ideas])
         centre = np.concatenate([each.clauses.vectors for each in examples]).mean(axis=0)
         dense, terms = zip(*(_design(each.clauses, centre) for each in examples), strict=True)
@@ -68,6 +71,10 @@ class Adaptation(Struct, frozen=True, kw_only=True):
         offsets = np.concatenate(
             [_offsets(e.clauses, e.log_odds, from_scores=scored.any()) for e in examples]
         )
+        if scored.any():
+            offsets = np.c_[offsets, _OTHER_IDEA_LOGIT - offsets.max(axis=1).clip(0)]
+            marks, credited = np.c_[marks, np.full(len(marks), np.nan)], np.r_[credited, True]
+        marked = ~np.isnan(marks)
         sizes = np.concatenate([np.diff(each.clauses.starts) for each in examples])
         starts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
         mark_weight = _MARK_WEIGHT_AMONG_SCORES if scored.any() else _MARK_WEIGHT
@@ -95,7 +102,8 @@ class Adaptation(Struct, frozen=True, kw_only=True):
             labels = np.where(marked, marks, labels)
             fitted = minimize(loss, weights.ravel(), (labels,), "L-BFGS-B", jac=True, options=options)
             weights = fitted.x.reshape(weights.shape)
-        return cls(from_scores=bool(scored.any()), centre=centre, weights=weights.astype(np.float16))
+        listed = weights[:, : len(scheme.ideas)].astype(np.float16)
+        return cls(from_scores=bool(scored.any()), centre=centre, weights=listed)
 
     def apply(self, clauses: Clauses, log_odds: Floats) -> tuple[Floats, Integers]:
         """The corrected log odds, and the clause that gives each."""
