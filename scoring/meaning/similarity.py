@@ -21,24 +21,20 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from scoring.arrays import Floats, Integers
 from scoring.meaning.clauses import Clauses, Segments, segment
-from scoring.patterns.deriving import content_steps
+from scoring.meaning.word_measures import WordMeasures
 from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.scheme import Graph, Idea
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.vectors import Encoding, unit_rows
-from scoring.text.forms import is_exact
 from scoring.text.lexicon import lemma
-from scoring.text.normal import NEGATED
 from scoring.text.stopwords import LIGHT_WORDS
 
 BY_WORDS = ("found", "new words", "phrases", "not denied", "same polarity", "exact words")
 BY_ENCODER = ("embedding", "weakest word", "distinctive words", "all words")
 
-_PROMPT_WORD_WEIGHT = 0.2  # a word that the question supplies shows little
 _LIGHT_PIECE_WEIGHT = 0.03
 _PROMPT_REMOVED = 0.7  # of an embedding's projection on the prompt's
 # A piece's weight is this less its greatest cosine with the prompt's pieces, kept within the range.
@@ -69,12 +65,7 @@ def compare(
     measures = np.zeros((len(texts), len(ideas), len(BY_WORDS) + len(BY_ENCODER) * bool(encoder)))
     if not measures.size:
         return Similarities(measures)
-    negates = np.array([any(word.endswith(NEGATED) for word in text.words) for text in texts])
-    prompt = read_question(readings.reader, question)
-    for at, idea in enumerate(ideas):
-        wordings = [_by_words(readings, prompt, idea, index, negates) for index in range(len(idea.graphs))]
-        measures[:, at, 1 : len(BY_WORDS)] = np.max(wordings, axis=0)
-    measures[:, :, 0] = readings.found
+    measures[:, :, : len(BY_WORDS)] = _word_measures(readings.reader, question).of(readings)
     if not encoder:
         return Similarities(measures)
     encoded = _encode_ideas(readings.reader, question, encoder)
@@ -89,24 +80,9 @@ def read_question(reader: Reader, prompt: str) -> Readings:
     return reader.read(reader.corpus([prompt]))
 
 
-def _by_words(readings: Readings, prompt: Readings, idea: Idea, wording: int, negates: Floats) -> Floats:
-    steps = list(content_steps(idea.graphs[wording]))
-    has = readings.columns(steps)
-    weights = np.where(prompt.columns(steps)[0], _PROMPT_WORD_WEIGHT, 1)
-    new_words = has @ weights / max(weights.sum(), _PROMPT_WORD_WEIGHT)
-    own = f"{idea.id}.{wording}."
-    phrases = readings.columns(
-        p for p in readings.reader.patterns if p.kind == "phrase" and p.id.startswith(own)
-    )
-    denied = readings.columns(replace(step, negated=not step.negated) for step in steps) & ~has
-    exact = has[:, [is_exact(step.head) for step in steps]]
-    return np.column_stack([
-        new_words,
-        phrases.mean(axis=1) if phrases.size else new_words,
-        ~denied.any(axis=1),
-        negates == any(step.negated for step in steps),
-        exact.mean(axis=1) if exact.size else np.ones(len(has)),
-    ])  # fmt: skip
+@lru_cache(maxsize=32)
+def _word_measures(reader: Reader, prompt: str) -> WordMeasures:
+    return WordMeasures(read_question(reader, prompt))
 
 
 class _EncodedIdeas(Struct, frozen=True):

@@ -40,9 +40,9 @@ class Corpus:
         return len(self.texts)
 
     def _positions(self, words: frozenset[str]) -> int:
-        ids = [self.vocabulary[word] for word in self.vocabulary.keys() & words]
-        if not ids:
+        if self.vocabulary.keys().isdisjoint(words):
             return 0
+        ids = [self.vocabulary[word] for word in self.vocabulary.keys() & words]
         wanted = np.zeros(len(self.vocabulary), bool)
         wanted[ids] = True
         return int.from_bytes(np.packbits(wanted[self.word_ids], bitorder="little").tobytes(), "little")
@@ -56,5 +56,7 @@ class Corpus:
 
     def rows(self, positions: int) -> NDArray[np.bool_]:
         """For each response, whether it holds one of the positions."""
+        if not positions:
+            return np.zeros(len(self.texts), bool)
         ends = self.responses_with(positions).to_bytes(len(self.word_ids) // 8 + 1, "little")
         return np.asarray(np.frombuffer(ends, np.uint8)[self._end_bytes] & self._end_bits, bool)

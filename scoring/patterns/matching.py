@@ -1,6 +1,8 @@
 """The one matcher: bit-parallel, as in shift-and (Baeza-Yates and Gonnet, 1992), so linear in the text."""
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +32,7 @@ class Matcher:
         return np.array(matched, bool)
 
     def step_rows(self, step: Step) -> NDArray[np.bool_]:
-        return self.corpus.rows(self._stages((step,))[-1])
+        return self.corpus.rows(reduce(or_, self._starts(step).values()) & self.corpus.in_sentence)
 
     def spans(self, row: int, pattern: Pattern) -> tuple[Span, ...]:
         """The words of the first match, in the text as it was typed. Empty where there is no match."""

@@ -49,7 +49,7 @@ class WordClass(Struct, frozen=True, kw_only=True):
         return {form for a in self.alternatives if a.status == "rejected" for form in a.forms} - {self.head}
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, cache_hash=True):
     """One word class in a chain, at most `gap` words after the step before, in the same sentence."""
 
     head: str
@@ -62,7 +62,7 @@ class Step(Struct, frozen=True):
 Chain = tuple[Step, ...]
 
 
-class Pattern(Struct, frozen=True, kw_only=True):
+class Pattern(Struct, frozen=True, kw_only=True, cache_hash=True):
     """Chains that must all occur, in any order; or else a regex that a person typed.
 
     A token pattern's chains have one step each, and a phrase pattern is one chain.

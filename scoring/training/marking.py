@@ -77,13 +77,14 @@ def _by_table(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> li
         is_fragment = [len(text) < _FRAGMENT_CHARACTERS and forms_of(text) in fragments for text in typed]
         is_open |= np.array(is_fragment, bool) & (scores == scale.minimum)
     chance = np.where(is_open, np.minimum(chance, _PARTLY_JUDGED), chance)
+    nearest = cache(scale.nearest)
     columns = (each.tolist() for each in (scores, chance, floors, ceilings, is_exact, for_a_person))
     return [
         RubricScore(
-            score=scale.nearest(score),
+            score=nearest(score),
             chance=sure,
-            floor=scale.nearest(floor),
-            ceiling=scale.nearest(ceiling),
+            floor=nearest(floor),
+            ceiling=nearest(ceiling),
             is_exact=only,
             needs_person=person and not only,
             notice="" if only else findings.notice,

@@ -15,6 +15,7 @@ from scoring.text.variants import spelling_key
 
 _STATE = r" ?_?\((?:s|l|g|aq)\)"
 _UNMISTAKABLE = re.compile(r"[A-Z].*[A-Z].*\d|\d.*[A-Z]|[a-z].*[A-Z]|HCl|^(?:O2|H2|N2|CO)$")
+_MAY_BE_UNMISTAKABLE = re.compile(r"[A-Z](?:(?<=\S.)|_*2)")  # a capital inside a word, or before a 2
 _WRITTEN = re.compile(
     r"(?<![A-Za-z'])(?P<body>(?:[A-Za-z]|\([A-Z]\w{0,9}\)(?=_?\d))"
     r"(?:[A-Za-z\d_]|\([A-Z]\w{0,9}\)|[×.](?=\d*H_?2O)){0,40})"
@@ -186,7 +187,7 @@ def read_chemistry(key: str, asked: Asked) -> Formula | Reaction | Substance | N
 
 def written_formulas(text: str) -> Iterator[tuple[re.Match[str], str]]:
     """The formulas that cannot be taken for words or labels, such as CO2 and NaCl."""
-    for match in _WRITTEN.finditer(text):
+    for match in _WRITTEN.finditer(text) if _MAY_BE_UNMISTAKABLE.search(text) else ():
         if not match[0].islower() and _UNMISTAKABLE.search(written := _spelling(match)) and atoms(written):
             yield match, written
 
