@@ -1,7 +1,9 @@
 """Values in the workbench: what they decide, how they read to a teacher, and what she may set for them."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
 from scoring.arrays import Booleans
 from scoring.errors import InputError
@@ -16,8 +18,13 @@ from scoring.meaning.values.units import read_unit, unit_symbol
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.matching import Matcher
 from scoring.patterns.reading import Reader, Readings
-from scoring.patterns.scheme import Idea
+from scoring.patterns.scheme import Idea, Scheme
 from scoring.text.tokens import Span
+
+if TYPE_CHECKING:
+    from scoring.meaning.values.key import ValueKey
+
+_KEPT_KEYS = 64
 
 VALUE_KINDS: dict[str, str] = {
     "number": "a number, quantity or date",
@@ -30,12 +37,29 @@ VALUE_KINDS: dict[str, str] = {
 }
 
 
+class ValueJudge:
+    """For some texts and one question. An edit judges again only the values that it changes."""
+
+    def __init__(self, question: str, texts: Sequence[str]) -> None:
+        self.question = question
+        self._by_row = lru_cache(_KEPT_KEYS)(partial(_judged, texts))
+
+    def findings(self, scheme: Scheme) -> dict[tuple[int, str], Finding]:
+        """By a text's row and an idea's id."""
+        keys = filter(None, (value_key(self.question, idea, scheme) for idea in scheme.ideas))
+        return {(row, each.idea): each for key in keys for row, each in self._by_row(key).items()}
+
+
+def _judged(texts: Sequence[str], key: "ValueKey") -> dict[int, Finding]:
+    return {row: finding for row, text in enumerate(texts) if (finding := key.judge(text))}
+
+
 class ValueReadings(Readings):
     """Readings in which a value's verdict stands over the patterns', as it does when responses are scored."""
 
-    def __init__(self, question: str, reader: Reader, corpus: Corpus) -> None:
+    def __init__(self, values: ValueJudge, reader: Reader, corpus: Corpus) -> None:
         super().__init__(reader, Matcher(corpus, reader.literals))
-        self._question = question
+        self._values = values
 
     @cached_property
     def found(self) -> Booleans:
@@ -51,13 +75,7 @@ class ValueReadings(Readings):
 
     @cached_property
     def _findings(self) -> dict[tuple[int, str], Finding]:
-        keys = filter(None, (value_key(self._question, idea, self.scheme) for idea in self.scheme.ideas))
-        return {
-            (row, finding.idea): finding
-            for key in keys
-            for row, text in enumerate(self.corpus.texts)
-            if (finding := key.judge(text.typed))
-        }
+        return self._values.findings(self.scheme)
 
 
 def describe_values(question: str, idea: Idea) -> list[str]:

@@ -14,7 +14,7 @@ from scoring.patterns.scheme import Idea, Mark, Pattern, Rule, Scheme, Step
 from scoring.text.tokens import Span, sentences
 from scoring.workbench.estimate import Estimate, Floats, bound, estimate
 from scoring.workbench.levels import Hits, Levels, Rows
-from scoring.workbench.values import ValueReadings
+from scoring.workbench.values import ValueJudge, ValueReadings
 
 Target = Idea | Pattern | Rule
 """Something that matches responses."""
@@ -84,19 +84,20 @@ def word_pattern(head: str) -> Pattern:
 
 
 class Version:
-    def __init__(self, question: str, scheme: Scheme, corpus: Corpus, responses: Responses) -> None:
-        self._question = question
+    def __init__(self, values: ValueJudge, scheme: Scheme, corpus: Corpus, responses: Responses) -> None:
+        self._question = values.question
         self.scheme = scheme
         self.responses = responses
         self.reader = Reader(scheme)
-        self.readings = ValueReadings(question, self.reader, corpus)
+        self.readings = ValueReadings(values, self.reader, corpus)
         self.ideas = {idea.id: idea for idea in scheme.ideas}
         self.classes = {word_class.head: word_class for word_class in scheme.classes}
         self.patterns = {pattern.id: pattern for pattern in self.reader.patterns}
 
     def read(self, texts: Iterable[str]) -> ValueReadings:
         """Other texts than the item's responses."""
-        return ValueReadings(self._question, self.reader, self.reader.corpus(texts))
+        typed = list(texts)
+        return ValueReadings(ValueJudge(self._question, typed), self.reader, self.reader.corpus(typed))
 
     def rows(self, target: Target) -> Rows:
         match target:

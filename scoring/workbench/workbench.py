@@ -15,6 +15,7 @@ from scoring.workbench.judging import JudgedResponse, SchemeJudge
 from scoring.workbench.offers import Offers, offers_for
 from scoring.workbench.student_words import StudentWords
 from scoring.workbench.suggestions import Suggestions, WordUsage
+from scoring.workbench.values import ValueJudge
 from scoring.workbench.version import Responses, Version
 
 _KEPT_VERSIONS, _KEPT_OFFERS = 6, 20
@@ -38,6 +39,7 @@ class Workbench:
             self._suggester.suggested = with_mined(self._suggester.suggested, trained)
         sample = self._suggester.sample
         self.responses = Responses(responses, sample.scores, item.scale)
+        self._values = ValueJudge(item.prompt, [text.typed for text in sample.corpus.texts])
         self.usage = WordUsage(sample, self.responses)
         self._words = StudentWords(sample, item.prompt, encoder)
         self.version = lru_cache(maxsize=_KEPT_VERSIONS)(self._version)
@@ -84,7 +86,7 @@ class Workbench:
 
     def _version(self, edits: tuple[Edit, ...]) -> Version:
         scheme = self.scheme(edits)
-        return Version(self.item.prompt, scheme, self._suggester.corpus(scheme), self.responses)
+        return Version(self._values, scheme, self._suggester.corpus(scheme), self.responses)
 
     def _suggestions(self, edits: tuple[Edit, ...]) -> Suggestions:
         return Suggestions(self.version(edits), self.usage, self._words)

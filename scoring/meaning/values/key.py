@@ -63,6 +63,14 @@ class ValueKey:
         self._allowed = answers_allowed(question, idea, self.values[0].kind, scheme) if self.values else 1
         for number in self.numbers:
             number.others = labels_of(question, scheme) - {number.label}
+        self._basis = question, idea, self._open, self._allowed, *(frozenset(n.others) for n in self.numbers)
+        """All that its findings depend on."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ValueKey) and self._basis == other._basis
+
+    def __hash__(self) -> int:
+        return hash(self._basis)
 
     @property
     def numbers(self) -> list[NumberKey]:
