@@ -134,7 +134,7 @@ def gradebook_entries(totals: Totals, *, with_feedback: bool) -> list[GradebookE
     entries = []
     for grade in totals.grades:
         told = (
-            f"{heading}: {result.feedback}" if len(totals.headings) > 1 else result.feedback
+            f"{heading.rstrip('?.:')}: {result.feedback}" if len(totals.headings) > 1 else result.feedback
             for key, heading in totals.headings.items()
             if key in grade.answers and (result := results.get(grade.answers[key].response_id or 0))
             if result.feedback
