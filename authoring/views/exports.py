@@ -43,6 +43,7 @@ def exports(request: Request, project_id: int) -> HttpResponse:
         "items": items,
         "tallies": [(each, counts[each.pk]) for each in items],
         "waiting": sum(counts[pk].waiting for pk in in_files if pk in counts),
+        "in_sample": sum(counts[pk].in_sample for pk in in_files if pk in counts),
         "chosen": chosen,
         "imports": offered,
         "asked": asked,

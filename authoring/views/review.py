@@ -13,6 +13,7 @@ from authoring.forms.errors import valid
 from authoring.forms.review import QueueForm, VerdictForm, idea_labels
 from authoring.models import Item, Prediction, Project
 from authoring.models.review import Verdict
+from authoring.models.runs import BlindScore
 from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project, readable
 from authoring.services import review
 from authoring.services.holds import hold
@@ -128,7 +129,9 @@ def _queue(request: Request, project: Project, item: Item | None) -> HttpRespons
     shown = Prediction.objects.select_related("response", "run__item").defer("run__scheme", "run__report")
     rows = shown.in_bulk(list(page))
     query.pop("page", None)
-    referred = waiting([item] if item else list(project.items.only("project"))).order_by("item__name")
+    items = [item] if item else list(project.items.only("project"))
+    referred = waiting(items).order_by("item__name")
+    sampled = BlindScore.objects.filter(own, run__item__in=items, human_score=None).order_by("run")
     context = {
         "layout": "items/layout.html" if item else "projects/layout.html",
         "project": project,
@@ -139,6 +142,7 @@ def _queue(request: Request, project: Project, item: Item | None) -> HttpRespons
         "page": page,
         "rows": [rows[pk] for pk in page],
         "waiting": referred.filter(own).values_list("item", "item__name").annotate(Count("pk")),
+        "samples": sampled.values_list("run", "run__item__name").annotate(Count("pk")),
     }
     return render(request, "reports/queue.html", context)
 

@@ -39,6 +39,7 @@ def test_a_project_is_handed_over_and_a_member_learns_that_she_is_one(page_as, p
 
     page = auditor.watch(page_as("site"))
     page.goto(f"/accounts/?q={leaver.username}")
+    page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Switch off").click()
     auditor.check(page, "text=Who takes over")
     page.get_by_label(project.name).select_option("teacher")

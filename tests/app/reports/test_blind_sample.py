@@ -36,6 +36,16 @@ def test_the_workbench_leaves_out_a_sample_until_it_is_finished(sampled, users):
     assert drawn <= {each.id for each in workbench_of(sampled.item).responses}
 
 
+def test_reviewers_are_led_to_a_sample_and_exporters_are_warned_of_it(sampled, users, client_as):
+    queue, exports = (reverse(name, args=[sampled.item.project_id]) for name in ("project_review", "exports"))
+    reviewer, admin, sample = client_as("reviewer"), client_as("admin"), reverse("blind", args=[sampled.pk])
+    assert sample in reviewer.get(queue).text
+    assert "20 responses are in an unfinished blind sample" in admin.get(exports).text
+    finish(sampled, users["admin"])
+    assert sample not in reviewer.get(queue).text
+    assert "blind sample" not in admin.get(exports).text
+
+
 def test_no_page_export_or_call_shows_a_sampled_machine_score(sampled, users, client_as):
     item, admin = sampled.item, client_as("admin")
     first, second = sampled.blind_scores.all()[:2]
