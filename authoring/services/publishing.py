@@ -38,7 +38,7 @@ def rollback_target(item: Item) -> Publication | None:
 def publish(*, run: Run, actor: User, reason: str = "", seen: str = "") -> None:
     item, reason = _locked(run.item), reason.strip()
     if run.finished_at is None:
-        raise InputError("This run did not finish, so it has no model to publish.")
+        raise InputError("This run has not finished, so it has no model to publish.")
     if item.published_run_id == run.pk:
         return
     theirs = f"Run {item.published_run_id}" if item.published_run_id else "None"

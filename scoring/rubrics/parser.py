@@ -77,12 +77,7 @@ def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
 def _after_answer_key(draft: RubricDraft, lines: list[Line]) -> list[Line]:
     """Read the rubric's answer key, if it has one, and give back the other lines."""
     item, free = draft.item, [line for line in lines if not line.chosen]
-    key = (
-        read_gift(free, item.prompt)
-        or read_options(free, item.scale)
-        or read_worths(free, draft)
-        or AnswerKey()
-    )
+    key = read_gift(free, item.prompt) or read_options(lines, item) or read_worths(free, draft) or AnswerKey()
     key.unsure += in_markup([line for line in free if line not in key.lines], item.prompt)
     add_answer_key(draft, key)
     return [line for line in lines if line not in key.lines]

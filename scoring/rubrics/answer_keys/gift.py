@@ -63,13 +63,13 @@ def _answers(field: re.Match[str]) -> Iterator[tuple[int, str, float]]:
         # An answer is found inside a response in any case, which is all that these wildcards ask.
         text = re.sub(r"^\*+ ?(.*?) ?\*+$", r"\1", text)
         is_right = "=" in found["sign"] or (body.startswith("#") and not found["sign"])
-        share = min(_percent(found["percent"]), 1) if found["percent"] else float(is_right)
+        share = _share(found["percent"]) if found["percent"] else float(is_right)
         if text.strip("*"):
             yield start + found.start("text"), _in_words(text) if numeric else text, share
 
 
-def _percent(written: str) -> float:
-    return float(written) / 100 if re.fullmatch(_NUMBER, written) else 0.0
+def _share(percent: str) -> float:
+    return min(max(float(percent) / 100, -1), 1) if re.fullmatch(_NUMBER, percent) else 0.0
 
 
 def _in_words(number: str) -> str:

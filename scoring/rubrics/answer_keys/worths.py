@@ -70,10 +70,7 @@ def read_worths(lines: list[Line], draft: RubricDraft) -> AnswerKey | None:
     if not entries or all(_has_usual_mark(entry) for entry in entries if entry.worth):
         return None
     numbers = [entry for entry in entries if entry.may_be_value]
-    if (numbers and _asks_for_them(prompt, numbers)) or (
-        _ASKS_VERDICT.search(prompt)
-        and any(re.search("(?i)correct|wrong|^[^\\w%]$", e.worth) for e in entries)
-    ):
+    if _asks_for_numbers(prompt, numbers) or _asks_for_verdicts(prompt, entries):
         return None
     answers = [KeyedAnswer(entry.line, entry.text, _share(entry.worth, scale)) for entry in entries]
     shares, asks_name = [answer.share for answer in answers], bool(_ASKS_NAME.search(prompt))
@@ -128,10 +125,9 @@ def _entry(line: Line, text: str) -> _Entry | None:
         return None
     answer = found["text"]
     words = [answer] if "%" in found["worth"] else subject_stems(answer)
-    is_worded = any(re.search(r"[^\W\d_]{2}", each) for each in words) and not _NUMBERED_KIND.fullmatch(
-        answer
-    )
-    is_answer = is_worded and not re.search(r"[=<>^*+%]", answer) and classify(answer).kind == "answer"
+    is_worded = any(re.search(r"[^\W\d_]{2}", each) for each in words)
+    is_value = re.search(r"[=<>^*+%]", answer) or _NUMBERED_KIND.fullmatch(answer)
+    is_answer = is_worded and not is_value and classify(answer).kind == "answer"
     return _Entry(line, answer, found["worth"]) if is_answer or _ANYTHING_ELSE.fullmatch(answer) else None
 
 
@@ -140,10 +136,16 @@ def _has_usual_mark(entry: _Entry) -> bool:
     return bool(mark and marks.value_of(mark))
 
 
-def _asks_for_them(prompt: str, numbers: list[_Entry]) -> bool:
+def _asks_for_numbers(prompt: str, numbers: list[_Entry]) -> bool:
     """Whether the question asks for a number, or names the things that the numbers stand beside."""
     named = all(overlap(entry.text, prompt) == 1 for entry in numbers) and " or " not in prompt
-    return named or bool(_ASKS_NUMBER.search(prompt))
+    return bool(numbers and (named or _ASKS_NUMBER.search(prompt)))
+
+
+def _asks_for_verdicts(prompt: str, entries: list[_Entry]) -> bool:
+    """Whether "Sam: wrong" is the answer to a question about who is right."""
+    verdicts = any(re.search(r"(?i)correct|wrong|[✓✔✅✗✘❌]", entry.worth) for entry in entries)
+    return verdicts and bool(_ASKS_VERDICT.search(prompt))
 
 
 def _share(worth: str, scale: Scale) -> float:

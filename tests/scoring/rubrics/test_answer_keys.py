@@ -60,6 +60,8 @@ def test_only_the_marked_option_is_right(rubric):
         (NAME, "basalt\nlava (half credit)", {"basalt": 2, "lava": 1}),
         (NAME, "basalt (half a mark for lava)", {"basalt": 2, "lava": 1}),
         (NAME, "1. chalk\n2. basalt ✓\n3. flint", {"basalt": 2, "chalk": 0}),
+        (NAME, "slate ✓\nchalk ✓\nice", {"slate": 2, "chalk": 2, "ice": 0}),
+        (TWO, "slate ✓\nchalk ✓\nflint ✓\nice", {"slate, flint": 2, "chalk": 1}),
         (NAME, "Options: chalk, basalt\nAnswer: basalt", {"basalt": 2, "chalk": 0}),
         (NAME, "basalt 50%", {"basalt": 1}),
         (TWO, "{~%50%slate ~%50%chalk ~%-50%ice}", {"slate, chalk": 2, "chalk": 1, "chalk, ice": 0}),
@@ -119,6 +121,11 @@ def test_a_notation_that_is_not_understood_is_reported(rubric):
 def test_a_response_that_is_a_term_of_a_strange_key_is_not_failed_with_confidence(rubric):
     machine = scored(NAME, rubric, 1, ["basalt"])["basalt"]
     assert machine.score or machine.doubt
+
+
+def test_one_click_says_which_option_is_right():
+    scheme = rubric_scheme(item("A. granite\nB. basalt\nC. chalk", NAME), (("B. basalt", "idea"),))
+    assert (reading(scheme), scheme.unread) == ("B +basalt +B) basalt -granite -chalk", ())
 
 
 def test_options_with_none_marked_credit_no_choice():

@@ -301,6 +301,7 @@ PIECES = (
     '"', "/", " / ", " (1)", "[2]", "M1 ", "A1 ", "Accept ", "NOT ", "Ignore ", " for ", "Any two from",
     " or ", " and ", "max 0", "1 mark each", "e.g. ", " ORA", "Examples of correct answers:\n",
     "Full credit: ", "Note: ", "Student states that ", "acid", "rock dissolves", " is ", "7", " ", "\t",
+    "{=", "{#", "{1:SA:", "}", "~", "%50%", " = 1", " 100%", " -1", " 1/2", " ✓", " ✗", "\nA) ", "\n*B) ",
 )  # fmt: skip
 
 
