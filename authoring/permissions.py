@@ -45,18 +45,20 @@ class Action(StrEnum):
     GRADE = "grade"
     """Classes, grading, and practice links."""
     REVIEW = "review"
+    IDENTIFY = "identify"
+    """Learning who wrote a response: its student, its subgroups, and its id, which may be the student's."""
 
 
 # The role of a class's teacher who is no member of its project, as after a launch from an LMS.
 GUEST = "guest"
 
-_CLASSROOM = {Action.VIEW, Action.EDIT_SCHEME, Action.IMPORT, Action.EXPORT, Action.SCORE}
+_CLASSROOM = {Action.VIEW, Action.IDENTIFY, Action.EDIT_SCHEME, Action.IMPORT, Action.EXPORT, Action.SCORE}
 ALLOWED: dict[str, set[Action]] = {
     Role.ADMIN: set(Action),
     Role.DEVELOPER: _CLASSROOM | {Action.EDIT_ITEMS, Action.TRAIN, Action.REVIEW},
     Role.TEACHER: _CLASSROOM | {Action.GRADE},
     Role.REVIEWER: {Action.VIEW, Action.REVIEW},
-    GUEST: {Action.VIEW, Action.EDIT_SCHEME, Action.GRADE},
+    GUEST: {Action.VIEW, Action.IDENTIFY, Action.EDIT_SCHEME, Action.GRADE},
 }
 
 
@@ -78,6 +80,10 @@ def require(role: str | None, action: Action) -> None:
     if action not in ALLOWED[role]:
         roles = " or ".join(each.label.lower() for each in Role if action in ALLOWED[each])
         raise PermissionDenied(f"That takes the role of {roles}. An admin of this project can change yours.")
+
+
+def may_identify(request: HttpRequest) -> bool:
+    return Action.IDENTIFY in ALLOWED.get(getattr(request, "role", ""), ())
 
 
 def require_site_admin(user: User) -> None:

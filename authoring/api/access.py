@@ -48,8 +48,9 @@ def fetch(call: Call, rows: QuerySet[Row], pk: int, action: Action, *, via: str 
     return row
 
 
-def may_edit_items(call: Call) -> bool:
-    return Action.EDIT_ITEMS in permissions.ALLOWED[call.auth.role]
+def may(call: Call, action: Action) -> bool:
+    """Whether both the token's role and its maker's allow it. Ask after fetching a row."""
+    return action in permissions.ALLOWED[call.auth.role] & permissions.ALLOWED[call.role]
 
 
 def get_project(call: Call, action: Action = Action.VIEW) -> Project:

@@ -14,7 +14,7 @@ from authoring.api.access import (
     get_class,
     get_item,
     get_project,
-    may_edit_items,
+    may,
     replies,
 )
 from authoring.api.fields import Format
@@ -112,7 +112,7 @@ def import_file(request: Call, file: File[UploadedFile], options: Form[Options])
     choices = Choices(
         columns=columns,
         skip_problems=options.skip_problems,
-        may_create=may_edit_items(request),
+        may_create=may(request, Action.EDIT_ITEMS),
         as_admin=may_act_as_admin(request),
         for_class=school_class is not None,
         match_names="all" if options.match_names else None,
@@ -144,7 +144,7 @@ def undo(request: Call, import_id: int) -> Import:
     """Remove what an import added, with any scores given to it since, and put back what it changed."""
     batch = _get_import(request, import_id, Action.IMPORT)
     # What a token's maker imported with her own rights is not the token's own.
-    makers = choices_of(batch).may_create and not may_edit_items(request)
+    makers = choices_of(batch).may_create and not may(request, Action.EDIT_ITEMS)
     get_project(request, Action.EDIT_ITEMS if makers else action_to_undo(batch, request.user))
     undo_import(batch, request.user)
     return _get_import(request, import_id, Action.IMPORT)

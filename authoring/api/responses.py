@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 from ninja import Query, Router, Schema, Status
 from pydantic import Field
 
-from authoring.api.access import Call, fetch, get_item, may_edit_items, replies
+from authoring.api.access import Call, fetch, get_item, may, replies
 from authoring.api.fields import MAX_BATCH, Label, Score, Text
 from authoring.api.imports import ImportState
 from authoring.api.scores import Scored, scored
@@ -39,7 +39,7 @@ class StoredResponse(Schema):
     id: int
     item_id: int
     key: str
-    student: str
+    student: str = Field(description="Empty for a reviewer, as are `key` and `groups`.")
     text: str
     groups: dict[str, str]
     human_score: float | None
@@ -62,12 +62,14 @@ class ExplainedResponse(StoredResponse):
     evidence: Scored | None = Field(description="From the model that scored it, if that is still kept.")
 
 
-def _stored(responses: list[Response]) -> list[dict[str, Any]]:
+def _stored(call: Call, responses: list[Response]) -> list[dict[str, Any]]:
     results = Results().of([response.pk for response in responses])
+    nobody = {} if may(call, Action.IDENTIFY) else {"key": "", "student": "", "groups": {}}
     return [
         vars(response)
         | results[response.pk]._asdict()
         | {"student": response.student.key if response.student else ""}
+        | nobody
         for response in responses
         if response.pk in results
     ]
@@ -84,7 +86,7 @@ def list_responses(
     rows = get_item(request, item_id).readable_responses.filter(pk__gt=after).select_related("student")
     page = list(rows.order_by("pk")[: limit + 1])
     return {
-        "responses": _stored(page[:limit]),
+        "responses": _stored(request, page[:limit]),
         "next_after": page[limit - 1].pk if len(page) > limit else None,
     }
 
@@ -122,7 +124,7 @@ def add_responses(request: Call, item_id: int, body: NewResponses) -> Status[Imp
         columns=columns,
         targets={item.name: item.pk},
         other_text="replace_by_id",
-        may_create=may_edit_items(request),
+        may_create=may(request, Action.EDIT_ITEMS),
         as_admin=may_act_as_admin(request),
         match_names="all",
     )
@@ -145,4 +147,4 @@ def read_response(request: Call, response_id: int) -> dict[str, Any]:
     )
     given = MachineScore.objects.filter(response=response).select_related("run").order_by("pk").last()
     evidence = scored(given.run, [response.text])[0] if given and given.run.model_id else None
-    return _stored([response])[0] | {"evidence": evidence}
+    return _stored(request, [response])[0] | {"evidence": evidence}

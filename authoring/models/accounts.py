@@ -14,6 +14,9 @@ class User(AbstractUser):
         ON = "on", "Active"
         ADMIN = "admin", "Site admin"
 
+    # How many times. A password link is signed with this, so that raising it ends every earlier one.
+    password_links_ended = models.PositiveIntegerField(default=0)
+
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_account_per_name")]
 

@@ -51,7 +51,11 @@ class Response(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.key or f"#{self.pk}"
+        return f"#{self.pk}"
+
+    def label(self, *, may_identify: bool) -> str:
+        """What a page calls it. Its key may say who wrote it."""
+        return (may_identify and self.key) or str(self)
 
     @property
     def score(self) -> float | None:

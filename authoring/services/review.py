@@ -46,7 +46,7 @@ def verdicts_on(prediction: Prediction) -> QuerySet[Verdict]:
     return Verdict.objects.filter(response=prediction.response_id, machine_score=prediction.score)
 
 
-def queue(runs: Sequence[Run], filters: Filters) -> QuerySet[Prediction]:
+def queue(runs: Sequence[Run], filters: Filters, *, may_identify: bool = False) -> QuerySet[Prediction]:
     """Held-out predictions, largest gap first. Those to review are held against today's human scores."""
     judged = Exists(Verdict.objects.filter(response=OuterRef("response"), machine_score=OuterRef("score")))
     gap, rater = (F("gap"), F("human_score")) if filters.cell or filters.reviewed else (_GAP_NOW, _RATER)
@@ -69,7 +69,8 @@ def queue(runs: Sequence[Run], filters: Filters) -> QuerySet[Prediction]:
     if filters.flag:
         rows = rows.filter(flags__icontains='"kind"' if filters.flag == "any" else json.dumps(filters.flag))
     for word in filters.search.split():
-        rows = rows.filter(Q(response__text__icontains=word) | Q(response__key=word))
+        by_id = Q(response__key=word) if may_identify else Q()
+        rows = rows.filter(Q(response__text__icontains=word) | by_id)
     return rows.alias(doubt=_DOUBT).order_by("-size", "doubt", "pk")
 
 
@@ -103,7 +104,7 @@ def give_verdict(
     theirs = _told(earlier) if earlier else _rated(response)
     if earlier and mine == theirs:
         return earlier
-    difference = Difference("case", f"Response {response}", theirs, mine)
+    difference = Difference("case", "This response", theirs, mine)
     require_seen(
         seen or case_version(prediction.human_score), _case(response.human_score, earlier), difference
     )

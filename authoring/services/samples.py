@@ -152,7 +152,7 @@ def score_blind(*, entry: BlindScore, score: float, actor: User, seen: str = "")
         return
     pending = entry.run.blind_scores.filter(human_score=None)
     if before is not None:
-        difference = Difference("score", f"The blind score of {stored.response}", f"{before:g}", f"{score:g}")
+        difference = Difference("score", "The blind score", f"{before:g}", f"{score:g}")
         require_seen(seen or version_of({"score": None}), before, difference)
         stored.corrected_late |= not pending.exists()
         detail = f"Run {stored.run_id}: {before:g} to {score:g}"

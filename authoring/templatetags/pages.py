@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import Model
-from django.template import Context
+from django.template import Context, RequestContext
 from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from authoring.jobs.status import Status, status_of
-from authoring.models import Job
+from authoring.models import Job, Response
+from authoring.permissions import may_identify
 from authoring.services.recipes import training_note
 from authoring.services.versions import row_version
 
@@ -31,6 +32,11 @@ class Highlight(NamedTuple):
     title: str = ""
     label: str = ""
     """A sign that is drawn after it, and is no part of the text."""
+
+
+@register.simple_tag(takes_context=True)
+def response_label(context: RequestContext, response: Response) -> str:
+    return response.label(may_identify=may_identify(context.request))
 
 
 @register.simple_tag

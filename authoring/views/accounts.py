@@ -20,6 +20,7 @@ from authoring.permissions import Request
 from authoring.services.accounts import change_email, note_new_password
 from authoring.services.audit import audit
 from authoring.services.invitations import accept_invitation, find_invitation, gives_nothing
+from authoring.services.password_links import password_tokens
 from authoring.services.provider_accounts import connected
 from authoring.views.errors import problem
 
@@ -64,10 +65,12 @@ class ChangePassword(_NewPassword, auth.PasswordChangeView):
 
 
 class ResetPassword(_NewPassword, auth.PasswordResetConfirmView):
+    token_generator = password_tokens
     success_url = reverse_lazy("login")
 
 
 class ForgotPassword(auth.PasswordResetView):
+    token_generator = password_tokens
     template_name = "accounts/forgot.html"
     form_class = ForgotPasswordForm
     email_template_name = "accounts/reset_mail.txt"

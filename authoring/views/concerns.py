@@ -1,5 +1,6 @@
 """The queue of words that may disclose harm. Every staff page leads here while one is unread."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db.models import F
@@ -7,9 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from authoring.models import Item, Role, Student
+from authoring.models import Item, Student
 from authoring.models.concerns import Concern
-from authoring.permissions import Request
+from authoring.permissions import ALLOWED, Action, Request
 from authoring.services.concerns import concerns_of, mark_read, words_of
 from authoring.views.paging import paginate
 from scoring import screening
@@ -41,20 +42,17 @@ class ConcernedText:
 def concerns(request: Request) -> HttpResponse:
     hers = concerns_of(request.user).select_related(*_RELATED)
     page = paginate(request, hers.order_by(F("read_at").desc(nulls_first=True), "-pk"), 25)
-    # A reviewer is never told who wrote a response.
-    reviewing = set(request.user.memberships.filter(role=Role.REVIEWER).values_list("project", flat=True))
+    roles = dict(request.user.memberships.values_list("project", "role"))
     rows = []
     for concern in page:
-        source = _source(concern)
+        source = _source(concern, roles)
         harm = screening.find_harm(source.text)
-        student = source.student
         rows.append(
             {
                 "concern": concern,
                 "source": source,
                 "spans": [harm] if harm else [],
                 "label": screening.HARM_LABELS[harm.kind] if harm else "",
-                "hides_name": student and not student.school_class and student.project_id in reviewing,
             }
         )
     return render(request, "students/concerns.html", {"page": page, "rows": rows})
@@ -67,9 +65,12 @@ def read(request: Request, concern_id: int) -> HttpResponse:
     return redirect("concerns")
 
 
-def _source(concern: Concern) -> ConcernedText:
+def _source(concern: Concern, roles: Mapping[int, str]) -> ConcernedText:
     if response := concern.response:
-        return ConcernedText("A response", *words_of(response), response.student, f"Response {response}")
+        # A class's concerns reach only those who may grade it, whatever their roles.
+        known = bool(response.attempt_id) or Action.IDENTIFY in ALLOWED[roles[response.item.project_id]]
+        alias = f"Response {response.label(may_identify=known)}"
+        return ConcernedText("A response", *words_of(response), response.student if known else None, alias)
     if attempt := concern.practice_attempt:
         alias = attempt.name or f"Visitor {attempt.visitor[:4]}"
         where = f", {attempt.school_class}" if attempt.school_class else ""

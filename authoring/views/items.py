@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from authoring.forms.items import ItemForm
 from authoring.models import Item, Picture
 from authoring.models.runs import unfinished_samples
-from authoring.permissions import Action, Request, fetch, get_item, readable
+from authoring.permissions import Action, Request, fetch, get_item, may_identify, readable
 from authoring.services.blobs import read_blob
 from authoring.services.items import update_item
 from authoring.services.preloading import preload
@@ -71,7 +71,8 @@ def responses(request: Request, item_id: int) -> HttpResponse:
     if (chosen := request.GET.get("show", "")) in filters:
         rows = rows.filter(filters[chosen][1])
     if words := request.GET.get("q", "").strip():
-        rows = rows.filter(Q(text__icontains=words) | Q(key=words) | Q(student__key=words))
+        by_id = Q(key=words) | Q(student__key=words) if may_identify(request) else Q()
+        rows = rows.filter(Q(text__icontains=words) | by_id)
     context = {
         "item": item,
         "page": paginate(request, rows),

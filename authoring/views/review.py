@@ -14,7 +14,16 @@ from authoring.forms.review import QueueForm, VerdictForm, idea_labels
 from authoring.models import Item, Prediction, Project
 from authoring.models.review import Verdict
 from authoring.models.runs import BlindScore
-from authoring.permissions import ALLOWED, Action, Request, fetch, get_item, get_project, readable
+from authoring.permissions import (
+    ALLOWED,
+    Action,
+    Request,
+    fetch,
+    get_item,
+    get_project,
+    may_identify,
+    readable,
+)
 from authoring.services import review
 from authoring.services.holds import hold
 from authoring.services.language_model.answers import explain_now
@@ -123,9 +132,7 @@ def _queue(request: Request, project: Project, item: Item | None) -> HttpRespons
         query["item"] = str(item.pk)
     form = QueueForm(query, project)
     own = readable(request, "response")
-    page = paginate(
-        request, review.queue(form.runs, form.filters).filter(own).values_list("pk", flat=True), 20
-    )
+    page = paginate(request, _cases(request, form).values_list("pk", flat=True), 20)
     shown = Prediction.objects.select_related("response", "run__item").defer("run__scheme", "run__report")
     rows = shown.in_bulk(list(page))
     query.pop("page", None)
@@ -148,8 +155,12 @@ def _queue(request: Request, project: Project, item: Item | None) -> HttpRespons
 
 
 def _rows(request: Request, project: Project) -> QuerySet[Prediction]:
-    form = QueueForm(request.GET, project)
-    return review.queue(form.runs, form.filters).filter(readable(request, "response"))
+    return _cases(request, QueueForm(request.GET, project))
+
+
+def _cases(request: Request, form: QueueForm) -> QuerySet[Prediction]:
+    cases = review.queue(form.runs, form.filters, may_identify=may_identify(request))
+    return cases.filter(readable(request, "response"))
 
 
 def _queue_url(query: QueryDict, project: Project) -> str:
@@ -166,7 +177,8 @@ def _settle(request: Request, prediction: Prediction, given: dict[str, Any], ide
         seen=given["seen"],
         actor=request.user,
     )
-    messages.success(request, f"{prediction.response}: {verdict.get_kind_display().lower()}.")
+    label = prediction.response.label(may_identify=may_identify(request))
+    messages.success(request, f"{label}: {verdict.get_kind_display().lower()}.")
 
 
 def _next(request: Request, project: Project, after: Prediction | None) -> HttpResponse:

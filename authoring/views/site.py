@@ -13,8 +13,9 @@ from authoring.jobs.broker import worker_is_alive
 from authoring.models import AuditEntry, User
 from authoring.models.jobs import Queue
 from authoring.permissions import Request, require_site_admin
-from authoring.services.accounts import change_account, password_reset_path
+from authoring.services.accounts import change_account
 from authoring.services.invitations import invite, open_invitations, revoke_invitation
+from authoring.services.password_links import password_reset_path
 from authoring.services.projects import run_only_by
 from authoring.views.paging import paginate
 from scoring import InputError

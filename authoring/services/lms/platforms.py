@@ -9,7 +9,10 @@ from django.urls import reverse
 
 from authoring.models import User
 from authoring.models.lms import Platform
+from authoring.permissions import require_site_admin
+from authoring.services.accounts import switch_off
 from authoring.services.audit import audit
+from authoring.services.locks import lock
 from authoring.services.projects import create_project
 from authoring.services.versions import take_changes
 from scoring import InputError
@@ -65,7 +68,11 @@ def allow_deployment(*, platform: Platform, deployment: str, actor: User) -> Non
 @transaction.atomic
 def remove_platform(*, platform: Platform, actor: User) -> None:
     """Remove an LMS and switch off its teachers' accounts. Its classes stay in their project."""
-    User.objects.filter(lms_account__platform=platform).exclude(pk=actor.pk).update(is_active=False)
+    teachers = User.objects.filter(pk__in=platform.accounts.values("user"))
+    lock(teachers | User.objects.filter(pk=actor.pk))
+    actor.refresh_from_db()
+    require_site_admin(actor)
+    switch_off(users=list(teachers.filter(is_active=True).exclude(pk=actor.pk)), heirs={}, actor=actor)
     audit(actor=actor, action="Removed an LMS", detail=platform.name)
     platform.delete()
 

@@ -5,11 +5,14 @@ from datetime import timedelta
 import pytest
 from django.core.cache import cache
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from authoring.models import AuditEntry, Invitation, User
 from authoring.services.demo import load_demo
 from authoring.services.invitations import invite, invite_first_admin
+from authoring.services.lms.platforms import add_platform
+from authoring.services.password_links import password_reset_path
 from authoring.services.tokens import create_token
 from authoring.services.versions import row_version
 from tests.app.forms import form_of
@@ -165,10 +168,15 @@ def site_admin(users, client_as):
     return client_as("outsider")
 
 
-def test_a_token_stays_dead_when_its_maker_comes_back(project, users, client_as, site_admin):
-    def works(secret):
-        return Client().get("/api/v1/items", headers={"Authorization": f"Bearer {secret}"}).status_code == 200
+def works(secret):
+    return Client().get("/api/v1/items", headers={"Authorization": f"Bearer {secret}"}).status_code == 200
 
+
+def sets_a_password(link):
+    return Client().get(link, follow=True).context["validlink"]
+
+
+def test_a_token_stays_dead_when_its_maker_comes_back(project, users, client_as):
     maker = users["teacher"]
     secret = create_token(project=project, name="Old", role="teacher", actor=maker)
     assert works(secret)
@@ -176,17 +184,53 @@ def test_a_token_stays_dead_when_its_maker_comes_back(project, users, client_as,
     client_as("teacher").post(invite(actor=users["admin"], project=project, role="teacher"))
     assert not works(secret)
 
-    secret = create_token(project=project, name="New", role="teacher", actor=maker)
-    for standing in ("off", "on"):
-        site_admin.post(f"/accounts/{maker.pk}/", {"standing": standing})
-    assert not works(secret)
+
+def remove_her_lms(site_admin, user):
+    platform = add_platform(
+        name="LMS", addresses="https://lms.test", actor=User.objects.get(username="outsider")
+    )
+    platform.accounts.create(user=user, subject="t1")
+    return site_admin.post(reverse("platform_remove", args=[platform.pk]), follow=True)
 
 
-def test_a_browser_stays_signed_out_when_its_account_is_switched_on_again(users, client_as, site_admin):
-    hers = client_as("teacher")
-    for standing in ("off", "on"):
-        site_admin.post(f"/accounts/{users['teacher'].pk}/", {"standing": standing})
-    assert (hers.get("/").status_code, site_admin.get("/").status_code) == (302, 200)
+def switch_off(site_admin, user):
+    site_admin.post(f"/accounts/{user.pk}/", {"standing": "off"})
+
+
+@pytest.mark.parametrize("shut_out", [switch_off, remove_her_lms])
+def test_nothing_of_hers_works_when_she_is_switched_on_again(project, users, client_as, site_admin, shut_out):
+    user = users["teacher"]
+    user.memberships.update(role="admin")
+    browser = client_as("teacher")
+    user.refresh_from_db()
+    secret = create_token(project=project, name="Hers", role="teacher", actor=user)
+    invitation = invite(actor=user, project=project, role="admin")
+    link = password_reset_path(user=user, actor=users["outsider"])
+
+    def working():
+        opened = (browser.get("/").status_code, Client().get(invitation).status_code)
+        return [works(secret), sets_a_password(link), *(status == 200 for status in opened)]
+
+    assert working() == [True] * 4
+    shut_out(site_admin, user)
+    site_admin.post(f"/accounts/{user.pk}/", {"standing": "on"})
+    assert working() == [False] * 4
+    assert site_admin.get("/").status_code == 200
+    assert sets_a_password(site_admin.post(f"/accounts/{user.pk}/reset/").context["link"])
+
+
+def test_removing_an_lms_leaves_no_project_without_an_admin(project, users, site_admin):
+    assert "admin is the only admin of" in remove_her_lms(site_admin, users["admin"]).text
+    assert User.objects.get(username="admin", is_active=True).lms_account
+
+
+@pytest.mark.parametrize("standing", ["off", "on"])
+def test_a_site_admins_links_to_others_accounts_go_with_her_place(users, site_admin, standing):
+    leaver = User.objects.create_superuser("leaver")
+    hers = password_reset_path(user=users["teacher"], actor=leaver)
+    anothers = password_reset_path(user=users["reviewer"], actor=users["outsider"])
+    site_admin.post(f"/accounts/{leaver.pk}/", {"standing": standing})
+    assert (sets_a_password(hers), sets_a_password(anothers)) == (False, True)
 
 
 @pytest.mark.parametrize("to_project", [True, False])

@@ -188,8 +188,9 @@ def test_responses_are_stored_whole_or_not_at_all_updated_and_paged(call, item):
     assert ([each["text"] for each in last["responses"]], last["next_after"]) == ([""], None)
 
 
-def test_a_teachers_token_cannot_make_items_by_uploading(project, users, call):
-    teacher = caller(create_token(project=project, name="x", role="teacher", actor=users["admin"]))
+@pytest.mark.parametrize(("role", "makers_role"), [("teacher", "admin"), ("admin", "teacher")])
+def test_a_teachers_token_cannot_make_items_by_uploading(project, users, call, role, makers_role):
+    teacher = caller(create_token(project=project, name="x", role=role, actor=users[makers_role]))
     assert teacher("post", "/imports", file=SimpleUploadedFile("a.csv", samples.WIDE)).status_code == 400
     assert not project.imports.exists()
     made = call("post", "/imports", file=SimpleUploadedFile("a.csv", samples.WIDE)).json()
