@@ -11,7 +11,7 @@ run: .venv/.installed
 	$(BIN)/python manage.py start --demo $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -27,9 +27,9 @@ wheel: .venv/.installed-dev
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: .venv/pyvenv.cfg pyproject.toml requirements.txt
-	$(BIN)/python -m pip install --editable .
+	$(BIN)/python -m pip install $(PIP_ARGS) --editable .
 	@touch $@
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt
-	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/python -m pip install $(PIP_ARGS) --quiet --requirement requirements-dev.txt
 	@touch $@

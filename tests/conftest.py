@@ -1,8 +1,35 @@
-"""Property tests are seeded and quick, and keep no database of examples."""
+"""How the tests are ordered and shared between workers. Property tests are seeded and quick."""
 
+import gc
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# Python's default of 700 has it search the libraries' many objects again and again.
+gc.set_threshold(20_000)
+
+SLOWEST_FIRST = ["browser", "deployment", "app", "scoring"]
+
+
+def _folder(test):
+    return test.nodeid.removeprefix("tests/").partition("/")[0]
+
+
+def _shares_a_site(test):
+    return "shared_site" in test.fixturenames
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """A shared site starts in one worker only. Quick files come last, so that the workers end together."""
+    for test in items:
+        group = _folder(test) if _shares_a_site(test) else test.nodeid.partition("::")[0]
+        test.add_marker(pytest.mark.xdist_group(group))
+    yield
+    rank = {folder: at for at, folder in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda test: (not _shares_a_site(test), rank.get(_folder(test), len(rank))))

@@ -4,6 +4,9 @@ import os
 
 import pytest
 
+# For a site whose tests are not about scores.
+NO_PRETRAINED_MODELS = {"RUBRICATE_ENCODER": "off", "RUBRICATE_INFERENCE": "off"}
+
 
 def needed(path, name):
     if not path:

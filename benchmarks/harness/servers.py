@@ -96,6 +96,10 @@ class PostgreSQL(_Server):
             **self.account,
         )
 
+    def __exit__(self, *error: object) -> None:
+        self.process.send_signal(signal.SIGQUIT)  # With no checkpoint, since its data is thrown away.
+        super().__exit__(*error)
+
     def url(self, database: str) -> str:
         return f"postgresql://rubricate:{self.password}@127.0.0.1:{self.port}/{database}"
 

@@ -4,42 +4,58 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
+from authoring.models import Membership, SchoolClass
+from authoring.models.language_model import LanguageModel
 from benchmarks.harness import site as harness
+from tests.browser.waiting import patient
+from tests.deployment.gates import gate_variables
 from tests.endpoints import fake  # noqa: F401
 from tests.programs import needed
 from tests.projects import demo_item, item, project, users  # noqa: F401
 
-# Generous, because it only bounds a failure, and the machine may be busy.
-PATIENCE_MILLISECONDS = 90_000
-expect.set_options(timeout=PATIENCE_MILLISECONDS)
+
+def _program(*names):
+    found = map(shutil.which, (*names, "chromium", "chromium-browser", "google-chrome", "chrome"))
+    return needed(next(filter(None, found), None), "Chromium")
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
-    return needed(next(filter(None, map(shutil.which, names)), None), "Chromium")
+    """The whole browser, which has a user's settings."""
+    return _program()
 
 
-@pytest.fixture(scope="module")
-def browser(chromium):
+@pytest.fixture(scope="package")
+def browser():
     """Playwright's event loop is running for as long as this lives, so it must not outlive these tests."""
+    # The same engine with no window around it, for a quarter of the processor time.
+    program = _program("chromium-headless-shell")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
 
 
-@pytest.fixture(scope="session")
-def site(chromium, tmp_path_factory):
-    with harness.Site(tmp_path_factory.mktemp("site")) as site:
+@pytest.fixture(scope="package")
+def shared_site(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    with harness.Site(folder, **gate_variables(folder)) as site:
         site.serve()
         yield site
 
 
 @pytest.fixture
+def site(shared_site):
+    return shared_site
+
+
+@pytest.fixture
 def database(site, django_db_blocker):
     with django_db_blocker.unblock(), site.connected():
+        # Tests share their users and the site's settings, which must show nothing of an earlier test.
+        for table in (Membership, SchoolClass.teachers.through, LanguageModel):
+            table.objects.all().delete()
         yield
 
 
@@ -60,8 +76,7 @@ def open_page(browser):
 
     def open_page(base_url, **options):
         context = contexts.enter_context(browser.new_context(base_url=base_url, **options))
-        context.set_default_timeout(PATIENCE_MILLISECONDS)
-        page = context.new_page()
+        page = patient(context).new_page()
         page.on("console", note_console)
         page.on("pageerror", lambda error: faults.append(str(error)))
         return page

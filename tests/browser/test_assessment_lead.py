@@ -7,9 +7,11 @@ from playwright.sync_api import expect
 from authoring.models.review import Verdict
 from authoring.services.demo import demo_items, load_demo_item
 from authoring.services.referrals import Tally, tallies
+from tests.browser.waiting import ready
 
 
 def press(page, key):
+    ready(page)
     with page.expect_navigation():
         page.keyboard.press(key)
 

@@ -26,7 +26,7 @@ def test_a_rubric_becomes_an_item_and_takes_its_own_rows_of_a_file(page_as, proj
     data = b"set;who;answer;mark;item\nx;s1;It dried.;1,5;4\nx;s2;It sank.;7;4\nx;s3;Salt.;0;5\n"
     choose_file(page, "A file of responses", "class.csv", data)
     page.get_by_role("button", name="Preview").click()
-    expect(page.get_by_role("button", name="Import")).to_be_disabled()
+    expect(page.get_by_role("button", name="Import")).to_have_attribute("disabled", "")
     page.get_by_role("radio", name="4").check()
     expect(page.get_by_text("The score is 7, but item 'Puddles' is scored 0-2.")).to_be_visible()
     with page.expect_response(lambda reply: reply.request.method == "POST"):

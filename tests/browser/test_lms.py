@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from authoring.models import Attempt, Response, User
+from authoring.models import Attempt, Job, Response, User
 from authoring.models.lms import GradeColumn, Platform
 from authoring.services.assignments import add_question
 from authoring.services.lms.platforms import add_platform, change_platform
@@ -18,6 +18,7 @@ from benchmarks.harness.site import Site, session_cookie, wait_for
 from scoring.items import Item, Scale
 from tests.browser.auditing import Auditor
 from tests.browser.test_accessibility import LMS_PAGES
+from tests.browser.waiting import patient
 from tests.lms import Lms
 
 WORKER = ("worker", "--queue=short", "--name=sender")
@@ -57,8 +58,7 @@ def profile(browser, chromium, site, tmp_path):
                 folder, executable_path=chromium, args=["--disable-gpu"]
             )
         )
-        opened[-1].set_default_timeout(90_000)
-        return opened[-1].pages[0]
+        return patient(opened[-1]).pages[0]
 
     yield open_profile
     for context in opened:
@@ -112,13 +112,14 @@ def test_from_registering_to_a_regraded_quiz_in_the_gradebook(site, lms, profile
     response = wait_for(Response.objects.filter(attempt__source=Attempt.Source.LTI).first, "her answer")
     give_score(responses=[response], score=1, source="grading", actor=teacher)
 
-    lms.faults["scores"] = [(429, "", {"Retry-After": "1"})]
+    lms.faults["scores"] = [(429, "", {"Retry-After": "3600"})]
     frame = in_course(page, lms, lms.login_url("t1", "link-1"))
     frame.get_by_role("link", name="Hand back").click()
     frame.get_by_role("button", name="Release").click()
     wait_for(GradeColumn.objects.filter(failures=1).exists, "the first try")
     site.worker.kill()
     assert not lms.scores
+    Job.objects.filter(kind="lms_grades").update(not_before=None)  # The hour has passed.
     site.worker = site.launch(*WORKER)
     frame.get_by_role("link", name="Grades in School LMS").click()
     expect(frame.get_by_role("row", name="S1")).to_contain_text("1 of 2")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from authoring.models import Assignment, Membership
+from authoring.models import Assignment
 from tests.app.classes.exports import canvas
 from tests.scoring.formats import samples
 
@@ -12,8 +12,6 @@ def choose(page, label, data, name="Water Quiz Student Analysis Report.csv"):
 
 
 def test_an_export_becomes_an_assignment_in_two_page_loads_and_nothing_typed_is_lost(page_as, project):
-    # Earlier tests leave her in their projects, and an upload goes to that of her newest class.
-    Membership.objects.filter(user__username="teacher").exclude(project=project).delete()
     page, loads = page_as("teacher"), []
     page.goto("/classes/")
     page.on("load", loads.append)

@@ -15,6 +15,7 @@ from authoring.services.invitations import invite
 from benchmarks.harness.site import Process, Site
 from benchmarks.harness.visitor import Visitor
 from tests.browser.auditing import Auditor
+from tests.browser.waiting import patient
 from tests.programs import needed
 
 FOLDER = Path(__file__).parent / "provider"
@@ -149,7 +150,7 @@ def test_a_provider_that_fails_half_way_signs_nobody_in(browser, site, database,
     fault(path, kind)
     # Not `page_as`, for which a reply of 502 is a fault.
     with browser.new_context(base_url=site.url) as context:
-        page = sign_in(context.new_page(), "unlucky@staff.example")
+        page = sign_in(patient(context).new_page(), "unlucky@staff.example")
         shows(page, said)
         page.goto("/account/")
         expect(page).to_have_url(re.compile("/sign-in/"))

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from authoring.models import Item
 from authoring.models.quizzes import Opening
 from authoring.services.openings import open_quiz
+from tests.browser.waiting import patient
 from tests.quizzes import make_class, make_quiz
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
@@ -40,6 +41,7 @@ def phone(browser, site, quiz, student):
         return page
 
     with browser.new_context(base_url=site.url, **PHONE) as context:
+        patient(context)
         yield open_tab
     assert not faults
 
@@ -87,12 +89,16 @@ def test_two_tabs_keep_both_texts(phone, student):
 
 def test_the_last_words_before_closing_are_saved(phone, student):
     page = phone()
+    opening, now = Opening.objects.filter(assignment__school_class=student.school_class), timezone.now()
+    # The page's clock stands still, and the test says when the quiz closes.
+    page.clock.set_fixed_time(now)
+    opening.update(closes_at=timezone.now() + timedelta(minutes=1))
     box(page, 1).fill("Early words.")
-    Opening.objects.filter(assignment__school_class=student.school_class).update(
-        closes_at=timezone.now() + timedelta(seconds=4)
-    )
     expect(page.get_by_text("s left")).to_be_visible()
     box(page, 2).fill("Last words.")
+    expect(page.get_by_text("✓ Saved")).to_be_visible()
+    opening.update(closes_at=timezone.now())
+    page.clock.set_fixed_time(now + timedelta(minutes=1))
     expect(page.get_by_text("being handed in for you")).to_be_visible()
     assert sorted(student.drafts.filter(late=False).values_list("text", flat=True)) == [
         "Early words.",

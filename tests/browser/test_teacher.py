@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from authoring.models import HumanScore, Item
 from authoring.services.demo import load_demo_quiz
+from tests.browser.waiting import ready, ready_to_grade
 
 BOTH = "The sun heats the water and the water evaporates"
 ANSWERS = [
@@ -16,17 +17,16 @@ ANSWERS = [
     "The sun heats the water.",
     "idk",
 ]
-FIRST_READING = 120_000
 
 
 def turn(page, *keys):
     """Press the keys, and wait until the group has been replaced and is ready for the next."""
+    ready(page)
     old = page.locator("#grading > div").first.element_handle()
     for key in keys:
         page.keyboard.press(key)
     old.wait_for_element_state("hidden")
-    expect(page.locator("#fill-in")).to_have_count(0, timeout=FIRST_READING)
-    expect(page.locator("#grading.htmx-settling, #grading .htmx-added")).to_have_count(0)
+    ready_to_grade(page)
 
 
 def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
@@ -50,8 +50,8 @@ def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
     page.get_by_role("button", name="Make the assignment").click()
     page.get_by_role("link", name="Grade by question").press("Enter")
     group, rows = page.locator("#group"), page.locator(".wordings li")
-    expect(group).to_contain_text("Suggested score", timeout=FIRST_READING)
-    expect(page.locator("#fill-in")).to_have_count(0, timeout=FIRST_READING)
+    expect(group).to_contain_text("Suggested score")
+    ready_to_grade(page)
     assert "pupil-" not in page.content()
     item = Item.objects.filter(created_by=users["teacher"]).latest("pk")
 
@@ -88,7 +88,7 @@ def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
     expect(notice).to_contain_text("You gave two similar answers different scores")
     notice.get_by_role("button", name="Give both 2").click()
     expect(notice).to_have_count(0)
-    expect(page.locator("#grading .htmx-added")).to_have_count(0)
+    ready_to_grade(page)
 
     for count in (5, 6):
         press("1" if "sun" in rows.inner_text() else "0")
@@ -110,8 +110,8 @@ def test_a_teacher_marks_deducts_reprices_and_changes_question_without_leaving_t
     page, loads = page_as("teacher"), []
     page.goto(f"/questions/{seasons.pk}/grade/?show={answer.pk}")
     confirm = page.locator("#confirm")
-    expect(confirm).to_be_visible(timeout=FIRST_READING)
-    expect(page.locator("#fill-in")).to_have_count(0, timeout=FIRST_READING)
+    expect(confirm).to_be_visible()
+    ready_to_grade(page)
     page.on("load", loads.append)
 
     page.keyboard.press("c")
@@ -161,6 +161,7 @@ def audit_grading(auditor, page, project):
     auditor.visit(page, "assignment", quiz.pk)
     auditor.visit(page, "assignment_grade", quiz.pk, ready="#group")
     auditor.visit(page, "question_grade", question.pk, ready="text=about key ideas")
+    ready_to_grade(page)
     page.get_by_label("Comment (optional)").fill("Say why.")
     page.get_by_label("Points off").fill("1")
     turn(page, "Enter", "0")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from authoring.models import Item, Project, Response, Run
 from scoring.evaluation import evaluate
 from tests.browser.auditing import Auditor
+from tests.browser.waiting import ready, ready_to_grade
 
 TEXTS = ["The sun heats the water.", "A dog drank all of it.", "idk"]
 
@@ -28,7 +29,17 @@ def grading(item, page_as):
 
 def graded(page, count):
     expect(page.get_by_text(f"{count} of 3 graded")).to_be_visible()
-    expect(page.locator("#grading.htmx-settling, #grading .htmx-added")).to_have_count(0)
+    ready_to_grade(page)
+
+
+def type_at_once(page, keys):
+    """A digit waits only half a second for the next key, which a busy machine may take to send it."""
+    page.evaluate(
+        """(keys) => keys.forEach((key) => document.activeElement.dispatchEvent(
+            new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true })
+        ))""",
+        list(keys),
+    )
 
 
 def given(item):
@@ -48,10 +59,10 @@ def test_a_score_of_several_keys_goes_to_one_group(grading, item):
 def test_a_number_off_the_scale_or_a_double_click_does_not_score_the_next_group(grading, item):
     page = grading("teacher", max_score=5)
     for typed in ("10", "3.5"):
-        page.keyboard.type(typed)
+        type_at_once(page, typed)
         expect(page.get_by_text(f"No score was given: {typed} is not")).to_be_visible()
     assert given(item) == []
-    page.keyboard.type("3\n")
+    type_at_once(page, ["3", "Enter"])
     graded(page, 1)
     page.get_by_role("button", name="Score 1").dblclick(delay=150)
     graded(page, 2)
@@ -120,7 +131,7 @@ def test_a_blind_score_of_two_digits_is_one_score_and_can_be_corrected(item, pag
     expect(page.get_by_text("You gave the one before 10")).to_be_visible()
     page.get_by_role("link", name="Change that").click()
     expect(page.get_by_text("correct its score of 10")).to_be_visible()
-    page.wait_for_load_state()
+    ready(page)
     page.keyboard.type("7\n")
     expect(page.get_by_text("You gave the one before 7")).to_be_visible()
     assert given(item) == [7]

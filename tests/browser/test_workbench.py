@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from authoring.models import Response
 from authoring.services.values import live_edits
+from tests.browser.waiting import ready
 
 RESPONSES = [
     ("The sun heats the water and the water evaporates into the air.", 2),
@@ -34,6 +35,7 @@ class Editor:
     def press(self, target, within=None):
         if isinstance(target, str):
             target = (within or self.main).get_by_role("button", name=target, exact=True)
+        ready(self.page)
         target.press("Enter") if self.keyboard else target.click()
 
     def more(self, name):

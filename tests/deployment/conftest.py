@@ -12,21 +12,17 @@ from benchmarks.harness.setups import running
 from benchmarks.harness.site import wait_for, wait_for_jobs
 from benchmarks.harness.visitor import Visitor
 from tests.deployment.classroom import add_responses, train
-from tests.programs import needed
+from tests.deployment.gates import gate_variables
+from tests.programs import NO_PRETRAINED_MODELS, needed
 from tests.projects import item, project, users  # noqa: F401
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shared_site(tmp_path_factory):
     @cache
     def start(setup):
         folder = tmp_path_factory.mktemp(setup)
-        variables = {
-            "DJANGO_SETTINGS_MODULE": "tests.deployment.gates",
-            "GATES": str(folder),
-            "RUBRICATE_JOB_TIMEOUT": "12",
-            "RUBRICATE_ENCODER": "off",
-        }
+        variables = gate_variables(folder) | NO_PRETRAINED_MODELS | {"RUBRICATE_JOB_TIMEOUT": "12"}
         return sites.enter_context(running(setup, folder, **variables))
 
     with ExitStack() as sites:

@@ -14,6 +14,11 @@ from authoring.settings import *  # noqa: F403
 from authoring.settings import INSTALLED_APPS
 
 INSTALLED_APPS = [*INSTALLED_APPS, f"{__name__}.Gates"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+def gate_variables(folder):
+    return {"DJANGO_SETTINGS_MODULE": __name__, "GATES": str(folder)}
 
 
 def wait_at(point, claim):
@@ -32,7 +37,7 @@ class Gates(AppConfig):
         from authoring.jobs import worker
         from authoring.jobs.claim import Claim
 
-        # A test that looks up a worker's process must find it there.
+        # A test that looks up a worker's process must find it there. A new one would load its tools again.
         worker.IDLE_SECONDS = float(os.environ.get("IDLE_SECONDS", "inf"))
         progress, finishing, fail = Claim.progress, Claim.finishing, Claim.fail
 

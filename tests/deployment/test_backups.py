@@ -107,5 +107,5 @@ def test_a_server_deletes_the_automatic_backups_that_are_past_their_time(tmp_pat
         (folder / each).touch()
     with Site(tmp_path) as site:
         site.serve("web")
-        wait_for(lambda: len(list(folder.iterdir())) == len(kept), "the old backup to go", 10)
+        wait_for(lambda: len(list(folder.iterdir())) == len(kept), "the old backup to go")
     assert {path.name for path in folder.iterdir()} == kept

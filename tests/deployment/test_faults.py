@@ -311,5 +311,5 @@ def test_no_log_holds_a_students_text_though_the_databases_error_quotes_it(site,
 
 @district_only
 def test_a_containers_health_check_needs_a_live_worker(site):
-    assert site.launch("worker", "--check").wait() == 0
+    wait_for(lambda: site.launch("worker", "--check").wait() == 0, "a worker's first report")
     assert site.launch("worker", "--check", RUBRICATE_REDIS_URL=site.redis.url[:-1] + "1").wait() == 1

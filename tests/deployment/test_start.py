@@ -17,11 +17,13 @@ from benchmarks.harness.servers import free_port
 from benchmarks.harness.setups import Embedded
 from benchmarks.harness.site import wait_for
 from benchmarks.harness.visitor import Visitor
+from tests.deployment.gates import gate_variables
+from tests.programs import NO_PRETRAINED_MODELS
 
 
 @pytest.fixture
 def site(tmp_path):
-    with Embedded(tmp_path, DJANGO_SETTINGS_MODULE="tests.deployment.gates", GATES=str(tmp_path)) as site:
+    with Embedded(tmp_path, **gate_variables(tmp_path), **NO_PRETRAINED_MODELS) as site:
         yield site
 
 
