@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from authoring.models import Assignment
 from tests.app.classes.exports import canvas
+from tests.quizzes import make_class
 from tests.scoring.formats import samples
 
 
@@ -38,16 +39,17 @@ def test_an_export_becomes_an_assignment_in_two_page_loads_and_nothing_typed_is_
     expect(page).to_have_url(quiz.get_absolute_url())
 
 
-def test_what_is_typed_while_a_preview_refreshes_stays(page_as, project):
+def test_what_is_typed_while_a_preview_refreshes_stays(page_as, project, users):
     page, held = page_as("teacher"), []
-    page.goto("/classes/")
+    page.goto(make_class(project, users["teacher"]).get_absolute_url())
     choose(page, "Its export", samples.PARTLY_GRADED)
     page.get_by_role("button", name="Preview").click()
     answer = page.get_by_label("Your model answer to question 1")
     expect(answer).to_be_visible()
     page.route(page.url, lambda route: held.append(route), times=1)
-    with page.expect_request(page.url):
-        page.get_by_label("What to do with question 2").select_option("Grade it here")
+    page.get_by_label("What to do with question 2").select_option("Grade it here")
+    while not held:
+        page.wait_for_timeout(20)
     page.get_by_label("Allow half points").check()
     answer.press_sequentially("Ice is dense.")
     for _ in " dense.":

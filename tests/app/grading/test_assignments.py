@@ -269,3 +269,13 @@ def test_an_empty_assignment_leads_to_each_way_of_getting_answers(teacher, item,
     collect = teacher.get(reverse("collect", args=[empty.pk])).text
     [practice] = re.findall(r'href="([^"]+/practice/[^"]+)"', collect)
     assert teacher.get(unescape(practice)).context["practising"] == quiz.school_class
+
+
+def test_a_question_with_its_passage_in_it_is_folded_so_that_the_responses_stay_in_sight(teacher, item, quiz):
+    item.prompt = "It rained all night, and the yard was wet. " * 12 + "\n\nWhere did the puddle go?"
+    item.save()
+    [summary] = re.findall(
+        r"<details><summary>(It rained.*?)</summary>", turn(teacher, quiz.questions.first()).text
+    )
+    assert len(summary) <= 200
+    assert summary.endswith("Where did the puddle go?")
