@@ -3,6 +3,7 @@
 Every measurement has a process of its own and an empty vector cache, so start-up and encoding count.
 """
 
+import csv
 import json
 import random
 import subprocess
@@ -30,6 +31,7 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--baseline", type=Path, help="default: bench/baseline.py beside DATA_FOLDER")
     parser.add_argument("--item", action="append", help="an ASAP item; may be repeated (default: 1)")
+    parser.add_argument("--responses", type=int, help="train on only the first so many (default: all)")
     parser.add_argument("--scaling", action="store_true", help="train on 2,000 and 20,000 responses instead")
     args = parser.parse_args()
     names = args.item or ["1"]
@@ -39,17 +41,17 @@ def main() -> None:
         )
         return
     baseline = args.baseline or args.data.resolve().parent / "bench" / "baseline.py"
-    rows = (row for name in names for row in _compare(args.data, baseline, name))
+    rows = (row for name in names for row in _compare(args.data, baseline, name, args.responses))
     print_table(["ASAP item", "measure", "ours", "peer", "ratio"], rows)
 
 
-def _compare(data: Path, baseline: Path, name: str) -> Iterator[list[object]]:
+def _compare(data: Path, baseline: Path, name: str, count: int | None) -> Iterator[list[object]]:
     learn, test = (read_split(data, "asap", file, [name]) for file in ("train", "test"))
     texts = [response.text for response in test.responses]
-    command = [sys.executable, baseline, data / "asap" / "train.csv", data / "asap" / "test.csv", name]
-    peer = json.loads(subprocess.run([*map(str, command)], capture_output=True, check=True).stdout)
+    responses = learn.responses[:count]
+    peer = _baseline(baseline, responses, data / "asap" / "test.csv")
     for recipe in ("full", "patterns"):
-        ours = _apart(_measure, learn.items[0], learn.responses, texts, recipe)
+        ours = _apart(_measure, learn.items[0], responses, texts, recipe)
         rate = (
             ("the bare encoder", ours["bare"])
             if recipe == "full"
@@ -61,6 +63,18 @@ def _compare(data: Path, baseline: Path, name: str) -> Iterator[list[object]]:
             (f"responses a second, beside {rate[0]}", ours["rate"], rate[1]),
         ):
             yield [name, f"`{recipe}`: {measure}", f"{mine:,.1f}", f"{theirs:,.1f}", f"{mine / theirs:.2f}"]
+
+
+def _baseline(script: Path, responses: Sequence[Response], test: Path) -> Figures:
+    with tempfile.TemporaryDirectory() as folder:
+        with (learn := Path(folder, "train.csv")).open("w", newline="", encoding="utf-8") as file:
+            rows = ((each.item, each.text, f"{each.score:g}") for each in responses)
+            csv.writer(file).writerows([("item", "response", "score"), *rows])
+        command = [sys.executable, script, learn, test, responses[0].item]
+        figures: Figures = json.loads(
+            subprocess.run([*map(str, command)], capture_output=True, check=True).stdout
+        )
+    return figures
 
 
 def _scaling(data: Path, name: str) -> Iterator[list[object]]:

@@ -59,8 +59,11 @@ def is_other_language(text: str, language: str, item_words: Collection[str]) -> 
 def _is_plainly_english(text: str) -> bool:
     """A quick sieve: it has too many stop words to be mostly foreign, whatever its other words are."""
     chunks = text[:_MAX_CHARACTERS].split()
-    others = len(chunks) - sum(map(_common_english().__contains__, chunks))
-    return text.isascii() and others <= 2 * sum(map(_LONGER_STOP_WORDS.__contains__, chunks))
+    stops = sum(map(_LONGER_STOP_WORDS.__contains__, chunks))
+    others = len(chunks) - stops
+    if others > 2 * stops:
+        others = len(chunks) - sum(map(_common_english().__contains__, chunks))
+    return others <= 2 * stops and text.isascii()
 
 
 def _words(text: str, known: Collection[str]) -> list[str]:

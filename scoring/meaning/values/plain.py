@@ -25,7 +25,8 @@ _LATEX = re.compile(
 _BARE_LATEX = re.compile(rf"\\(?:{_MACROS})(?![a-z])|[\^_]\{{")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿˣ"
 _UNUSUAL = re.compile(
-    rf"[{_RAISED}]+(?:[⁄/][₀-₉]+)?|[₀-₉]+|(?<=[\w)])\*\*(?=\s?[-(\d])|[<>!]=|=/=|\+/-|-+>|[^\x00-\x7f]"
+    r"(?=[-+*<>!=\x80-\U0010ffff])"  # so that prose is passed over quickly
+    rf"(?:[{_RAISED}]+(?:[⁄/][₀-₉]+)?|[₀-₉]+|(?<=[\w)])\*\*(?=\s?[-(\d])|[<>!]=|=/=|\+/-|-+>|[^\x00-\x7f])"
 )
 _SIGNS = {
     **dict.fromkeys("−–‐‑‒", "-"),
