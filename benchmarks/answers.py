@@ -19,6 +19,7 @@ MEANING = frozenset({
     "reversed relation", "negation", "hedged answers", "one wrong part or order",
     "terse or reworded right answer", "padding", "reworded", "terse", "opposite", "swapped roles", "vague",
     "wrong answer", "repeats the question", "one wrong part", "word list", "contradicts itself",
+    "typos", "partly right", "extra detail", "converse", "yes or no", "reversed cause",
 })  # fmt: skip
 
 
