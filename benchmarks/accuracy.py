@@ -104,9 +104,7 @@ class Benchmark:
             for recipe in (FULL, PATTERNS):
                 for name, some, others in cases:
                     first = score(train(items, unscored(some), recipe=recipe), asap)
-                    second = train(
-                        beetle.items, unscored(others), recipe=without_data_set(self._data, "beetle", recipe)
-                    )
+                    second = train(beetle.items, unscored(others), recipe=recipe)
                     yield [*kappas(f"`{recipe.name}`, {name}", first)[:-1], _f1(score(second, beetle))]
 
         print_table(["no scores", *(f"ASAP {item.id}" for item in items), "mean", "Beetle unseen F1"], rows())

@@ -1,10 +1,11 @@
 """Refit the judge's item-independent weights, and cross-validate them. The first run takes about 5 minutes.
 
-They are fitted on the training files of SciEntsBank, Beetle and Mohler, and on model-written probes.
+They are fitted on the training files of SciEntsBank, Beetle and Mohler, and on model-written probes. The
+inference model reads each question with an adapter that has not learned it.
 """
 
 import random
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -18,6 +19,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from benchmarks.answers import read_probes
 from benchmarks.datasets import data_parser, print_table, read_split
+from benchmarks.halves import ADAPTERS, halves
 from scoring.arrays import Floats, one_thread, sigmoid
 from scoring.estimators.recipes import Recipe
 from scoring.features.prior import expected_rubric_scores
@@ -30,7 +32,6 @@ from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Scheme
 from scoring.patterns.suggest import suggest
 from scoring.pretrained.encoder import load_encoder
-from scoring.pretrained.inference import load_inference_model
 
 PROBES = Path(__file__).parent / "probes" / "meaning-dev.csv"
 
@@ -46,7 +47,7 @@ SOURCES = {
     "scientsbank": Source(100, 1),
     "beetle": Source(40, 1),
     "mohler": Source(10, 0.5, floor=0.5),
-    "probes": Source(100, 4),
+    "probes": Source(100, 2),
 }
 
 # Each regression's evidence, with the sign that its weight must have, or 0.
@@ -58,22 +59,21 @@ _SIMILARITY = _SHAPE | _FAULTS | {
     "precision": 1, "nearness to the question": -1, "recall by idea length": 0,
     "nearer a rejected answer": -1,
 }  # fmt: skip
-_ENTAILMENT = _SIMILARITY | {
-    "entails": 1, "contradicts": -1, "entails by idea length": 0, "contradicts by idea length": 0,
-    "own mark": 0, "own mark entailed": 1, "own mark unsupported": -1, "terse and entailed": 1,
+_ENTAILMENT = _SHAPE | _FAULTS | {
+    "found": 1, "distinctive words": 1, "all words": 1, "precision": 1, "nearer a rejected answer": -1,
+    "entails": 1, "contradicts": -1, "own mark": 0, "own mark entailed": 1,
 }  # fmt: skip
-_SECOND = _ENTAILMENT | {"entails alone": 1, "contradicts alone": -1, "contradicts alone by idea length": 0}
 # No data set that may be fitted on lists examples, so some items list a few of their own responses.
 _LENT_RUBRICS = ("{}", "- The response gives a clear and complete explanation.")
 _LENT_EVERY, _LENT_EXAMPLES = 6, 2
 _PENALTY = 1.0
-_FOLDS = 3
 
 
 class Sample(NamedTuple):
     """One item's responses."""
 
     source: str
+    half: int
     item: Item
     scheme: Scheme
     columns: dict[str, Floats]
@@ -94,9 +94,19 @@ def main() -> None:
         Path(str(files("scoring.meaning") / WEIGHTS_FILE)).write_text(text + "\n", encoding="utf-8")
 
 
-def weights_without(data: Path, source: str, units: Collection[str] = ()) -> JudgeWeights:
-    """Refitted without a data set, or without some of its units."""
-    return _fit_all([s for s in _samples(data) if s.source != source or (units and s.item.unit not in units)])
+@cache
+def weights_without(data: Path, source: str) -> dict[str, JudgeWeights]:
+    """For each item of a data set's training file, weights and adapters that have not learned it."""
+    samples = _samples(data)
+    if source == "mohler":
+        weights = _fit_all([sample for sample in samples if sample.source != source])
+        return {item.id: weights for item in read_split(data, source, "train").items}
+    fits = [_fit_all([s for s in samples if s.source != source or s.half != half]) for half in (0, 1)]
+    return {
+        item: replace(fits[half], adapters=_without(half))
+        for (name, item), half in halves(data).items()
+        if name == source
+    }
 
 
 def without_data_set(data: Path, source: str, recipe: Recipe) -> Recipe:
@@ -104,19 +114,16 @@ def without_data_set(data: Path, source: str, recipe: Recipe) -> Recipe:
     return replace(recipe, judge_weights=weights_without(data, source)) if source in SOURCES else recipe
 
 
+def _without(half: int) -> tuple[str]:
+    return (ADAPTERS[1 - half],)
+
+
 def _cross_validated(samples: Sequence[Sample]) -> Iterator[list[object]]:
-    """SciEntsBank and the probes by thirds of their units, and Beetle whole."""
-    units = sorted({(sample.source, sample.item.unit) for sample in samples})
-    folds = [0 if s.source == "beetle" else units.index((s.source, s.item.unit)) % _FOLDS for s in samples]
-    fits = [
-        _fit_all([s for s, own in zip(samples, folds, strict=True) if own != fold]) for fold in range(_FOLDS)
-    ]
-    for stage in ("words", "similarity", "entailment", "second_reading"):
+    fits = [_fit_all([sample for sample in samples if sample.half != half]) for half in (0, 1)]
+    for stage in ("words", "similarity", "entailment"):
         for source in ("scientsbank", "beetle", "probes"):
             own = [
-                (s, getattr(fits[fold], stage))
-                for s, fold in zip(samples, folds, strict=True)
-                if s.source == source and not _is_lent(s)
+                (s, getattr(fits[s.half], stage)) for s in samples if s.source == source and not _is_lent(s)
             ]
             expected = np.concatenate([_expected(s, sigmoid(logits(fit, s.columns))) for s, fit in own])
             earned, given = np.concatenate([s.earned for s, _ in own]) > 0.5, expected > 0.5
@@ -136,62 +143,62 @@ def _samples(data: Path) -> list[Sample]:
     with one_thread():
         for name, source in SOURCES.items():
             split = read_probes(PROBES) if name == "probes" else read_split(data, name, "train")
-            for item in split.items:
+            for at, item in enumerate(split.items):
                 responses = split.by_item[item.id]
                 drawn = draw.sample(responses, min(source.per_item, len(responses)))
-                if name == "scientsbank" and len(samples) % _LENT_EVERY < len(_LENT_RUBRICS):
-                    samples.append(
-                        _with_examples(name, item, drawn, _LENT_RUBRICS[len(samples) % _LENT_EVERY])
-                    )
+                if name == "scientsbank" and at % _LENT_EVERY < len(_LENT_RUBRICS):
+                    scheme, drawn = _with_examples(item, drawn, _LENT_RUBRICS[at % _LENT_EVERY])
                 else:
-                    samples.append(_sample(name, item, suggest(item), drawn))
+                    scheme = suggest(item)
+                half = halves(data).get((name, item.id), at % 2)
+                adapters = _without(half) if (name, item.id) in halves(data) else ADAPTERS
+                samples.append(
+                    Sample(name, half, item, scheme, *_evidence(source, item, scheme, drawn, adapters))
+                )
     return [sample for sample in samples if sample.columns]
 
 
-def _with_examples(source: str, item: Item, responses: list[Response], opening: str) -> Sample:
+def _with_examples(item: Item, responses: list[Response], opening: str) -> tuple[Scheme, list[Response]]:
     right, wrong = ([r for r in responses if r.score == score][:_LENT_EXAMPLES] for score in (1, 0))
     lists = (
         "\n".join([f"Examples of {kind} answers:", *(response.text for response in listed)])
         for kind, listed in (("correct", right), ("incorrect", wrong))
     )
     scheme = suggest(replace(item, rubric="\n\n".join([opening.format(item.rubric), *lists])))
-    return _sample(source, item, scheme, [r for r in responses if r not in right + wrong])
+    return scheme, [r for r in responses if r not in right + wrong]
 
 
-def _sample(source: str, item: Item, scheme: Scheme, responses: list[Response]) -> Sample:
-    encoder = load_encoder()
-    floor = SOURCES[source].floor
+def _evidence(
+    source: Source, item: Item, scheme: Scheme, responses: list[Response], adapters: tuple[str, ...]
+) -> tuple[dict[str, Floats], Floats]:
+    encoder, floor = load_encoder(), source.floor
     earned = (item.scale.to_fraction(np.array([r.score for r in responses], float)) - floor) / (1 - floor)
     if not scheme.ideas or any(idea.criterion and idea.points for idea in scheme.ideas):
-        return Sample(source, item, scheme, {}, earned)
+        return {}, earned
     reader = Reader(scheme)
     readings = reader.read(reader.corpus(response.text for response in responses))
     encodings = encoder.encode([text.as_read() for text in readings.corpus.texts], remember=True)
     table = FindingsTable.by_patterns(readings, compare(item.prompt, readings, encoder, encodings))
-    judge = Judge(
-        item.prompt, reader, encoder, JudgeSettings(weights=shipped_weights(), entails=True), remember=True
-    )
+    settings = JudgeSettings(weights=replace(shipped_weights(), adapters=adapters), entails=True)
+    judge = Judge(item.prompt, reader, encoder, settings, remember=True)
     wanted = np.tile([not idea.criterion for idea in scheme.ideas], (len(responses), 1))
     evidence, _ = judge.classifier.classify(table, encodings, wanted)
     if "entails" not in evidence.columns:
-        return Sample(source, item, scheme, {}, earned)
-    evidence.add_entailment(load_inference_model(), table.inferred, alone=True, remember=True)
+        return {}, earned
     # A hedge is never credited, so it has nothing to teach.
     kept = ~evidence.columns["hedge"].any(axis=1)
     columns = {name: (column * wanted)[kept] for name, column in evidence.columns.items()}
     if floor:  # Its raters mark the whole answer, and not each idea.
         columns |= {name: 0 * column for name, column in columns.items() if name.startswith("own mark")}
-    return Sample(source, item, scheme, columns, earned.clip(0)[kept])
+    return columns, earned.clip(0)[kept]
 
 
 def _fit_all(samples: Sequence[Sample]) -> JudgeWeights:
     with one_thread():
-        words, similarity, entailment, second = (
-            _fit(samples, s) for s in (_WORDS, _SIMILARITY, _ENTAILMENT, _SECOND)
-        )
+        words, similarity, entailment = (_fit(samples, signs) for signs in (_WORDS, _SIMILARITY, _ENTAILMENT))
     sources = tuple(dict.fromkeys(sample.source for sample in samples))
     return JudgeWeights(
-        words=words, similarity=similarity, entailment=entailment, second_reading=second, fitted_on=sources
+        words=words, similarity=similarity, entailment=entailment, adapters=ADAPTERS, fitted_on=sources
     )
 
 

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from sklearn.metrics import f1_score
 
 from benchmarks.accuracy import Results, kappas, score
-from benchmarks.datasets import Split, data_parser, print_table, read_split, unscored
-from benchmarks.fit_judge import weights_without, without_data_set
+from benchmarks.datasets import data_parser, print_table, read_split, unscored
+from benchmarks.fit_judge import without_data_set
 from scoring.estimators.recipes import RECIPES
 from scoring.patterns.edits import AddMark, Edit
 from scoring.patterns.scheme import Mark
@@ -23,7 +23,6 @@ from scoring.training.pipeline import train
 
 FULL = RECIPES["full"]
 CONFIDENT = 0.8
-_UNIT_FOLDS = 3
 _MARKS, _MARKING_ROUNDS = 40, 2
 _CLASS, _QUESTIONS = 30, 7
 
@@ -40,22 +39,12 @@ _RUBRICS = {
 def short_answers(data: Path) -> None:
     """With no scores, and no response seen."""
     bank = read_split(data, "scientsbank", "train")
-    results: Results = {}
-    units = sorted({item.unit for item in bank.items})
-    for fold in range(_UNIT_FOLDS):
-        own = Split([item for item in bank.items if item.unit in units[fold::_UNIT_FOLDS]], bank.by_item)
-        recipe = replace(FULL, judge_weights=weights_without(data, "scientsbank", units[fold::_UNIT_FOLDS]))
-        results |= score(train(own.items, recipe=recipe), own)
+    by_unit = score(train(bank.items, recipe=without_data_set(data, "scientsbank", FULL)), bank)
     beetle = read_split(data, "beetle", "test-unseen-questions")
-    recipes = {
-        "fitted on its other questions": FULL,
-        "fitted without Beetle": without_data_set(data, "beetle", FULL),
-    }
-    rows = (
-        _figures(f"Beetle's unseen questions, {name}", score(train(beetle.items, recipe=recipe), beetle))
-        for name, recipe in recipes.items()
+    unseen = score(train(beetle.items), beetle)
+    print_table(
+        _HEADING, [_figures("SciEntsBank, by unit", by_unit), _figures("Beetle's unseen questions", unseen)]
     )
-    print_table(_HEADING, [_figures("SciEntsBank, by unit", results), *rows])
 
 
 def khan(data: Path) -> None:

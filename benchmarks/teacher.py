@@ -40,9 +40,9 @@ class Sitting(NamedTuple):
     """The median time that the next group took."""
 
 
-def sit(item: Item, responses: Sequence[Response], weights: JudgeWeights | None) -> Sitting:
+def sit(item: Item, responses: Sequence[Response], weights: Mapping[str, JudgeWeights]) -> Sitting:
     human = {response.id: response.score for response in responses if response.score is not None}
-    classroom = Classroom(item, responses, weights=weights)
+    classroom = Classroom(item, responses, weights=weights.get(item.id))
     scores: dict[str, float] = {}
     decisions, times = 0, []
     states = []
@@ -63,7 +63,7 @@ def sit(item: Item, responses: Sequence[Response], weights: JudgeWeights | None)
     return Sitting(len(human), states[0][1], to_agree, to_confirm, decisions, median(times))
 
 
-def _row(name: str, split: Split, size: int | None, weights: JudgeWeights | None) -> Iterator[object]:
+def _row(name: str, split: Split, size: int | None, weights: Mapping[str, JudgeWeights]) -> Iterator[object]:
     classes = ((item, split.by_item[item.id]) for item in split.items)
     sittings = [
         sit(item, random.Random(0).sample(pool, min(size or len(pool), len(pool))), weights)
@@ -103,10 +103,10 @@ def grade_question(classroom: Classroom, human: Mapping[str, float], leeway: flo
     return counts + Counter(equal=sum(scores[key] == classroom.scale.nearest(human[key]) for key in human))
 
 
-def _quiz(data: Path, weights: JudgeWeights | None) -> None:
+def _quiz(data: Path, weights: Mapping[str, JudgeWeights]) -> None:
     quiz = read_quiz(data)
     questions = [
-        (Classroom(item, rows, weights=weights), {row.id: row.score or 0 for row in rows})
+        (Classroom(item, rows, weights=weights.get(item.id)), {row.id: row.score or 0 for row in rows})
         for item in quiz.items
         for rows in [quiz.by_item[item.id]]
     ]
@@ -129,7 +129,7 @@ def _quiz(data: Path, weights: JudgeWeights | None) -> None:
     )  # fmt: skip
 
 
-def _beetle(data: Path, weights: JudgeWeights | None) -> None:
+def _beetle(data: Path, weights: Mapping[str, JudgeWeights]) -> None:
     files = {file: read_split(data, "beetle", file) for file in ("train", "test-unseen-questions")}
     print_table(
         [
@@ -154,7 +154,7 @@ def main() -> None:
     args = parser.parse_args()
     for source, measure in (("mohler", _quiz), ("beetle", _beetle)):
         if args.only in (None, source):
-            measure(args.data, None if args.shipped else weights_without(args.data, source))
+            measure(args.data, {} if args.shipped else weights_without(args.data, source))
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ _COMMON_SD = np.array([0.15, 0.05, 0.15, 0.15, *[0.1] * _GRADED, 0.3])
 # Means. Raters never follow a rubric to the letter, so as scores arrive weight moves from it to the others.
 _HALF_HEDGED_AT = 5  # scores
 _HEDGED_LENGTH, _HEDGED_CENTROID, _HEDGED_GRADED, _RUBRIC_DISCOUNT = 0.15, 0.3, 0.05, 0.7
+_INFERRED_RUBRIC_DISCOUNT = 0.45  # where the inference model judged the ideas
 _DERIVED_RUBRIC_SCORE = 0.1  # where every idea was drawn from responses
 _DECLARED = 0.1
 _MIDDLE = 0.5
@@ -72,7 +73,8 @@ class _ItemLevel:
         self.mean = np.r_[np.zeros(SHARED), _DECLARED * declared_columns(scheme)]
         self.mean[[LENGTH, CENTROID]] = _HEDGED_LENGTH * hedge, _HEDGED_CENTROID * hedge
         self.mean[INTERCEPT] = rubric_means[0] if authored else _MIDDLE
-        self.mean[RUBRIC_SCORE] = 1 - _RUBRIC_DISCOUNT * hedge if authored else _DERIVED_RUBRIC_SCORE
+        discount = _INFERRED_RUBRIC_DISCOUNT if data.batch.findings.inferred.any() else _RUBRIC_DISCOUNT
+        self.mean[RUBRIC_SCORE] = 1 - discount * hedge if authored else _DERIVED_RUBRIC_SCORE
         self.mean[RUBRIC_SCORE + 1 : SHARED] = _HEDGED_GRADED * hedge * authored
         self.sd = np.r_[_OWN_SD, np.full(len(self.mean) - SHARED, _IDEA_SD)]
 

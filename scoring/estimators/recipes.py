@@ -26,8 +26,8 @@ class Recipe(RecipeOutline, frozen=True, kw_only=True):
     uses_encoder: bool = False
     mines_patterns: bool = False
     fewest_scores: int = 0
-    judge_weights: JudgeWeights | None = None
-    """In place of those shipped."""
+    judge_weights: dict[str, JudgeWeights] = {}
+    """By item, in place of those shipped."""
     fallback: str = ""
     """The recipe that it amounts to where one of its estimators has nothing to add."""
 

@@ -59,7 +59,7 @@ class Classroom:
         The scores of the `earlier` responses teach the suggestions, and nothing else is said of those.
         Without `entailment` it is ready much sooner, and less sure. `weights` replace the judge's own.
         """
-        recipe = replace(recipe_named(DEFAULT_RECIPE), judge_weights=weights)
+        recipe = replace(recipe_named(DEFAULT_RECIPE), judge_weights={item.id: weights} if weights else {})
         unscored = [replace(response, score=None, score2=None) for response in (*responses, *earlier)]
         with one_thread():
             dataset = ShortAnswerDataset(

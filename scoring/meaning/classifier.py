@@ -1,8 +1,7 @@
 """The judge's third and fourth rungs: the log odds that a response states a key idea.
 
-It is a cascade of the logistic regressions in `weights`. Each stage adds costlier evidence, for fewer pairs
-of response and idea: the patterns and `checks`, the encoder's similarities, the inference model's reading
-after the question, and its reading without it.
+It is a cascade of the logistic regressions in `weights`. Each stage adds costlier evidence, for fewer
+pairs of response and idea: the patterns and `checks`, the encoder's similarities, and the inference model.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,12 +11,11 @@ import numpy as np
 from scoring.arrays import Booleans, Floats, sigmoid
 from scoring.meaning.checks import Checks, Fault
 from scoring.meaning.evidence import EvidenceTable
-from scoring.meaning.mention import authored, judged_by_mention, mention_log_odds
+from scoring.meaning.mention import authored, entailment_correction, judged_by_mention, mention_log_odds
 from scoring.meaning.table import FindingsTable
 from scoring.meaning.weights import JudgeWeights, logits
 from scoring.patterns.marking import ideas_needed
 from scoring.patterns.reading import Reader
-from scoring.patterns.scheme import Idea
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.inference import InferenceUnavailable, load_inference_model
 from scoring.pretrained.vectors import Encoding
@@ -27,7 +25,9 @@ DENIAL_LOGIT = -2
 
 # Only a response with this recall of an idea, by the encoder or by its words, can have turned it around.
 _CHECKED_ENCODER_RECALL, _CHECKED_WORD_RECALL = 0.5, 0.3
-_CONTRADICTING_FAULTS: tuple[Fault, ...] = ("hedge", "swap", "cause", "prefix", "opposite", "negation")
+_CONTRADICTING_FAULTS: tuple[Fault, ...] = ("hedge", "swap", "cause", "prefix")
+# These contradict too, unless the inference model doubts it: then about half of such responses are right.
+_REFUTABLE_FAULTS: tuple[Fault, ...] = ("opposite", "negation")
 # The most that these faults leave. The check of causes errs often enough to leave a doubt.
 _MAX_LOGITS: dict[Fault, float] = {
     "hedge": -2.5,
@@ -41,10 +41,9 @@ _PATTERN_MARGIN = 0.2  # in logits, by which the patterns' own verdict stands wh
 # The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
 _SPARE_IDEAS = 1
 _MIN_ASKED_LOGIT = -2.5
-# It reads a response of up to so many words a second time, where the logit is within this of zero.
-_REREAD_WORDS, _REREAD_LOGIT = 12, 1.2
-# It takes one term for another of its kind, so a term that is not named is at best doubtful.
-_UNNAMED_TERM_LOGIT = -0.4
+# It may take one term for another of its kind. So a term that is not named is at best doubtful, unless the
+# entailment is this strong, which is about 95%.
+_UNNAMED_TERM_LOGIT, _SURE_ENTAILMENT = -0.4, 0.75
 # It also lets one clause pay for a neighbouring idea. So many logits go for each unit by which the clause is
 # nearer another idea, beyond an allowance.
 _RIVAL_SLOPE, _RIVAL_ALLOWANCE = 8, 0.2
@@ -73,9 +72,8 @@ class IdeaClassifier:
         self._checks = Checks(question, reader)
         self._needed = ideas_needed(scheme)
         self._misconceptions = np.array([idea.misconception for idea in scheme.ideas], bool)
-        self._terms = np.array([_is_term(idea) for idea in scheme.ideas], bool)
-        self._by_mention = judged_by_mention(scheme)
-        self._checked = authored(scheme) if entails else ~self._by_mention
+        self._authored, self._by_mention = authored(scheme), judged_by_mention(scheme)
+        self._checked = self._authored if entails else ~self._by_mention
 
     def classify(
         self, table: FindingsTable, encodings: Sequence[Encoding], wanted: Booleans
@@ -93,39 +91,39 @@ class IdeaClassifier:
             is_near |= columns["all words"] >= _CHECKED_ENCODER_RECALL
             is_near |= columns["new words"] >= _CHECKED_WORD_RECALL
         evidence.add_faults(self._checks, wanted & is_near & self._checked)
-        table.denied = wanted & np.any([columns[fault] > 0 for fault in _CONTRADICTING_FAULTS], axis=0)
+        table.denied = wanted & evidence.has_any(_CONTRADICTING_FAULTS + _REFUTABLE_FAULTS)
         if not self._encoder:
             log_odds = logits(self._weights.words, columns)
             stated, absent = log_odds.clip(_PATTERN_MARGIN), log_odds.clip(None, -_PATTERN_MARGIN)
             return evidence, np.where(found & ~table.denied, stated, absent)
-        log_odds = logits(self._weights.similarity, columns)
-        if self._entails and (claims := wanted & ~self._by_mention).any():
+        by_mention = mention_log_odds(evidence) + DENIAL_LOGIT * table.denied
+        log_odds = np.where(self._by_mention, by_mention, logits(self._weights.similarity, columns))
+        if self._entails and (written := wanted & self._authored).any():
             try:
-                log_odds = self._by_entailment(table, evidence, log_odds, claims)
+                log_odds = self._by_entailment(table, evidence, log_odds, written)
             except InferenceUnavailable as error:
                 table.notice = f"Meaning was judged without the inference model, so less surely. {error}"
-        by_mention = mention_log_odds(evidence) + DENIAL_LOGIT * table.denied
-        return evidence, np.where(self._by_mention, by_mention, log_odds)
+        return evidence, log_odds
 
     def _by_entailment(
         self, table: FindingsTable, evidence: EvidenceTable, by_similarity: Floats, wanted: Booleans
     ) -> Floats:
-        model, columns = load_inference_model(), evidence.columns
+        model, columns = load_inference_model(self._weights.adapters), evidence.columns
         competing = np.where(wanted & ~self._misconceptions, by_similarity, -np.inf)
         rank = np.argsort(np.argsort(-competing, kind="stable"))
         is_candidate = (rank < self._needed + _SPARE_IDEAS) | self._misconceptions
         table.inferred = wanted & is_candidate & (by_similarity > _MIN_ASKED_LOGIT)
-        contradiction = evidence.add_entailment(model, table.inferred, alone=False, remember=self._remember)
+        contradiction = evidence.add_entailment(model, table.inferred, remember=self._remember)
+        table.denied &= ~table.inferred | (contradiction > 0.5) | evidence.has_any(_CONTRADICTING_FAULTS)
         is_near = columns["all words"] >= _CONTRADICTED_RECALL
         table.denied |= is_near & (contradiction >= _CONTRADICTED_PROBABILITY)
         log_odds = logits(self._weights.entailment, columns)
-        doubtful = table.inferred & (abs(log_odds) < _REREAD_LOGIT) & (evidence.word_counts <= _REREAD_WORDS)
-        evidence.add_entailment(model, doubtful, alone=True, remember=self._remember)
-        log_odds = np.where(doubtful, logits(self._weights.second_reading, columns), log_odds)
         rivalry = (columns["nearer another idea"] - _RIVAL_ALLOWANCE).clip(0)
         log_odds -= columns["own mark"] * _RIVAL_SLOPE * rivalry
-        unnamed = self._terms & (columns["new words"] * columns["head word"] == 0)
-        return np.where(unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
+        is_unnamed = (columns["unnamed term"] > 0) & (columns["entails"] < _SURE_ENTAILMENT)
+        log_odds = np.where(is_unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
+        mentions = by_similarity + self._authored * entailment_correction(evidence)
+        return np.where(self._by_mention, mentions, log_odds)
 
 
 def capped_probabilities(log_odds: Floats, evidence: EvidenceTable) -> Floats:
@@ -133,8 +131,3 @@ def capped_probabilities(log_odds: Floats, evidence: EvidenceTable) -> Floats:
     for fault, most in _MAX_LOGITS.items():
         log_odds = np.where(evidence.columns[fault] > 0, np.minimum(log_odds, most), log_odds)
     return sigmoid(log_odds)
-
-
-def _is_term(idea: Idea) -> bool:
-    """Whether it is one noun phrase, such as "the cell membrane"."""
-    return [vertex.tag for vertex in idea.graph.vertices] == ["noun"]

@@ -13,9 +13,13 @@ _ENDS_SENTENCE = re.compile(r"[.!?;\n]\s*$")
 _INSTRUCTION_WORDS = 6
 
 
+def after_question(question: str, passage: str) -> str:
+    """The premise. The end of the question comes first, since students answer in fragments and pronouns."""
+    return f"{_ending(question)} {passage}".strip()
+
+
 @lru_cache(maxsize=256)
-def context(question: str) -> str:
-    """The end of the question. It goes before both texts, since students answer in fragments and pronouns."""
+def _ending(question: str) -> str:
     *earlier, last = _NEXT_SENTENCE.split(question.strip())
     if (
         earlier
@@ -27,7 +31,7 @@ def context(question: str) -> str:
     return " ".join(last.split()[-_CONTEXT_WORDS:])
 
 
-def premise(text: str, clauses: Clauses, row: int, nearest: int) -> str:
+def passage(text: str, clauses: Clauses, row: int, nearest: int) -> str:
     """A short response whole, or else the clause nearest the idea with its neighbours in the sentence."""
     if len(words := text.split()) <= _WHOLE_RESPONSE_WORDS:
         return " ".join(words)

@@ -8,14 +8,12 @@ Models store their weights under these names. Beside the measures of `similarity
 | alternatives | The log of how many near-duplicate ideas would earn the same credit |
 | nearer a rejected answer | By how much the cosine with a rejected answer passes that with any accepted one |
 | nearer another idea | By how much the idea's nearest clause has a greater recall of another idea |
-| head word | 1 if the response or the question has the last content word of a wording of the idea |
+| unnamed term | 1 if the idea is one noun phrase, and the response lacks its last word or any new one |
 | precision | BERTScore precision of that clause and the next |
 | nearness to the question | The cosine similarity of the response and the question |
 | own mark | 1 if the marking table gives partial credit, so that each idea earns points of its own |
-| entails, contradicts | The inference model's scaled log odds; "alone", when read without the question |
-| X by idea length, own mark entailed | Interactions: the products of two columns |
-| terse and entailed | How far the response is both shorter than usual and entails the idea |
-| own mark unsupported | With partial credit, how far both its distinctive words and entailment fall short |
+| entails, contradicts | The inference model's scaled log odds |
+| recall by idea length, own mark entailed | Interactions: the products of two columns |
 """
 
 from collections.abc import Callable, Sequence
@@ -37,7 +35,6 @@ from scoring.pretrained.vectors import Encoding
 # Lengths enter as the log of their ratio to a usual one. Beyond the longest, more words are no help.
 _USUAL_WORDS, _LONGEST_WORDS = 10, 27
 _USUAL_RECALL, _USUAL_MARGIN = 0.6, 0.2  # these centre a recall, and scale a difference of cosines
-_ENOUGH_WORDS, _ENOUGH_ENTAILMENT = 0.6, 0.25  # an idea that has either is supported
 _LOG_ODDS_SCALE = 4  # brings them to the size of the other features, which share their penalty
 _NOT_ASKED = (-6.0, -4.0)  # the log odds of entailment and contradiction between unrelated texts
 
@@ -67,7 +64,7 @@ class EvidenceTable:
             "idea length": np.log([max(len(idea.text.split()), 1) / _USUAL_WORDS for idea in ideas]) * ones,
             "alternatives": np.log(_near_duplicates(readings.scheme)) * ones,
             "nearer a rejected answer": 0 * ones,
-            "head word": _has_head_word(question, readings),
+            "unnamed term": _is_unnamed_term(question, readings, similarities),
             # Where each idea earns a mark of its own, being on the topic is not enough for it.
             "own mark": ones * (len(readings.scheme.marking) > 2),
         }
@@ -111,52 +108,45 @@ class EvidenceTable:
                 self.columns[each.fault][row, at] = 1
                 self.faults[row, at] = each
 
-    def add_entailment(
-        self, model: InferenceModel, wanted: Booleans, *, alone: bool, remember: bool
-    ) -> Floats:
-        """Ask the inference model, after the question or `alone`. Returns its chances of a contradiction."""
+    def has_any(self, faults: Sequence[checks.Fault]) -> Booleans:
+        found: Booleans = np.any([self.columns[fault] > 0 for fault in faults], axis=0)
+        return found
+
+    def add_entailment(self, model: InferenceModel, wanted: Booleans, *, remember: bool) -> Floats:
+        """Ask the inference model. Returns its chances of a contradiction."""
         clauses, reader = self._similarities.clauses, self._readings.reader
         assert clauses is not None
         assert self.nearest is not None
         as_read = cache(lambda wording: reader.normalise(wording).as_read())
-        before = "" if alone else entailment.context(self._question)
         places, pairs = [], []
         for row, at in np.argwhere(wanted).tolist():
             text = self._readings.corpus.texts[row].as_read()
-            premise = self._restate(at, entailment.premise(text, clauses, row, self.nearest[row, at]))
+            passage = self._restate(at, entailment.passage(text, clauses, row, self.nearest[row, at]))
             for wording in dict.fromkeys((self._ideas[at].text, self._wordings[row, at])):
                 places.append((row, at))
-                pairs.append((f"{before} {premise}".strip(), f"{before} {as_read(wording)}".strip()))
+                pairs.append((entailment.after_question(self._question, passage), as_read(wording)))
         log_odds = np.broadcast_to(_NOT_ASKED, (*wanted.shape, 2)).copy()
         answers = model.log_odds(pairs, remember=remember)
         # Of the idea's own text and its nearest wording, the one that fares better is written last.
         for index in np.argsort(answers[:, 0] - answers[:, 1], kind="stable"):
             log_odds[places[index]] = answers[index]
-        for at, label in enumerate(("entails", "contradicts")):
-            name = f"{label} alone" if alone else label
+        for at, name in enumerate(("entails", "contradicts")):
             self.columns[name] = log_odds[:, :, at] / _LOG_ODDS_SCALE
-            self.columns[f"{name} by idea length"] = self.columns[name] * self.columns["idea length"]
-        if not alone:
-            own, entails = self.columns["own mark"], self.columns["entails"]
-            unworded = (1 - self.columns["distinctive words"] / _ENOUGH_WORDS).clip(0)
-            self.columns["terse and entailed"] = (-self.columns["length"]).clip(0) * entails.clip(0)
-            self.columns["own mark entailed"] = own * entails
-            self.columns["own mark unsupported"] = (
-                own * 2 * unworded * (_ENOUGH_ENTAILMENT - entails).clip(0, 1)
-            )
+        self.columns["own mark entailed"] = self.columns["own mark"] * self.columns["entails"]
         return sigmoid(log_odds[:, :, 1])
 
 
-def _has_head_word(question: str, readings: Readings) -> Floats:
+def _is_unnamed_term(question: str, readings: Readings, similarities: Similarities) -> Floats:
+    terms = [[vertex.tag for vertex in idea.graph.vertices] == ["noun"] for idea in readings.scheme.ideas]
     asked = read_question(readings.reader, question)
     # The "s" of "leaf(s)" is no word.
     heads = (
         [step for steps in wordings for step in [s for s in steps if len(s.head) > 1][-1:] or steps]
         for wordings in readings.reader.wordings.values()
     )
-    return np.column_stack([(readings.columns(h) | asked.columns(h)).any(axis=1) for h in heads]).astype(
-        float
-    )
+    has_head = np.column_stack([(readings.columns(h) | asked.columns(h)).any(axis=1) for h in heads])
+    unnamed: Floats = np.where(has_head & (similarities["new words"] > 0), 0.0, terms)
+    return unnamed
 
 
 def _near_duplicates(scheme: Scheme) -> Floats:

@@ -1,13 +1,14 @@
-"""Whether a response mentions a key idea, by similarity alone.
+"""Whether a response mentions a key idea.
 
-A rubric that asks for any few of many points credits their mention, which similarity finds as well as
-entailment does.
+A rubric that asks for any few of many points credits their mention. Entailment alone is too strict for that,
+so similarity decides, and the inference model only corrects it.
 """
 
 import numpy as np
 
 from scoring.arrays import Booleans, Floats
 from scoring.meaning.evidence import EvidenceTable
+from scoring.meaning.weights import logits
 from scoring.patterns.marking import ideas_needed
 from scoring.patterns.scheme import Scheme
 
@@ -17,6 +18,8 @@ _WEIGHTS = {"all words": 0.55, "new words": 0.28, "embedding": 0.1, "found": 0.0
 _SLOPE, _THRESHOLD = 18, 0.535
 # The mean gains this times the log of the response's length over a usual one.
 _LENGTH_WEIGHT, _USUAL_WORDS = 0.04, 33
+# The correction's weights on the evidence, in logits.
+_CORRECTION = {"intercept": 0.3, "entails": 1, "nearer another idea": -5}
 
 
 def judged_by_mention(scheme: Scheme) -> Booleans:
@@ -38,3 +41,8 @@ def mention_log_odds(evidence: EvidenceTable) -> Floats:
     length = _LENGTH_WEIGHT * np.log((evidence.word_counts + 1) / _USUAL_WORDS)
     log_odds: Floats = _SLOPE * (mean + length - _THRESHOLD)
     return log_odds
+
+
+def entailment_correction(evidence: EvidenceTable) -> Floats:
+    """What is added to those log odds once the inference model has read the response."""
+    return logits(_CORRECTION, evidence.columns)

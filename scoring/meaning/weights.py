@@ -23,9 +23,9 @@ class JudgeWeights(Struct, frozen=True, kw_only=True):
     words: Coefficients
     similarity: Coefficients
     entailment: Coefficients
-    """With the inference model's reading after the question."""
-    second_reading: Coefficients
-    """With its reading of the two texts alone, which is asked for where doubt remains."""
+    """With the inference model's reading."""
+    adapters: tuple[str, ...]
+    """Those with which the inference model reads."""
     fitted_on: tuple[str, ...] = ()
 
 

@@ -68,7 +68,7 @@ class ShortAnswerDataset(Dataset):
         # A mark on a held-out response would flatter its score.
         left_out = {digest(self.texts[row]) for row in np.flatnonzero(self.folds == fold) if scheme.marks}
         marks = [mark for mark in scheme.marks if digest(mark.text) not in left_out]
-        weights = self._recipe.judge_weights or shipped_weights()
+        weights = self._recipe.judge_weights.get(self.item.id) or shipped_weights()
         settings = JudgeSettings(weights=weights, entails=self._entails, rulings=rulings_of(marks))
         judge = Judge(self.item.prompt, Reader(scheme), self._encoder, settings, remember=True)
         if len(self.human) < MANY_SCORES:

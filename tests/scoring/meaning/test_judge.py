@@ -58,6 +58,12 @@ def findings(model, text):
         (OWLS, "Owls are hunted by voles.", "contradicted"),
         (ORGAN, "The liver, not the stomach.", "stated"),
         (ORGAN, "the gall bladder", "absent"),
+        (replace(ORGAN, prompt="What do seedlings bend toward?", rubric="light"), "sunshine", "stated"),
+        (
+            replace(ORGAN, prompt="Why wrap ice in wool?", rubric="Wool is an insulator."),
+            "it does not let heat in",
+            "stated",
+        ),
         (replace(ORGAN, rubric="copper(II) sulfate"), "copper(II) sulfide", "absent"),
         (replace(ORGAN, prompt="Is wax polar or non-polar?", rubric="non-polar"), "polar", "contradicted"),
         (ORGAN, "Maybe the stomach, or the liver, but I am not sure.", "contradicted"),
@@ -182,17 +188,21 @@ def test_the_patterns_recipe_checks_its_matches():
     ]
 
 
-def test_many_scores_teach_a_wording_that_the_rubric_lacks():
+@pytest.mark.parametrize(
+    ("credited", "verdict"), [("Drizzle falls on it.", "stated"), ("Nobody paid a painter.", "absent")]
+)
+def test_many_scores_tell_a_new_wording_of_an_idea_from_a_point_of_its_own(credited, verdict, monkeypatch):
+    monkeypatch.setenv("RUBRICATE_INFERENCE", "off")
     fillers = [f"{who} {what}" for who in ("I saw", "We saw", "Dad said", "Look", "Maybe") for what in (
         "it was old", "it was green", "it squeaked", "it was by the road", "it was heavy", "it was open",
     )]  # fmt: skip
     parts = {
         "": 0,
         "The iron reacts with oxygen.": 1,
-        "Fog rolls in every morning.": 1,
+        credited: 1,
         "Rain keeps it wet.": 1,
     }
-    text = "Iron reacts with oxygen. Fog rolls in every morning."
+    text = f"Iron reacts with oxygen. {credited}"
     both = {text: 2}
     responses = [
         Response(id=f"{filler}{part}", item="rust", text=f"{filler}. {part}", score=score)
@@ -201,7 +211,7 @@ def test_many_scores_teach_a_wording_that_the_rubric_lacks():
     ]
     model = scoring.load_model(scoring.train([RUST], responses).items["rust"].model.to_bytes())
     assert [finding.verdict for finding in findings(model_of(RUST), text)] == ["stated", "absent"]
-    assert [finding.verdict for finding in findings(model, text)] == ["stated", "stated"]
+    assert [finding.verdict for finding in findings(model, text)] == ["stated", verdict]
 
 
 def test_the_chance_of_an_idea_given_a_score_is_that_of_counting_every_case(monkeypatch):

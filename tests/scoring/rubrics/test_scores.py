@@ -59,7 +59,7 @@ def scored(prompt, rubric, top, typed):
         ("Find the force.", "8 N\n1 mark for the value, 1 mark for the unit", 2, {"8N": 2, "8": 1, "5 J": 0}),
         (PARTS, f"{BOTH}leaf (1)", 3, {"root, gill, leaf": 2, "root, stem, leaf, gill": 2}),
         (PARTS, "- root (2 points)\n- stem (3 points)", 5, {"root": 2, "stem": 3}),
-        ("Give one effect of frost.", "Buds die because cells burst.", 1, {"cells burst": 0}),
+        ("Say what frost does to a tree, and why.", "Buds die because cells burst.", 1, {"buds die": 0}),
         ("List the factors of 4.", "1, 2, 4 = 1 mark", 1, {"1, 2, 4": 1, "4": 0}),
         ("How many legs has an ant?", "6", 1, {"6 legs": 1, "6 pairs": 0}),
         ("Which agency flew Apollo?", "NASA", 1, {"nasa": 1, "N.A.S.A.": 1}),

@@ -83,7 +83,9 @@ def test_scores_move_the_model_from_the_prior_without_a_cliff():
     ]
     # Even a score far from the prior's guess moves the others by less than it takes to change one.
     assert 0 < np.abs(np.diff(steps, axis=0)).mean(axis=1).max() < ITEM.scale.step / 2
-    errors = [np.abs(raw - HUMAN).mean() for raw in (steps[0], np.array(raw_scores(trained().model, TEXTS)))]
+    errors = [
+        np.square(raw - HUMAN).mean() for raw in (steps[0], np.array(raw_scores(trained().model, TEXTS)))
+    ]
     assert errors[1] < errors[0]
 
 
