@@ -22,9 +22,8 @@ def test_an_exported_item_keeps_its_rubric_ideas_and_edits(path, project, users)
     item = import_item(project=project, file=item_from_bytes(path.read_bytes()), actor=users["admin"])
     for field in ("kind", "rubric", "stimulus"):
         assert getattr(item, field) == stored["item"][field]
-    assert [edit.data["type"] for edit in item.edits.order_by("pk")] == [e["type"] for e in stored["edits"]]
-    if item.kind != "paraphrase":
-        ideas = [(idea.text, idea.misconception) for idea in current_scheme(item).ideas]
-        assert ideas == [
-            (idea["text"], idea.get("misconception", False)) for idea in stored["scheme"]["ideas"]
-        ]
+    # Further edits pin the ideas that this release would suggest otherwise.
+    kept = [edit.data["type"] for edit in item.edits.order_by("pk")]
+    assert kept[: len(stored["edits"])] == [edit["type"] for edit in stored["edits"]]
+    ideas = [(idea.text, idea.misconception) for idea in current_scheme(item).ideas]
+    assert ideas == [(idea["text"], idea.get("misconception", False)) for idea in stored["scheme"]["ideas"]]

@@ -69,7 +69,7 @@ def test_practice_says_what_is_wrong_with_a_value_but_not_the_key(project):
 
 
 def test_pages_say_when_the_inference_model_cannot_be_had(oil, client_as, monkeypatch):
-    def unavailable():
+    def unavailable(adapters):
         raise InferenceUnavailable("It is not in /secret.")
 
     monkeypatch.setattr("scoring.meaning.classifier.load_inference_model", unavailable)
