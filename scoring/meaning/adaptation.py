@@ -67,7 +67,9 @@ class Adaptation(Struct, frozen=True, kw_only=True):
         credited = np.array([not idea.misconception and not idea.criterion for idea in scheme.ideas])
         centre = np.concatenate([each.clauses.vectors for each in examples]).mean(axis=0)
         dense, terms = zip(*(_design(each.clauses, centre) for each in examples), strict=True)
-        design = np.concatenate(dense), sparse.vstack(terms, "csr")
+        # A term that no example has keeps a weight of zero, and would only slow the optimiser.
+        used = np.unique(np.concatenate([each.indices for each in terms]))
+        design = np.concatenate(dense), sparse.vstack(terms, "csr")[:, used]
         offsets = np.concatenate(
             [_offsets(e.clauses, e.log_odds, from_scores=scored.any()) for e in examples]
         )
@@ -92,7 +94,7 @@ class Adaptation(Struct, frozen=True, kw_only=True):
             misfit = (counts * (np.logaddexp(0, pooled) - labels * pooled)).sum()
             return float(misfit + flat @ flat / 2), gradient + flat
 
-        weights = np.zeros((design[0].shape[1] + TERM_BUCKETS, len(credited)))
+        weights = np.zeros((design[0].shape[1] + len(used), len(credited)))
         for _ in range(_EM_ROUNDS if scored.any() else 1):
             labels = sigmoid(np.maximum.reduceat(offsets + _product(design, weights), starts))
             if scored.any():
@@ -102,7 +104,8 @@ class Adaptation(Struct, frozen=True, kw_only=True):
             labels = np.where(marked, marks, labels)
             fitted = minimize(loss, weights.ravel(), (labels,), "L-BFGS-B", jac=True, options=options)
             weights = fitted.x.reshape(weights.shape)
-        listed = weights[:, : len(scheme.ideas)].astype(np.float16)
+        listed = np.zeros((1 + centre.size + TERM_BUCKETS, len(scheme.ideas)), np.float16)
+        listed[np.r_[: 1 + centre.size, 1 + centre.size + used]] = weights[:, : len(scheme.ideas)]
         return cls(from_scores=bool(scored.any()), centre=centre, weights=listed)
 
     def apply(self, clauses: Clauses, log_odds: Floats) -> tuple[Floats, Integers]:
