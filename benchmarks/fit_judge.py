@@ -25,7 +25,6 @@ from scoring.estimators.recipes import Recipe
 from scoring.features.prior import expected_rubric_scores
 from scoring.items import Item, Response
 from scoring.meaning.judge import Judge, JudgeSettings
-from scoring.meaning.similarity import compare
 from scoring.meaning.table import FindingsTable
 from scoring.meaning.weights import WEIGHTS_FILE, Coefficients, JudgeWeights, logits, shipped_weights
 from scoring.patterns.reading import Reader
@@ -178,7 +177,7 @@ def _evidence(
     reader = Reader(scheme)
     readings = reader.read(reader.corpus(response.text for response in responses))
     encodings = encoder.encode([text.as_read() for text in readings.corpus.texts], remember=True)
-    table = FindingsTable.by_patterns(readings, compare(item.prompt, readings, encoder, encodings))
+    table = FindingsTable.compared(item.prompt, readings, encoder, encodings)
     settings = JudgeSettings(weights=replace(shipped_weights(), adapters=adapters), entails=True)
     judge = Judge(item.prompt, reader, encoder, settings, remember=True)
     wanted = np.tile([not idea.criterion for idea in scheme.ideas], (len(responses), 1))

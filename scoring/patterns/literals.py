@@ -14,8 +14,8 @@ class Literals:
         self.of = cache(self._of)
         self.words_and_phrases = cache(self._words_and_phrases)
 
-    def rejected(self, head: str) -> frozenset[str]:
-        return self._classes[head].rejected_forms if head in self._classes else frozenset()
+    def rejected(self, head: str) -> set[str]:
+        return self._classes[head].rejected_forms if head in self._classes else set()
 
     def _of(self, step: Step) -> frozenset[str]:
         plain = frozenset().union(*map(self._forms, (step.head, *step.others))) - self.rejected(step.head)
