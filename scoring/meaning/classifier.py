@@ -16,6 +16,7 @@ from scoring.meaning.table import FindingsTable
 from scoring.meaning.weights import JudgeWeights, logits
 from scoring.patterns.marking import ideas_needed
 from scoring.patterns.reading import Reader
+from scoring.patterns.scheme import Idea
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.inference import InferenceUnavailable, load_inference_model
 from scoring.pretrained.vectors import Encoding
@@ -44,6 +45,9 @@ _MIN_ASKED_LOGIT = -2.5
 # It may take one term for another of its kind. So a term that is not named is at best doubtful, unless the
 # entailment is this strong, which is about 95%.
 _UNNAMED_TERM_LOGIT, _SURE_ENTAILMENT = -0.4, 0.75
+# Where several terms are asked for, it may take each for a denial of the others. So it is not asked about one
+# that the patterns find, which gets these log odds.
+_NAMED_TERM_LOGIT, _MAX_TERM_WORDS = 2.5, 3
 # It also lets one clause pay for a neighbouring idea. So many logits go for each unit by which the clause is
 # nearer another idea, beyond an allowance.
 _RIVAL_SLOPE, _RIVAL_ALLOWANCE = 8, 0.2
@@ -72,6 +76,8 @@ class IdeaClassifier:
         self._checks = Checks(question, reader)
         self._needed = ideas_needed(scheme)
         self._misconceptions = np.array([idea.misconception for idea in scheme.ideas], bool)
+        terms = np.array([_is_credited_term(idea) for idea in scheme.ideas], bool)
+        self._among_terms = terms & (terms.sum() > 1)
         self._authored, self._by_mention = authored(scheme), judged_by_mention(scheme)
         self._checked = self._authored if entails else ~self._by_mention
 
@@ -112,7 +118,8 @@ class IdeaClassifier:
         competing = np.where(wanted & ~self._misconceptions, by_similarity, -np.inf)
         rank = np.argsort(np.argsort(-competing, kind="stable"))
         is_candidate = (rank < self._needed + _SPARE_IDEAS) | self._misconceptions
-        table.inferred = wanted & is_candidate & (by_similarity > _MIN_ASKED_LOGIT)
+        is_named = self._among_terms & table.readings.found & ~table.denied
+        table.inferred = wanted & is_candidate & ~is_named & (by_similarity > _MIN_ASKED_LOGIT)
         contradiction = evidence.add_entailment(model, table.inferred, remember=self._remember)
         table.denied &= ~table.inferred | (contradiction > 0.5) | evidence.has_any(_CONTRADICTING_FAULTS)
         is_near = columns["all words"] >= _CONTRADICTED_RECALL
@@ -123,7 +130,7 @@ class IdeaClassifier:
         is_unnamed = (columns["unnamed term"] > 0) & (columns["entails"] < _SURE_ENTAILMENT)
         log_odds = np.where(is_unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
         mentions = by_similarity + self._authored * entailment_correction(evidence)
-        return np.where(self._by_mention, mentions, log_odds)
+        return np.select([is_named, self._by_mention], [_NAMED_TERM_LOGIT, mentions], log_odds)
 
 
 def capped_probabilities(log_odds: Floats, evidence: EvidenceTable) -> Floats:
@@ -131,3 +138,9 @@ def capped_probabilities(log_odds: Floats, evidence: EvidenceTable) -> Floats:
     for fault, most in _MAX_LOGITS.items():
         log_odds = np.where(evidence.columns[fault] > 0, np.minimum(log_odds, most), log_odds)
     return sigmoid(log_odds)
+
+
+def _is_credited_term(idea: Idea) -> bool:
+    """Whether it only names something, as "carbon dioxide" and "shiny" do."""
+    is_term = len(idea.graph.vertices) == 1 and len(idea.text.split()) <= _MAX_TERM_WORDS
+    return is_term and idea.source != "responses" and not (idea.misconception or idea.criterion)

@@ -20,6 +20,8 @@ _DRAWS = 128  # of all the ideas, in the Monte Carlo estimate of a score's chanc
 _FIRM_BELOW, _FIRM_ABOVE = 0.35, 0.9
 # The most confidence where part of the rubric was not judged, or a rung is missing.
 _PARTLY_JUDGED = 0.55
+# Held out, raters agree with a score that rests on meaning this much less often than its findings predict.
+_RATER_AGREEMENT = 0.94
 _FRAGMENT_CHARACTERS = 60
 
 
@@ -76,6 +78,7 @@ def _by_table(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> li
     if fragments := key_fragments(scheme.ideas):
         is_fragment = [len(text) < _FRAGMENT_CHARACTERS and forms_of(text) in fragments for text in typed]
         is_open |= np.array(is_fragment, bool) & (scores == scale.minimum)
+    chance = np.where(is_exact, chance, _RATER_AGREEMENT * chance)
     chance = np.where(is_open, np.minimum(chance, _PARTLY_JUDGED), chance)
     nearest = cache(scale.nearest)
     columns = (each.tolist() for each in (scores, chance, floors, ceilings, is_exact, for_a_person))

@@ -90,6 +90,20 @@ def test_with_no_scores_the_finding_gives_the_score(item, text, verdict):
     assert explanation.machine.contradicted == (idea.idea,) * (verdict == "contradicted")
 
 
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("enqueue adds to the back, dequeue removes from the front", 2),
+        ("Dequeue takes the oldest item out. Enqueue puts a new one in.", 2),
+        ("enqueue, but it is not dequeue", 1),
+        ("add and sort", 0),
+    ],
+)
+def test_one_term_of_several_is_no_denial_of_another(text, score):
+    queue = replace(RUST, prompt="What are the two operations on a queue?", rubric="enqueue and dequeue")
+    assert model_of(queue).score("rust", [text])[0].score == score
+
+
 def test_a_finding_quotes_its_own_clause_as_it_was_typed():
     text = "Showers leave the metel damp all year, and the iron reacts with oxygen."
     first, second = (
