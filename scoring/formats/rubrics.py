@@ -12,6 +12,7 @@ from scoring.formats.lines import DocumentLine, text_lines
 from scoring.formats.pictures import Picture
 from scoring.formats.scales import LEVEL, stated_scale
 from scoring.items import Scale
+from scoring.rubrics.answer_keys.gift import gift_question
 
 _LABELS = {
     "prompt": r"(?:(?:item|writing|student|test|the) )?(?:prompt|question|task|stem)",
@@ -100,6 +101,9 @@ def _cue(line: DocumentLine) -> tuple[str, str] | None:
 
 
 def _split(lines: list[DocumentLine]) -> RubricDocument:
+    typed = "\n".join("####" * line.heading + line.text for line in lines)  # GIFT's sign for feedback
+    if (gift := gift_question(typed)) and not any(map(_cue, lines)):
+        return RubricDocument(title=gift[0], prompt=gift[1], rubric=gift[2])
     cover, lines = _take_cover(lines)
     parts, title = _sections(lines)
     top = parts.pop("")

@@ -22,6 +22,17 @@ _VERDICTS = {"T": "True", "TRUE": "True", "F": "False", "FALSE": "False"}
 _NUMBER = r"-?\d+(?:\.\d+)?"
 
 
+def gift_question(text: str) -> tuple[str, str, str] | None:
+    """A whole question's title, its words with a blank for each field inside them, and its fields."""
+    text = re.sub(r"(?m)^(?://|\$CATEGORY:).*", "", text).strip()
+    if not (fields := [field[0] for field in _FIELD.finditer(text)]):
+        return None
+    titled = re.match(r"::(.*?)::", text)
+    asked = _FIELD.sub("___", text[titled.end() if titled else 0 :]).replace("####", "").strip()
+    asked = re.sub(r"^\[(?:html|markdown|moodle|plain)\]|(?:^|(?<=[.?!:]))\s*___$", "", asked)
+    return titled[1].strip() if titled else "", re.sub(r"\\([~=#{}:])", r"\1", asked), "\n".join(fields)
+
+
 def read_gift(lines: list[Line], prompt: str) -> AnswerKey | None:
     text = "\n".join(line.written for line in lines)
     starts = [0, *accumulate(len(line.written) + 1 for line in lines)]
@@ -48,6 +59,8 @@ def read_gift(lines: list[Line], prompt: str) -> AnswerKey | None:
             names = tuple(other.text for other in others if other.share == best.share)
             key.answers.append(best._replace(share=weight / sum(weights), other_names=names))
             key.unsure += [other.line for other in others if 0 < other.share < best.share]
+        if not all(field["kind"] for field in fields):
+            key.unsure = key.lines  # GIFT has one field a question, so these are several questions.
     return key
 
 

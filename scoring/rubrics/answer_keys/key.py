@@ -56,7 +56,8 @@ def score_for(draft: RubricDraft, share: float) -> float | None:
 def _add_alternatives(draft: RubricDraft, answers: list[KeyedAnswer]) -> None:
     scale = draft.item.scale
     first, *others = (answer for answer in answers if answer.share == 1)
-    whole = draft.add(first.line, MarkingPoint(text=first.text, accepted=first.other_names))
+    span = scale.maximum - scale.minimum
+    whole = draft.add(first.line, MarkingPoint(text=first.text, accepted=first.other_names, points=span))
     draft.examples.setdefault(first.text, scale.maximum)
     for answer in others:
         draft.extend(whole, "accepted", [answer.text, *answer.other_names])

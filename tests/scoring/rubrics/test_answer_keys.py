@@ -3,6 +3,7 @@
 import pytest
 
 import scoring
+from scoring.formats.rubrics import split_rubric
 from scoring.items import Item, Scale
 from scoring.patterns.rubric_ideas import rubric_scheme
 from tests.scoring.rubrics.test_conventions import NAME, TWO, item, reading
@@ -103,6 +104,7 @@ def test_a_key_that_only_looks_like_a_notation_stays_whole(prompt, key):
         "A) granite\nB) basalt\nC) chalk",
         "basalt 50%",
         "{=basalt -> dark =chalk -> pale}",
+        "Name it. {=basalt}\nName another. {=chalk}",
         "basal*",
         "/^(pillow )?basalt$/i",
         '{"answer": "basalt"}',
@@ -121,6 +123,20 @@ def test_a_notation_that_is_not_understood_is_reported(rubric):
 def test_a_response_that_is_a_term_of_a_strange_key_is_not_failed_with_confidence(rubric):
     machine = scored(NAME, rubric, 1, ["basalt"])["basalt"]
     assert machine.score or machine.doubt
+
+
+@pytest.mark.parametrize(
+    ("pasted", "title", "prompt", "rubric"),
+    [
+        ("// a\n::Rocks:: Name it. {\n=basalt\n~ice\n}", "Rocks", "Name it.", "{\n=basalt\n~ice\n}"),
+        ("Name it. {\n=basalt\n#### It is dark\n}", "", "Name it.", "{\n=basalt\n####It is dark\n}"),
+        ("Lava cools into {=basalt} at sea.", "", "Lava cools into ___ at sea.", "{=basalt}"),
+        ("Ice melts to {1:SA:=water}", "", "Ice melts to ___", "{1:SA:=water}"),
+    ],
+)
+def test_a_pasted_gift_question_is_split_into_its_parts(pasted, title, prompt, rubric):
+    document = split_rubric(pasted)
+    assert (document.title, document.prompt, document.rubric) == (title, prompt, rubric)
 
 
 def test_one_click_says_which_option_is_right():
