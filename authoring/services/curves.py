@@ -35,7 +35,7 @@ def draw_curve(claim: Claim) -> None:
         for response in given
         if response.score is not None and int(response.id) not in picked
     ]
-    # Fine-tuning at every size would take hours, so `deep` is drawn with the recipe that it builds on.
+    # Its base models would be slow at every size, so `deep` is drawn with the recipe that it builds on.
     recipe = "full" if run.recipe == "deep" else run.recipe
 
     def learn(known: Sequence[Response], unseen: Sequence[Response], progress: Progress) -> list[float]:

@@ -42,7 +42,7 @@ def time_to_retrain(retrained: Iterable[tuple[Item, str]]) -> str:
 
 
 def _is_slow(recipe: str) -> bool:
-    return recipe in RECIPE_OUTLINES and RECIPE_OUTLINES[recipe].fine_tunes
+    return recipe in RECIPE_OUTLINES and RECIPE_OUTLINES[recipe].is_deep
 
 
 def _size(item: Item) -> dict[str, int]:

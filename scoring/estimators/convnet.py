@@ -17,6 +17,9 @@ from scipy import sparse
 from scoring.arrays import Booleans, Floats, Integers, check_shapes, sigmoid
 from scoring.features.codebook import Whitening, fit_whitening
 
+MAX_SCORES = 6_000
+"""A network is fitted on no more, which bounds its time and memory."""
+
 _COMPONENTS = 128
 _FILTERS, _HIDDEN = 128, 64
 _EPOCHS = 4

@@ -32,21 +32,13 @@ class Predictor(Struct, frozen=True):
 
 
 class Estimator(Struct, frozen=True):
-    """A learner's settings. Only `fit` is required: the rest serves learners that are slow."""
+    """A learner's settings."""
 
     @abstractmethod
     def fit(self, units: Units, progress: Progress) -> Iterator[Predictor | None]:
         """A predictor for each training set in turn, or None where this estimator has nothing to add."""
 
-    def folds(self, scored: int) -> Sequence[int]:
-        """If it is too slow to fit on every fold of an item with so many scores, the folds that it is."""
-        return ()
-
-    def combine(self, fold_predictors: Sequence[Predictor]) -> Predictor:
-        """Where it limits the folds, an item's final predictor is made of theirs, and is not fitted again."""
-        raise NotImplementedError
-
-    def notice(self, scored: int, held_out: int) -> str:
+    def notice(self, scored: int) -> str:
         """What the item's report must say at its top."""
         return ""
 

@@ -15,7 +15,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from scoring.arrays import Floats, check_shapes, sigmoid
-from scoring.estimators.convnet import ConvNet, WhitenedConvNet
+from scoring.estimators.convnet import MAX_SCORES, ConvNet, WhitenedConvNet
 from scoring.estimators.gaussian_process import GaussianProcess, WeightPrior
 from scoring.estimators.hierarchical_prior import weight_priors
 from scoring.estimators.interface import Estimator, Predictor, Units
@@ -25,7 +25,6 @@ from scoring.features.rubric_features import LENGTH, RubricFeatures
 from scoring.features.text_features import TextFeatures, TextVectorizer
 from scoring.items import Progress
 
-_MAX_THRESHOLDS = 4
 # Variances: of the ordinal regression in logits, and of least squares in fractions of the scale.
 # A pair holds the value with few scores and that with many, between which `_by_scores` moves.
 _ORDINAL_SIGNAL, _ORDINAL_NOISE = (60, 35), 5
@@ -41,7 +40,7 @@ _ORDINAL_WEIGHTING, _WEIGHTING = (0.3, 1.5), (0.1, 2.3)
 _PSEUDO_LABEL_FLOOR, _PSEUDO_LABEL_POWER = 0.02, 0.7
 # The numbers of scores at which the kernel has half its signal, and its weighting half its power.
 _HALF_SIGNAL_AT, _HALF_POWER_AT = 4, 20
-_CONVNET_WEIGHT, _CONVNET_MAX_SCORES = (0, 0.6), 6_000
+_CONVNET_WEIGHT = 0, 0.6
 _MIDDLE_SHARE = 2 / 3  # of the networks' weight
 
 
@@ -148,8 +147,8 @@ class KernelTrainer:
         weight = _by_scores(_CONVNET_WEIGHT, data)
         if not weight or not (codebook := self._vectorize()[0].codebook):
             return predictor
-        encodings = [self._batch.encodings[row] for row in data.scored[:_CONVNET_MAX_SCORES]]
-        targets = _ordinal_targets(data)[:_CONVNET_MAX_SCORES]
+        encodings = [self._batch.encodings[row] for row in data.scored[:MAX_SCORES]]
+        targets = data.ordinal_targets[:MAX_SCORES]
         return replace(
             predictor,
             convnet=ConvNet.fit(codebook.pieces(each.packed for each in encodings), targets),
@@ -186,7 +185,7 @@ class _Regressions:
         relevance = np.abs(self._scored.correlations(_partial_out_length(self._data.fractions, design)))
         weights = self._kernel_weights(relevance, *_ORDINAL_WEIGHTING)
         weights *= _by_scores(_ORDINAL_NARROWING, self._data)
-        targets = _ordinal_targets(self._data)
+        targets = self._data.ordinal_targets
         slope = _slope(targets.shape[1])
         signal = _by_scores(_ORDINAL_SIGNAL, self._data)
         process, norms = self._process(weights, signal / slope**2, _ORDINAL_NOISE / slope**2)
@@ -235,13 +234,6 @@ def _by_scores(setting: tuple[float, float], data: TrainingSet) -> float:
 
 def _prior_mean(prior: WeightPrior) -> PosteriorMean:
     return PosteriorMean(False, prior.mode()[:, None], np.zeros(0), np.zeros(0), np.zeros((0, 1)))
-
-
-def _ordinal_targets(data: TrainingSet) -> Floats:
-    """Scored responses by thresholds: how far each passes each, from 0 to 1. A fine scale gets a few."""
-    count = min(len(data.batch.scale.points) - 1, _MAX_THRESHOLDS)
-    targets: Floats = np.clip(data.fractions[:, None] * count - np.arange(count), 0, 1)
-    return targets
 
 
 def _slope(thresholds: int) -> float:

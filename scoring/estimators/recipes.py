@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Union
 from msgspec.structs import asdict
 
 from scoring.errors import InputError
-from scoring.estimators.deep.estimator import FineTuning
+from scoring.estimators.deep import tuned  # noqa: F401  Stored models hold its predictor.
+from scoring.estimators.deep.estimator import DeepNetworks
 from scoring.estimators.interface import Estimator, Predictor
 from scoring.estimators.kernel_regression import KernelRegression
 from scoring.estimators.outlines import RECIPE_OUTLINES, RecipeOutline
@@ -42,7 +43,7 @@ RECIPES = {
         ),
         Recipe(
             **asdict(RECIPE_OUTLINES["deep"]),
-            estimators=(KernelRegression(), FineTuning()),
+            estimators=(KernelRegression(), DeepNetworks()),
             uses_encoder=True,
             fallback="full",
         ),

@@ -1,7 +1,8 @@
 """What estimators predict from, and what they are fitted to."""
 
+import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,16 @@ from scoring.patterns.scheme import Scheme
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.vectors import Encoding
 
+_MAX_THRESHOLDS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class BasePieces:
+    """For each text, its word pieces by each of `deep`'s base models. An item's folds share them."""
+
+    pieces: dict[str, tuple[Integers, ...]] = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -24,6 +35,7 @@ class Batch:
     findings: FindingsTable
     encoder: Encoder | None = None
     encodings: Sequence[Encoding] = ()
+    base_pieces: BasePieces = field(default_factory=BasePieces)
 
     @property
     def scale(self) -> Scale:
@@ -66,3 +78,10 @@ class TrainingSet:
     def fractions(self) -> Floats:
         """The targets of those rows, as fractions of the scale."""
         return self.batch.scale.to_fraction(self.target[self.scored])
+
+    @cached_property
+    def ordinal_targets(self) -> Floats:
+        """Those rows by thresholds: how far each passes each, from 0 to 1. A fine scale gets a few."""
+        count = min(len(self.batch.scale.points) - 1, _MAX_THRESHOLDS)
+        targets: Floats = np.clip(self.fractions[:, None] * count - np.arange(count), 0, 1)
+        return targets

@@ -27,13 +27,19 @@ class Encoding(Struct, frozen=True, eq=False, weakref=True):
     @classmethod
     def of(cls, vector: NDArray[np.float32], layers: NDArray[np.float32]) -> Self:
         """`layers` holds the word pieces' states at the last layer, and then at the middle one."""
-        packed = np.rint(layers * (127 / np.abs(layers).max(axis=2, keepdims=True))).astype(np.int8)
-        return cls(vector / np.linalg.norm(vector), *packed)
+        return cls(vector / np.linalg.norm(vector), *packed(layers))
 
     @property
     def tokens(self) -> NDArray[np.floating[Any]]:
         """A row of unit length for each word piece. An empty text has none."""
         return unit_rows(self.packed.astype(np.float32))
+
+
+def packed(states: NDArray[np.float32]) -> NDArray[np.int8]:
+    """The direction of each state, a byte to a dimension."""
+    scales = 127 / np.abs(states).max(axis=-1, keepdims=True)
+    rounded: NDArray[np.int8] = np.rint(states * scales).astype(np.int8)
+    return rounded
 
 
 def unit_rows(rows: NDArray[np.floating[Any]]) -> NDArray[np.floating[Any]]:
@@ -68,9 +74,9 @@ class VectorCache:
             return {
                 by_key[key]: Encoding(
                     np.frombuffer(vector, np.float32),
-                    *np.frombuffer(packed, np.int8).reshape(2, -1, self._dimensions),
+                    *np.frombuffer(layers, np.int8).reshape(2, -1, self._dimensions),
                 )
-                for key, vector, packed in self._database.execute(query, list(by_key))
+                for key, vector, layers in self._database.execute(query, list(by_key))
             }
         return {}
 

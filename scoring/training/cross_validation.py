@@ -48,7 +48,6 @@ class Dataset:
         *,
         max_unscored: int = 0,
         fold_count: int = FOLDS,
-        only_folds: Sequence[int] = (),
     ) -> None:
         # A fixed shuffle: the model does not depend on the order of rows, and any first rows are a sample.
         order = sorted(range(len(responses)), key=lambda at: _sort_key(responses[at]))
@@ -64,7 +63,7 @@ class Dataset:
         self.folds = np.full(len(self.responses), NO_FOLD)
         folds = assign_folds(self.human.tolist(), self.texts[: len(self.human)], fold_count)
         if len(set(folds)) > 1:
-            self.folds[: len(folds)] = np.where(np.isin(folds, only_folds or folds), folds, NO_FOLD)
+            self.folds[: len(folds)] = folds
         self.unscored_raw: Sequence[float] = ()
         """The final model's raw scores of some unscored responses, which inform the cut points."""
         self._out_of_fold: dict[int, RawPrediction] = {}

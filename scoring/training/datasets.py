@@ -1,5 +1,6 @@
 """A short-answer item's responses in training: screened and encoded once, read anew by each fold."""
 
+import dataclasses
 import threading
 from collections.abc import Sequence
 
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from scoring.arrays import Integers
 from scoring.estimators.interface import Predictor, ensemble_mean
 from scoring.estimators.recipes import Recipe
-from scoring.features.batches import Batch, TrainingSet
+from scoring.features.batches import BasePieces, Batch, TrainingSet
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.meaning.exact import digest, rulings_of
 from scoring.meaning.judge import Judge, JudgeSettings
@@ -24,7 +25,7 @@ from scoring.screening.screen import learn_screen
 from scoring.screening.screener import Screener
 from scoring.training.batching import judged_batch
 from scoring.training.cross_validation import Dataset
-from scoring.training.folds import FOLDS, fold_count
+from scoring.training.folds import fold_count
 from scoring.training.postprocessing import RawPrediction, predictions
 
 MAX_UNSCORED = 1_000
@@ -46,9 +47,7 @@ class ShortAnswerDataset(Dataset):
         entails: bool = True,
     ) -> None:
         scored = sum(response.score is not None for response in responses)
-        only = [fold for estimator in recipe.estimators for fold in estimator.folds(scored)]
-        count = FOLDS if only else fold_count(scored)
-        super().__init__(item, responses, max_unscored=MAX_UNSCORED, fold_count=count, only_folds=only)
+        super().__init__(item, responses, max_unscored=MAX_UNSCORED, fold_count=fold_count(scored))
         self._edits, self._recipe, self._encoder = edits, recipe, encoder
         self._entails = entails and scored < MANY_SCORES
         accepted = accepted_replacements(suggest(item, (), edits)) if edits else {}
@@ -58,6 +57,7 @@ class ShortAnswerDataset(Dataset):
         """By the fold left out, once its training set is made."""
         self._encodings: dict[str, Encoding] = {}
         self._encoding = threading.Lock()
+        self._base_pieces = BasePieces()
 
     def training_set(self, fold: int | None, progress: Progress = no_progress) -> TrainingSet:
         """The responses outside a fold, or all of them, read by the scheme that they alone suggest."""
@@ -96,9 +96,10 @@ class ShortAnswerDataset(Dataset):
     def _batch(self, judge: Judge, corpus: Corpus, rows: Integers, progress: Progress = no_progress) -> Batch:
         encodings = self._encoded(self._encoder, corpus, progress) if self._encoder else ()
         typed, screened = [self.texts[row] for row in rows], [self.screened[row] for row in rows]
-        return judged_batch(
+        batch = judged_batch(
             self.item, judge, judge.reader.read(corpus), self._encoder, encodings, typed, screened
         )
+        return dataclasses.replace(batch, base_pieces=self._base_pieces)
 
     def _encoded(self, encoder: Encoder, corpus: Corpus, progress: Progress) -> list[Encoding]:
         texts = [normal.as_read() for normal in corpus.texts]

@@ -72,10 +72,7 @@ class _JointTraining:
         self._datasets = list(chain(*units))
         self._notices: dict[ShortAnswerDataset, str] = {}
         self._trials: dict[ShortAnswerDataset, tuple[Trial, tuple[HeldOut, ...]]] = {}
-        # For each item and estimator, the predictors that the model will be made of, by the fold left out.
-        self._kept: dict[ShortAnswerDataset, list[dict[int | None, Predictor]]] = {
-            dataset: [{} for _ in recipe.estimators] for dataset in self._datasets
-        }
+        self._predictors: dict[ShortAnswerDataset, tuple[Predictor, ...]] = {}
 
     def run(
         self, encoder: Encoder | None, consultant: Consultant | None, progress: Progress
@@ -112,24 +109,15 @@ class _JointTraining:
         for done, (dataset, predictors) in enumerate(zip(datasets, fits, strict=True), start=1):
             if notice := sets.pop(dataset).batch.findings.notice:
                 self._notices[dataset] = notice
-            self._keep(dataset, fold, predictors)
-            if fold is not None:
-                dataset.predict_fold(fold, partial(dataset.predict, fold, [p for p in predictors if p]))
+            fitted = tuple(predictor for predictor in predictors if predictor)
+            if fold is None:
+                self._predictors[dataset] = fitted
+            else:
+                dataset.predict_fold(fold, partial(dataset.predict, fold, fitted))
             fitting(done / len(datasets), "")
 
-    def _keep(self, dataset: ShortAnswerDataset, fold: int | None, fits: Sequence[Predictor | None]) -> None:
-        for estimator, kept, fitted in zip(self._recipe.estimators, self._kept[dataset], fits, strict=True):
-            only = estimator.folds(len(dataset.human))
-            if fitted and (fold in only if only else fold is None):
-                kept[fold] = fitted
-
     def _item_model(self, dataset: ShortAnswerDataset) -> ItemModel:
-        judge = dataset.judges[None]
-        predictors = tuple(
-            kept.get(None) or estimator.combine([kept[fold] for fold in sorted(kept, key=str)])
-            for estimator, kept in zip(self._recipe.estimators, self._kept[dataset], strict=True)
-            if kept
-        )
+        judge, predictors = dataset.judges[None], self._predictors[dataset]
         unscored = np.flatnonzero(np.isnan(dataset.target))[:_UNSCORED_FOR_CUT_POINTS]
         if len(unscored) and len(dataset.human):
             dataset.unscored_raw = [each.raw for each in dataset.predict(None, predictors, unscored)]
@@ -145,9 +133,7 @@ class _JointTraining:
     def _trained_item(self, dataset: ShortAnswerDataset, model: Model) -> TrainedItem:
         scheme = model.scheme(dataset.item.id)
         trial, held_out = self._trials.get(dataset) or (None, dataset.held_out(self._datasets))
-        notices = [
-            estimator.notice(len(dataset.human), len(held_out)) for estimator in self._recipe.estimators
-        ]
+        notices = [estimator.notice(len(dataset.human)) for estimator in self._recipe.estimators]
         notices.append(self._notices.get(dataset, ""))
         if not len(dataset.human):
             notices.insert(0, _no_scores_notice(scheme))

@@ -1,7 +1,9 @@
-"""The `deep` recipe's fine-tuned encoder. Only `plan` and `estimator` may be imported without PyTorch.
+"""The `deep` recipe's networks on large pretrained encoders, which are called its base models.
 
-The network is the base model with frozen word embeddings and no dropout, and a linear layer on the mean and
-the maximum of its last states. It reads the response without padding, with spelling repaired and accepted
-alternatives replaced, and learns the raters' mean as a fraction of the scale. `plan` sets the epochs and
-the blend, and `fitting` the steps. It is stored as 16-bit safetensors, and scores without the base model.
+A base model is frozen, and run as far as its middle layer. It reads the response without padding, with
+spelling repaired and accepted alternatives replaced. A small convolutional network learns the scores from
+each base model's word pieces. On ASAP that adds more to `full` than fine-tuning a small encoder does.
+
+`tuned` and `tuned_network` score the fine-tuned models of formats 1 and 2. Only `plan`, `estimator` and
+`tuned` may be imported without PyTorch.
 """

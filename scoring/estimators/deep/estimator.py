@@ -1,82 +1,75 @@
 """The `deep` recipe's estimator. Storing and opening its predictor needs no PyTorch; predicting does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import replace
+import numpy as np
 
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Floats
+from scoring.estimators.convnet import MAX_SCORES, WhitenedConvNet
 from scoring.estimators.deep import plan
 from scoring.estimators.interface import Estimator, Predictor, Units
-from scoring.features.batches import Batch
+from scoring.features.batches import Batch, TrainingSet
 from scoring.items import Progress
-from scoring.pretrained.encoder import EncoderUnavailable
+from scoring.pretrained.encoder import EncoderIdentity, EncoderUnavailable
+from scoring.progress import in_parts, within
 
-_MAX_NETWORKS = 16
-
-
-class BaseModel(Struct, frozen=True, kw_only=True, eq=False):
-    """What fine-tuning leaves as it is in the base model. A model carries it, and so never needs the hub."""
-
-    name: str
-    config: dict[str, Any]
-    tokenizer: str
-    """As in a tokenizer.json."""
-    words: Integers
-    """The bytes of a safetensors file with the word embeddings."""
+_READING_SHARE = 0.9
 
 
-class TunedPredictor(Predictor, frozen=True, kw_only=True, eq=False, tag="tuned"):
-    base: BaseModel
-    networks: tuple[Integers, ...]
-    """For each network, the bytes of a safetensors file with the weights that were tuned."""
+class DeepPredictor(Predictor, frozen=True, kw_only=True, tag="deep"):
+    networks: tuple[tuple[EncoderIdentity, WhitenedConvNet], ...]
+    """Each with the base model whose word pieces it reads."""
     share: float
-    """Its part in the raw score, beside one other predictor."""
+    """Their part in the raw score, beside one other predictor."""
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.networks) <= _MAX_NETWORKS or not 0 < self.share < 1:
-            raise ValueError("the fine-tuned networks or their share are out of range")
+        if not self.networks or not 0 < self.share < 1:
+            raise ValueError("the deep recipe's networks or their share are out of range")
 
     @property
     def weight(self) -> float:
         return self.share / (1 - self.share)
 
     def predict(self, batch: Batch) -> Floats:
-        if not plan.has_extra():
-            raise EncoderUnavailable(f"This model was trained with the deep recipe, which {plan.NEEDS_EXTRA}")
-        from scoring.estimators.deep.network import predict
+        require_extra()
+        from scoring.estimators.deep.base import matching_bases, read
 
-        return batch.scale.from_fraction(predict(self, [text.as_read() for text in batch.corpus.texts]))
+        identities, networks = zip(*self.networks, strict=True)
+        pieces = read(matching_bases(identities), batch, range(len(batch)))
+        fractions = [network.predict(texts) for network, texts in zip(networks, pieces, strict=True)]
+        return batch.scale.from_fraction(np.mean(fractions, axis=0))
 
 
-class FineTuning(Estimator, frozen=True):
-    """A transformer encoder with a regression head, fine-tuned on the item (Devlin et al. 2019).
-
-    One network is tuned without each of two folds, and the model averages them, so no fit is only a check.
-    """
+class DeepNetworks(Estimator, frozen=True):
+    """A convolutional network on each base model's frozen word pieces (Peters, Ruder and Smith 2019)."""
 
     def fit(self, units: Units, progress: Progress) -> Iterator[Predictor | None]:
         training_sets = list(chain(*units))
-        tuned = {}
-        if chosen := [d for d in training_sets if d.fold in self.folds(len(d.scored) + d.held_out)]:
-            from scoring.estimators.deep.tuning import tune
+        reports = in_parts(progress, [1] * len(training_sets))
+        return map(_fitted, training_sets, reports)
 
-            tuned = dict(zip(chosen, tune(chosen, progress), strict=True))
-        return map(tuned.get, training_sets)
+    def notice(self, scored: int) -> str:
+        is_enough = scored >= plan.MIN_SCORES
+        return "" if is_enough else f"Trained with the full recipe: deep {plan.too_few(scored)}."
 
-    def folds(self, scored: int) -> Sequence[int]:
-        return plan.TUNED_FOLDS if scored >= plan.MIN_SCORES else ()
 
-    def combine(self, fold_predictors: Sequence[Predictor]) -> Predictor:
-        tuned = [each for each in fold_predictors if isinstance(each, TunedPredictor)]
-        return replace(tuned[0], networks=tuple(network for each in tuned for network in each.networks))
+def require_extra() -> None:
+    if not plan.has_extra():
+        raise EncoderUnavailable(f"This model was trained with the deep recipe, which {plan.NEEDS_EXTRA}")
 
-    def notice(self, scored: int, held_out: int) -> str:
-        if not self.folds(scored):
-            return f"Trained with the full recipe: fine-tuning {plan.too_few(scored)}."
-        return (
-            f"Fine-tuning is slow, so these figures come from {held_out:,} of the {scored:,} scored "
-            "responses, each held out from the model that scored it."
-        )
+
+def _fitted(data: TrainingSet, progress: Progress) -> DeepPredictor | None:
+    if (scored := len(data.scored) + data.held_out) < plan.MIN_SCORES or not len(data.scored):
+        return None
+    from scoring.estimators.deep.base import load_bases, read
+
+    progress(0, "Loading the base models")
+    bases, rows = load_bases(), data.scored[:MAX_SCORES].tolist()
+    pieces = read(bases, data.batch, rows, within(progress, 0, _READING_SHARE))
+    networks = tuple(
+        (base.identity, network)
+        for base, texts in zip(bases, pieces, strict=True)
+        if (network := WhitenedConvNet.fit(texts, data.ordinal_targets[:MAX_SCORES]))
+    )
+    return DeepPredictor(networks=networks, share=plan.share_for(scored)) if networks else None

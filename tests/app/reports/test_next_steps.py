@@ -48,7 +48,7 @@ def test_each_button_that_retrains_a_deep_model_says_what_to_expect(published, p
     Run.objects.update(recipe=recipe)
     item.edits.create(data=edit_to_data(DeletePattern(pattern="none")))
     for route, key in (("item", item.pk), ("runs", item.pk), ("project_models", item.project_id)):
-        assert ("Retraining uses the deep recipe. Fine-tuning" in page("admin", route, key)) == is_told
+        assert ("Retraining uses the deep recipe. That" in page("admin", route, key)) == is_told
 
 
 def test_retraining_all_items_says_how_long_the_deep_ones_take_together(published, page, monkeypatch):

@@ -1,4 +1,4 @@
-"""The `deep` recipe, on a tiny base model that is made here."""
+"""The `deep` recipe, on tiny base models that are made here."""
 
 import itertools
 import json
@@ -15,9 +15,11 @@ from msgspec.structs import replace
 from authoring.cli import main
 from scoring.errors import InputError
 from scoring.estimators.deep import plan
+from scoring.estimators.deep.tuned import BaseModel, TunedPredictor
 from scoring.estimators.recipes import RECIPES
 from scoring.items import Item, Response, Scale
 from scoring.patterns.edits import DecideAlternative
+from scoring.pretrained.vectors import unit_rows
 from scoring.training.model import load_model
 from scoring.training.pipeline import train
 
@@ -55,25 +57,40 @@ EDITS = {ITEM.id: [DecideAlternative(word="sun", alternative="daystar", decision
 RIGHT, WRONG = "the sun heats the water and it evaporates", "the dog found it and it sank"
 
 
+SIZES = {"hidden_size": 64, "num_attention_heads": 2, "intermediate_size": 64, "max_position_embeddings": 64}
+DEBERTA = {
+    "relative_attention": True,
+    "share_att_key": True,
+    "position_buckets": 8,
+    "norm_rel_ebd": "layer_norm",
+    "pos_att_type": ["p2c", "c2p"],
+    "initializer_range": 0.2,
+}
+
+
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
+    """A folder that holds two base models, `bert` and `deberta-v2`."""
     import torch
     from tokenizers import Tokenizer, models, pre_tokenizers, processors
-    from transformers import BertConfig, BertModel
+    from transformers import AutoConfig, AutoModel
 
     folder = tmp_path_factory.mktemp("tiny")
     words = ["[UNK]", "[CLS]", *sorted({word for response in RESPONSES for word in response.text.split()})]
     tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(words)}, "[UNK]"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     tokenizer.post_processor = processors.TemplateProcessing(single="[CLS] $A", special_tokens=[("[CLS]", 1)])
-    tokenizer.save(str(folder / "tokenizer.json"))
     torch.manual_seed(0)
-    sizes = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
-    BertModel(BertConfig(vocab_size=len(words), max_position_embeddings=64, **sizes)).save_pretrained(folder)
+    for kind, settings in {"bert": {}, "deberta-v2": DEBERTA}.items():
+        config = AutoConfig.for_model(kind, vocab_size=len(words), num_hidden_layers=2, **SIZES, **settings)
+        AutoModel.from_config(config).save_pretrained(folder / kind)
+        tokenizer.save(str(folder / kind / "tokenizer.json"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(plan.VARIABLE, str(folder))
+        patch.setenv(plan.VARIABLE, f"{folder / 'bert'}, {folder / 'deberta-v2'}")
         patch.setenv("RUBRICATE_ENCODER", "off")
         patch.setattr(plan, "cache_folder", lambda name: folder)
+        patch.setattr("scoring.estimators.deep.base._TEXTS_THAT_SHOW_THE_PACE", 100)
+        patch.setattr("scoring.training.datasets.fold_count", lambda scored: 2)
         yield folder
 
 
@@ -101,10 +118,55 @@ def networks_say(model, texts):
     return part.predictors[-1].predict(part.read(texts, None)[0]).tolist()
 
 
-def with_predictor(model, **changes):
+@pytest.fixture
+def tuned(base):
+    """A fine-tuned predictor as formats 1 and 2 stored it, and the transformer and head that it holds."""
+    import torch
+    from safetensors.torch import save
+    from transformers import AutoModel
+
+    def stored(weights):
+        return np.frombuffer(save({name: weight.half() for name, weight in weights.items()}), np.uint8)
+
+    body = AutoModel.from_pretrained(base / "bert", add_pooling_layer=False)
+    head = torch.linspace(-0.02, 0.02, 128)
+    weights = {f"body.{name}": weight for name, weight in body.named_parameters()}
+    words = weights.pop("body.embeddings.word_embeddings.weight")
+    predictor = TunedPredictor(
+        base=BaseModel(
+            name="bert",
+            config=json.loads((base / "bert" / "config.json").read_text()),
+            tokenizer=(base / "bert" / "tokenizer.json").read_text(),
+            words=stored({"words": words}),
+        ),
+        networks=(stored(weights | {"head.weight": head[None], "head.bias": torch.zeros(1)}),),
+        share=0.5,
+    )
+    return predictor, body, head
+
+
+def with_predictor(model, predictor, **changes):
     part = model.items[ITEM.id]
-    predictors = (*part.predictors[:-1], replace(part.predictors[-1], **changes))
+    predictors = (*part.predictors[:-1], replace(predictor, **changes))
     return load_model(replace(model, items={ITEM.id: replace(part, predictors=predictors)}).to_bytes())
+
+
+def ids_of(folder, text):
+    import torch
+    from tokenizers import Tokenizer
+
+    return torch.tensor([Tokenizer.from_file(str(folder / "tokenizer.json")).encode(text).ids])
+
+
+@pytest.mark.parametrize(("at", "kind"), [(0, "bert"), (1, "deberta-v2")])
+def test_a_base_model_gives_the_middle_layer_of_the_whole_transformer(base, at, kind):
+    from transformers import AutoModel
+
+    from scoring.estimators.deep.base import load_bases
+
+    whole = AutoModel.from_pretrained(base / kind)(ids_of(base / kind, RIGHT), output_hidden_states=True)
+    expected = unit_rows(whole.hidden_states[1][0, 1:].detach().numpy())
+    assert unit_rows(load_bases()[at].pieces(RIGHT).astype(float)) == pytest.approx(expected, abs=0.02)
 
 
 def test_the_networks_learn_and_have_their_share_of_the_score(model):
@@ -118,10 +180,8 @@ def test_the_networks_learn_and_have_their_share_of_the_score(model):
     assert explanation.ideas[0].spans
 
 
-def test_the_report_says_how_many_were_held_out(run):
-    trained = run[0].items[ITEM.id]
-    assert len(trained.held_out) == 128
-    assert "128 of the 320 scored responses" in trained.notices[0]
+def test_every_scored_response_is_held_out(run):
+    assert len(run[0].items[ITEM.id].held_out) == len(RESPONSES)
 
 
 def test_a_held_out_score_owes_nothing_to_its_own_fold(run):
@@ -157,35 +217,50 @@ def test_the_networks_read_alternatives_and_repairs(model, typed):
     assert networks_say(model, [f"the {typed}"]) == networks_say(model, [RIGHT])
 
 
-def test_a_stored_model_holds_safetensors_and_needs_no_base(model, monkeypatch):
-    from safetensors.numpy import load
+def test_a_stored_model_scores_with_the_same_base_models_wherever_they_are(
+    model, base, tmp_path, monkeypatch
+):
+    expected = model.score(ITEM.id, [RIGHT, WRONG])
+    copy = shutil.copytree(base / "bert", tmp_path / "copy")
+    monkeypatch.setenv(plan.VARIABLE, f"{base / 'deberta-v2'},{copy}")
+    assert load_model(model.to_bytes()).score(ITEM.id, [RIGHT, WRONG]) == expected
 
-    monkeypatch.setenv(plan.VARIABLE, "/nowhere")
+
+def test_without_one_of_its_base_models_it_opens_and_scoring_names_that_one(model, base, monkeypatch):
+    monkeypatch.setenv(plan.VARIABLE, str(base / "bert"))
     opened = load_model(model.to_bytes())
-    assert opened.score(ITEM.id, [RIGHT, WRONG]) == model.score(ITEM.id, [RIGHT, WRONG])
-    networks = opened.items[ITEM.id].predictors[-1].networks
-    assert [load(network.tobytes())["head.weight"].shape for network in networks] == [(1, 128)] * 2
+    with pytest.raises(InputError, match=r"another base model \(deberta-v2"):
+        opened.score(ITEM.id, [RIGHT])
+
+
+def test_a_fine_tuned_model_still_scores_and_needs_no_base(model, base, tuned, monkeypatch):
+    predictor, body, head = tuned
+    states = body(ids_of(base / "bert", RIGHT)).last_hidden_state[0]
+    fraction = (head[:64] @ states.mean(0) + head[64:] @ states.amax(0)).item()
+    monkeypatch.setenv(plan.VARIABLE, "/nowhere")
+    assert 0 < fraction < 1
+    assert networks_say(with_predictor(model, predictor), [RIGHT]) == pytest.approx([2 * fraction], abs=0.005)
 
 
 @pytest.mark.parametrize(
     "settings",
     [{"model_type": "llama"}, {"hidden_size": 2**20}, {"num_hidden_layers": 10**9}, {"vocab_size": 3}],
 )
-def test_settings_that_do_not_fit_the_weights_are_refused(model, settings):
-    base = model.items[ITEM.id].predictors[-1].base
+def test_settings_that_do_not_fit_fine_tuned_weights_are_refused(model, tuned, settings):
+    base = tuned[0].base
     with pytest.raises(InputError, match="damaged"):
-        with_predictor(model, base=replace(base, config=base.config | settings)).score(ITEM.id, [RIGHT])
+        with_predictor(model, tuned[0], base=replace(base, config=base.config | settings))
 
 
-def test_weights_that_are_not_safetensors_are_refused(model):
+def test_fine_tuned_weights_that_are_not_safetensors_are_refused(model, tuned):
     with pytest.raises(InputError, match="damaged"):
-        with_predictor(model, networks=(np.arange(99, dtype=np.uint8),)).score(ITEM.id, [RIGHT])
+        with_predictor(model, tuned[0], networks=(np.arange(99, dtype=np.uint8),))
 
 
-def test_no_setting_that_could_name_code_reaches_transformers(model):
-    from scoring.estimators.deep.network import own_settings
+def test_no_setting_that_could_name_code_reaches_transformers(tuned):
+    from scoring.estimators.deep.transformer import own_settings
 
-    config = model.items[ITEM.id].predictors[-1].base.config
+    config = own_settings(tuned[0].base.config)
     names = ("auto_map", "attn_implementation", "_attn_implementation_internal", "quantization_config")
     assert own_settings(config | dict.fromkeys(names, "some/code")) == config
 
@@ -199,7 +274,7 @@ def test_no_setting_that_could_name_code_reaches_transformers(model):
     ],
 )
 def test_a_base_model_that_will_not_do_is_named(base, tmp_path, monkeypatch, file, content, message):
-    folder = shutil.copytree(base, tmp_path / "mine")
+    folder = shutil.copytree(base / "bert", tmp_path / "mine")
     (folder / file).write_text(content) if content else (folder / file).unlink()
     monkeypatch.setenv(plan.VARIABLE, str(folder))
     with pytest.raises(InputError, match=f"The base model mine .*{message}"):
@@ -207,26 +282,29 @@ def test_a_base_model_that_will_not_do_is_named(base, tmp_path, monkeypatch, fil
 
 
 def test_progress_only_rises(run):
-    shares, activities = zip(*run[1], strict=True)
+    shares = [share for share, _ in run[1]]
     assert all(later >= earlier - 1e-9 for earlier, later in itertools.pairwise(shares))
-    assert "Fine-tuning the encoder" in activities
+    assert shares[-1] == 1
 
 
-def test_cancelling_stops_the_networks(base, monkeypatch):
+def test_cancelling_stops_the_reading_at_the_next_few_responses(model):
+    from scoring.estimators.deep.base import load_bases, read
+
     def cancel(share, activity):
-        if activity.startswith("Fine-tuning"):
+        if share:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("scoring.estimators.deep.tuning.fit", lambda *arguments, seed: itertools.repeat(0.0))
+    batch = model.items[ITEM.id].read([response.text for response in RESPONSES[:100]], None)[0]
     threads = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
-        train([ITEM], RESPONSES, recipe="deep", progress=cancel)
+        read(load_bases(), batch, range(len(batch)), cancel)
+    assert 0 < len(batch.base_pieces.pieces) < 50
     assert set(threading.enumerate()) <= threads
 
 
 def test_the_forecast_goes_by_the_pace_of_the_last_run(run, base):
-    [file] = base.glob("pace-*")
-    file.write_text(str(480 / plan.work(1000, 200_000)))
+    [file] = base.glob("reading-pace-*")
+    file.write_text(str(460 / plan.work(1000, 200_000)))
     assert RECIPES["deep"].forecast(1000, 200_000) == "It will take about 10 minutes for this item."
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from scoring.estimators.deep.plan import DEFAULT_BASE
+from scoring.estimators.deep.plan import DEFAULT_BASES
 from scoring.pretrained import encoder, hub, inference
 
 
@@ -22,7 +22,7 @@ def revision_asked(monkeypatch, tmp_path):
     return fetch
 
 
-@pytest.mark.parametrize("model", [encoder.HUB_NAME, inference.HUB_NAME, DEFAULT_BASE])
+@pytest.mark.parametrize("model", [encoder.HUB_NAME, inference.HUB_NAME, *DEFAULT_BASES])
 def test_each_default_model_is_fetched_at_a_commit(revision_asked, model):
     assert len(bytes.fromhex(revision_asked(model))) == 20
 
