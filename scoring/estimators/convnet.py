@@ -8,15 +8,16 @@ errs in other ways than the kernel does, so their blend is better than either. I
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 from scipy import sparse
 
 from scoring.arrays import Booleans, Floats, Integers, check_shapes, sigmoid
 from scoring.features.codebook import Whitening, fit_whitening
 
+SEEDS = 3
 MAX_SCORES = 6_000
 """A network is fitted on no more, which bounds its time and memory."""
 
@@ -60,9 +61,9 @@ class ConvNet(Struct, frozen=True):
             check_shapes((layer.output, (size, logits)))
 
     @classmethod
-    def fit(cls, texts: Iterable[Floats], targets: Floats) -> Self:
+    def fit(cls, texts: Iterable[Floats], targets: Floats, seed: int = 0) -> Self:
         """Adam (Kingma and Ba 2015) on log loss, from each response's pieces and its ordinal targets."""
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(seed)
         texts, targets = [with_positions(text[:_MAX_PIECES]) for text in texts], targets.astype(np.float32)
         parts = len(texts) // _BATCH + 1
         batches = [
@@ -99,19 +100,23 @@ class ConvNet(Struct, frozen=True):
         return found if self.positions is None else found + _positions(len(pieces)) @ self.positions
 
 
-class WhitenedConvNet(Struct, frozen=True):
-    """A network on one layer of an encoder, with that layer's whitening. It reads packed word pieces."""
+class ConvNetEnsemble(Struct, frozen=True):
+    """Networks that differ in their seeds, on one layer of an encoder. They read packed word pieces."""
 
     whitening: Whitening
-    network: ConvNet
+    networks: Annotated[tuple[ConvNet, ...], Meta(min_length=1)]
 
     @classmethod
-    def fit(cls, texts: Sequence[Integers], targets: Floats) -> Self | None:
-        whitening = fit_whitening(texts, _COMPONENTS)
-        return cls(whitening, ConvNet.fit(whitening.pieces(texts), targets)) if whitening else None
+    def fit(cls, texts: Sequence[Integers], targets: Floats, seeds: int = SEEDS) -> Self | None:
+        if not (whitening := fit_whitening(texts, _COMPONENTS)):
+            return None
+        pieces = list(whitening.pieces(texts))
+        return cls(whitening, tuple(ConvNet.fit(pieces, targets, seed) for seed in range(seeds)))
 
     def predict(self, texts: Iterable[Integers]) -> Floats:
-        return self.network.predict(self.whitening.pieces(texts))
+        pieces = list(self.whitening.pieces(texts))
+        mean: Floats = np.mean([network.predict(pieces) for network in self.networks], axis=0)
+        return mean
 
 
 class Backpropagation:

@@ -2,8 +2,8 @@
 
 It averages two regressions. The first is ordinal, and weights the kernel's columns by their correlation with
 the score. The second is least squares, and weights them by their importance to the first. With hundreds of
-scores, the kernels narrow, and two small convolutional networks are blended in: one on the encoder's last
-layer, and one on its middle layer.
+scores, the kernels narrow, and small convolutional networks are blended in, on the encoder's last and
+middle layers.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from scoring.arrays import Floats, check_shapes, sigmoid
-from scoring.estimators.convnet import MAX_SCORES, ConvNet, WhitenedConvNet
+from scoring.estimators.convnet import MAX_SCORES, SEEDS, ConvNet, ConvNetEnsemble
 from scoring.estimators.gaussian_process import GaussianProcess, WeightPrior
 from scoring.estimators.hierarchical_prior import weight_priors
 from scoring.estimators.interface import Estimator, Predictor, Units
@@ -71,10 +71,10 @@ class KernelPredictor(Predictor, frozen=True, kw_only=True, tag="full"):
     landmarks: Landmarks | None = None
     """None, with the vectorizer, where nothing was scored."""
     convnet: ConvNet | None = field(default=None, name="cues")
-    middle_convnet: WhitenedConvNet | None = None
+    middle_convnets: ConvNetEnsemble | None = None
     """Models of formats 1 and 2 have none."""
     convnet_weight: float = field(default=0.0, name="cue_share")
-    """Of the two together."""
+    """Of all the networks together."""
 
     def __post_init__(self) -> None:
         if self.landmarks and not (
@@ -87,8 +87,8 @@ class KernelPredictor(Predictor, frozen=True, kw_only=True, tag="full"):
         fractions = self.regress(self.rubric_features.transform(batch), text, np.float64)
         if self.convnet and self.vectorizer and (codebook := self.vectorizer.codebook):
             by_network = self.convnet.predict(codebook.pieces(each.packed for each in batch.encodings))
-            if self.middle_convnet:
-                by_middle = self.middle_convnet.predict(each.middle for each in batch.encodings)
+            if self.middle_convnets:
+                by_middle = self.middle_convnets.predict(each.middle for each in batch.encodings)
                 by_network += _MIDDLE_SHARE * (by_middle - by_network)
             fractions += self.convnet_weight * (by_network - fractions)
         return batch.scale.from_fraction(fractions)
@@ -149,10 +149,12 @@ class KernelTrainer:
             return predictor
         encodings = [self._batch.encodings[row] for row in data.scored[:MAX_SCORES]]
         targets = data.ordinal_targets[:MAX_SCORES]
+        # To save time a fold fits one, so held-out correlations understate the model by about .002.
+        seeds = SEEDS if data.fold is None else 1
         return replace(
             predictor,
             convnet=ConvNet.fit(codebook.pieces(each.packed for each in encodings), targets),
-            middle_convnet=WhitenedConvNet.fit([each.middle for each in encodings], targets),
+            middle_convnets=ConvNetEnsemble.fit([each.middle for each in encodings], targets, seeds),
             convnet_weight=weight,
         )
 

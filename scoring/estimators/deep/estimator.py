@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from scoring.arrays import Floats
-from scoring.estimators.convnet import MAX_SCORES, WhitenedConvNet
+from scoring.estimators.convnet import MAX_SCORES, ConvNetEnsemble
 from scoring.estimators.deep import plan
 from scoring.estimators.interface import Estimator, Predictor, Units
 from scoring.features.batches import Batch, TrainingSet
@@ -18,7 +18,7 @@ _READING_SHARE = 0.9
 
 
 class DeepPredictor(Predictor, frozen=True, kw_only=True, tag="deep"):
-    networks: tuple[tuple[EncoderIdentity, WhitenedConvNet], ...]
+    networks: tuple[tuple[EncoderIdentity, ConvNetEnsemble], ...]
     """Each with the base model whose word pieces it reads."""
     share: float
     """Their part in the raw score, beside one other predictor."""
@@ -42,7 +42,7 @@ class DeepPredictor(Predictor, frozen=True, kw_only=True, tag="deep"):
 
 
 class DeepNetworks(Estimator, frozen=True):
-    """A convolutional network on each base model's frozen word pieces (Peters, Ruder and Smith 2019)."""
+    """Convolutional networks on each base model's frozen word pieces (Peters, Ruder and Smith 2019)."""
 
     def fit(self, units: Units, progress: Progress) -> Iterator[Predictor | None]:
         training_sets = list(chain(*units))
@@ -70,6 +70,6 @@ def _fitted(data: TrainingSet, progress: Progress) -> DeepPredictor | None:
     networks = tuple(
         (base.identity, network)
         for base, texts in zip(bases, pieces, strict=True)
-        if (network := WhitenedConvNet.fit(texts, data.ordinal_targets[:MAX_SCORES]))
+        if (network := ConvNetEnsemble.fit(texts, data.ordinal_targets[:MAX_SCORES]))
     )
     return DeepPredictor(networks=networks, share=plan.share_for(scored)) if networks else None

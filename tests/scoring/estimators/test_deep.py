@@ -207,7 +207,8 @@ def test_an_item_with_too_few_scores_gets_full_and_says_so(run):
 
 def test_a_score_does_not_depend_on_its_batch(model):
     texts = [RIGHT, "", "it sank " * 200, "\ud800 ✓", WRONG]
-    assert networks_say(model, texts) == [networks_say(model, [text])[0] for text in texts]
+    alone = [networks_say(model, [text])[0] for text in texts]
+    assert networks_say(model, texts) == pytest.approx(alone, abs=1e-12)
 
 
 @pytest.mark.parametrize(

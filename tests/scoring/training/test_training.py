@@ -144,7 +144,7 @@ def test_the_barest_data_still_gives_scores_on_the_scale(recipe, rows):
         assert np.isfinite(machine.raw_score)
 
 
-def test_with_enough_scores_two_networks_are_fitted_and_stored(monkeypatch):
+def test_with_enough_scores_networks_are_fitted_and_stored(monkeypatch):
     encoder_or_skip()
     # First, since the shared model is trained on first use and must not see the patches.
     without_network = raw_scores(trained().model, TEXTS)
@@ -153,7 +153,8 @@ def test_with_enough_scores_two_networks_are_fitted_and_stored(monkeypatch):
     model = load_model(model_of(LEARNED).to_bytes())
     assert np.corrcoef(HUMAN, raw_scores(model, TEXTS))[0, 1] > 0.7
     assert raw_scores(model, TEXTS) != without_network
-    assert model.items[ITEM.id].predictors[0].middle_convnet
+    first, second, _ = model.items[ITEM.id].predictors[0].middle_convnets.networks
+    assert not np.allclose(first.filters, second.filters)
     assert model.score(ITEM.id, TEXTS[:5]) == [model.score(ITEM.id, [text])[0] for text in TEXTS[:5]]
 
 
