@@ -42,9 +42,12 @@ _PATTERN_MARGIN = 0.2  # in logits, by which the patterns' own verdict stands wh
 # The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
 _SPARE_IDEAS = 1
 _MIN_ASKED_LOGIT = -2.5
+_SURE_ENTAILMENT = 0.75  # about 95%
 # It may take one term for another of its kind. So a term that is not named is at best doubtful, unless the
-# entailment is this strong, which is about 95%.
-_UNNAMED_TERM_LOGIT, _SURE_ENTAILMENT = -0.4, 0.75
+# model is sure and no lookalike has misled it.
+_UNNAMED_TERM_LOGIT = -0.4
+# In a longer response than this, whose entailment is sure, an "or" explains and is no second guess.
+_MAX_GUESS_WORDS = 7
 # Where several terms are asked for, it may take each for a denial of the others. So it is not asked about one
 # that the patterns find, which gets these log odds.
 _NAMED_TERM_LOGIT, _MAX_TERM_WORDS = 2.5, 3
@@ -121,13 +124,16 @@ class IdeaClassifier:
         is_named = self._among_terms & table.readings.found & ~table.denied
         table.inferred = wanted & is_candidate & ~is_named & (by_similarity > _MIN_ASKED_LOGIT)
         contradiction = evidence.add_entailment(model, table.inferred, remember=self._remember)
+        is_sure = columns["entails"] >= _SURE_ENTAILMENT
+        evidence.withdraw("hedge", is_sure & (evidence.word_counts > _MAX_GUESS_WORDS))
         table.denied &= ~table.inferred | (contradiction > 0.5) | evidence.has_any(_CONTRADICTING_FAULTS)
         is_near = columns["all words"] >= _CONTRADICTED_RECALL
         table.denied |= is_near & (contradiction >= _CONTRADICTED_PROBABILITY)
         log_odds = logits(self._weights.entailment, columns)
         rivalry = (columns["nearer another idea"] - _RIVAL_ALLOWANCE).clip(0)
         log_odds -= columns["own mark"] * _RIVAL_SLOPE * rivalry
-        is_unnamed = (columns["unnamed term"] > 0) & (columns["entails"] < _SURE_ENTAILMENT)
+        is_unnamed = columns["unnamed term"] > 0
+        is_unnamed &= ~is_sure | evidence.has_lookalike(is_unnamed & is_sure)
         log_odds = np.where(is_unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
         mentions = by_similarity + self._authored * entailment_correction(evidence)
         return np.select([is_named, self._by_mention], [_NAMED_TERM_LOGIT, mentions], log_odds)

@@ -17,6 +17,7 @@ Models store their weights under these names. Beside the measures of `similarity
 """
 
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from functools import cache, lru_cache
 
 import numpy as np
@@ -36,6 +37,7 @@ from scoring.pretrained.vectors import Encoding
 _USUAL_WORDS, _LONGEST_WORDS = 10, 27
 _USUAL_RECALL, _USUAL_MARGIN = 0.6, 0.2  # these centre a recall, and scale a difference of cosines
 _LOG_ODDS_SCALE = 4  # brings them to the size of the other features, which share their penalty
+_LOOKALIKE_RATIO = 0.75
 _NOT_ASKED = (-6.0, -4.0)  # the log odds of entailment and contradiction between unrelated texts
 
 
@@ -110,6 +112,21 @@ class EvidenceTable:
 
     def has_any(self, faults: Sequence[checks.Fault]) -> Booleans:
         found: Booleans = np.any([self.columns[fault] > 0 for fault in faults], axis=0)
+        return found
+
+    def withdraw(self, fault: checks.Fault, pairs: Booleans) -> None:
+        for row, at in np.argwhere(pairs & (self.columns[fault] > 0)).tolist():
+            self.columns[fault][row, at] = 0
+            if self.faults[row, at].fault == fault:
+                del self.faults[row, at]
+
+    def has_lookalike(self, wanted: Booleans) -> Booleans:
+        """Whether a word is spelt much like one of the idea's, as "nitrite" is like "nitrate"."""
+        found = np.zeros_like(wanted)
+        for row, at in np.argwhere(wanted).tolist():
+            own = {word.head for word in self._ideas[at].words if not word.function}
+            others = set(self._readings.corpus.texts[row].words) - own
+            found[row, at] = any(get_close_matches(word, others, 1, _LOOKALIKE_RATIO) for word in own)
         return found
 
     def add_entailment(self, model: InferenceModel, wanted: Booleans, *, remember: bool) -> Floats:

@@ -58,6 +58,12 @@ def findings(model, text):
         (OWLS, "Owls are hunted by voles.", "contradicted"),
         (ORGAN, "The liver, not the stomach.", "stated"),
         (ORGAN, "the gall bladder", "absent"),
+        (CORK, "It is less dense than the water, whether it is a big or small log.", "stated"),
+        (
+            replace(ORGAN, prompt="What kind of change gives out heat?", rubric="exergonic"),
+            "endergonic",
+            "contradicted",
+        ),
         (replace(ORGAN, prompt="What do seedlings bend toward?", rubric="light"), "sunshine", "stated"),
         (
             replace(ORGAN, prompt="Why wrap ice in wool?", rubric="Wool is an insulator."),
