@@ -135,7 +135,7 @@ class IdeaClassifier:
         is_unnamed = columns["unnamed term"] > 0
         is_unnamed &= ~is_sure | evidence.has_lookalike(is_unnamed & is_sure)
         log_odds = np.where(is_unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
-        mentions = by_similarity + self._authored * entailment_correction(evidence)
+        mentions = by_similarity + self._authored * entailment_correction(table.readings.scheme, evidence)
         return np.select([is_named, self._by_mention], [_NAMED_TERM_LOGIT, mentions], log_odds)
 
 

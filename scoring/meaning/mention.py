@@ -19,7 +19,9 @@ _SLOPE, _THRESHOLD = 18, 0.535
 # The mean gains this times the log of the response's length over a usual one.
 _LENGTH_WEIGHT, _USUAL_WORDS = 0.04, 33
 # The correction's weights on the evidence, in logits.
-_CORRECTION = {"intercept": 0.3, "entails": 1, "nearer another idea": -5}
+_CORRECTION = {"entails": 1, "nearer another idea": -5}
+# Where other valid points count too, a near miss is likely to be one of them.
+_OPEN_ENDED_LOGIT = 0.8
 
 
 def judged_by_mention(scheme: Scheme) -> Booleans:
@@ -43,6 +45,6 @@ def mention_log_odds(evidence: EvidenceTable) -> Floats:
     return log_odds
 
 
-def entailment_correction(evidence: EvidenceTable) -> Floats:
+def entailment_correction(scheme: Scheme, evidence: EvidenceTable) -> Floats:
     """What is added to those log odds once the inference model has read the response."""
-    return logits(_CORRECTION, evidence.columns)
+    return logits(_CORRECTION, evidence.columns) + _OPEN_ENDED_LOGIT * scheme.open_ended

@@ -58,6 +58,7 @@ def rubric_scheme(item: Item, corrections: Corrections = ()) -> Scheme:
         marking=marking,
         rules=tuple(_rule(cap, ideas) for cap in parsed.score_caps),
         examples=tuple(Example(*example) for example in parsed.examples),
+        open_ended=parsed.open_ended,
         unread=(*parsed.unread, *(point.text for point in parsed.marking_points[MAX_IDEAS:])),
     )
 

@@ -248,6 +248,8 @@ class Scheme(Struct, frozen=True, kw_only=True):
     examples: tuple[Example, ...] = ()
     unread: tuple[str, ...] = ()
     """Lines of the rubric that could not be read."""
+    open_ended: bool = False
+    """Whether the rubric says that other valid points count too."""
     vocabulary: tuple[str, ...] = ()
     """The item's own words, likeliest first, toward which spelling is repaired."""
     terms: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """What a rubric says, as plain texts and numbers."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -7,6 +8,12 @@ from msgspec import Struct
 ChosenPart = Literal["idea", "accepted", "rejected", "ignored", "criterion", "note"]
 """What a person may say that a line is."""
 Part = ChosenPart | Literal["misconception", "cap", "example", "heading", "level", "unread"]
+
+_OTHERS_COUNT = re.compile(
+    r"(?i)(?<!\bno )(?<!\bnot accept )(?<!\breject )"
+    r"\bother (?:acceptable|valid|reasonable|correct|suitable|sensible) "
+    r"\w+\.?\s*(?:$|\(|(?:are|is) (?:also )?(?:accept|allow|possible))|(?-i:\bAVP\b)"
+)
 Corrections = tuple[tuple[str, ChosenPart], ...]
 """Lines, each with the part that a person gave it."""
 
@@ -82,6 +89,10 @@ class ParsedRubric(Struct, frozen=True, kw_only=True):
     examples: tuple[tuple[str, float], ...] = ()
     """Whole answers, with their scores."""
     lines: tuple[ParsedLine, ...] = ()
+
+    @property
+    def open_ended(self) -> bool:
+        return any(_OTHERS_COUNT.search(line.text) for line in self.lines)
 
     @property
     def unread(self) -> tuple[str, ...]:

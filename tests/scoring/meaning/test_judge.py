@@ -274,3 +274,26 @@ def test_firm_findings_do_not_bind_a_teacher_who_marks_by_degrees():
     item = replace(CORK, scale=Scale(0, 5))
     graded = [replace(each, score=4.0 if each.score else 3.0) for each in scored(RIGHT, WRONG)]
     assert scoring.train([item], graded).items["cork"].model.score("cork", OPPOSITES[:1])[0].score >= 3
+
+
+@pytest.mark.parametrize(
+    ("last_line", "is_open"),
+    [
+        ("- Other acceptable responses.", True),
+        ("Accept any other valid point", True),
+        ("- AVP", True),
+        ("Other reasonable answers are also acceptable.", True),
+        ("No other acceptable answers.", False),
+        ("Other acceptable answers: wind", False),
+        ("", False),
+    ],
+)
+def test_an_open_ended_list_is_judged_more_kindly(last_line, is_open):
+    points = "Any three from:\n- Paint the gate.\n- Oil the hinges.\n- Keep it dry.\n- Coat it with zinc.\n"
+    closed = Item(id="rust", scale=Scale(0, 3), prompt="How can a gate be kept from rusting?", rubric=points)
+    before, after = (
+        findings(model_of(item), "Put varnish on the gate.")[0].probability
+        for item in (closed, replace(closed, rubric=points + last_line))
+    )
+    assert scoring.suggest(replace(closed, rubric=points + last_line)).open_ended == is_open
+    assert after > before or not is_open
