@@ -8,10 +8,11 @@ import threading
 from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from django.db.models import QuerySet
 from msgspec.structs import replace
 
@@ -34,6 +35,8 @@ EARLIER = 120
 """So many of the item's latest scores from other classes teach the suggestions too."""
 
 _KEPT = 16
+# Each mark on an idea makes a new reading. Those kept hold so many characters, in some 250 MB.
+_KEPT_CHARACTERS = 1_000_000
 # While a colleague grades another class, a reading is kept until this share of the earlier scores differs.
 _MOST_STALE = 0.2
 # After an edit most findings are known already, so the full reading is worth a short wait.
@@ -49,7 +52,7 @@ class _Sources(NamedTuple):
     earlier: tuple[items.Response, ...]
 
 
-_full: LRUCache[_Sources, "Future[Classroom]"] = LRUCache(_KEPT)
+_full: LRUCache[_Sources, tuple["Future[Classroom]", int]] = LRUCache(_KEPT_CHARACTERS, itemgetter(1))
 _lock = threading.Lock()
 # Two pages that open the same class at once would each read it.
 _opening = [threading.Lock() for _ in range(16)]
@@ -83,7 +86,7 @@ def reading_of(pile: Pile, around: int | None = None) -> PileReading | None:
         return None
     sources = _sources(pile.item, batch)
     with _lock:
-        known = any(each[:2] == sources[:2] and future.done() for each, future in _full.items())
+        known = any(each[:2] == sources[:2] and future.done() for each, (future, _) in _full.items())
     if known:
         wait([_start(sources)], _SECONDS_AFTER_AN_EDIT)
     else:
@@ -176,8 +179,14 @@ def _sources(item: Item, batch: dict[str, Response]) -> _Sources:
 def _start(sources: _Sources) -> "Future[Classroom]":
     with _lock:
         if sources not in _full:
-            _full[sources] = in_thread(partial(_full_reading, sources))
-        return _full[sources]
+            _full[sources] = in_thread(partial(_full_reading, sources)), _room(sources)
+        return _full[sources][0]
+
+
+def _room(sources: _Sources) -> int:
+    """A small reading still takes its share, and the largest leaves room for the next question's."""
+    characters = sum(len(each.text) for each in (*sources.responses, *sources.earlier))
+    return min(max(characters, _KEPT_CHARACTERS // _KEPT), _KEPT_CHARACTERS // 4)
 
 
 def _full_reading(sources: _Sources) -> "Classroom":
@@ -191,12 +200,12 @@ def _full_reading(sources: _Sources) -> "Classroom":
 
 def _quick_reading(item: Item, sources: _Sources) -> "Classroom":
     with _opening[item.pk % len(_opening)]:
-        return _kept_quick_reading(sources)
+        return _kept_quick_reading(sources)[0]
 
 
-@lru_cache(maxsize=_KEPT)
-def _kept_quick_reading(sources: _Sources) -> "Classroom":
-    return _read(sources, entailment=False)
+@cached(LRUCache(_KEPT_CHARACTERS, itemgetter(1)), lock=threading.Lock())
+def _kept_quick_reading(sources: _Sources) -> tuple["Classroom", int]:
+    return _read(sources, entailment=False), _room(sources)
 
 
 def _read(sources: _Sources, *, entailment: bool) -> "Classroom":
