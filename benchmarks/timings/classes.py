@@ -198,6 +198,7 @@ def practise(scene: Scene, link: str, text: str) -> None:
 
 
 def _grade_the_rest(scene: Scene) -> None:
+    """With no findings stored, as if by a file, so that handing back must work the reasons out."""
     left = list(handed_in(scene.quiz).filter(UNGRADED))
     give_score(responses=left, score=4, source="grading", actor=scene.user)
 

@@ -12,7 +12,7 @@ from authoring.models.practice import PracticeLink
 from authoring.services.imports.undo import undo_import
 from benchmarks.harness.site import wait_for, wait_for_jobs
 from benchmarks.timings import classes, library
-from benchmarks.timings.inputs import PAIRS, write_rows
+from benchmarks.timings.inputs import PAIRS, RESPONSES, write_rows
 from benchmarks.timings.scene import LONGEST_JOB, VISITS, Scene, Timing, expect
 from scoring.formats.pairs import read_pairs
 
@@ -99,12 +99,13 @@ def _editing(scene: Scene, step: str, item: Item, texts: list[str]) -> Iterator[
 def training(scene: Scene) -> Iterator[Timing]:
     step, item = "Train", scene.item
     by_page = _as_job(lambda: scene.page(reverse("train", args=[item.pk]), {}))
+    by_api = _as_job(lambda: scene.api(f"items/{item.pk}/runs", {}))
     yield scene.visits(step, "page", by_page, range(1))
-    yield scene.visits(
-        f"{step} again", "API", _as_job(lambda: scene.api(f"items/{item.pk}/runs", {})), range(1)
-    )
     yield scene.command(step, "train items.csv scored.csv --out models")
-    yield scene.library(step, library.train)
+    # The API queues the page's job, and the command calls the library. At the larger size each takes long.
+    if scene.scored.row_count == RESPONSES:
+        yield scene.visits(f"{step} again", "API", by_api, range(1))
+        yield scene.library(step, library.train)
 
 
 def report(scene: Scene) -> Iterator[Timing]:
@@ -171,7 +172,17 @@ def exporting(scene: Scene) -> Iterator[Timing]:
 
 
 def paraphrasing(scene: Scene) -> Iterator[Timing]:
-    step, pairs = "Assess a paraphrase", read_pairs(scene.folder / "pairs.csv", scored=False).pairs
+    line, pairs = (
+        "paraphrase pairs.csv --out out.csv",
+        read_pairs(scene.folder / "pairs.csv", scored=False).pairs,
+    )
+    yield scene.command("Assess a file of paraphrases", line)
+    if len(pairs) > PAIRS:
+        return  # The rest has no size.
+    with tempfile.TemporaryDirectory() as cache:
+        Path(cache, "hub").symlink_to(scene.cache / "hub")
+        yield scene.command("The same on a new machine, downloads aside", line, RUBRICATE_CACHE=cache)
+    step = "Assess a paraphrase"
     links: dict[str, str] = {}
     for source in dict.fromkeys(pair.source for pair in pairs):
         fields = {"kind": Item.Kind.PARAPHRASE, "stimulus": source, "min_score": 1, "max_score": 6}
@@ -191,12 +202,6 @@ def paraphrasing(scene: Scene) -> Iterator[Timing]:
     bodies = [{"source": pair.source, "response": pair.response} for pair in pairs]
     yield scene.visits(step, "API", lambda body: scene.api("paraphrases", body), bodies)
     yield scene.library(step, library.paraphrase)
-    line = "paraphrase pairs.csv --out out.csv"
-    yield scene.command("Assess a file of paraphrases", line)
-    if len(pairs) == PAIRS:
-        with tempfile.TemporaryDirectory() as cache:
-            Path(cache, "hub").symlink_to(scene.cache / "hub")
-            yield scene.command("The same on a new machine, downloads aside", line, RUBRICATE_CACHE=cache)
 
 
 def backing_up(scene: Scene) -> Iterator[Timing]:

@@ -25,6 +25,7 @@ from authoring.models import Assignment, Import, Item, Job, Membership, Project,
 from authoring.models.jobs import Queue
 from authoring.services.blobs import read_blob
 from authoring.services.loaded import model_blob_id
+from authoring.services.preloading import preload
 from authoring.services.publishing import publish
 from authoring.services.tokens import create_token
 from authoring.services.training import start_training
@@ -55,6 +56,7 @@ class Timing(NamedTuple):
 def share_cache(folder: Path) -> Path:
     """A cache with the machine's models, fetched and built beforehand, but with vectors of its own."""
     Assessor().assess("This fills the cache.", "The cache is filled by this.")
+    preload().result()
     folder.mkdir()
     for part in cache_folder("vectors").parent.iterdir():
         if part.name != "vectors":
