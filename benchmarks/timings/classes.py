@@ -143,7 +143,9 @@ def grading(scene: Scene) -> Iterator[Timing]:
     yield scene.visits("Grade: mark a key idea", "page", mark, range(2))
     yield scene.visits("Grade: the next question", "page", open_page, [second])
     path = reverse("question_grade_summary", args=[first.pk])
-    yield scene.visits("A question's findings", "page", partial(scene.page, **HTMX), [path] * VISITS)
+    yield scene.visits(
+        "A question's findings", "page", partial(scene.page, fields=None, **HTMX), [path] * VISITS
+    )
     yield _looks(scene, "What the class found hard", "learn", scene.quiz.pk)
     yield scene.visits("Grade by student: a paper", "page", open_paper, range(VISITS))
     yield scene.visits("Grade by student: a decision", "page", decide, range(3))
