@@ -38,7 +38,8 @@ class DeepPredictor(Predictor, frozen=True, kw_only=True, tag="deep"):
         identities, networks = zip(*self.networks, strict=True)
         pieces = read(matching_bases(identities), batch, range(len(batch)))
         fractions = [network.predict(texts) for network, texts in zip(networks, pieces, strict=True)]
-        return batch.scale.from_fraction(np.mean(fractions, axis=0))
+        mean: Floats = np.mean(fractions, axis=0)
+        return batch.scale.from_fraction(mean)
 
 
 class DeepNetworks(Estimator, frozen=True):
