@@ -42,7 +42,7 @@ def update_tables(alias: str = DEFAULT_DB_ALIAS) -> None:
     with database.schema_editor() as editor:
         for model in (history, *apps.get_models()):
             editor.create_model(model)
-        history.objects.using(alias).bulk_create(
+        MigrationRecorder(database).migration_qs.bulk_create(
             history(app=app, name=name) for app, name in sorted(MigrationLoader(None).disk_migrations)
         )
     emit_post_migrate_signal(verbosity=0, interactive=False, db=alias)

@@ -46,7 +46,7 @@ def test_from_naming_it_to_grading_with_it(fake, page_as, item, users):
     page.get_by_role("button", name="Turn it on").click()
     expect(page.get_by_role("heading", name="The language model is on")).to_be_visible()
 
-    answers = [["The hot day made the water go somewhere else."]]
+    answers = [["The water turns into something we cannot see when it warms up."]]
     quiz = make_quiz(make_class(item.project, users["admin"]), [item], answers)
     page.goto(reverse("assignment_grade", args=[quiz.pk]))
     auditor.check(page, "text=1 response is in doubt")
