@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from scoring.items import Item
+from scoring.items import Item, Scale
 from scoring.rubrics import marks
 from scoring.rubrics.alternatives import listed_answers
 from scoring.rubrics.answer_keys.gift import read_gift
@@ -50,6 +50,7 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     ("accepted", r"^(?:also |other )?(?:accept(?:able|ed)?|allow|alternatives?|also correct)\b"),
     ("note", r"^(?:\w+'?s? )?(?:notes?|guidance|comments?|background|rationale)\b"),
 )
+_M_CODE = re.compile(r"(?:^|(?<=[.;,] )|(?<=[(\[]))M([1-9])(?=[ :)\]])")
 _REQUIREMENT = re.compile(r"(?i)(?:the )?(?:student|response|answer|must)\b")
 
 
@@ -65,6 +66,7 @@ def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
     ]
     for line in set(lines).difference(readable):
         draft.record(line, "unread")
+    _unnumber_marks(readable, item.scale)
     sections = outline(_after_answer_key(draft, readable), item.scale)
     parsed = _Parser(draft, sections).parse()
     # A rubric of a word or two is a key, even "NOT gate" or "Credit".
@@ -72,6 +74,15 @@ def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
     if bare and not (parsed.marking_points or corrections):
         return parse_rubric(item, ((lines[0].written, "idea"),))
     return replace(parsed, lines=tuple(_shown(line, draft.pieces[line]) for line in lines))
+
+
+def _unnumber_marks(lines: list[Line], scale: Scale) -> None:
+    """In mathematics M2 is two marks. Where M1, M2, M3 would add up past the scale, each is one."""
+    numbers = [int(found) for line in lines for found in _M_CODE.findall(line.text)]
+    counting = list(dict.fromkeys(numbers))
+    if counting == list(range(1, len(counting) + 1)) and sum(counting) > scale.maximum - scale.minimum:
+        for line in lines:
+            line.text = _M_CODE.sub("M1", line.text)
 
 
 def _after_answer_key(draft: RubricDraft, lines: list[Line]) -> list[Line]:

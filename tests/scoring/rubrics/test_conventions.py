@@ -207,6 +207,21 @@ def test_instructions_go_to_their_idea_and_points_add_up(rubric, top, expected, 
     assert (reading(scheme), table(scheme)) == (expected, marking)
 
 
+@pytest.mark.parametrize(
+    ("rubric", "top", "points"),
+    [
+        ("M1 acid rain\nM2 long time\nM3 a crack", 3, [1, 1, 1]),
+        ("M1: acid; M2: time", 2, [1, 1]),
+        ("acid (M1)\ntime (M2)", 2, [1, 1]),
+        ("M1: acid\nM2: time\nM3: rain\nM4: clay\nM5: salt", 5, [1, 1, 1, 1, 1]),
+        ("M1: acid\nM2: time", 3, [1, 2]),
+        ("M2 7 × 3\nA1 21", 3, [2, 1]),
+    ],
+)
+def test_m2_is_two_marks_unless_it_numbers_the_second(rubric, top, points):
+    assert [idea.points for idea in rubric_scheme(item(rubric, top=top)).ideas] == points
+
+
 def test_an_ordered_list_is_one_key():
     assert (
         reading(rubric_scheme(item("clay, silt, sand", "Put these in order of size."))) == "clay, silt, sand"
