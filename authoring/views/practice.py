@@ -61,7 +61,7 @@ def is_local(request: HttpRequest) -> bool:
 def open_link(request: Request, item_id: int) -> HttpResponse:
     item, school_class = _item_and_class(request, item_id)
     service.open_practice(item=item, school_class=school_class, actor=request.user)
-    return _back(item, school_class)
+    return _back(request, item, school_class)
 
 
 @require_POST
@@ -69,7 +69,7 @@ def revoke_link(request: Request, item_id: int) -> HttpResponse:
     item, school_class = _item_and_class(request, item_id)
     service.close_practice(item=item, school_class=school_class, actor=request.user)
     messages.success(request, "The link no longer works.")
-    return _back(item, school_class)
+    return _back(request, item, school_class)
 
 
 @require_POST
@@ -79,7 +79,7 @@ def delete_attempts(request: Request, item_id: int) -> HttpResponse:
         item=item, school_class=school_class, actor=request.user, visitor=_chosen_visitor(request.POST)
     )
     messages.success(request, f"Deleted {counted(count, 'attempt')}.")
-    return _back(item, school_class)
+    return _back(request, item, school_class)
 
 
 @login_not_required
@@ -176,8 +176,10 @@ def _query(school_class: SchoolClass | None) -> str:
     return f"?class={school_class.pk if school_class else _NO_CLASS}"
 
 
-def _back(item: Item, school_class: SchoolClass | None) -> HttpResponse:
-    return redirect(reverse("practice", args=[item.pk]) + _query(school_class))
+def _back(request: Request, item: Item, school_class: SchoolClass | None) -> HttpResponse:
+    """To the class's page, unless it was listed only for the link or the attempts that have now gone."""
+    is_listed = school_class in _classes(request, item).values()
+    return redirect(reverse("practice", args=[item.pk]) + (_query(school_class) if is_listed else ""))
 
 
 def _chosen_visitor(fields: QueryDict) -> str:

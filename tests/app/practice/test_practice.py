@@ -116,6 +116,16 @@ def test_a_class_has_its_own_link_and_only_its_teachers_read_the_attempts(client
     assert PracticeAttempt.objects.count() == PracticeLink.objects.count() == 0
 
 
+@pytest.mark.parametrize("steps", [("revoke", "delete"), ("delete", "revoke")])
+def test_ending_practice_of_no_class_leads_to_her_own_class(client_as, project, users, item, link, steps):
+    create_class(project=project, name="Period 4", actor=users["teacher"])
+    attempt(link, FULL)
+    for step in steps:
+        page = client_as("teacher").post(f"/items/{item.pk}/practice/{step}/?class=none", follow=True)
+        assert page.status_code == 200
+    assert "Practice is off for Period 4" in page.text
+
+
 def test_a_student_gets_the_teachers_feedback_and_never_the_rubric_or_anothers_text(item, link):
     give_feedback(item, "Where does it go?")
     edit(
