@@ -173,7 +173,9 @@ def _remove_what_it_set_up(batch: Import) -> None:
     assignments = Assignment.objects.filter(batch=batch, questions=None, attempts=None)
     Import.objects.filter(assignment__in=assignments).update(assignment=None)
     assignments.delete()
-    classes = SchoolClass.objects.filter(batch=batch, students=None, assignments=None)
+    classes = SchoolClass.objects.filter(
+        batch=batch, students=None, assignments=None, practice_attempts=None, practice_links=None
+    )
     Import.objects.filter(school_class__in=classes).update(school_class=None)
     classes.delete()
 

@@ -168,6 +168,13 @@ def test_undoing_an_earlier_upload_leaves_all_of_a_later_one(send, totals, users
     assert Import.objects.filter(state="undone").count() == 2
 
 
+def test_undoing_the_upload_that_made_a_class_leaves_its_practice(send, users):
+    batch = send(b"student id,Q1,Q1 score\ns1,a,1\ns2,b,2\n")
+    PracticeAttempt.objects.create(item=Item.objects.get(), school_class=SchoolClass.objects.get(), number=1)
+    undo_import(batch, users["developer"])
+    assert (Response.objects.count(), PracticeAttempt.objects.count()) == (0, 1)
+
+
 def test_a_row_that_is_left_out_is_left_out_whole(bring, totals):
     batch = bring(b"student id,Q1,Q1 score,Q2,Q2 score\ns1,a,1,b,2\ns2,c,1,d,good\n", skip_problems="on")
     assert (batch.outcome["problem_rows"], totals()) == ([3], [("s1", "3")])
