@@ -40,7 +40,8 @@ def update_tables(alias: str = DEFAULT_DB_ALIAS) -> None:
         return
     history = MigrationRecorder.Migration
     with database.schema_editor() as editor:
-        for model in (history, *apps.get_models()):
+        editor.create_model(history)
+        for model in apps.get_models():
             editor.create_model(model)
         MigrationRecorder(database).migration_qs.bulk_create(
             history(app=app, name=name) for app, name in sorted(MigrationLoader(None).disk_migrations)
