@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from authoring.models import HumanScore, Item
 from authoring.services.demo import load_demo_quiz
 from tests.browser.waiting import ready, ready_to_grade
+from tests.quizzes import make_class, make_quiz
 
 BOTH = "The sun heats the water and the water evaporates"
 ANSWERS = [
@@ -152,6 +153,25 @@ def test_a_teacher_marks_deducts_reprices_and_changes_question_without_leaving_t
     expect(page.get_by_text("Last: new points and comments")).to_be_visible()
     turn(page, "u")
     assert list(answer.human_scores.order_by("pk").values_list("score", flat=True)) == [1, 0, 1]
+
+
+def test_a_long_group_keeps_the_current_response_and_its_findings_in_sight(page_as, users, project, item):
+    story = f"{BOTH} into the air. " + "That is why the puddle is gone by noon on a sunny day. " * 2
+    school_class = make_class(project, users["teacher"], size=8)
+    quiz = make_quiz(school_class, [item], [[f"{story}Seen {n} times."] for n in range(2, 10)])
+    page = page_as("teacher", viewport={"width": 1280, "height": 800})
+    page.goto(f"/questions/{quiz.questions.get().pk}/grade/")
+    expect(page.locator(".wordings li")).to_have_count(8)
+    ready_to_grade(page)
+    is_uncovered = """(element) => {
+      const { left, right, top, bottom } = element.getBoundingClientRect();
+      const x = (left + right) / 2;
+      return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(x, y)));
+    }"""
+    for key in "j" * 7 + "k" * 7:
+        page.keyboard.press(key)
+        for part in (".wordings .current", ".decision h3", ".idea:visible >> nth=-1", "#confirm"):
+            assert page.locator(part).evaluate(is_uncovered), part
 
 
 def audit_grading(auditor, page, project):
