@@ -257,7 +257,7 @@ class Classroom:
             if not np.isnan(score)
         }
         suggested = [
-            replace(each, score=self._item.scale.nearest(hers[wording]), confidence=0.99)
+            replace(each, score=self._item.scale.nearest(hers[wording]), confidence=0.99, doubt="")
             if wording in hers and not each.rules
             else each
             for each, wording in zip(suggested, wordings, strict=True)

@@ -135,9 +135,14 @@ def _doubt(prediction: RawPrediction, score: float, confidence: float, calibrati
     if calibration.rubric is None:
         return ""
     is_unsure = confidence < UNSURE_BELOW and calibration.rubric.weight > _MIN_FINDINGS_WEIGHT
-    notice = prediction.by_rubric.notice if prediction.by_rubric else ""
-    unsure = f"It is not clear which key ideas the response states. {notice}".strip() if is_unsure else ""
-    return contradiction(prediction, score, calibration.scale) or unsure
+    by_rubric, unsure = prediction.by_rubric, ""
+    if is_unsure and by_rubric and by_rubric.score != score and not (prediction.flags or prediction.rules):
+        unsure = f"The key ideas found would earn {by_rubric.score:g}, but people's scores suggest {score:g}."
+    elif is_unsure:
+        unsure = (
+            f"It is not clear which key ideas the response states. {by_rubric.notice if by_rubric else ''}"
+        )
+    return contradiction(prediction, score, calibration.scale) or unsure.strip()
 
 
 def _rules(batch: Batch, typed: Sequence[str], screened: Sequence[Screened]) -> list[tuple[Rule, ...]]:

@@ -76,6 +76,14 @@ def test_suggestions_follow_her_scores_and_name_the_precedent(classroom):
     assert classroom.suggestions({"both": 0})["both again"] == 0
 
 
+def test_a_suggestion_that_her_scores_pull_from_the_findings_is_unsure(classroom):
+    scores = {"ground": 2, "ground 2": 2, "dog": 2}
+    (pulled,), (hers,) = (classroom.next_group(scores, show=[key]).wordings for key in ("ground 3", "ground"))
+    assert pulled.is_unsure
+    assert "would earn 0" in pulled.explanation.machine.doubt
+    assert not hers.doubt
+
+
 def test_what_is_certain_teaches_nothing_and_comes_last(classroom):
     order = [key for group in groups(classroom) for key in group]
     assert order.index("blank") > max(order.index(key) for key in ("denied", "ground", "dog"))
