@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from authoring.models import Item, User
+from authoring.models import Assignment, Item, User
+from authoring.services.releases import released_sheet
 from authoring.services.training import start_training
 from authoring.storage.backups import restore
 from benchmarks.harness.site import Site, wait_for_jobs
@@ -81,3 +82,6 @@ def test_a_stored_backup_restores(release, tmp_path, django_db_blocker):
     with django_db_blocker.unblock(), Site(tmp_path).connected():
         restore(unpack(release, tmp_path / "backup"))
         assert_no_row_is_lost(release)
+        if stored := expected(release).get("totals"):
+            sheets = map(released_sheet, Assignment.objects.all())
+            assert {grade.student.key: grade.total for sheet in sheets for grade in sheet.grades} == stored
