@@ -38,6 +38,7 @@ _MAX_LOGITS: dict[Fault, float] = {
     "prefix": -1.5,
 }
 _PATTERN_MARGIN = 0.2  # in logits, by which the patterns' own verdict stands where there is no encoder
+_RARE_MISCONCEPTION_LOGIT = -1.5  # added there for one that they do not find: the weights are for key ideas
 
 # The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
 _SPARE_IDEAS = 1
@@ -104,6 +105,7 @@ class IdeaClassifier:
         if not self._encoder:
             log_odds = logits(self._weights.words, columns)
             stated, absent = log_odds.clip(_PATTERN_MARGIN), log_odds.clip(None, -_PATTERN_MARGIN)
+            absent += _RARE_MISCONCEPTION_LOGIT * self._misconceptions
             return evidence, np.where(found & ~table.denied, stated, absent)
         by_mention = mention_log_odds(evidence) + DENIAL_LOGIT * table.denied
         log_odds = np.where(self._by_mention, by_mention, logits(self._weights.similarity, columns))
