@@ -10,6 +10,7 @@ from django.urls import reverse
 from authoring.models import Import, Item, Job
 from authoring.models.practice import PracticeLink
 from authoring.services.imports.undo import undo_import
+from authoring.services.review import open_to_review
 from benchmarks.harness.site import wait_for, wait_for_jobs
 from benchmarks.timings import classes, library
 from benchmarks.timings.inputs import PAIRS, RESPONSES, write_rows
@@ -115,7 +116,7 @@ def report(scene: Scene) -> Iterator[Timing]:
 
 
 def review(scene: Scene) -> Iterator[Timing]:
-    cases = scene.run.predictions.filter(gap__gt=0).values_list("pk", flat=True)[:VISITS]
+    cases = open_to_review().filter(run=scene.run, gap__gt=0).values_list("pk", flat=True)[:VISITS]
 
     def open_case(case: int) -> None:
         for part in ("case", "case_evidence", "case_similar"):
