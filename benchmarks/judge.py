@@ -116,8 +116,10 @@ def _quiz(data: Path, unit: str) -> list[object]:
     ]
     for item, model in models.items():
         model.score(item, [f"{model.item(item).rubric} It is loaded now."])
+    bare = load_inference_model()  # The judge's is tuned, so this one is loaded apart.
+    bare.log_odds([("It is loaded now.", "It is ready.")])
     ours = _seconds(lambda: [model.score(item, texts[item]) for item, model in models.items()])
-    peer = _seconds(lambda: load_inference_model().log_odds([*pairs, *(pair[::-1] for pair in pairs)]))
+    peer = _seconds(lambda: bare.log_odds([*pairs, *(pair[::-1] for pair in pairs)]))
     return [unit, len(pairs), ours[0], peer[0], ours[0] / peer[0], ours[1] / peer[1]]
 
 
