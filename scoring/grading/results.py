@@ -14,14 +14,18 @@ class Wording(Struct, frozen=True):
 
     @property
     def is_unsure(self) -> bool:
-        return bool(self.doubt) or any(each.finding.is_unsure for each in self.explanation.ideas)
+        return bool(self.doubt) or self._has_unsure_finding
 
     @property
     def doubt(self) -> str:
         """Why the suggested score is unsure, where no finding or flag shows it."""
-        machine, ideas = self.explanation.machine, self.explanation.ideas
-        is_shown = machine.flags or any(each.finding.is_unsure for each in ideas)
-        return machine.doubt if ideas and not is_shown else ""
+        machine = self.explanation.machine
+        is_shown = machine.flags or self._has_unsure_finding
+        return machine.doubt if self.explanation.ideas and not is_shown else ""
+
+    @property
+    def _has_unsure_finding(self) -> bool:
+        return any(each.finding.is_unsure for each in self.explanation.ideas)
 
 
 class ResponseGroup(Struct, frozen=True, kw_only=True):

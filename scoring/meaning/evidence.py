@@ -66,7 +66,6 @@ class EvidenceTable:
             "idea length": np.log([max(len(idea.text.split()), 1) / _USUAL_WORDS for idea in ideas]) * ones,
             "alternatives": np.log(_near_duplicates(readings.scheme)) * ones,
             "nearer a rejected answer": 0 * ones,
-            "unnamed term": _is_unnamed_term(question, readings, similarities),
             # Where each idea earns a mark of its own, being on the topic is not enough for it.
             "own mark": ones * (len(readings.scheme.marking) > 2),
         }
@@ -149,6 +148,7 @@ class EvidenceTable:
             log_odds[places[index]] = answers[index]
         for at, name in enumerate(("entails", "contradicts")):
             self.columns[name] = log_odds[:, :, at] / _LOG_ODDS_SCALE
+        self.columns["unnamed term"] = _is_unnamed_term(self._question, self._readings, self._similarities)
         self.columns["own mark entailed"] = self.columns["own mark"] * self.columns["entails"]
         return sigmoid(log_odds[:, :, 1])
 
