@@ -134,6 +134,8 @@ def ask_in_grading(request: Request, **keys: int) -> HttpResponse:
         start_asking(item=pile.item, reading=reading, calls=_calls(request), actor=request.user)
     job = last_asking(pile.item, reading)
     status = job and status_of(job)
+    if status and not status.is_active:
+        reading = reading_of(pile) or reading  # Its answers may have come since the first look.
     context = {
         "endpoint": _shown(endpoint),
         "reading": reading,

@@ -49,9 +49,12 @@ def report(request: Request, run_id: int) -> HttpResponse:
     if run.finished_at is None:
         return redirect(run)
     jobs = run.item.jobs.filter(key__in=[f"{kind.name}:{run.pk}" for kind in (draw_curve, draw_sample)])
+    latest = {job.kind: job for job in jobs.order_by("pk")}
+    if draw_curve.name in latest:
+        run.refresh_from_db(fields=["curve"])  # The job may have ended since the run was read.
     context = {
         "item": run.item,
-        "jobs": {job.kind: job for job in jobs.order_by("pk")},
+        "jobs": latest,
         "part": _part(run),
         "is_usable": is_usable(run, run.item),
         "previous": finished_runs(run.item).filter(pk__lt=run.pk).only("item").first(),

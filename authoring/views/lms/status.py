@@ -47,12 +47,13 @@ def grades(request: Request, assignment_id: int) -> HttpResponse:
         elif column:
             stop_sending(column=column, actor=request.user)
         return redirect("lms_grades", assignment.pk)
+    # Before the rows: if it ends while they are read, the page must still ask again.
+    job = column and Job.objects.filter(key=f"{send_job.name}:{column.pk}", state__in=Job.ACTIVE).first()
     rows = Delivery.objects.filter(column=column, student__withdrawn=False).select_related("student")
     deliveries = sorted(
         rows, key=lambda each: (_ORDER.index(Delivery.State(each.state)), each.student.roster_order())
     )
     counts = Counter(each.state for each in deliveries)
-    job = column and Job.objects.filter(key=f"{send_job.name}:{column.pk}", state__in=Job.ACTIVE).first()
     context = {
         "assignment": assignment,
         "platform": course.platform,

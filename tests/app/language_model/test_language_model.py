@@ -12,6 +12,7 @@ from authoring.services.publishing import publish
 from authoring.services.rosters import enrol
 from authoring.services.scorings import start_scoring
 from authoring.services.training import start_training
+from authoring.views import language_model as views
 from scoring.meaning import Endpoint
 from tests.app.forms import form_of
 from tests.deployment.classroom import add_responses
@@ -199,6 +200,16 @@ def test_a_teacher_asks_while_grading(endpoint, quiz, client_as, run_jobs):
     assert "settled the key ideas in doubt" in turn.text
     assert len(endpoint.calls) == 2
     assert not any(word in json.dumps(endpoint.calls) for word in ("Zq", "Xw", "40417788", "Vk", "Jq"))
+
+
+def test_answers_that_come_while_the_line_is_drawn_are_not_asked_for_again(
+    endpoint, quiz, client_as, run_jobs, monkeypatch
+):
+    teacher, url = client_as("teacher"), reverse("question_grade_ask", args=[quiz.questions.get().pk])
+    teacher.post(url, {"calls": 2})
+    find = views.last_asking
+    monkeypatch.setattr(views, "last_asking", lambda *asked: (run_jobs(), find(*asked))[1])
+    assert "has answered" in teacher.get(url, {"waiting": 1}).text
 
 
 def test_the_report_shows_agreement_with_and_without_it(endpoint, item, client_as, run_jobs):

@@ -9,6 +9,7 @@ from authoring.services.publishing import needs_reason
 from authoring.services.samples import sample_of
 from authoring.services.scores import give_score
 from authoring.services.training import start_training
+from authoring.views import report
 from scoring.patterns.edits import DecideAlternative, edit_to_data
 
 
@@ -96,14 +97,17 @@ def test_a_blind_sample_checks_the_report(client_as, make_run, run_jobs, agrees,
     assert not run.item.responses.filter(human_score=None).exists()
 
 
-def test_the_learning_curve_is_a_job_of_its_own(client_as, make_run, demo_item, run_jobs):
+def test_the_learning_curve_is_a_job_of_its_own(client_as, make_run, demo_item, run_jobs, monkeypatch):
     demo_item.responses.filter(key__gt="c045").delete()
     run = make_run()
     client = client_as("developer")
     for _ in range(2):
         client.post(reverse("curve", args=[run.pk]))
-    assert len(run_jobs()) == 1
+    # It ends just after the page has read the run.
+    read, ran = report.get_run, []
+    monkeypatch.setattr(report, "get_run", lambda *asked: (read(*asked), ran.extend(run_jobs()))[0])
     page = client.get(reverse("report", args=[run.pk]))
+    assert len(ran) == 1
     assert [point.size for point in page.context["part"]["curve"].points] == [5, 9, 18, 36]
     assert "More scoring would" in page.text
     assert '<svg class="chart"' in page.text
