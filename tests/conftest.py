@@ -1,14 +1,21 @@
-"""How the tests are ordered and shared between workers. Property tests are seeded and quick."""
+"""How the tests are ordered and shared between workers, and what makes one run of them like the next."""
 
 import gc
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+# Hypothesis would also draw the constants of whichever modules a worker's earlier tests have imported.
+providers.is_local_module_file = lambda path: False
+
+# The order of a set of strings, in the workers and in every process that a test starts.
+os.environ.setdefault("PYTHONHASHSEED", "0")
 
 # Python's default of 700 has it search the libraries' many objects again and again.
 gc.set_threshold(20_000)

@@ -3,6 +3,7 @@ serves its roster and gradebook. What is written here is storage, faults and dyn
 """
 
 import json
+import socket
 import threading
 import time
 from datetime import datetime
@@ -60,7 +61,7 @@ class Lms(LTI1P3PlatformConfAbstract):
         self.links, self.line_items, self.scores, self.calls, self.launches = {}, {}, {}, [], []
         self.tool_configuration, self.turned_away = None, []
         # By the end of a path: what to do in place of the next calls. See `_Handler.misbehave`.
-        self.faults = {}
+        self.faults, self.let_through = {}, threading.Event()
 
     def __enter__(self):
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
@@ -222,9 +223,10 @@ class _Handler(BaseHTTPRequestHandler):
     do_POST = do_GET
 
     def misbehave(self, fault):
-        """True if that was the whole answer. A function is called first, and may wait."""
-        if callable(fault):
-            fault()
+        """True if that was the whole answer. A call that is held up fails, and yet arrives later."""
+        if fault == "held up":
+            self.connection.shutdown(socket.SHUT_RDWR)
+            self.server.lms.let_through.wait()
             return False
         if fault == "trickle":
             self.send_response(200)

@@ -2,11 +2,13 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, Self, TypeVar
 from unittest import mock
@@ -26,6 +28,17 @@ ROOT = Path(__file__).parents[2]
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
 
 Found = TypeVar("Found")
+
+
+# Below the ports that the system hands out, and apart from those of a process that runs beside this one.
+_ports = count(20_000 + os.getpid() % 60 * 200)
+
+
+def free_port() -> int:
+    """A port that stays free until a server takes it, and while that server restarts."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_ports))):
+            return port
 
 
 def wait_for(look: Callable[[], Found | None], what: str, seconds: float = 180, pause: float = 0.05) -> Found:
@@ -115,7 +128,8 @@ class Site:
 
     def serve(self, command: str = "start", *arguments: str, **variables: str) -> Process:
         """Run `start` or `web`, on the port that this site had before, until it is ready."""
-        process = self.launch(command, f"--port={self.url.rpartition(':')[2] or 0}", *arguments, **variables)
+        port = self.url.rpartition(":")[2] or free_port()
+        process = self.launch(command, f"--port={port}", *arguments, **variables)
         self.url = process.printed(r"running at (http://\S+?)/ ")
         return process
 

@@ -1,7 +1,6 @@
 """A real language model on loopback: llama.cpp's server, with a Llama-style model from the hub."""
 
 import json
-import socket
 import subprocess
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import requests
 
+from benchmarks.harness.site import free_port
 from scoring.cache import built_once
 from scoring.meaning import Endpoint
 
@@ -24,9 +24,7 @@ _START_SECONDS = 120
 def small_model(program: str) -> Iterator[Endpoint]:
     """`program` is the path of llama-server."""
     weights = built_once("language-model", f"{MODEL.partition('/')[2]}.gguf", _as_gguf)
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     options = f"--host 127.0.0.1 --port {port} --threads 1 --parallel 1 --ctx-size 4096 --api-key {_KEY}"
     command = [program, "--model", str(weights), "--no-warmup", *options.split()]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:

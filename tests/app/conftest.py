@@ -1,5 +1,6 @@
-"""Signed-in clients, and a way to run jobs without a worker."""
+"""Signed-in clients, a way to run jobs without a worker, and an app in which nothing is left to chance."""
 
+import random
 from concurrent.futures import wait
 
 import pytest
@@ -8,7 +9,7 @@ from django.test import Client
 from authoring.jobs.claim import Claim
 from authoring.jobs.running import run_job
 from authoring.models import Job
-from authoring.services import classrooms, preloading
+from authoring.services import classrooms, preloading, student_models, workbenches
 from authoring.services.background import in_thread
 from tests.projects import demo_item, item, project, users  # noqa: F401
 
@@ -27,14 +28,47 @@ def preloaded(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def read_at_once(monkeypatch):
-    """Grading's full reading is there when a page first asks, and no thread outlives its test."""
+def repeatable_tokens(request, monkeypatch):
+    """A test's pages hold the same tokens in every run, so none spells a word that it looks for by chance."""
+    chance = random.Random(f"{request.path.name} {request.node.name}")
+    monkeypatch.setattr(random, "_urandom", chance.randbytes)  # The source of `secrets`.
+
+
+@pytest.fixture(autouse=True, scope="module")
+def nothing_loaded():
+    """Which files a worker has run before this one differs from run to run, so none leaves it a model."""
+    student_models._ready.clear()
+    classrooms._full.clear()
+    classrooms._kept_quick_reading.cache_clear()
+    workbenches._encoder.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def background_work(monkeypatch):
+    """A page that would wait a moment for a thread waits until it ends, and no thread outlives its test.
+
+    A test of a page that does not wait sets that page's patience to 0.
+    """
+    started = []
+
+    def noted(work):
+        started.append(future := in_thread(work))
+        return future
 
     def finished(work):
         wait([future := in_thread(work)])
         return future
 
+    def wait_it_out(futures, seconds=None):
+        return wait(futures, 0 if seconds == 0 else None)
+
+    for module in (student_models, workbenches):
+        monkeypatch.setattr(module, "in_thread", noted)
+        monkeypatch.setattr(module, "wait", wait_it_out)
+    # Grading's full reading is there when a page first asks.
     monkeypatch.setattr(classrooms, "in_thread", finished)
+    yield
+    wait(started)
 
 
 @pytest.fixture

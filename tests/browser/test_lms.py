@@ -1,7 +1,6 @@
 """The round trip through an LMS, in a Chromium that blocks third-party cookies."""
 
 import json
-import time
 from urllib.parse import urlencode
 
 import pytest
@@ -13,8 +12,7 @@ from authoring.services.assignments import add_question
 from authoring.services.lms.platforms import add_platform, change_platform
 from authoring.services.openings import open_quiz
 from authoring.services.scores import give_score
-from benchmarks.harness.servers import free_port
-from benchmarks.harness.site import Site, session_cookie, wait_for
+from benchmarks.harness.site import Site, free_port, session_cookie, wait_for
 from scoring.items import Item, Scale
 from tests.browser.auditing import Auditor
 from tests.browser.test_accessibility import LMS_PAGES
@@ -124,7 +122,6 @@ def test_from_registering_to_a_regraded_quiz_in_the_gradebook(site, lms, profile
     frame.get_by_role("link", name="Grades in School LMS").click()
     expect(frame.get_by_role("row", name="S1")).to_contain_text("1 of 2")
     assert lms.gradebook() == {"s1": (1, 2)}
-    lms.faults["scores"] = [lambda: time.sleep(1)]
     give_score(responses=[response], score=2, source="grading", actor=teacher)
     wait_for(lambda: lms.gradebook() == {"s1": (2, 2)}, "the regrade")
     frame = in_course(page, lms, lms.login_url("s1", "link-1"))

@@ -55,12 +55,14 @@ def gate(site):
 
     @contextmanager
     def shut(name):
+        # A job that came just as an earlier test's gate was opened may have said so since.
+        for stale in site.folder.glob(f"{name}.attempt*"):
+            stale.unlink()
         (site.folder / name).touch()
         try:
             yield lambda attempt=1: wait_for((site.folder / f"{name}.attempt{attempt}").exists, name)
         finally:
-            for path in site.folder.glob(f"{name}*"):
-                path.unlink()
+            (site.folder / name).unlink(missing_ok=True)
 
     return shut
 

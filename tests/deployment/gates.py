@@ -36,9 +36,12 @@ class Gates(AppConfig):
     def ready(self):
         from authoring.jobs import worker
         from authoring.jobs.claim import Claim
+        from authoring.server import supervisor
 
         # A test that looks up a worker's process must find it there. A new one would load its tools again.
         worker.IDLE_SECONDS = float(os.environ.get("IDLE_SECONDS", "inf"))
+        # These only bound a stop that hangs, and a busy machine could reach them.
+        worker._SECONDS_TO_HAND_BACK = supervisor._SECONDS_TO_STOP = 15
         progress, finishing, fail = Claim.progress, Claim.finishing, Claim.fail
 
         def noted_fail(claim, reason):

@@ -99,7 +99,7 @@ def laptop(tmp_path, django_db_blocker):
             import_file(
                 project=project, data=FILE.format(word).replace("x1", word).encode(), name="a.csv", actor=None
             )
-        PracticeAttempt.objects.create(item=item, number=1, text="A first try at sloe.")
+        PracticeAttempt.objects.create(item=item, number=1, text="A first try at greengage.")
         back_up(tmp_path / "backup")
         yield project
 
@@ -114,7 +114,7 @@ def test_deletions_outlive_the_database_and_a_mistake_can_be_brought_back(laptop
     assert restore(tmp_path / "backup").left_out == {"project": 1}
     for bring_back in (["project"], []):
         assert restore(tmp_path / "backup", bring_back=bring_back).left_out == {"student": 1, "practice": 1}
-        assert traces("quince") == traces("sloe") == []
+        assert traces("quince") == traces("greengage") == []
         assert "Response" in traces("medlar")
 
 

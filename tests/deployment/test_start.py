@@ -13,9 +13,8 @@ from authoring.models import Project, User
 from authoring.services.concerns import second_look
 from authoring.services.training import start_training
 from authoring.storage.schema import migrate
-from benchmarks.harness.servers import free_port
 from benchmarks.harness.setups import Embedded
-from benchmarks.harness.site import wait_for
+from benchmarks.harness.site import free_port, wait_for
 from benchmarks.harness.visitor import Visitor
 from tests.deployment.gates import gate_variables
 from tests.programs import NO_PRETRAINED_MODELS
@@ -120,7 +119,9 @@ def test_the_embedded_database_is_backed_up_before_it_is_migrated(site, django_d
         call_command("migrate", "sessions", "zero", verbosity=0, skip_checks=True)
         Project.objects.create(name="From before")
         connection.close()
-    with closing(sqlite3.connect(site.serve("web").printed(r"Backed up to (.+) before"))) as backup:
+    with closing(
+        sqlite3.connect(site.serve("web", "--port=0").printed(r"Backed up to (.+) before"))
+    ) as backup:
         assert backup.execute("SELECT name FROM authoring_project").fetchall() == [("From before",)]
         assert not backup.execute("SELECT 1 FROM django_migrations WHERE app = 'sessions'").fetchall()
 

@@ -1,5 +1,4 @@
 import re
-import socket
 from datetime import timedelta
 
 import pytest
@@ -15,6 +14,7 @@ from authoring.services.lms.platforms import add_platform
 from authoring.services.password_links import password_reset_path
 from authoring.services.tokens import create_token
 from authoring.services.versions import row_version
+from benchmarks.harness.site import free_port
 from tests.app.forms import form_of
 
 PASSWORD = "puddles dry slowly"
@@ -284,8 +284,7 @@ def test_a_stale_page_does_not_switch_an_account_on_or_undo_a_role(project, user
 
 def test_a_mail_that_fails_is_not_called_sent_and_can_be_tried_again(teacher, settings, mailoutbox):
     settings.HAS_MAIL, working = True, settings.EMAIL_BACKEND
-    with socket.create_server(("127.0.0.1", 0)) as closed:
-        settings.EMAIL_HOST, settings.EMAIL_PORT = closed.getsockname()
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     # Whether an address has an account is not given away by the failure.
     for address in (teacher.email, "nobody@example.org"):

@@ -110,7 +110,7 @@ def test_a_failure_gives_a_reason_and_logs_no_students_text(enqueue, run_jobs, c
 
 
 def test_the_page_shows_a_groups_progress_and_says_when_no_worker_is_alive(
-    enqueue, client_as, run_jobs, settings, tmp_path
+    enqueue, client_as, monkeypatch, settings, tmp_path
 ):
     job = enqueue()
     run_job(Claim.take(enqueue(group=job.group).pk, "a"))
@@ -120,6 +120,7 @@ def test_the_page_shows_a_groups_progress_and_says_when_no_worker_is_alive(
         return client_as("reviewer").get(f"/jobs/{job.pk}/", headers={"HX-Request": "true"})
 
     settings.HOME = tmp_path
+    monkeypatch.setattr(broker, "_SECONDS_OF_SILENCE", 600)
     broker.report_alive(["long"])
     assert "No worker is running" in poll().text
     broker.report_alive(["short"])

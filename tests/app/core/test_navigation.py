@@ -52,6 +52,5 @@ def test_home_leads_with_classes_for_those_who_teach(client_as, users, project):
     make_class(project, users["admin"], "9B")
     home = client_as("teacher").get("/").text
     assert "<h1>Your classes</h1>" in home
-    assert "8A" in home
-    assert ">9B<" not in home
+    assert set(re.findall(r"\b(?:8A|9B)\b", home)) == {"8A"}
     assert "<h1>Your projects</h1>" in client_as("reviewer").get("/").text

@@ -6,10 +6,10 @@ from authoring.services.scores import give_score
 
 
 def test_anyone_starts_a_project_and_is_its_only_member(users, client_as):
-    client_as("reviewer").post("/projects/new/", {"name": "Mine"})
-    members = Project.objects.get(name="Mine").memberships
+    client_as("reviewer").post("/projects/new/", {"name": "All mine"})
+    members = Project.objects.get(name="All mine").memberships
     assert list(members.values_list("user__username", "role")) == [("reviewer", "admin")]
-    assert "Mine" not in client_as("admin").get("/").text
+    assert "All mine" not in client_as("admin").get("/").text
 
 
 @pytest.mark.parametrize(("action", "data"), [("remove", {}), ("role", {"role": "teacher"})])

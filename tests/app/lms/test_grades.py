@@ -1,12 +1,13 @@
-import threading
+from collections import Counter
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 from django.utils import timezone
 
 from authoring.jobs import recovery
 from authoring.jobs.claim import Claim
-from authoring.lti import advantage, calls
+from authoring.lti import advantage
 from authoring.models import Job, Response, SchoolClass, Student
 from authoring.models.lms import Delivery, GradeColumn
 from authoring.services.assignments import create_assignment
@@ -16,6 +17,7 @@ from authoring.services.lms import grades
 from authoring.services.releases import release, take_back
 from authoring.services.rosters import enrol, join_students
 from authoring.services.scores import give_score
+from authoring.views.lms import status
 from benchmarks.harness.site import wait_for
 from scoring.items import Item, Scale
 from tests.lms import LEARNER
@@ -65,8 +67,12 @@ def states():
     return dict(Delivery.objects.values_list("student__name", "state"))
 
 
-def seconds_to_wait():
-    return (Job.objects.get(kind="lms_grades", state="queued").not_before - timezone.now()).total_seconds()
+def wait_after(work):
+    """Runs the job once, and gives the seconds for which it put itself off, with no jitter."""
+    now = timezone.now()
+    with mock.patch("random.uniform", max), mock.patch("django.utils.timezone.now", return_value=now):
+        work(later=True)
+    return (Job.objects.get(kind="lms_grades", state="queued").not_before - now).total_seconds()
 
 
 def test_only_released_complete_grades_go_and_again_when_they_change(quiz, lms, work, score, site_admin):
@@ -111,9 +117,8 @@ def test_an_assignment_that_is_not_in_the_lms_sends_nothing_until_asked(released
 )
 def test_a_platform_in_trouble_is_tried_again_later(released, teacher, lms, work, path, fault, told, wait):
     lms.faults[path] = [fault]
-    work()
+    assert wait_after(work) == wait
     assert not lms.scores
-    assert wait - 3 < seconds_to_wait() <= wait
     assert told in teacher.get(released).text
     work(later=True)
     assert lms.gradebook() == {"s1": (2, 2), "s2": (0, 2)}
@@ -125,8 +130,7 @@ def test_waits_grow_until_it_gives_up_and_the_teacher_can_start_again(
     monkeypatch.setattr(grades, "MAX_FAILURES", 4)
     lms.faults["token"] = ["down"] * 4
     for wait in (5, 10, 20):
-        work(later=True)
-        assert wait * 0.8 - 2 < seconds_to_wait() <= wait
+        assert wait_after(work) == wait
     work(later=True)
     assert states()["S1"] == "failed"
     teacher.post(released)
@@ -134,16 +138,12 @@ def test_waits_grow_until_it_gives_up_and_the_teacher_can_start_again(
     assert states()["S1"] == "sent"
 
 
-def test_a_score_that_was_held_up_does_not_replace_a_newer(released, lms, work, score, monkeypatch):
-    let_through = threading.Event()
-    lms.faults["scores"] = [let_through.wait]
-    with monkeypatch.context() as patch:
-        patch.setattr(calls, "TIMEOUT_SECONDS", 1)
-        while lms.faults["scores"]:
-            work(later=True)
+def test_a_score_that_was_held_up_does_not_replace_a_newer(released, lms, work, score):
+    lms.faults["scores"] = ["held up"]
+    work()
     score("S1", 1)
     work(later=True)
-    let_through.set()
+    lms.let_through.set()
     wait_for(lambda: lms.turned_away, "the first score to arrive")
     assert lms.gradebook()["s1"] == (1, 2)
     assert states()["S1"] == "sent"
@@ -183,6 +183,13 @@ def test_a_later_grade_in_the_lms_is_kept(released, quiz, teacher, lms, work, si
     teacher.post(released)
     work()
     assert lms.gradebook()["s1"] == (2, 2)
+
+
+def test_a_page_that_was_read_while_the_sending_ended_asks_again(released, teacher, work, monkeypatch):
+    monkeypatch.setattr(status, "Counter", lambda states: (Counter(states), work())[0])
+    page = teacher.get(released).text
+    assert ('hx-trigger="every' in page, "Sending has stopped" in page) == (True, False)
+    assert states()["S1"] == "sent"
 
 
 def test_one_students_trouble_holds_up_nobody_else(released, lms, work, teacher):

@@ -22,11 +22,6 @@ COMPLETE = "That looks complete"
 OPPOSITE = "Oil is more dense than water."
 
 
-@pytest.fixture(autouse=True)
-def patient(monkeypatch):
-    monkeypatch.setattr(coaching, "PATIENCE_SECONDS", 600)
-
-
 @pytest.fixture
 def oil(project):
     return Item.objects.create(

@@ -21,9 +21,8 @@ FULL = "The sun heats the water, and the water evaporates into the air."
 
 
 @pytest.fixture(autouse=True)
-def patient_and_offline(monkeypatch):
+def offline(monkeypatch):
     monkeypatch.setenv("RUBRICATE_ENCODER", "off")
-    monkeypatch.setattr(coaching, "PATIENCE_SECONDS", 600)
 
 
 @pytest.fixture

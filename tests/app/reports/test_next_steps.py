@@ -6,7 +6,6 @@ from django.urls import reverse
 from authoring.models import Item, Response, Run
 from authoring.services.referrals import tallies
 from authoring.services.scorings import start_scoring
-from authoring.services.workbenches import workbench_of
 from scoring.estimators.deep import plan
 from scoring.patterns.edits import DeletePattern, edit_to_data
 
@@ -68,7 +67,6 @@ def test_retraining_all_items_says_how_long_the_deep_ones_take_together(publishe
 def test_retraining_with_the_edits_keeps_the_recipe_of_a_run_that_is_not_published(make_run, page):
     item = make_run().item
     item.edits.create(data=edit_to_data(DeletePattern(pattern="none")))
-    workbench_of(item)  # Otherwise the page may say that the responses are being read.
     assert '<input type="hidden" name="recipe" value="patterns">' in page("admin", "scheme", item.pk)
 
 

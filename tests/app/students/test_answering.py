@@ -1,6 +1,7 @@
 """A student answers a quiz, and nothing that she types is lost."""
 
 import random
+import re
 from datetime import timedelta
 
 import pytest
@@ -32,7 +33,7 @@ def test_a_draft_survives_a_reload_and_is_no_attempt(quiz, students):
     Tab(quiz, students[0]).save({0: "\nIt is <b>less</b>\0 dense."})
     assert Tab(quiz, students[0]).texts == ["\nIt is <b>less</b> dense.", ""]
     assert "&lt;b&gt;less" in page_of(quiz, students[0]).text
-    assert "less" not in page_of(quiz, students[1]).text
+    assert not re.search(r"\bless\b", page_of(quiz, students[1]).text)
     assert not Attempt.objects.exists()
 
 

@@ -1,5 +1,6 @@
 """The teacher opens a quiz and hands out links, and nobody reaches what is not theirs."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -151,7 +152,7 @@ def test_another_class_and_another_student_reach_nothing(project, items, users, 
     other = client_as("other")
     for name, path in paths(hers, key=theirs.school_class.students.get().link.token).items():
         replies = [other.get(path), other.post(path)]
-        assert not any("8A" in reply.text for reply in replies), name
+        assert not any(re.search(r"\b8A\b", reply.text) for reply in replies), name
         assert name in ("my_work", "concerns") or {reply.status_code for reply in replies} <= {404, 405}, name
     first, second = hers.school_class.students.all()
     assert other.get(paths(theirs)["hand_back_print"], {"student": first.pk}).status_code == 404

@@ -208,8 +208,9 @@ def test_a_mark_cannot_quote_another_items_response(editor, item, demo_item):
 
 def test_a_page_does_not_wait_for_the_responses_to_be_read(editor, demo_item, monkeypatch):
     teacher, may_go, build = editor(demo_item), threading.Event(), workbenches._build
-    monkeypatch.setattr(workbenches, "_build", lambda *given: may_go.wait() and build(*given))
+    monkeypatch.setattr(workbenches, "_build", lambda *given: may_go.wait(60) and build(*given))
     monkeypatch.setattr(opening, "PAGE_SECONDS", 0)
+    monkeypatch.setattr(workbenches, "_SECONDS_FOR_NEWS", 0)
     url = reverse("scheme", args=[demo_item.pk])
     assert "Reading the rubric and 150 responses" in teacher.client.get(url).text
     may_go.set()
