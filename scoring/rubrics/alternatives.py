@@ -3,13 +3,13 @@
 import re
 from itertools import islice, product
 
+from scoring.rubrics.coordination import with_shared_words
 from scoring.rubrics.grammar import (
     MAX_TERM_WORDS,
     has_auxiliary,
     is_name,
     is_term,
     is_verb,
-    with_shared_words,
 )
 from scoring.rubrics.splitting import masked, quotations, split, unquoted, without_stop
 from scoring.rubrics.vocabulary import content_stems, strip_lead_in
@@ -47,9 +47,9 @@ def alternatives(text: str, prompt: str) -> list[str]:
         whole = len({re.split(r"[=<>≤≥]", part)[0].strip() for part in parts}) < len(parts)
         return [text] if whole else parts
     found = [each for part in parts for each in _slashed(part, prompt)]
-    if len(found) == 1:
-        found = _joined_by_or(text)
-    return [unquoted(strip_lead_in(each)) for each in with_shared_words(found)] or [text]
+    in_prose = len(found) == 1
+    whole_answers = with_shared_words(_joined_by_or(text) if in_prose else found, in_prose=in_prose)
+    return [unquoted(strip_lead_in(each)) for each in whole_answers] or [text]
 
 
 def listed_answers(text: str, prompt: str) -> list[str]:

@@ -3,13 +3,13 @@
 import re
 
 from scoring.rubrics.alternatives import EITHER
+from scoring.rubrics.coordination import with_shared_words
 from scoring.rubrics.grammar import (
     MAX_TERM_WORDS,
     has_auxiliary,
     has_verb,
     is_term,
     is_verb,
-    with_shared_words,
 )
 from scoring.rubrics.splitting import masked, split, without_stop
 from scoring.rubrics.vocabulary import content_stems, strip_lead_in

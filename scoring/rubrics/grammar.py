@@ -20,36 +20,6 @@ def is_name(term: str) -> bool:
     return not any(word in STOP_WORDS or is_verb(word) for word in term.lower().split())
 
 
-def with_shared_words(parts: list[str]) -> list[str]:
-    """Gives "have more energy" the subject of "particles move faster", which came before it."""
-    first = parts[0].split() if parts else []
-    verb = next((at for at, word in enumerate(first) if at and is_verb(word.lower(), first[at - 1])), 0)
-    completed = parts[:1]
-    # "Hot or boiling water" leaves out the first noun.
-    if len(parts) == 2 and len(first) == 1 and is_only_adjective(first[0]) and is_noun_phrase(parts[1]):
-        return [f"{parts[0]} {parts[1].split()[-1]}", parts[1]]
-    # "To kill weeds / pests" and "kills weeds / pests" offer another object.
-    acts = bool(first) and (
-        first[0].lower() == "to" or (first[0].endswith("s") and is_verb(first[0].lower()))
-    )
-    for part in parts[1:]:
-        words = part.lower().split()
-        own_subject = len(words) > 1 and is_verb(words[1], words[0]) and words[0] not in AUXILIARIES
-        own_subject = own_subject and words[1] not in ("up", "down", "back")
-        participles = len(words) == 1 and first[verb] in AUXILIARIES
-        if verb and is_verb(words[0], first[verb - 1]) and not (own_subject or participles):
-            part = " ".join((*first[:verb], part))
-        elif (verb and len(words) == 1 and len(first) > verb + 1) or (
-            len(words) == 1 < len(first)
-            and acts
-            and "noun" in parts_of_speech(words[0])
-            and not is_verb(words[0])
-        ):
-            part = " ".join((*first[:-1], part))
-        completed.append(part)
-    return completed
-
-
 def has_verb(clause: str) -> bool:
     return any(is_verb(word, before) for before, word in pairwise(clause.lower().split()))
 

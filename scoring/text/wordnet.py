@@ -20,6 +20,8 @@ SenseId = tuple[str, int]
 _CODES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 _DATA_FILES = {_CODES[pos]: f"data.{name}" for pos, name in WORDNET_FILES.items()}
 _EXAMPLE = re.compile(r'"([^"]*)"')
+# Of WordNet's sentence frames, such as "Something ----s" and "Somebody ----s Adjective".
+_INTRANSITIVE_FRAMES = frozenset("01 02 03 04 06 07 22".split())
 
 
 class Sense(Struct, frozen=True):
@@ -37,6 +39,8 @@ class Sense(Struct, frozen=True):
     parts: tuple[SenseId, ...]
     similar: tuple[SenseId, ...]
     """Adjectives of nearly the same meaning."""
+    is_transitive: bool
+    """Whether it is a verb that cannot do without an object."""
 
 
 class _Link(Struct, frozen=True, gc=False):
@@ -91,6 +95,11 @@ def sense_share(word: str, of: Sense) -> float:
     return weights.get(of.id, 0) / (sum(weights.values()) or 1)
 
 
+def part_of_speech_share(word: str, pos: Pos) -> float:
+    """The chance that a word is meant as this part of speech."""
+    return sum(sense_share(word, each) for each in senses(word, pos))
+
+
 def glosses() -> Iterator[tuple[tuple[str, ...], str]]:
     """Every synset's words and gloss."""
     for name in _DATA_FILES.values():
@@ -134,6 +143,8 @@ def _synset(sense_id: SenseId) -> tuple[Sense, tuple[_Link, ...]]:
         else:
             links.append(_Link(symbol, int(ends[:2], 16) - 1, (code, int(offset)), int(ends[2:], 16) - 1))
 
+    frames = rest[4 * int(count) + 2 :: 3]
+
     def targets(*symbols: str) -> tuple[SenseId, ...]:
         return tuple(sorted(target for symbol in symbols for target in related.get(symbol, ())))
 
@@ -146,6 +157,7 @@ def _synset(sense_id: SenseId) -> tuple[Sense, tuple[_Link, ...]]:
         parents=targets("@", "@i"),
         parts=targets("%p", "%s", "%m"),
         similar=targets("&"),
+        is_transitive=bool(frames) and _INTRANSITIVE_FRAMES.isdisjoint(frames),
     ), tuple(links)
 
 
