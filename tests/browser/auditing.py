@@ -9,10 +9,17 @@ from playwright.sync_api import expect
 VIEWS = (("light", {"width": 1280, "height": 800}), ("dark", {"width": 375, "height": 740}))
 
 # axe's own rules, which are WCAG 2.1 AA and best practice, and WCAG 2.2's size of a target.
+# The page must hold still meanwhile, so its further requests are kept back until the end.
 _FINDINGS = """async () => {
-  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  const kept = [];
+  const keepBack = (event) => (event.preventDefault(), kept.push(event.detail.issueRequest));
+  addEventListener("htmx:confirm", keepBack);
+  do for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  while (document.querySelector(".htmx-request"));
   const rules = { "target-size": { enabled: true } };
   const { violations } = await axe.run({ resultTypes: ["violations"], rules });
+  removeEventListener("htmx:confirm", keepBack);
+  for (const issue of kept) issue(true);
   const found = violations.map(({ id, impact, nodes }) => `${id} (${impact}): ${nodes[0].html}`);
   const { scrollWidth, clientWidth } = document.documentElement;
   return scrollWidth > clientWidth ? [...found, "the page scrolls sideways"] : found;
@@ -39,7 +46,6 @@ class Auditor:
         """In light on a desktop and in dark on a phone, once the element `ready` shows."""
         expect(page.locator(ready).first).to_be_visible()
         page.wait_for_load_state()
-        expect(page.locator(".htmx-request:not([hx-trigger^=every]), .htmx-settling")).to_have_count(0)
         for scheme, size in reversed(VIEWS):
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size(size)

@@ -4,6 +4,7 @@ from authoring.models import Run, User
 from authoring.services.invitations import invite
 from authoring.services.publishing import publish
 from tests.browser.auditing import Auditor
+from tests.browser.waiting import ready
 from tests.deployment.classroom import add_responses, train
 
 
@@ -21,6 +22,8 @@ def test_an_invited_colleague_joins_and_sees_the_project(page_as, project, demo_
     guest.get_by_role("button", name="Create account").click()
 
     guest.get_by_role("link", name="condensation").click()
+    expect(guest.get_by_role("heading", level=1)).to_contain_text("condensation")
+    ready(guest)
     expect(guest.get_by_role("button", name="Train")).to_have_count(0)
     guest.get_by_role("link", name="Responses", exact=True).click()
     guest.get_by_label("Search").fill("sweat just like people")

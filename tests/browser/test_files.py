@@ -3,6 +3,7 @@
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.browser.waiting import ready
 from tests.scoring.formats import samples
 from tests.scoring.formats.test_rubrics import word_file
 
@@ -29,9 +30,7 @@ def test_a_rubric_becomes_an_item_and_takes_its_own_rows_of_a_file(page_as, proj
     expect(page.get_by_role("button", name="Import")).to_have_attribute("disabled", "")
     page.get_by_role("radio", name="4").check()
     expect(page.get_by_text("The score is 7, but item 'Puddles' is scored 0-2.")).to_be_visible()
-    with page.expect_response(lambda reply: reply.request.method == "POST"):
-        page.get_by_label("who", exact=True).select_option("Student id")
-    expect(page.locator("#preview.htmx-request")).to_have_count(0)
+    page.get_by_label("who", exact=True).select_option("Student id")
     page.get_by_label("Go on without the rows that have problems").check()
     page.get_by_role("button", name="Import 1 response").click()
     expect(page.get_by_text("Left out for their problems: row 3.")).to_be_visible()
@@ -80,9 +79,8 @@ def test_the_zeros_of_a_canvas_quiz_are_scores_only_once_she_says_so(page_as, pr
     page.goto(f"/projects/{project.pk}/imports/new/")
     choose_file(page, "A file of responses", "quiz.csv", samples.PARTLY_GRADED)
     page.get_by_role("button", name="Preview").click()
-    with page.expect_response(lambda reply: reply.request.method == "POST"):
-        page.get_by_label("the zeros are scores").check()
-    expect(page.locator("#preview:is(.htmx-request, .htmx-settling)")).to_have_count(0)
+    page.get_by_label("the zeros are scores").check()
+    ready(page)
     expect(page.get_by_label("the zeros are scores")).to_be_checked()
     page.get_by_label("Item for 813").select_option("A new item")
     page.get_by_role("button", name="Import 8 responses").click()

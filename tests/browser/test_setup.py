@@ -23,7 +23,7 @@ def test_an_export_becomes_an_assignment_in_two_page_loads_and_nothing_typed_is_
         page.get_by_label("The new class’s name").fill("Year 8")
     page.get_by_label("What to do with question 2").focus()
     page.get_by_label("What to do with question 2").select_option("Grade it here")
-    expect(page.locator("#preview:not(.htmx-settling) #rubric-1")).to_be_visible()
+    expect(page.locator("#rubric-1")).to_be_visible()
     page.get_by_label("Your model answer to question 2").fill("Steam")
     with page.expect_response(lambda reply: reply.status == 204):
         page.keyboard.press("Tab")
@@ -50,7 +50,7 @@ def test_what_is_typed_while_a_preview_refreshes_stays(page_as, project, users):
     page.get_by_label("What to do with question 2").select_option("Grade it here")
     while not held:
         page.wait_for_timeout(20)
-    page.get_by_label("Allow half points").check()
+    page.get_by_label("Allow half points").check(force=True)
     answer.press_sequentially("Ice is dense.")
     for _ in " dense.":
         answer.press("ArrowLeft")

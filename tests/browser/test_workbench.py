@@ -55,7 +55,7 @@ class Editor:
 
     def shows(self, summary):
         expect(self.main.locator(".latest")).to_contain_text(summary)
-        expect(self.page.locator(".htmx-settling, .htmx-added, .htmx-request")).to_have_count(0)
+        ready(self.page)
 
     def tried(self, text):
         self.page.get_by_label("Try a response").fill(text)
@@ -203,6 +203,7 @@ def test_teaching_from_a_response(editor_as, role, keyboard):
             editor.switch(action)
             editor.panel.locator("[name=text]").fill(words)
             return
+        ready(editor.page)
         # From the second letter to the last but one, since a selection grows to whole words.
         start, end = editor.main.locator(".shown-response .typed").first.evaluate(
             """(typed, words) => {
@@ -329,6 +330,7 @@ def test_a_failed_save_says_so_in_sight_and_the_tried_response_stays(editor_as):
     expect(editor.panel.get_by_role("alert")).to_be_in_viewport(ratio=1)
     editor.field("Points").fill("2")
     expect(editor.panel).to_contain_text("If you save this")
+    ready(editor.page)
     editor.page.evaluate("htmx.trigger('#panel form', 'htmx:sendError')")
     expect(editor.panel.locator(".toast.error")).to_be_in_viewport(ratio=1)
     editor.save("worth 2 points")

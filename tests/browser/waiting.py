@@ -1,4 +1,4 @@
-"""A page shows before its deferred scripts have run. A key or click that came so early would be lost."""
+"""A key or click is lost if it comes before a page's scripts have run, or just as its target is redrawn."""
 
 from playwright.sync_api import expect
 
@@ -6,32 +6,35 @@ from playwright.sync_api import expect
 PATIENCE_MILLISECONDS = 90_000
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
+# A request for part of the page is out. A page's polls do not count, since they may never end.
+BUSY = ".htmx-request:not([hx-trigger^=every])"
+
 # Playwright does not click, fill or choose within `aria-disabled`, which changes nothing else.
-_DISABLED_WHILE_LOADING = """
-if (document.readyState === "loading") {
-  const observer = new MutationObserver(() => {
+_DISABLED_WHILE_BUSY = """{
+  let loading = document.readyState === "loading";
+  const update = () => {
     if (!document.documentElement) return;
-    observer.disconnect();
-    document.documentElement.ariaDisabled = "true";
-  });
-  observer.observe(document, { childList: true });
+    document.documentElement.ariaDisabled = loading || document.querySelector("%s") ? "true" : null;
+  };
+  const changes = { subtree: true, childList: true, attributeFilter: ["class"] };
+  new MutationObserver(update).observe(document, changes);
   addEventListener("DOMContentLoaded", () => {
-    observer.disconnect();
-    document.documentElement.ariaDisabled = null;
+    loading = false;
+    update();
   });
 }"""
 
 
 def patient(context):
-    """Has every click in a browser profile wait for its page's scripts."""
+    """Has every click in a browser profile wait for its page's scripts, and for what they are fetching."""
     context.set_default_timeout(PATIENCE_MILLISECONDS)
-    context.add_init_script(_DISABLED_WHILE_LOADING)
+    context.add_init_script(_DISABLED_WHILE_BUSY % BUSY)
     return context
 
 
 def ready(page):
     """Keys do not wait by themselves. Call this once something shows that the page is the right one."""
-    expect(page.locator("html[aria-disabled], .htmx-settling, .htmx-added")).to_have_count(0)
+    expect(page.locator("html[aria-disabled]")).to_have_count(0)
 
 
 def ready_to_grade(page):
