@@ -5,10 +5,7 @@ of each with their distance. Dense layers are rounded to a byte a weight, in blo
 does not depend on the rest of its batch.
 """
 
-import json
-import math
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +18,6 @@ WIDTH = HEADS * HEAD_WIDTH
 EPSILON = 1e-7
 _BLOCK = 128
 BUCKETS, _FARTHEST = 256, 511
-_REMEMBERED_PIECES = 10_000
 
 _NETWORK = f"""
 <ir_version: 9, opset_import: ["": 20, "com.microsoft": 1]>
@@ -79,21 +75,12 @@ class Weights:
         from safetensors.numpy import load_file
 
         self._path, self._adapters = path, list(map(load_file, adapters))
-        # A safetensors file opens with the length of a JSON header, which says where each array lies.
-        with path.open("rb") as file:
-            self._header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-            self._start = file.tell()
         self._word_norm = self.pair("deberta.embeddings.LayerNorm")
-        self._word = lru_cache(_REMEMBERED_PIECES)(self._read_word)
 
-    def array(self, name: str, row: int | None = None) -> Floats:
-        entry = self._header[name]
-        if entry["dtype"] != "F32":
-            raise ValueError(f"{name} is not in single precision.")
-        shape = entry["shape"] if row is None else entry["shape"][1:]
-        count = math.prod(shape)
-        offset = self._start + entry["data_offsets"][0] + 4 * count * (row or 0)
-        return np.fromfile(self._path, "<f4", count, offset=offset).reshape(shape)
+    def array(self, name: str) -> Floats:
+        with self._open() as file:
+            array: Floats = file.get_tensor(name).astype(np.float32, copy=False)
+        return array
 
     def pair(self, name: str) -> tuple[Floats, Floats]:
         weight = self.array(f"{name}.weight")
@@ -104,11 +91,16 @@ class Weights:
         return weight, self.array(f"{name}.bias")
 
     def words(self, pieces: Sequence[Sequence[int]]) -> Floats:
-        return np.array([list(map(self._word, row)) for row in pieces])
+        with self._open() as file:
+            table = file.get_slice("deberta.embeddings.word_embeddings.weight")
+            rows = np.array([[table[piece] for piece in row] for row in pieces], np.float32)
+        return _normalised(rows, *self._word_norm).astype(np.float16)
 
-    def _read_word(self, piece: int) -> Floats:
-        row = self.array("deberta.embeddings.word_embeddings.weight", piece)
-        return _normalised(row, *self._word_norm).astype(np.float16)
+    def _open(self) -> Any:
+        """For each read, since a file that stayed open would keep all that was read of it in memory."""
+        from safetensors import safe_open
+
+        return safe_open(self._path, "numpy")
 
 
 def convert(weights: Weights) -> bytes:
