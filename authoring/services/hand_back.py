@@ -15,7 +15,7 @@ from authoring.services.exports.results import Results
 from authoring.services.feedback import earns_feedback
 from authoring.services.grades import Grade, GradeSheet, QuestionGrade
 from authoring.services.openings import close_quiz
-from authoring.services.reasons import Reasons, reasons_of
+from authoring.services.reasons import Reasons, agreeing_with, reasons_of
 from authoring.services.regrades import MAX_REQUESTS
 from authoring.services.releases import release
 from authoring.services.student_links import make_links
@@ -182,7 +182,7 @@ def _as_graded(reasons: Reasons, score: float) -> "Explanation | None":
             finding=Finding(
                 idea=each.idea,
                 verdict=each.verdict,
-                probability=float(each.verdict == "stated"),
+                probability=float(each.found),
                 decided_by="person",
                 spans=each.spans,
                 reason=each.reason,
@@ -204,11 +204,7 @@ def _for_student(explanation: "Explanation", score: float, item: Item) -> "Expla
     is_far = abs(score - machine.score) > (item.max_score - item.min_score) / 2
     if is_far or any(flag.withholds for flag in machine.flags):
         return None
-    ideas = tuple(
-        each
-        for each in explanation.ideas
-        if score != (item.min_score if each.found != each.misconception else item.max_score)
-    )
+    ideas = agreeing_with(score, explanation.ideas, item.min_score, item.max_score)
     return replace(
         explanation, ideas=ideas, patterns=(), ignored=(), machine=replace(machine, flags=(), rules=())
     )

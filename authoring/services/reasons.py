@@ -2,12 +2,18 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from authoring.models import HumanScore
 from authoring.services.feedback import earns_feedback, lost_marks
 from scoring.grading import Basis, Deducted, JudgedIdea
+
+if TYPE_CHECKING:
+    from scoring.training import IdeaEvidence
+
+_Idea = TypeVar("_Idea", bound="JudgedIdea | IdeaEvidence")
 
 # A reviewer's note is for her colleagues.
 _FOR_THE_STUDENT = (HumanScore.Source.GRADING, HumanScore.Source.API)
@@ -60,12 +66,12 @@ def reasons_of(response_ids: Collection[int]) -> dict[int, Reasons]:
         due = (
             each.comment
             for each in basis.ideas
-            if earns_feedback(each.misconception, found=each.verdict == "stated", is_top=is_top)
+            if earns_feedback(each.misconception, found=each.found, is_top=is_top)
         )
         reasons = Reasons(ideas=basis.ideas, advice=tuple(filter(None, due)))
         if stands:
             agreeing = (
-                basis.ideas if basis.by_ideas else _agreeing_with(basis.before, basis.ideas, lowest, top)
+                basis.ideas if basis.by_ideas else agreeing_with(basis.before, basis.ideas, lowest, top)
             )
             needs_ideas = basis.by_ideas or not (comment or basis.deductions or all(map(_earns, agreeing)))
             lost = tuple(lost_marks(agreeing, is_top=is_top)) if needs_ideas else ()
@@ -77,13 +83,11 @@ def reasons_of(response_ids: Collection[int]) -> dict[int, Reasons]:
     return found
 
 
-def _earns(idea: JudgedIdea) -> bool:
-    return (idea.verdict == "stated") != idea.misconception
+def _earns(idea: "JudgedIdea | IdeaEvidence") -> bool:
+    return idea.found != idea.misconception
 
 
-def _agreeing_with(
-    score: float, ideas: Sequence[JudgedIdea], lowest: float, top: float
-) -> tuple[JudgedIdea, ...]:
+def agreeing_with(score: float, ideas: Sequence[_Idea], lowest: float, top: float) -> tuple[_Idea, ...]:
     """The findings that a student can be shown beside a score which did not come from them."""
     middle = (lowest + top) / 2
     states_none = not any(_earns(each) for each in ideas if not each.misconception)

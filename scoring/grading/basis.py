@@ -18,6 +18,10 @@ class JudgedIdea(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spans: tuple[Span, ...] = ()
     reason: str = ""
 
+    @property
+    def found(self) -> bool:
+        return self.verdict == "stated"
+
 
 class Deducted(Struct, frozen=True):
     """A deduction, at the price that it had."""
@@ -38,4 +42,4 @@ class Basis(Struct, frozen=True, kw_only=True):
 
     @property
     def stated(self) -> set[str]:
-        return {each.idea for each in self.ideas if each.verdict == "stated"}
+        return {each.idea for each in self.ideas if each.found}

@@ -75,7 +75,7 @@ def with_mark(basis: Basis, scheme: Scheme, idea: str, *, states: bool) -> Basis
     """The same score, with a person's word on one idea."""
     ideas = tuple(
         replace(each, verdict="stated" if states else "absent", spans=(), reason="")
-        if each.idea == idea and states != (each.verdict == "stated")
+        if each.idea == idea and states != each.found
         else each
         for each in basis.ideas
     )

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from django.urls import reverse
 
+from authoring.models import Edit
 from authoring.models.releases import RegradeRequest, Release
 from authoring.services.openings import extend, open_quiz
 from authoring.services.regrades import ask_for_regrade
@@ -14,6 +15,8 @@ from authoring.services.scores import give_score
 from authoring.services.student_links import make_links
 from authoring.services.student_models import ModelLoading
 from authoring.services.values import item_value
+from scoring.patterns.edits import SetMarking, edit_to_data
+from scoring.patterns.scheme import Band
 from scoring.patterns.suggest import suggest
 from tests.app.forms import form_of
 from tests.app.students.tabs import Tab, page_of
@@ -60,6 +63,17 @@ def test_reasons_are_highlighted_and_never_contradict_the_mark(graded, students,
     page = page_of(graded, students[0]).text
     assert '<mark class="found' not in page
     assert "freezing point" not in page
+
+
+def test_a_models_findings_are_held_to_the_rule_for_a_teachers(graded, students, items, teacher, score):
+    """A low score beside nothing but stated ideas, though it is only half the scale from the model's."""
+    items[0].max_score = 8
+    items[0].save()
+    Edit.objects.create(item=items[0], data=edit_to_data(SetMarking(marking=(Band(0, 0), Band(1, 6)))))
+    release(teacher, graded, shows_reasons="on")
+    for points, is_shown in ((5, True), (3, False)):
+        score(students[0], items[0], points)
+        assert ("✓ Stated" in page_of(graded, students[0]).text) == is_shown
 
 
 def test_an_unsure_score_reaches_neither_page_nor_paper_until_waived(graded, students, items, teacher):
