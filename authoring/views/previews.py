@@ -106,6 +106,7 @@ def _route(route: Route, *, for_class: bool) -> dict[str, Any]:
     found = route.found
     return {
         "name": found.item.id,
+        "title": found.title,
         "label": route.label,
         "wording": found.item.prompt,
         "count": len(found.entries),

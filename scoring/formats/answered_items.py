@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scoring.formats.cells import cell_at, one_line
 from scoring.formats.columns import Columns
-from scoring.formats.entries import Entry
+from scoring.formats.entries import Entry, without_fingerprint
 from scoring.formats.items import by_name, name_key
 from scoring.formats.markup import is_about_markup, plain_text
 from scoring.formats.tables import Table
@@ -26,6 +26,8 @@ class FileItem(Struct, frozen=True):
     """The item as far as the file describes it."""
     entries: list[Entry]
     scale_is_stated: bool
+    title: str
+    """Its name for people. Two long questions that start alike have one title, and different ids."""
 
     @property
     def example(self) -> str:
@@ -60,7 +62,8 @@ def _describe(table: Table, columns: Columns, entries: list[Entry], scores: set[
         rubric="" if rubric == "-" else rubric,
         kind="paraphrase" if source else "short_answer",
     )
-    return FileItem(item, entries, scale_is_stated=bool(stated))
+    title = without_fingerprint(item.id) if question.item is None else item.id
+    return FileItem(item, entries, scale_is_stated=bool(stated), title=title)
 
 
 def _scale(scores: set[float], stated: float | None) -> Scale:

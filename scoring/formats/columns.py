@@ -44,6 +44,11 @@ class QuestionColumns(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def wording_column(self) -> int | None:
         return self.prompt if self.source is None else self.source
 
+    @property
+    def naming_column(self) -> int | None:
+        """The one that says which item a row answers."""
+        return self.wording_column if self.item is None else self.item
+
 
 class Columns(Struct, frozen=True, kw_only=True, omit_defaults=True):
     layout: Layout

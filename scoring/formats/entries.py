@@ -1,6 +1,7 @@
 """The responses in a table, once its columns are known."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -153,7 +154,7 @@ def number_repeats(entries: Iterable[Entry]) -> int:
 
 def _item_names(table: Table, question: QuestionColumns) -> list[str]:
     """The item that each row's response answers, under the spelling that the file used first."""
-    column = question.wording_column if question.item is None else question.item
+    column = question.naming_column
     if column is None:
         return [question.name or "Responses"] * len(table.rows)
     cells = table.cells(column)
@@ -172,6 +173,11 @@ def _item_names(table: Table, question: QuestionColumns) -> list[str]:
     spellings: dict[str, str] = {}
     names = {cell: spellings.setdefault(name_key(name), name) for cell, name in names.items()}
     return [names[cell] for cell in cells]
+
+
+def without_fingerprint(name: str) -> str:
+    """A name that was cut from a long question, as people are shown it."""
+    return re.sub(r"(?<=…) #[0-9a-f]{6}$", "", name)
 
 
 def _short_name(text: str) -> str:

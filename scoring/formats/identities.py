@@ -120,8 +120,7 @@ def _is_a_students_id(table: Table, columns: Columns) -> bool:
     """Whether an 'ID' beside names is the student's. It is not if each of her responses has another."""
     if columns.id is None or fold_heading(table.header[columns.id]) != "id":
         return False
-    question = columns.questions[0]
-    column = question.wording_column if question.item is None else question.item
+    column = columns.questions[0].naming_column
     one_item = len({cell_at(row, column) for row in table.rows}) == 1
     return one_item or len(set(table.cells(columns.id))) < len(table.rows)
 

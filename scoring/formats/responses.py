@@ -151,7 +151,7 @@ def _checked_columns(table: Table, columns: Columns, items: Sequence[Item], *, s
     if not questions or (columns.layout == "wide" and table.find("item") is not None):
         table.require("response")
     first = questions[0]
-    if len(items) > 1 and columns.layout == "long" and first.item is None and first.wording_column is None:
+    if len(items) > 1 and columns.layout == "long" and first.naming_column is None:
         raise InputError(f"{table.name} has no column headed 'item', so its rows could answer any item.")
     if not scored:
         questions = [replace(question, score=None, score2=None) for question in questions]

@@ -156,7 +156,7 @@ class Router:
         """The item as the file and the preview's fields describe it."""
         item, name, choices = found.item, found.item.id, self.choices
         prompt = choices.prompts.get(name, item.prompt)
-        item = replace(item, prompt=prompt, rubric=choices.rubrics.get(name, item.rubric))
+        item = replace(item, id=found.title, prompt=prompt, rubric=choices.rubrics.get(name, item.rubric))
         if choices.for_class:
             item = replace(item, id=one_line(prompt or f"{title}: {self._label(found)}", _NAME_LENGTH))
         if (maximum := choices.maxima.get(name)) is None:

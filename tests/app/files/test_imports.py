@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models.functions import Coalesce
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from authoring.models import Blob, HumanScore, Import, Item, Response, Student
 from authoring.models.imports import ImportRow
@@ -286,3 +289,20 @@ def test_a_preview_of_many_items_lists_them_all_only_where_she_asks(bring, previ
     client, url = client_as("developer"), preview(data).get_absolute_url()
     assert client.get(url).text.count(">q7</option>") == 1
     assert client.post(url, {"name": names[:1], "target": ["choose"]}).text.count(">q7</option>") == 2
+
+
+def test_items_that_are_named_by_long_sources_show_no_hash_and_stay_apart(bring, preview, client_as):
+    start = "The fox, which had been hungry since the first snow fell on the hills, caught the rabbit"
+    files = [
+        samples.as_csv([["source", "response"], *([f"{start} {end}", "It ate."] for end in ends)])
+        for ends in (["at dawn."], ["at dusk.", "at noon.", "at dawn."])
+    ]
+    shown = client_as("developer").get(preview(files[0]).get_absolute_url()).text
+    assert not re.search(r"… #", strip_tags(shown))
+    assert [bring(data).outcome["added"] for data in (*files, *files)] == [1, 2, 0, 0]
+    stored = Item.objects.order_by("pk").values_list("name", "stimulus")
+    assert [(name.partition("…")[2], source[-5:]) for name, source in stored] == [
+        ("", "dawn."),
+        (" (2)", "dusk."),
+        (" (3)", "noon."),
+    ]
