@@ -4,6 +4,17 @@ const TOAST_MILLISECONDS = 6000;
 // How long a digit, and a decimal point, wait for the next key of the same number.
 const DIGIT_MILLISECONDS = 500;
 const POINT_MILLISECONDS = 1500;
+// A slow typist may take this long from the 1 of 10 to its 0.
+const SLOW_NUMBER_MILLISECONDS = 2000;
+
+// The browser's storage may be switched off or full.
+function stored(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
 
 document.addEventListener("click", (event) => {
   const on = (selector) => event.target.closest(selector);
@@ -114,29 +125,58 @@ function startsScore({ key }, region) {
 
 // Where one digit gives a score, it waits a moment. So 10 or 3.5 is refused whole, and scores nothing.
 let keyed = null;
+// The last score that a digit gave by itself, and when it was typed. Giving it may have loaded this page.
+const LAST_DIGIT = "rubricate-last-digit";
+let lastDigit = stored(() => JSON.parse(sessionStorage.getItem(LAST_DIGIT)));
+
+function noteDigit(digit) {
+  lastDigit = digit;
+  stored(() => sessionStorage.setItem(LAST_DIGIT, JSON.stringify(digit)));
+}
+
+// The digit that this key goes on from, if she is typing 10 or 3.5 slowly and has not seen the next response.
+function digitBefore(key) {
+  const isSoon = lastDigit && Date.now() - lastDigit.at < SLOW_NUMBER_MILLISECONDS;
+  const before = isSoon && /^([1-9]0|\d[.,])$/.test(lastDigit.text + key) ? lastDigit.text : "";
+  forgetDigit();
+  return before;
+}
+
+function forgetDigit() {
+  noteDigit(null);
+  document.getElementById("slow-number")?.remove();
+}
 
 function keysScore({ key }, region) {
   const buttons = keyed?.buttons ?? [...region.querySelectorAll(".score-button[data-key]")];
   if (!/^[\d.,]$/.test(key) || !buttons.length) return false;
   clearTimeout(keyed?.timer);
-  const timer = setTimeout(giveKeyedScore, /\d/.test(key) ? DIGIT_MILLISECONDS : POINT_MILLISECONDS);
-  keyed = { text: (keyed?.text ?? "") + key, buttons, timer };
+  const timer = setTimeout(giveKeyedScore, /\d/.test(key) ? DIGIT_MILLISECONDS : POINT_MILLISECONDS, true);
+  keyed = { before: keyed?.before ?? digitBefore(key), text: (keyed?.text ?? "") + key, at: Date.now(), buttons, timer };
   return true;
 }
 
-function giveKeyedScore() {
-  const { text, buttons, timer } = keyed;
+function giveKeyedScore(mayGoOn = false) {
+  const { before, text, at, buttons, timer } = keyed;
   clearTimeout(timer);
   keyed = null;
   const button = buttons.find(({ value }) => value === text);
-  if (button?.isConnected) button.click();
-  else if (button) sayBriefly(`The page changed, so ${text} was not given.`);
-  else sayBriefly(`No score was given: ${text} is not one of ${buttons.map(({ value }) => value).join(", ")}.`);
+  if (before) {
+    say("slow-number", `${before}${text} is not on this scale. The one before was given ${before}, and this one has no score yet.`);
+  } else if (button?.isConnected) {
+    if (mayGoOn) noteDigit({ text, at });
+    button.click();
+  } else if (button) {
+    sayBriefly(`The page changed, so ${text} was not given.`);
+  } else {
+    sayBriefly(`No score was given: ${text} is not one of ${buttons.map(({ value }) => value).join(", ")}.`);
+  }
 }
 
 // Any other key ends the wait and does nothing else, or Enter would give the suggested score in its place.
 document.addEventListener("keydown", (event) => {
-  if (!keyed || /^([\d.,]|Shift)$/.test(event.key)) return;
+  if (/^([\d.,]|Shift)$/.test(event.key)) return;
+  if (!keyed) return forgetDigit();
   event.preventDefault();
   event.stopImmediatePropagation();
   giveKeyedScore();
@@ -146,6 +186,7 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("pointerdown", () => {
   clearTimeout(keyed?.timer);
   keyed = null;
+  forgetDigit();
 });
 
 function typedScore(box) {

@@ -7,15 +7,6 @@ const RETRY_MILLISECONDS = 4000;
 const TIMEOUT_MILLISECONDS = 20000;
 const COUNTDOWN_SECONDS = 3600;
 
-// Storage may be switched off or full. Then the server's copy is the only one.
-function stored(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
-
 async function send(url, fields, keepalive = false) {
   const headers = { Accept: "application/json", ...JSON.parse(document.body.getAttribute("hx-headers") ?? "{}") };
   const body = new URLSearchParams(fields);

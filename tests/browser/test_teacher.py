@@ -92,6 +92,7 @@ def test_a_teacher_grades_a_pasted_class_by_keyboard(page_as, users):
     ready_to_grade(page)
 
     for count in (5, 6):
+        page.keyboard.press("Escape")  # Or a 0 that came soon enough after a 1 would be taken for 10.
         press("1" if "sun" in rows.inner_text() else "0")
         graded(count)
     expect(page.get_by_role("link", name="Hand it back")).to_be_visible()

@@ -1,5 +1,7 @@
 """Keys and clicks that must not give a score twice, and two people at one class."""
 
+from datetime import timedelta
+
 import msgspec
 import pytest
 from django.utils import timezone
@@ -69,6 +71,22 @@ def test_a_number_off_the_scale_or_a_double_click_does_not_score_the_next_group(
     assert given(item) == [1, 3]
 
 
+def test_the_end_of_a_slowly_typed_number_does_not_score_the_next_group(grading, item):
+    page, now = grading("teacher", max_score=5), timezone.now()
+    page.clock.set_fixed_time(now)
+    page.keyboard.press("1")
+    graded(page, 1)
+    page.keyboard.press("0")
+    expect(page.get_by_text("10 is not on this scale. The one before was given 1")).to_be_visible()
+    assert given(item) == [1]
+    page.keyboard.press("1")
+    graded(page, 2)
+    page.clock.set_fixed_time(now + timedelta(seconds=2))
+    page.keyboard.press("0")
+    graded(page, 3)
+    assert given(item) == [0, 1, 1]
+
+
 def test_a_conflict_keeps_her_comment_in_sight_and_can_be_overruled(grading, item):
     mine, hers = grading("teacher"), grading("admin")
     hers.keyboard.press("2")
@@ -118,15 +136,31 @@ def test_two_rubrics_are_merged_by_hand(item, page_as):
     assert (item.prompt, item.rubric) == ("Where did it go?\nSay why.", "It dries, or evaporates.")
 
 
-def test_a_blind_score_of_two_digits_is_one_score_and_can_be_corrected(item, page_as):
-    item.max_score = 10
-    item.save()
+def blind_sample(item):
+    """The address at which a new sample is scored."""
     report = msgspec.to_builtins(evaluate(item.scale, [], []))
     run = Run.objects.create(item=item, finished_at=timezone.now(), report=report)
     for text in TEXTS:
         run.blind_scores.create(response=item.responses.create(text=text), machine_score=1)
+    return f"/runs/{run.pk}/sample/score/"
+
+
+def test_a_slowly_typed_number_is_known_on_the_page_that_its_first_digit_loaded(item, page_as):
     page = page_as("reviewer")
-    page.goto(f"/runs/{run.pk}/sample/score/")
+    page.clock.set_fixed_time(timezone.now())
+    page.goto(blind_sample(item))
+    with page.expect_navigation():
+        page.keyboard.press("1")
+    page.keyboard.press("0")
+    expect(page.get_by_text("10 is not on this scale")).to_be_visible()
+    assert given(item) == [1]
+
+
+def test_a_blind_score_of_two_digits_is_one_score_and_can_be_corrected(item, page_as):
+    item.max_score = 10
+    item.save()
+    page = page_as("reviewer")
+    page.goto(blind_sample(item))
     page.keyboard.type("10\n", delay=150)
     expect(page.get_by_text("You gave the one before 10")).to_be_visible()
     page.get_by_role("link", name="Change that").click()
