@@ -35,7 +35,17 @@ def read_people(
         return people
     answered, roster = {entry.row for entry in entries} if columns.layout == "moodle" else None, Roster()
     named: dict[object, Person] = {}
+    # A student has a row for each item, and the same cells need reading only once.
+    about = [
+        at
+        for at in (columns.student, *columns.identifiers, *columns.names, *columns.groups)
+        if at is not None
+    ]
+    identified: dict[tuple[str, ...], Person] = {}
     for row, cells in enumerate(table.rows):
+        if known := identified.get(own := tuple([cells[at] for at in about])):
+            people.of_row[row] = known
+            continue
         said = identity_of(cells, table.header, columns)
         identifiers = said.identifiers
         if not identifiers and answered is not None and row not in answered:
@@ -50,6 +60,8 @@ def read_people(
                 message = f"{quoted(person.key)} {OTHER_NAME} {advice}"
                 people.problems[row] = table.problem(row, columns.student, message)
             person = roster.join(holder, person) if holder and is_sure else roster.add(person)
+            if row not in people.problems:
+                identified[own] = person
         elif said.name:
             number = id_of(cells, columns) if columns.layout == "wide" else ""
             person = named.setdefault(
