@@ -21,7 +21,7 @@ def floats(scores: Scores | Sequence[float | None]) -> Floats:
     return np.asarray(scores, dtype=np.float64)
 
 
-def varies(scores: Floats) -> bool:
+def varies(scores: Scores) -> bool:
     return len(scores) > 1 and bool(np.ptp(scores) > 0)
 
 

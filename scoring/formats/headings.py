@@ -72,7 +72,7 @@ _KNOWN = SUBGROUPS.union(*ALIASES.values(), _folded("timestamp, total score"))
 
 _PERSONAL = SUBGROUPS.union(*(ALIASES[name] for name in ("student", "name", "first_name", "last_name")))
 # How a form asks for them: "What is your name?", "Which class are you in?", "Name (first and last)".
-_ASKS = re.compile(
+_ASKS_WHO = re.compile(
     r"(?:please )?(?:(?:what is|what['’]s|enter|type|write|select|choose|give)(?: in| down)? )?your "
     r"(.+?)(?:,? (?:here|below|please))?\W*(?:\(.*)?"
     r"|(?:what|which) (.+) are you in\W*"
@@ -84,9 +84,16 @@ _LONGEST_KNOWN = 70
 @lru_cache(maxsize=4096)
 def heading_key(heading: str) -> str:
     """A folded heading. A form's question about the student becomes the name of what it asks for."""
-    asks = _ASKS.fullmatch(" ".join(heading.casefold().split())) if len(heading) < _LONGEST_KNOWN else None
+    asks = (
+        _ASKS_WHO.fullmatch(" ".join(heading.casefold().split())) if len(heading) < _LONGEST_KNOWN else None
+    )
     asked = fold_heading(asks[asks.lastindex or 0]) if asks else ""
     return asked if asked in _PERSONAL else fold_heading(heading)
+
+
+def aliases_of(*names: str) -> list[str]:
+    """The folded headings that these columns may have, likeliest first."""
+    return [alias for name in names for alias in ALIASES.get(name, (fold_heading(name),))]
 
 
 def is_personal(heading: str) -> bool:

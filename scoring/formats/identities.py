@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.formats.cells import cell_at, one_line
 from scoring.formats.columns import Columns, Layout
-from scoring.formats.headings import ALIASES, SUBGROUPS, fold_heading, heading_key
+from scoring.formats.headings import ALIASES, SUBGROUPS, aliases_of, fold_heading, heading_key
 from scoring.formats.items import without_point
 from scoring.formats.tables import Table
 
@@ -82,8 +82,7 @@ def filled_column(table: Table, *names: str) -> int | None:
 
 
 def _filled_columns(table: Table, *names: str) -> list[int]:
-    aliases = [alias for name in names for alias in ALIASES.get(name, (fold_heading(name),))]
-    keys = list(map(heading_key, table.header))
+    aliases, keys = aliases_of(*names), list(map(heading_key, table.header))
     named = sorted((aliases.index(key), column) for column, key in enumerate(keys) if key in aliases)
     return [column for _, column in named if set(map(fold_heading, table.sample(column))) - _NOBODY]
 

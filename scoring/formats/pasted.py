@@ -15,7 +15,7 @@ from scoring.formats.tables import Table
 NAME = "Pasted text"
 
 _STUDENT = ("student", "name", "first_name", "last_name", "id")
-_TELLING = (*_STUDENT, "response", "item", "timestamp")
+_SURE_HEADINGS = (*_STUDENT, "response", "item", "timestamp")
 _EMAIL = re.compile(r"(?<![^\s<(,;])[^\s<>(),;@]+@[^\s<>(),;@]+")
 _ID = re.compile(r"(?<![\w-])[A-Za-z-]{0,5}\d{3}[\w-]*")
 _LIST_MARK = re.compile(r"^\s*(?:\d{1,3}[.)\t]|[-*•])\s*")
@@ -26,8 +26,8 @@ def pasted_table(text: str) -> Table:
     text = _cleaned(text)
     lines = [line for line in text.split("\n") if line.strip()]
     headings = re.split(r"[,;\t|]", text.partition("\n")[0])
-    if (count_known_headings(headings) >= min(2, len(headings)) and _names(headings, "response")) or (
-        len(headings) > 1 and _names(headings[:1], *_STUDENT)
+    if (count_known_headings(headings) >= min(2, len(headings)) and _has_column(headings, "response")) or (
+        len(headings) > 1 and _has_column(headings[:1], *_STUDENT)
     ):
         rows = list(read_delimited(text, NAME))
     elif lines and ("\t" in lines[0].strip() or sum("\t" in line.strip() for line in lines) * 2 > len(lines)):
@@ -40,7 +40,7 @@ def pasted_table(text: str) -> Table:
 def pasted_roster(text: str) -> Table:
     """A table with its header, or a student to each line: her name, her id or email address, or all three."""
     text = _cleaned(text)
-    if _names(re.split(r"[,;\t|]", text.partition("\n")[0]), *_STUDENT):
+    if _has_column(re.split(r"[,;\t|]", text.partition("\n")[0]), *_STUDENT):
         rows = list(read_delimited(text, NAME))
     else:
         rows = [["name", "student id", "email"], *map(_student_row, text.split("\n"))]
@@ -60,15 +60,17 @@ def _table(rows: list[list[str]], if_empty: str) -> Table:
     return table
 
 
-def _names(headings: list[str], *columns: str) -> bool:
+def _has_column(headings: list[str], *columns: str) -> bool:
     return Table(NAME, headings, []).find(*columns) is not None
 
 
 def _with_header(rows: list[list[str]]) -> list[list[str]]:
     # "Mark" and "Max" are headings that Rubricate knows, and also names.
-    if not rows or any(_names(row, *_TELLING) and count_known_headings(row) > 1 for row in rows[:3]):
+    if not rows or any(
+        _has_column(row, *_SURE_HEADINGS) and count_known_headings(row) > 1 for row in rows[:3]
+    ):
         return rows
-    return rows if _names(rows[0], *_TELLING) else [guess_header(rows), *rows]
+    return rows if _has_column(rows[0], *_SURE_HEADINGS) else [guess_header(rows), *rows]
 
 
 def _student_row(line: str) -> list[str]:

@@ -25,7 +25,7 @@ _LABELS = {
     r"(?:answer|response)s?|answers?|solution|indicative content|look[- ]fors?",
 }
 # "Prompt", "Question 3 (2 marks): Why...", "Reading passage—Tides", "Rubric for Tides"
-_CUES = {
+_PART_LABELS = {
     part: re.compile(
         rf"(?:\d[.)] )?(?:{label})(?: #?\d{{1,3}}[a-z]?)?(?: ?[(\[][^()]{{1,30}}[)\]])?"
         r"(?:[:.]?$|(?:: ?\|?| \|| ?[—–]| -|(?<=\d)[.)]) ?(?P<rest>.*)| for (?P<subject>[^.?!]{1,60})$)",
@@ -54,7 +54,7 @@ _AWARDS = re.compile(
 _READ = re.compile(
     r"(?i)read (?:the|this) (?:following )?(?:passage|text|story|article|excerpt|poem)\b.{0,80}"
 )
-_FACT = re.compile(r"[^:|.?]{1,40}(?::| \|) .{1,120}")
+_METADATA = re.compile(r"[^:|.?]{1,40}(?::| \|) .{1,120}")
 _SHORT = 60  # Characters, of a title.
 _PASSAGE_WORDS = 120
 _STORY_WORDS = 250  # Above the longest account of an experiment in ASAP's prompts.
@@ -87,11 +87,11 @@ def split_rubric(text: str) -> RubricDocument:
     return _split(text_lines(text))
 
 
-def _cue(line: DocumentLine) -> tuple[str, str] | None:
+def _part_started(line: DocumentLine) -> tuple[str, str] | None:
     """The part that a line starts, and whatever follows its label."""
     if _RUBRIC_HEADING.fullmatch(line.text) and not _ASKS.search(line.text):
         return "rubric", ""
-    for part, cue in _CUES.items():
+    for part, cue in _PART_LABELS.items():
         if match := cue.match(line.text):
             return part, match["rest"] or match["subject"] or ""
     # A PDF does not say which lines are headings.
@@ -102,7 +102,7 @@ def _cue(line: DocumentLine) -> tuple[str, str] | None:
 
 def _split(lines: list[DocumentLine]) -> RubricDocument:
     typed = "\n".join("####" * line.heading + line.text for line in lines)  # GIFT's sign for feedback
-    if (gift := gift_question(typed)) and not any(map(_cue, lines)):
+    if (gift := gift_question(typed)) and not any(map(_part_started, lines)):
         return RubricDocument(title=gift[0], prompt=gift[1], rubric=gift[2])
     cover, lines = _take_cover(lines)
     parts, title = _sections(lines)
@@ -113,11 +113,11 @@ def _split(lines: list[DocumentLine]) -> RubricDocument:
     if brief and (titled.heading or (len(filled) + len(parts) > 1 and not _ASKS.search(titled.text))):
         title = title or filled[0]
         top.remove(filled[0])
-    facts = [line for line in top if _FACT.fullmatch(line) and not _ASKS.search(line)]
+    metadata = [line for line in top if _METADATA.fullmatch(line) and not _ASKS.search(line)]
     # Above a labelled prompt, "Grade: 10" is about the item. In an unlabelled one it may be the data.
     if "prompt" not in parts:
-        facts = []
-    _place_unlabelled([line for line in top if line not in facts], parts)
+        metadata = []
+    _place_unlabelled([line for line in top if line not in metadata], parts)
     if "stimulus" not in parts:
         parts["stimulus"] = _take_passage(parts["prompt"]) or _take_story(parts["prompt"])
     prompt, stimulus, rubric = (_joined(parts.get(part, [])) for part in _LABELS)
@@ -127,14 +127,14 @@ def _split(lines: list[DocumentLine]) -> RubricDocument:
         stimulus=stimulus,
         rubric=rubric,
         scale=stated_scale(rubric, "\n".join([cover, *(line.text for line in lines)])),
-        left_out="\n".join(facts),
+        left_out="\n".join(metadata),
     )
 
 
 def _take_cover(lines: list[DocumentLine]) -> tuple[str, list[DocumentLine]]:
     """A first line such as "Tides Scoring Rubric" names the document where a question and a rubric follow."""
     first, *rest = [at for at, line in enumerate(lines) if line.text] or [0]
-    cues = [cue[0] if (cue := _cue(line)) else "" for line in lines]
+    cues = [cue[0] if (cue := _part_started(line)) else "" for line in lines]
     if not rest or cues[first] != "rubric" or not re.search(r"(?i)\w rubric\b", lines[first].text):
         return "", lines
     start = next((at for at in rest if cues[at] == "rubric" or LEVEL.match(lines[at].text)), first)
@@ -146,15 +146,15 @@ def _take_cover(lines: list[DocumentLine]) -> tuple[str, list[DocumentLine]]:
 
 def _sections(lines: list[DocumentLine]) -> tuple[dict[str, list[str]], str]:
     """Each labelled part's lines, under "" those before any label, and the item's name if a label has it."""
-    cues = [_cue(line) for line in lines]
+    cues = [_part_started(line) for line in lines]
     opening = next((at for at, cue in enumerate(cues) if cue and cue[0] != "rubric"), 0)
     parts: dict[str, list[str]] = {"": []}
     current = title = ""
     for at, (line, cue) in enumerate(zip(lines, cues, strict=True)):
         part, rest = cue or (current, "")
         # A fact sheet's "Scoring: two raters" starts nothing; nor does "Question:" inside a rubric.
-        a_fact = at < opening and bool(_FACT.fullmatch(line.text)) and len(rest.split()) < 4
-        if part == current or a_fact or (current == "rubric" and part in parts):
+        is_metadata = at < opening and bool(_METADATA.fullmatch(line.text)) and len(rest.split()) < 4
+        if part == current or is_metadata or (current == "rubric" and part in parts):
             parts[current].append(line.text)
             continue
         current = part

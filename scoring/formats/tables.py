@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scoring.errors import InputError
 from scoring.formats.cells import parse_score, quoted
-from scoring.formats.headings import ALIASES, fold_heading, heading_key
+from scoring.formats.headings import aliases_of, heading_key
 from scoring.formats.markup import plain_text
 
 _SAMPLE_ROWS = 200
@@ -39,8 +39,7 @@ class Table(Struct, frozen=True):
     def find(self, *names: str) -> int | None:
         """The column with the first of these names, or with what people call it, in any case or spacing."""
         folded = [heading_key(heading) for heading in self.header]
-        aliases = (alias for name in names for alias in ALIASES.get(name, (fold_heading(name),)))
-        return next((folded.index(alias) for alias in aliases if alias in folded), None)
+        return next((folded.index(alias) for alias in aliases_of(*names) if alias in folded), None)
 
     def require(self, name: str) -> int:
         column = self.find(name)

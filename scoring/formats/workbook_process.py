@@ -68,21 +68,21 @@ def _formats(data: bytes, sheet: str) -> dict[int, dict[int, str]]:
         each.get("numFmtId", ""): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")
     }
     used = (codes.get(each.get("numFmtId", ""), "") for each in styles.iterfind("{*}cellXfs/*"))
-    telling = {
+    kept = {
         at: code
         for at, code in enumerate(used)
         if _ID_FORMAT.fullmatch(code) or _PERCENT_FORMAT.fullmatch(code)
     }
-    if not telling:
+    if not kept:
         return {}
     entry = next(each for each in book.iterfind("{*}sheets/*") if each.get("name") == sheet)
     link = next(value for name, value in entry.items() if name.endswith("}id"))
     target = next(each.get("Target", "") for each in links if each.get("Id") == link)
-    cell = rf'<(?:\w+:)?c(?=[^<>]*? s="({"|".join(map(str, telling))})")[^<>]*? r="([A-Z]+)(\d+)"[^<>/]*>'
+    cell = rf'<(?:\w+:)?c(?=[^<>]*? s="({"|".join(map(str, kept))})")[^<>]*? r="([A-Z]+)(\d+)"[^<>/]*>'
     found: dict[int, dict[int, str]] = {}
     for match in re.finditer(cell.encode(), archive.read(target[1:] if target[0] == "/" else f"xl/{target}")):
         column = sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(reversed(match[2])))
-        found.setdefault(int(match[3]) - 1, {})[column - 1] = telling[int(match[1])]
+        found.setdefault(int(match[3]) - 1, {})[column - 1] = kept[int(match[1])]
     return found
 
 

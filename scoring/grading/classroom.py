@@ -33,7 +33,7 @@ Scores = Mapping[str, float]
 """The scores given so far, by response id."""
 
 _MOST_LISTED = 8
-# Expected scores crowd toward their mean. She grades the hardest first, so hers can't show by how much.
+# Predictions shrink toward their mean. The hardest are graded first, so those can't show by how much.
 _STRETCH = 1.3
 # On a fine scale, suggestions that differ by this share of it or less are as good as the same.
 _SAME_SUGGESTION = 0.1  # chosen on Mohler's assignments 2, 3, 7 and 10
@@ -41,7 +41,10 @@ _WRONG_BELOW = 0.5
 
 
 class Classroom:
-    """It keeps no scores, so that undo, and two teachers at once, need nothing of it."""
+    """Active learning for grading: it picks what to grade next, and suggests scores by kernel regression.
+
+    The scores so far are an argument of each method, so undo and a second teacher need no state here.
+    """
 
     def __init__(
         self,
@@ -79,15 +82,15 @@ class Classroom:
         self._item, self._batch, self._screened = item, batch, dataset.screened
         self._ids = [response.id for response in dataset.responses]
         self._earlier = {each.id: each.score for each in earlier if each.score is not None}
-        self._own = self._rows([response.id for response in responses])
-        self._blank = np.array([any(flag.kind == "blank" for flag in seen.flags) for seen in self._screened])
+        self._own = self._mask([response.id for response in responses])
+        self._blank = self._similarities.blank
         marked = {edit.mark.text for edit in edits if isinstance(edit, AddMark)}
         self._marked = [row for row, text in enumerate(self._texts) if text in marked]
         self._scorer = scorer
         self._predicted = predictions(np.zeros(len(batch)), batch, self._texts, self._screened)
-        self._fixed = scorer.score(item.id, self._texts) if scorer else None
+        self._by_scorer = scorer.score(item.id, self._texts) if scorer else None
         self._opinions: dict[int, Opinion] = {}
-        self._weight = 0.0
+        self._opinion_weight = 0.0
         self.unanswered = 0
         """How many calls a language model would take to answer for the responses in doubt."""
 
@@ -102,8 +105,8 @@ class Classroom:
         waiting = (row for row, each in opinions.items() if each.consulted.outcome == "unanswered")
         other.unanswered = len({self._texts[row] for row in waiting})
         answered = {row: each.prediction for row, each in opinions.items() if each.prediction}
-        if weight := weight_by_tables(self._predicted, answered, self._given(scores), self.scale):
-            other._batch, other._opinions, other._weight = batch, opinions, weight
+        if weight := weight_by_tables(self._predicted, answered, self._score_column(scores), self.scale):
+            other._batch, other._opinions, other._opinion_weight = batch, opinions, weight
             # Where it read the whole rubric, the ideas keep their own score, which her marks go by.
             by_ideas = {row: each for row, each in answered.items() if opinions[row].consulted.level is None}
             other._predicted = [by_ideas.get(row, each) for row, each in enumerate(self._predicted)]
@@ -129,17 +132,17 @@ class Classroom:
 
     @property
     def notice(self) -> str:
-        """Which rung of the judge could not be had, if any."""
+        """Which of the judge's pretrained models could not be loaded, if any."""
         return self._batch.findings.notice
 
     def suggestions(self, scores: Scores) -> dict[str, float]:
         """A score for each response that has none."""
-        given = self._given(scores)
+        given = self._score_column(scores)
         suggested = self._suggest(given)
         return {self._ids[row]: suggested[row].score for row in np.flatnonzero(np.isnan(given))}
 
     def explain(self, ids: Sequence[str], scores: Scores) -> dict[str, Explanation]:
-        suggested = self._suggest(self._given(scores))
+        suggested = self._suggest(self._score_column(scores))
         return {key: self._explain(self._ids.index(key), suggested) for key in ids}
 
     def doubts(self) -> list[Doubt]:
@@ -149,7 +152,7 @@ class Classroom:
         order = np.argsort(abs(findings.probabilities[rows, columns] - 0.5), kind="stable")
         places = dict.fromkeys(zip(wordings[rows[order]].tolist(), columns[order].tolist(), strict=True))
         return [
-            Doubt(self._named(self._own & (wordings == wording)), self.scheme.ideas[at])
+            Doubt(self._ids_of(self._own & (wordings == wording)), self.scheme.ideas[at])
             for wording, at in places
         ]
 
@@ -161,38 +164,40 @@ class Classroom:
         Those to `show` come first, as far as they share the first one's suggested score. One that is named
         alone comes even if it is graded. Those put off until `later` come last, in the order given.
         """
-        given = self._given(scores)
+        given = self._score_column(scores)
         graded, suggested = ~np.isnan(given), self._suggest(given)
         points = np.array([each.score for each in suggested])
-        asked = self._rows(show) & self._own
+        asked = self._mask(show) & self._own
         if len(show) > 1:
             asked &= ~graded
         if asked.any():
-            first = self._ids.index(next(key for key in show if key in self._named(asked)))
-            sets = self._similarities.by_wording(first, asked & self._alike(first, points))
+            first = self._ids.index(next(key for key in show if key in self._ids_of(asked)))
+            sets = self._similarities.by_wording(first, asked & self._may_share_a_group(first, points))
         elif graded.all():
             return None
         else:
-            open_ = ~graded & ~self._rows(later)
+            open_ = ~graded & ~self._mask(later)
             if open_.any():
                 doubts = 1 - np.array([each.confidence for each in suggested])
                 first = self._similarities.most_informative(doubts, open_, graded)
             else:
                 open_ = ~graded
-                first = self._ids.index(next(key for key in later if key in self._named(open_)))
+                first = self._ids.index(next(key for key in later if key in self._ids_of(open_)))
             # Wrong answers are wrong in different ways, and each way needs its own comment.
             is_wrong = bool(self.scale.to_fraction(points[first]) < _WRONG_BELOW)
-            sets = self._similarities.gather(first, open_ & self._alike(first, points), closely=is_wrong)
+            sets = self._similarities.gather(
+                first, open_ & self._may_share_a_group(first, points), closely=is_wrong
+            )
         precedent = self._similarities.nearest(first, graded & self._own)
         return ResponseGroup(
-            wordings=tuple(Wording(self._named(rows), self._explain(rows[0], suggested)) for rows in sets),
+            wordings=tuple(Wording(self._ids_of(rows), self._explain(rows[0], suggested)) for rows in sets),
             score=suggested[first].score,
             precedent=None if precedent is None else self._ids[precedent],
         )
 
     def clashes(self, scores: Scores) -> tuple[Clash, ...]:
-        hers = np.where(self._own, self._given(scores), np.nan)
-        return tuple(Clash(*self._named(pair)) for pair in self._similarities.clashes(hers))
+        hers = np.where(self._own, self._score_column(scores), np.nan)
+        return tuple(Clash(*self._ids_of(pair)) for pair in self._similarities.clashes(hers))
 
     def summary(self, scores: Scores) -> Summary:
         findings, answered = self._batch.findings, self._own & ~self._blank
@@ -203,7 +208,7 @@ class Classroom:
             self._doubtful,
         )
         counts = np.array([table[answered].sum(axis=0) for table in tables]).T.tolist()
-        points = self._given({**self.suggestions(scores), **scores})
+        points = self._score_column({**self.suggestions(scores), **scores})
         wrong = answered & (self.scale.to_fraction(points) < _WRONG_BELOW)
         return Summary(
             answered=int(answered.sum()),
@@ -212,8 +217,8 @@ class Classroom:
                 for idea, count in zip(self.scheme.ideas, counts, strict=True)
                 if not idea.criterion
             ),
-            wrong_answers=tuple(map(self._named, self._similarities.clusters(wrong)[:_MOST_LISTED])),
-            blanks=self._named(self._own & self._blank),
+            wrong_answers=tuple(map(self._ids_of, self._similarities.clusters(wrong)[:_MOST_LISTED])),
+            blanks=self._ids_of(self._own & self._blank),
             clashes=self.clashes(scores)[:_MOST_LISTED],
         )
 
@@ -226,7 +231,7 @@ class Classroom:
         doubtful[:, [idea.criterion for idea in self.scheme.ideas]] = False
         return doubtful
 
-    def _alike(self, first: int, points: Floats) -> Booleans:
+    def _may_share_a_group(self, first: int, points: Floats) -> Booleans:
         """Those that may share a group with a response, going by the suggested scores."""
         leeway = _SAME_SUGGESTION * (self.scale.maximum - self.scale.minimum)
         near: Booleans = (abs(points - points[first]) <= leeway + 1e-9) | self._similarities.equal_values[
@@ -236,7 +241,7 @@ class Classroom:
 
     def _suggest(self, given: Floats) -> list[MachineScore]:
         """The learner's scores, but a wording that she has scored gets her score, unless a rule binds it."""
-        suggested = self._fixed
+        suggested = self._by_scorer
         if suggested is None:
             with one_thread():
                 raw = self._trainer.fit_predict(given)
@@ -246,10 +251,8 @@ class Classroom:
             ]
             rows = np.flatnonzero(~np.isnan(given))
             marks = [predicted[row].by_rubric for row in rows]
-            calibration = calibrate(self._item.scale, (), ()).with_rubric(
-                raw[rows], given[rows], marks, len(rows)
-            )
-            suggested = revised_scores(predicted, self._opinions, self._weight, calibration)
+            calibration = calibrate(self.scale, (), ()).with_rubric(raw[rows], given[rows], marks, len(rows))
+            suggested = revised_scores(predicted, self._opinions, self._opinion_weight, calibration)
         wordings = self._similarities.wordings.tolist()
         hers = {
             wording: score
@@ -257,7 +260,7 @@ class Classroom:
             if not np.isnan(score)
         }
         suggested = [
-            replace(each, score=self._item.scale.nearest(hers[wording]), confidence=0.99, doubt="")
+            replace(each, score=self.scale.nearest(hers[wording]), confidence=0.99, doubt="")
             if wording in hers and not each.rules
             else each
             for each, wording in zip(suggested, wordings, strict=True)
@@ -275,11 +278,12 @@ class Classroom:
             return self._scorer.explain(self._item.id, self._texts[row])
         return explanation((), self._batch, self._screened[row], self._predicted[row], suggested[row], row)
 
-    def _given(self, scores: Scores) -> Floats:
+    def _score_column(self, scores: Scores) -> Floats:
+        """Each row's human score, or NaN."""
         return np.array([scores.get(key, self._earlier.get(key, np.nan)) for key in self._ids], float)
 
-    def _rows(self, ids: Collection[str]) -> Booleans:
+    def _mask(self, ids: Collection[str]) -> Booleans:
         return np.array(list(map(set(ids).__contains__, self._ids)))
 
-    def _named(self, rows: Booleans | Sequence[int]) -> tuple[str, ...]:
+    def _ids_of(self, rows: Booleans | Sequence[int]) -> tuple[str, ...]:
         return tuple(np.array(self._ids, object)[np.asarray(rows)])

@@ -43,15 +43,15 @@ class ResponseSimilarity:
     ) -> None:
         """`texts` are without padding. `vectors` are the encoder's, if there is one."""
         self._lengths = list(map(len, typed))
-        self._flags = _numbered(frozenset(flag.kind for flag in row) for row in flags)
+        self._flags = _factorize(frozenset(flag.kind for flag in row) for row in flags)
         # She sees one text for a wording, so nothing may differ that could matter: not "Co" and "CO".
-        self.wordings = _numbered(
+        self.wordings = _factorize(
             (" ".join((text[:1].lower() + text[1:]).split()).rstrip("."), value)
             for text, value in zip(map(str.strip, typed), values.each, strict=True)
         )
         """The same number for responses that differ only in spacing, a first capital or a closing stop."""
         # A "not", a number or a label is a small change of wording, and a large one of meaning.
-        self._crucial = _numbered(
+        self._negations_and_values = _factorize(
             (tuple(word for word in text.words if word.endswith(NEGATED) or is_exact(word)), value)
             for text, value in zip(texts, values.each, strict=True)
         )
@@ -65,13 +65,13 @@ class ResponseSimilarity:
                 own @ own.T
             ).clip(0, 1)
         # A response that gives a value goes only with those that give an equal one.
-        value = _numbered(values.each)
+        value = _factorize(values.each)
         equal, valued = value[:, None] == value, np.array([each is not None for each in values.each])
         self._similarity = self._similarity * equal
         self.equal_values: Booleans = equal & valued & values.whole
         """Which pairs give one value as their whole answer."""
         self._similarity = np.maximum(self._similarity, self.equal_values * np.float32(_NEAR_DUPLICATE))
-        blank = np.array([any(flag.kind == "blank" for flag in row) for row in flags])
+        self.blank = blank = np.array([any(flag.kind == "blank" for flag in row) for row in flags])
         self._similarity[(self.wordings[:, None] == self.wordings) | (blank[:, None] & blank)] = 1
         self._influence = self._similarity**_INFLUENCE_POWER
 
@@ -108,7 +108,9 @@ class ResponseSimilarity:
 
     def clashes(self, scores: Floats) -> list[list[int]]:
         """Near duplicates with different scores, the higher first and the closest first. NaN is no score."""
-        same = (self._crucial[:, None] == self._crucial) & (self._flags[:, None] == self._flags)
+        same = (self._negations_and_values[:, None] == self._negations_and_values) & (
+            self._flags[:, None] == self._flags
+        )
         pairs = np.argwhere(same & (self._lexical >= _MIN_LEXICAL_FOR_CLASH) & (scores[:, None] > scores))
         pairs = pairs[np.argsort(-self._similarity[tuple(pairs.T)], kind="stable")]
         return list(
@@ -144,6 +146,7 @@ class ResponseSimilarity:
         return sorted(found, key=len, reverse=True)
 
 
-def _numbered(keys: Iterable[Hashable]) -> Integers:
+def _factorize(keys: Iterable[Hashable]) -> Integers:
+    """The same number for equal keys."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys])

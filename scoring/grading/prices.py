@@ -68,7 +68,7 @@ def basis_for(
         most = score_of(replace(basis, before=scale.maximum), scale)
         raise InputError(f"With those deductions, the highest score is {most:g}.")
     # A rule's cap or minimum must not be repriced away.
-    return replace(basis, by_ideas=not explanation.machine.rules and _follows(basis, scheme))
+    return replace(basis, by_ideas=not explanation.machine.rules and _follows_the_ideas(basis, scheme))
 
 
 def with_mark(basis: Basis, scheme: Scheme, idea: str, *, states: bool) -> Basis:
@@ -80,7 +80,7 @@ def with_mark(basis: Basis, scheme: Scheme, idea: str, *, states: bool) -> Basis
         for each in basis.ideas
     )
     marked = replace(basis, ideas=ideas)
-    return basis if marked == basis else replace(marked, by_ideas=_follows(marked, scheme))
+    return basis if marked == basis else replace(marked, by_ideas=_follows_the_ideas(marked, scheme))
 
 
 def repriced(basis: Basis, scheme: Scheme, deductions: Mapping[int, Deducted]) -> Basis:
@@ -126,7 +126,7 @@ def with_prices(scheme: Scheme, scale: Scale, prices: Mapping[str, Price]) -> Sc
         return priced
     most = most_points(ideas, scheme.groups)
     full_marks = most if is_proportional(scheme, scale) else min(most, scale.maximum - scale.minimum)
-    return replace(priced, marking=_even(priced, scale, full_marks))
+    return replace(priced, marking=_even_table_to(priced, scale, full_marks))
 
 
 def price_edits(old: Scheme, new: Scheme) -> list[Edit]:
@@ -151,17 +151,19 @@ def _full_marks(scheme: Scheme, scale: Scale) -> float | None:
     if scheme.groups:
         # Their caps are in the table's points, so those must be the scale's own.
         tops = [scale.maximum - scale.minimum]
-    return next((top for top in tops if top and _is_same(scheme, _even(scheme, scale, top), top)), None)
+    return next(
+        (top for top in tops if top and _scores_alike(scheme, _even_table_to(scheme, scale, top), top)), None
+    )
 
 
-def _even(scheme: Scheme, scale: Scale, full_marks: float) -> tuple[Band, ...]:
+def _even_table_to(scheme: Scheme, scale: Scale, full_marks: float) -> tuple[Band, ...]:
     amounts = (full_marks, *(idea.points for idea in scheme.ideas))
     unit = gcd(*(round(each * 10**_DECIMALS) for each in amounts)) / 10**_DECIMALS
     # A table is built a unit at a time, and at most a thousand.
     return even_table(scale, full_marks, max(unit, full_marks / 1_000))
 
 
-def _is_same(scheme: Scheme, table: tuple[Band, ...], full_marks: float) -> bool:
+def _scores_alike(scheme: Scheme, table: tuple[Band, ...], full_marks: float) -> bool:
     """Whether the table scores as the scheme's does: each idea alone, and the first so many together."""
     points = np.array([idea.points for idea in scheme.ideas if not idea.misconception], float)
     reached = np.concatenate([[0, full_marks], points, points.cumsum()])
@@ -176,5 +178,5 @@ def _has_every_idea(basis: Basis, scheme: Scheme) -> bool:
     }
 
 
-def _follows(basis: Basis, scheme: Scheme) -> bool:
+def _follows_the_ideas(basis: Basis, scheme: Scheme) -> bool:
     return _has_every_idea(basis, scheme) and ideas_score(scheme, basis.stated) == basis.before

@@ -50,7 +50,7 @@ def rubric_scheme(item: Item, corrections: Corrections = ()) -> Scheme:
     most = most_points(ideas, tuple(groups.values()))
     full_marks = min(parsed.full_marks or most, most)
     marking = tuple(Band(*band) for band in parsed.bands) or even_table(item.scale, full_marks, _unit(ideas))
-    if parsed.exacting and not parsed.bands and marking[-1].points:
+    if parsed.needs_every_point and not parsed.bands and marking[-1].points:
         marking = (*marking[:-1], Band(full_marks, item.scale.maximum))
     return Scheme(
         ideas=ideas,

@@ -33,6 +33,7 @@ _ONE_TERM = re.compile(
 _OPTIONAL = re.compile(r"(?:(?<=\s)|^)\(([^()]+)\)(?=$|[\s.,;])|(?<=[a-z]{2})\((e?s|e?d|ing|ly|al|n)\)")
 _FOR_EXAMPLE = re.compile(r"(?i)(?:e\.?g\.?|for example|such as|like)[,:]?\s+")
 _SAME_AS = re.compile(r"(?i)(?:or|i\.?e\.?,?|aka|a\.k\.a\.|also called|also known as)\s+")
+_COMMA = re.compile(r"(?i),\s+(?:or\s+|and\s+)?|(?<=[a-z]),(?=[a-z])")
 _AND_SO_ON = re.compile(r"(?i),?\s*\b(?:etc\.?|and so on)$")
 
 
@@ -46,7 +47,7 @@ def alternatives(text: str, prompt: str) -> list[str]:
         # "x = 2 OR x = -3" is one answer, and so is "speed = distance / time".
         whole = len({re.split(r"[=<>≤≥]", part)[0].strip() for part in parts}) < len(parts)
         return [text] if whole else parts
-    found = [each for part in parts for each in _slashed(part, prompt)]
+    found = [each for part in parts for each in _split_at_slashes(part, prompt)]
     in_prose = len(found) == 1
     whole_answers = with_shared_words(_joined_by_or(text) if in_prose else found, in_prose=in_prose)
     return [unquoted(strip_lead_in(each)) for each in whole_answers] or [text]
@@ -59,25 +60,27 @@ def listed_answers(text: str, prompt: str) -> list[str]:
         return quotations(text) or [text]
     found = []
     for part in split(text, r";\s*"):
-        members = split(part, r"(?i),\s+(?:or\s+|and\s+)?|(?<=[a-z]),(?=[a-z])")
+        members = split(part, _COMMA)
         claim = any(has_auxiliary(member) for member in members[:1]) and len(members) < 3
         ordered = ASKS_ORDER.search(prompt) and len(members) > 2
         together = (
             claim or ordered or any(len(content_stems(member)) > 2 * MAX_TERM_WORDS for member in members)
         )
-        found += [each for member in ([part] if together else members) for each in _either(member, prompt)]
+        found += [
+            each for member in ([part] if together else members) for each in _split_at_any_or(member, prompt)
+        ]
     return [re.sub(r"(?i)^(?:or|and)\s+", "", each) for each in found]
 
 
 def members(text: str, prompt: str) -> list[list[str]]:
     """The members of a list to choose from, each with its own alternatives."""
     text = _AND_SO_ON.sub("", without_stop(text)).lstrip("•· ")
-    for separator in (r";\s*(?:or\s+|and\s+)?|\s+[•·]\s+", r"(?i),\s+(?:or\s+|and\s+)?|(?<=[a-z]),(?=[a-z])"):
+    for separator in (r";\s*(?:or\s+|and\s+)?|\s+[•·]\s+", _COMMA):
         if len(parts := split(text, separator)) > 1:
-            if separator.startswith("(?i),") and not re.search(r", (or|and) ", text):
+            if separator is _COMMA and not re.search(r", (or|and) ", text):
                 parts[-1:] = split(parts[-1], r"\s+(?:or|and)\s+")
             return [alternatives(part, prompt) for part in parts]
-    parts = _either(text, prompt)
+    parts = _split_at_any_or(text, prompt)
     return [[part] for part in (parts if len(parts) > 1 else split(text, r"\s+and\s+"))]
 
 
@@ -106,7 +109,7 @@ def wordings(text: str) -> list[str]:
     return list(islice(dict.fromkeys(each for one in tidy for each in _word_choices(one)), MAX_WORDINGS))
 
 
-def _either(text: str, prompt: str) -> list[str]:
+def _split_at_any_or(text: str, prompt: str) -> list[str]:
     """As `alternatives`, where a plain "or" is known to part answers."""
     found = alternatives(text, prompt)
     if len(found) > 1 or _MATHEMATICS.search(text):
@@ -116,7 +119,7 @@ def _either(text: str, prompt: str) -> list[str]:
     return found if whole else [unquoted(part) for part in with_shared_words(parts)]
 
 
-def _slashed(text: str, prompt: str) -> list[str]:
+def _split_at_slashes(text: str, prompt: str) -> list[str]:
     if _ASKS_FORMULA.search(prompt) and not re.search(r"(?i)\bname\b|chemical", prompt):
         return [text]
     parts = split(text, _SLASH)

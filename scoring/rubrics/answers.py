@@ -26,7 +26,7 @@ from scoring.rubrics.vocabulary import (
 )
 
 Role = Literal["answers", "correct", "incorrect", "misconceptions", "accepted", "rejected", "ignored", "note"]
-_KEY_WORDS = 4  # a key has fewer, and a comment at least as many
+_WORDS_OF_A_COMMENT = 4  # or more. A key has fewer.
 _MODEL_ANSWER = re.compile(r"(?i)\b(answer|response|example|exemplar|solution)s?\b")
 _ON_MARKING = re.compile(
     r"(?i)\b(?:(?:the|a|no|one|two|full|half|\d) (?:marks?|credit)|markers?|spelling|rubric)\b"
@@ -53,8 +53,8 @@ class AnswerReader:
         plain_list = role != "answers" or (len(lines) > 1 and _heads_a_list(section.heading))
         parent: Line | None = None
         either: int | None = None
+        # The marking points for which the next lines, after OR, are alternatives.
         replaced: list[int] = []
-        """The marking points for which the next lines, after OR, are alternatives."""
         bullets = sum(line.bulleted and not line.indent for line in lines)
         for line, following in zip(lines, [*lines[1:], None], strict=False):
             nested = parent is not None and line.indent > parent.indent
@@ -65,7 +65,7 @@ class AnswerReader:
                 replaced = draft.latest[-1:] if either is None else draft.earning[either:]
             elif line.text.strip(":").lower() == "either":
                 either = len(draft.earning)
-            elif following and not (nested or self.has_examples) and _heads(line, following):
+            elif following and not (nested or self.has_examples) and _heads_bullets(line, following):
                 section, parent = Section(heading=line.text.strip(": ")), None
                 draft.record(line, "heading")
             else:
@@ -80,10 +80,10 @@ class AnswerReader:
                 if alternative := bool(replaced):
                     kind, draft.latest = "accepted", [replaced.pop(0)]
                 elif nested and parent and line.bulleted and kind == "answers" and not line.chosen:
-                    kind, under = self._place_under(parent)
+                    kind, under = self._role_under(parent)
                 self._read_line(line, found, under, kind, listed=plain_list, beside=nested or alternative)
 
-    def _place_under(self, parent: Line) -> tuple[Role, Section]:
+    def _role_under(self, parent: Line) -> tuple[Role, Section]:
         """Bullets under an idea explain it. Under a criterion, they are the answers that meet it."""
         if self.has_examples or any(piece.part == "idea" for piece in self.draft.pieces[parent]):
             return "note", Section()
@@ -189,7 +189,7 @@ class AnswerReader:
         """A sentence outside any list: part of the model answer, or else a note."""
         draft, claim = self.draft, strip_lead_in(text)
         introduced = claim != text or _MODEL_ANSWER.search(section.heading)
-        if _repeats(text, self.prompt):
+        if _repeats_the_question(text, self.prompt):
             draft.record(line, "note", text)
         elif is_criterion(text, draft.asked) and not self.has_levels and not re.search(r"(?i)\beach\b", text):
             draft.add(line, MarkingPoint(text=text, criterion=True, points=0))
@@ -222,19 +222,24 @@ class AnswerReader:
     def _explains_a_key(self, sentence: str) -> bool:
         """Whether a sentence only comments on the term before it, where the question asks for no more."""
         earlier = [self.draft.points[at].text for at in self.draft.earning]
-        follows_key = len(earlier) == 1 and is_term(earlier[0]) and len(earlier[0].split()) < _KEY_WORDS
+        follows_key = (
+            len(earlier) == 1 and is_term(earlier[0]) and len(earlier[0].split()) < _WORDS_OF_A_COMMENT
+        )
         one_mark = len(self.scale.points) == 2
         return (
-            follows_key and one_mark and len(sentence.split()) >= _KEY_WORDS and asks_for_a_name(self.prompt)
+            follows_key
+            and one_mark
+            and len(sentence.split()) >= _WORDS_OF_A_COMMENT
+            and asks_for_a_name(self.prompt)
         )
 
 
-def _repeats(sentence: str, prompt: str) -> bool:
+def _repeats_the_question(sentence: str, prompt: str) -> bool:
     """Whether it is the question, copied in before its answer."""
     words, asked = (
         re.findall(r"\w+", text.lower()) for text in (re.sub(r"^Q\w*[:.] ", "", sentence), prompt)
     )
-    return words == asked and prompt.rstrip().endswith("?") and len(words) >= _KEY_WORDS
+    return words == asked and prompt.rstrip().endswith("?") and len(words) >= _WORDS_OF_A_COMMENT
 
 
 def _heads_a_list(heading: str) -> bool:
@@ -242,7 +247,7 @@ def _heads_a_list(heading: str) -> bool:
     return bool(counts or re.search(r"(?i)\b(possible|acceptable|accepted|any of)\b|^accept", heading))
 
 
-def _heads(bullet: Line, following: Line) -> bool:
+def _heads_bullets(bullet: Line, following: Line) -> bool:
     """Whether a bullet is the heading of the bullets under it."""
     if (
         following.indent <= bullet.indent

@@ -34,6 +34,8 @@ class _Instruction:
 
 
 class RubricDraft:
+    """The parser's state. Answers are added as they are read, and instructions apply once all are known."""
+
     def __init__(self, item: Item) -> None:
         self.item = item
         self.asked = frozenset(content_stems(item.prompt))
@@ -49,6 +51,10 @@ class RubricDraft:
         self.listed = False
         """Whether the answers are a list, which may offer more than the top score needs."""
         self._instructions: list[_Instruction] = []
+
+    @property
+    def asks_for_several(self) -> bool:
+        return (self.count_asked or 1) > 1
 
     @property
     def earning(self) -> list[int]:
@@ -78,7 +84,7 @@ class RubricDraft:
         self.latest = [len(self.points) - 1]
         return self.latest[0]
 
-    def halve(self) -> None:
+    def split_in_two(self) -> None:
         """Where one unmarked claim is all that two marks are given for, each of its clauses earns one."""
         if len(self.item.scale.points) != 3 or len(self.points) != 1 or self.listed or not self.earning:
             return
@@ -110,7 +116,7 @@ class RubricDraft:
         """`choice` is whether the answers are a list to choose from."""
         for instruction in self._instructions:
             statement, line = instruction.statement, instruction.line
-            own = self._own(instruction)
+            own = self._points_by_position(instruction)
             if statement.kind == "unread":
                 self._apply_condition(statement.written, line)
             elif statement.kind == "accepted" and not self.earning:
@@ -144,7 +150,7 @@ class RubricDraft:
         else:
             self.record(line, "unread", written)
 
-    def _own(self, instruction: _Instruction) -> list[int]:
+    def _points_by_position(self, instruction: _Instruction) -> list[int]:
         """The marking point that an instruction belongs to by its place, in a list of one or none."""
         if (place := _PLACE.match(instruction.statement.written)) and _nth(place) < len(self.earning):
             return [self.earning[_nth(place)]]

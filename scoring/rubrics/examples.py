@@ -51,7 +51,7 @@ def add_correct(draft: RubricDraft, examples: list[tuple[Line, str]]) -> None:
     """Whole answers that earn the top score, or else the members of which the question asks for several."""
     scale, needed = draft.item.scale, draft.count_asked or 1
     if 1 < needed < len(examples) and all(is_term(text) and "," not in text for _, text in examples):
-        _demote(draft)
+        _reduce_to_criteria(draft)
         for line, text in examples:
             draft.add(line, MarkingPoint(text=text, group=f"Any {needed} of these"))
         draft.listed = True
@@ -60,7 +60,7 @@ def add_correct(draft: RubricDraft, examples: list[tuple[Line, str]]) -> None:
         draft.add_example(line, text, scale.maximum)
         claim = re.sub(r"(?<=[a-z]) \([a-z][a-z ]+\)$|^that ", "", text)
         if not draft.earning:
-            _demote(draft)
+            _reduce_to_criteria(draft)
             draft.points.append(MarkingPoint(text=claim, written=claim))
         elif len(whole := [at for at in draft.earning if draft.points[at].group != PARTLY_RIGHT]) == 1:
             draft.extend(whole[0], "accepted", [without_stop(claim)])
@@ -83,7 +83,7 @@ def add_incorrect(draft: RubricDraft, examples: list[tuple[Line, str]]) -> None:
             draft.extend(at, kind, [without_stop(text)])
 
 
-def _demote(draft: RubricDraft) -> None:
+def _reduce_to_criteria(draft: RubricDraft) -> None:
     """Where examples are the only content, what came before cannot be checked."""
     for line, pieces in draft.pieces.items():
         if any(piece.part == "criterion" for piece in pieces):

@@ -80,7 +80,7 @@ _NOTE_LABEL = compiled(
     r"(?:(?:\w+['’s]* )?notes?(?: (?:to|for) \w+)?|guidance|comment|reminder|hint|tip)\s*:\s*|n\.?b\b[.:]*\s+"
 )
 _FORM = r"(?:mis-?)?spellings?|typos?|grammar|punctuation|capitali[sz]ation|capital letters?|capitals"
-_WEIGHED = (
+_MATTERS = (
     r"matters?|counts?|important|required|needed|need|fine|ok|okay|accept\w*|allowed|ignored|irrelevant|vary"
     r"|penali[sz]ed|assessed|scored|graded|marked|considered|necessary|must be"
 )
@@ -101,8 +101,8 @@ _NOTE = compiled(
         (?:see|from|refer to) (?:the )?(?:page|pp?\.|textbook|chapter|lesson|lecture|slide|unit)\b
         .*\b(?:if|when) (?:you are |you're )?(?:unsure|in doubt|not sure)\b
         no (?:half|partial|part)\b.{{0,10}}\b{_REWARD}|all or nothing|no {_REWARD} otherwise
-        (?:\w+ )?(?:{_FORM}|(?:upper|lower)[ -]?case|wording)\b.{{0,40}}\b(?:{_WEIGHED})\b
-        (?:the )?(?:order|case) (?:does not |doesn['’]t |is not |is |isn['’]t )?(?:{_WEIGHED}|unimportant)\b
+        (?:\w+ )?(?:{_FORM}|(?:upper|lower)[ -]?case|wording)\b.{{0,40}}\b(?:{_MATTERS})\b
+        (?:the )?(?:order|case) (?:does not |doesn['’]t |is not |is |isn['’]t )?(?:{_MATTERS}|unimportant)\b
         (?:answers in )?(?:a )?(?:full|complete) sentences? (?:is |are )?not\b|one word is\b
         .*\bcase[ -](?:in)?sensitive|.*\beven if (?:it is )?(?:misspel|spel)
         (?:do not|don['’]t) (?:penali[sz]e|deduct|take off|worry|mark down)
@@ -122,7 +122,7 @@ _NOTE = compiled(
         (?:worth |out of |total (?:of )?)?{marks.SCORE} {marks.POINTS}(?: in total| total| available)?$
     """)
 )
-# What follows "Accept" or "Ignore" when it gives leave in general, and names no answer.
+# What follows "Accept" or "Ignore" when it is a general permission, and names no answer.
 _ANY = any_of("""
     any|all|other|an?|the|minor|small|close|reasonable|valid|suitable|sensible|correct|appropriate|plausible
     recogni[sz]able|phonetic|incorrect|poor|extra|additional|irrelevant|obvious|clear|or|and|in|of
@@ -133,7 +133,7 @@ _GENERALITY = any_of(rf"""
     ecf|error carried forward|follow[ -]through|(?:reverse|converse)(?: argument)?|ora|abbreviations?
     rounding|working|sig\w* fig\w*|diagrams?|blanks?|state symbols|words to that effect
 """)
-_LEAVE = compiled(
+_GENERAL_PERMISSION = compiled(
     rf"(?:{_ANY}\b\W*)*{_GENERALITY}"
     r"(?:\W*$|,? (?:and|or|errors?|mistakes?|forms?|fractions?|wording"
     r"|answers?|that mean|with the|as long|if)\b)"
@@ -219,7 +219,7 @@ def classify(text: str, *, coded: bool = False) -> Statement:
 
 
 def _instruction(kind: Kind, named: str, written: str) -> Statement:
-    if _LEAVE.match(named) or _NOTE.match(named):
+    if _GENERAL_PERMISSION.match(named) or _NOTE.match(named):
         return Statement("note", written, written)
     if _CONDITION.match(written):
         return Statement("unread", written, written)

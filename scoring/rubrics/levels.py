@@ -46,7 +46,7 @@ def add_levels(draft: RubricDraft, levels: list[Section]) -> None:
     for section in sorted(levels, key=lambda section: -(section.level or 0)):
         score = scale.nearest(section.level or 0)
         if score < scale.maximum and not named_before:
-            draft.halve()
+            draft.split_in_two()
         for line in section.lines:
             if section.heading:
                 draft.add_example(line, line.text, score)

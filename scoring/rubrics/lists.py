@@ -12,17 +12,17 @@ from scoring.rubrics.instructions import Statement
 from scoring.rubrics.open_kinds import open_kind
 from scoring.rubrics.outline import Line, Section
 from scoring.rubrics.parsed import MarkingPoint
-from scoring.rubrics.phrases import any_of, compiled, source
+from scoring.rubrics.phrases import any_of, compiled, without_flags
 from scoring.rubrics.splitting import masked, split, without_stop
 from scoring.rubrics.vocabulary import counts_in, is_boilerplate, is_criterion, strip_lead_in, subject_stems
 
-_LIMIT = rf"(?:{source(marks.CHOICE)}\n|{source(marks.EACH)}\n)"
+_LIMIT = rf"(?:{without_flags(marks.CHOICE)}\n|{without_flags(marks.EACH)}\n)"
 _BEFORE_MEMBERS = re.compile(
     rf"""(?ix)^[^:]{{0,60}}?{_LIMIT}
     (?:[^:]{{0,60}}:|\s+(?:of|from|for)\b(?:\ the\ following)?|\s*[-–—]\s|(?<=for))\s*"""
 )
 _AFTER_MEMBERS = re.compile(
-    rf"(?ix)[\s,;–—-]*[(\[]?(?:{source(marks.MAXIMUM)}\n|{_LIMIT})[\w\s,]{{0,25}}[)\]]?$"
+    rf"(?ix)[\s,;–—-]*[(\[]?(?:{without_flags(marks.MAXIMUM)}\n|{_LIMIT})[\w\s,]{{0,25}}[)\]]?$"
 )
 _POSSIBLE = compiled(
     any_of(r"""

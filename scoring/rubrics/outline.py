@@ -60,8 +60,8 @@ _OPENS_LEVEL = compiled(
     """)
 )
 _NEXT_LEVEL = compiled(rf"(?:[.;,]| [|/]) (?={_OPENS_LEVEL.pattern})")
-# A line that only files the question: its number, its marks, its lesson and its standards.
-_FILING = compiled(
+# A line that only describes the question: its number, its marks, its lesson and its standards.
+_METADATA = compiled(
     any_of(rf"""
         (?:q|question|item|unit|lesson|chapter|week|slide|page|p\.|dok|ao) ?\d[\d.]*[a-z]?
         \d+ ?\(?[a-z]\)|\d+ {POINTS}|(?:covered|taught) (?:on|in)
@@ -125,17 +125,19 @@ def lines_of(rubric: str, chosen: Mapping[str, ChosenPart]) -> list[Line]:
                 text = f"{text[0]}:{text[1:]}"
             indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
             lines.append(Line(written, text, bool(bullet), indent, chosen.get(written)))
-    filing = [line for line in lines if not (line.bulleted or line.chosen) and _is_filing(line.text)]
-    if any(line not in filing and classify(line.text).kind == "answer" for line in lines):
-        for line in filing:
+    metadata = [line for line in lines if not (line.bulleted or line.chosen) and _is_metadata(line.text)]
+    if any(line not in metadata and classify(line.text).kind == "answer" for line in lines):
+        for line in metadata:
             line.text = f"Note: {line.text}"
     return lines
 
 
-def _is_filing(text: str) -> bool:
+def _is_metadata(text: str) -> bool:
     """Marks alone are not, since they may head the description of a score."""
     return (
-        not re.search(r"\w", _FILING.sub("", text)) and bool(_FILING.search(text)) and not _LEVEL.match(text)
+        not re.search(r"\w", _METADATA.sub("", text))
+        and bool(_METADATA.search(text))
+        and not _LEVEL.match(text)
     )
 
 
@@ -200,7 +202,7 @@ def _levels(lines: list[Line], scale: Scale) -> dict[Line, tuple[float, str]]:
     for line in lines if found else ():
         if (verdict := re.match(r"(?i)(in)?correct\s*[:=–—-]\s*(.+)", line.text)) and line not in found:
             found[line] = scale.minimum if verdict[1] else scale.maximum, verdict[2]
-    if not any(rest for _, rest in found.values()) and not _descend_to_text(found, lines):
+    if not any(rest for _, rest in found.values()) and not _numbers_are_levels(found, lines):
         found = {}
     awards = {line: (number_of(m[1]), m["rest"]) for line in lines if (m := _LEVEL_FOR.match(line.text))}
     scores = [score for score, _ in (found | awards).values()]
@@ -224,7 +226,7 @@ def _half(scale: Scale) -> float:
     return scale.nearest((scale.minimum + scale.maximum) / 2 - 1e-6)
 
 
-def _descend_to_text(levels: Mapping[Line, object], lines: list[Line]) -> bool:
+def _numbers_are_levels(levels: Mapping[Line, object], lines: list[Line]) -> bool:
     """Whether bare numbers head descriptions. Otherwise they are answers."""
     return any(not re.fullmatch(NUMBER, line.text) for line in levels) or (
         len(levels) > 1

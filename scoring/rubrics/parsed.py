@@ -84,7 +84,7 @@ class ParsedRubric(Struct, frozen=True, kw_only=True):
     """Otherwise the points that earn the top score. None means all that can be earned."""
     needed: float = 0.0
     """The points that the top score needs."""
-    exacting: bool = False
+    needs_every_point: bool = False
     """Whether the top score needs every one of those points, with no rounding up."""
     examples: tuple[tuple[str, float], ...] = ()
     """Whole answers, with their scores."""
@@ -92,6 +92,7 @@ class ParsedRubric(Struct, frozen=True, kw_only=True):
 
     @property
     def open_ended(self) -> bool:
+        """Whether the rubric says that other valid answers count too."""
         return any(_OTHERS_COUNT.search(line.text) for line in self.lines)
 
     @property

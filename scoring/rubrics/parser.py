@@ -2,6 +2,9 @@
 
 Content is taken from the first of these that has any: lists of answers, a model answer, the description
 of the top score, what the rubric accepts, and its examples.
+
+`outline` finds the sections, `statements` cuts a line into answers and instructions, and `answers`, `lists`,
+`levels` and `examples` add them to a `RubricDraft`. `totals` turns the draft into a `ParsedRubric`.
 """
 
 import re
@@ -66,7 +69,7 @@ def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
     ]
     for line in set(lines).difference(readable):
         draft.record(line, "unread")
-    _unnumber_marks(readable, item.scale)
+    _read_m_codes_as_one_mark(readable, item.scale)
     sections = outline(_after_answer_key(draft, readable), item.scale)
     parsed = _Parser(draft, sections).parse()
     # A rubric of a word or two is a key, even "NOT gate" or "Credit".
@@ -76,7 +79,7 @@ def parse_rubric(item: Item, corrections: Corrections = ()) -> ParsedRubric:
     return replace(parsed, lines=tuple(_shown(line, draft.pieces[line]) for line in lines))
 
 
-def _unnumber_marks(lines: list[Line], scale: Scale) -> None:
+def _read_m_codes_as_one_mark(lines: list[Line], scale: Scale) -> None:
     """In mathematics M2 is two marks. Where M1, M2, M3 would add up past the scale, each is one."""
     numbers = [int(found) for line in lines for found in _M_CODE.findall(line.text)]
     counting = list(dict.fromkeys(numbers))
@@ -133,7 +136,7 @@ class _Parser:
             texts = [text.rstrip(".") for text in self.answers.model_answer]
             draft.examples.setdefault(". ".join(texts), self.scale.maximum)
         mark_unit_apart(draft)
-        draft.halve()
+        draft.split_in_two()
         add_levels(draft, self.levels)
         if not draft.earning and not self.correct:
             self._answers_from_instructions()
@@ -178,7 +181,7 @@ class _Parser:
 
     def _earn_separately(self, section: Section) -> bool:
         """Whether "Sample answers" heads a list of things that each earn a point."""
-        whole = re.search(r"(?i)full|complete|correct", section.heading) and (self.draft.count_asked or 1) < 2
+        whole = re.search(r"(?i)full|complete|correct", section.heading) and not self.draft.asks_for_several
         return len(self.scale.points) > 2 and len(section.lines) > 1 and not whole
 
     def _read_examples(self, section: Section, found: list[tuple[Line, str]]) -> None:
@@ -196,12 +199,12 @@ class _Parser:
     def _answers_from_instructions(self) -> None:
         draft = self.draft
         for line, statement in draft.take_accepted_as_answers():
-            if draft.earning and (draft.count_asked or 1) < 2:
+            if draft.earning and not draft.asks_for_several:
                 draft.instruct(line, statement, beside=False)
             elif not add_choice(draft, line, statement.text):
                 first, *others = listed_answers(statement.text, self.prompt) or [statement.text]
-                if (draft.count_asked or 1) < 2:
-                    draft.add(line, MarkingPoint(text=first, accepted=tuple(others)))
-                else:
+                if draft.asks_for_several:
                     draft.latest = [draft.add(line, MarkingPoint(text=each)) for each in (first, *others)]
                     draft.listed = True
+                else:
+                    draft.add(line, MarkingPoint(text=first, accepted=tuple(others)))

@@ -8,7 +8,7 @@ def any_of(phrases: str) -> str:
     return f"(?:{'|'.join(line.strip() for line in phrases.splitlines() if line.strip())})"
 
 
-def source(pattern: re.Pattern[str]) -> str:
+def without_flags(pattern: re.Pattern[str]) -> str:
     """A pattern without its opening flags, to stand inside another that has the same."""
     return re.sub(r"^\(\?[a-z]+\)", "", pattern.pattern)
 

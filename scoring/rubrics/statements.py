@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scoring.rubrics import marks
 from scoring.rubrics.grammar import is_term
 from scoring.rubrics.instructions import TRAILING_NOTE, Kind, Statement, classify, opens_with
-from scoring.rubrics.phrases import any_of, source
+from scoring.rubrics.phrases import any_of, without_flags
 from scoring.rubrics.splitting import masked, sentences, split
 from scoring.rubrics.vocabulary import subject_stems
 from scoring.text.stopwords import AUXILIARIES
@@ -21,7 +21,7 @@ _MIDWAY = re.compile(
     """)
 )
 _NEXT_MARK = re.compile(
-    rf"""(?ix) (?:(?<=[.;,])\s+|\s+(?=and\ ))(?={source(marks.MARK_BEFORE)})
+    rf"""(?ix) (?:(?<=[.;,])\s+|\s+(?=and\ ))(?={without_flags(marks.MARK_BEFORE)})
     | (?<=[.;,])\s+(?=(?-i:[MAB][1-4])\ ) | \s+(?=(?-i:[MAB][1-4])(?:\ for|:))"""
 )
 # "(1) ... (2) ..." numbers the parts of an answer, where nothing but a lead-in stands before it.
@@ -37,7 +37,7 @@ _PREAMBLE = re.compile(
 _JOINING = re.compile(r"^[\s.,;:]*(?:(?:and|but|so|then|because|therefore|which|\+)\s+)?")
 
 
-class _Stretch(NamedTuple):
+class _MarkedText(NamedTuple):
     text: str
     points: float | None = None
     code: str = ""
@@ -61,7 +61,7 @@ def statements(line: str, *, whole: bool) -> list[Statement]:
     return found
 
 
-def _marked(line: str) -> list[_Stretch]:
+def _marked(line: str) -> list[_MarkedText]:
     """The stretches of a line that each carry one mark, and any rest."""
     if preamble := _PREAMBLE.match(line):
         return _marked(line[preamble.end() :])
@@ -70,36 +70,36 @@ def _marked(line: str) -> list[_Stretch]:
         stretches = (each for part in parts if part for each in _marks_after(part.strip(" ,;")))
         return [each._replace(points=each.points or 1.0) for each in stretches]
     if len(sentences(line)) == 1 and re.match(r"(?i)total:|worth \d|out of \d", line):
-        return [_Stretch(line)]
+        return [_MarkedText(line)]
     if labelled := _LABELLED.match(line):
-        return [_Stretch(line[labelled.end() :], marks.value_of(labelled))]
+        return [_MarkedText(line[labelled.end() :], marks.value_of(labelled))]
     if marks.EACH.search(line) and not marks.MARK_AFTER.search(line):
-        return [_Stretch(line)]
-    found: list[_Stretch] = []
+        return [_MarkedText(line)]
+    found: list[_MarkedText] = []
     for part in split(line, _NEXT_MARK):
         if (code := marks.MARK_CODE.match(part)) and re.search(r"for|:|^[MAB]", code[0]):
-            found.append(_Stretch(part[code.end() :].rstrip(",;"), float(code[2]), code[1]))
+            found.append(_MarkedText(part[code.end() :].rstrip(",;"), float(code[2]), code[1]))
         elif (before := marks.MARK_BEFORE.match(part)) and marks.value_of(before):
-            found.append(_Stretch(part[before.end() :].rstrip(",;"), marks.value_of(before)))
+            found.append(_MarkedText(part[before.end() :].rstrip(",;"), marks.value_of(before)))
         else:
             found += _marks_after(part)
     return found
 
 
-def _marks_after(text: str) -> list[_Stretch]:
-    found: list[_Stretch] = []
+def _marks_after(text: str) -> list[_MarkedText]:
+    found: list[_MarkedText] = []
     start = 0
     for mark in marks.MARK_AFTER.finditer(text):
         if stretch := text[start : mark.start()]:
             code = re.search(r"[MABC](?=\d)|$", mark[0])
-            found.append(_Stretch(stretch, marks.value_of(mark), code[0] if code else ""))
+            found.append(_MarkedText(stretch, marks.value_of(mark), code[0] if code else ""))
         start = mark.end()
     if not found:
-        return [_Stretch(text[start:].strip())]
+        return [_MarkedText(text[start:].strip())]
     if text[start:].strip() == "." and len(found) == 1:
         return [found[0]._replace(text=f"{found[0].text}.")]
     rest = _JOINING.sub("", text[start:])
-    found += _marked(rest) if marks.MARK_BEFORE.match(rest) else [_Stretch(rest)]
+    found += _marked(rest) if marks.MARK_BEFORE.match(rest) else [_MarkedText(rest)]
     return [each._replace(text=rest) for each in found if (rest := _JOINING.sub("", each.text).strip())]
 
 

@@ -47,7 +47,7 @@ def totals(draft: RubricDraft, levels: list[Section]) -> ParsedRubric:
         bands=bands,
         full_marks=full_marks,
         needed=bands[-1][0] if bands else most,
-        exacting=(len(scale.points) == 2 and not draft.listed)
+        needs_every_point=(len(scale.points) == 2 and not draft.listed)
         or bool(caps or full_marks or (draft.examples and all(is_term(p.text) for p in draft.points)))
         or any(map(_ALL_NEEDED.search, (*draft.limits, *(p.group for p in draft.points)))),
         examples=tuple(draft.examples.items()),

@@ -8,11 +8,11 @@ from .importing import imported_edits as imported_edits
 from .previews import PREVIEW_EXAMPLES as PREVIEW_EXAMPLES
 from .previews import preview_edits as preview_edits
 from .previews import touched_responses as touched_responses
+from .responses import Matches as Matches
 from .responses import ResponseFilter as ResponseFilter
-from .responses import TriedResponse as TriedResponse
+from .responses import find_matches as find_matches
 from .responses import partial_match as partial_match
 from .responses import rank_responses as rank_responses
-from .responses import try_response as try_response
 from .suggestions import Suggestion as Suggestion
 from .suggestions import Suggestions as Suggestions
 from .values import VALUE_KINDS as VALUE_KINDS

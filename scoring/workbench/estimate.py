@@ -8,15 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
+from scoring.arrays import Floats
 from scoring.evaluation.agreement import qwk, varies
 from scoring.features.constraints import idea_signs, pattern_signs
 from scoring.items import Scale
 from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Pattern
-
-Floats = NDArray[np.float64]
 
 MIN_SCORED = 10
 _PENALTY = 3.0
@@ -43,7 +41,9 @@ def estimate(readings: Readings, patterns: Sequence[Pattern], scores: Floats, sc
     if len(human) < MIN_SCORED or not varies(human):
         return Estimate(None, residuals)
     raw = np.full(len(scores), human.mean())
-    predicted, weights = _left_out(_features(readings, patterns, scale)[scored], human - human.mean())
+    predicted, weights = _leave_one_out_ridge(
+        _features(readings, patterns, scale)[scored], human - human.mean()
+    )
     raw[scored] += predicted
     residuals[scored] = human - raw[scored]
     # A regression's predictions crowd around the mean, and a model's cut points spread them out again.
@@ -55,11 +55,10 @@ def estimate(readings: Readings, patterns: Sequence[Pattern], scores: Floats, sc
         _RUBRIC_SCORE_RANGE * weights[-1] / max([1, *(band.points for band in readings.scheme.marking)])
     )
     credit = {idea.id: float(weights[at] + per_point * idea.points) for at, idea in enumerate(ideas)}
-    return Estimate(qwk(human, bound(readings, machine)[scored]), residuals, variance, credit)
+    return Estimate(qwk(human, after_rules(readings, machine)[scored]), residuals, variance, credit)
 
 
-def bound(readings: Readings, scores: Floats) -> Floats:
-    """Scores after the scheme's rules."""
+def after_rules(readings: Readings, scores: Floats) -> Floats:
     if not readings.scheme.rules:
         return scores
     return np.array([readings.bind(row, score)[0] for row, score in enumerate(scores.tolist())], float)
@@ -78,8 +77,8 @@ def _features(readings: Readings, patterns: Sequence[Pattern], scale: Scale) -> 
     )
 
 
-def _left_out(features: Floats, target: Floats) -> tuple[Floats, Floats]:
-    """The predictions, and the weights of the fit to every row."""
+def _leave_one_out_ridge(features: Floats, target: Floats) -> tuple[Floats, Floats]:
+    """Leave-one-out predictions in closed form, and the weights. A negative weight's column is dropped."""
     features = features - features.mean(axis=0)
     gram = features.T @ features + _PENALTY * np.eye(features.shape[1])
     moments = features.T @ target

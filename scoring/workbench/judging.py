@@ -34,10 +34,10 @@ class JudgedResponse(Struct, frozen=True, kw_only=True):
 
 
 class SchemeJudge:
-    def __init__(self, item: Item, version: Version, encoder: Encoder | None, *, entails: bool) -> None:
+    def __init__(self, item: Item, version: Version, encoder: Encoder | None) -> None:
         self._item, self._reader, self._encoder = item, version.reader, encoder
         rulings = rulings_of(version.scheme.marks)
-        settings = JudgeSettings(weights=shipped_weights(), entails=entails, rulings=rulings)
+        settings = JudgeSettings(weights=shipped_weights(), entails=True, rulings=rulings)
         self._judge = Judge(item.prompt, self._reader, encoder, settings)
         self._screener = Screener(learn_screen(item, (), self._reader.replacements))
 

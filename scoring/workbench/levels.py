@@ -2,13 +2,10 @@
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
+from scoring.arrays import Booleans, Floats
 from scoring.evaluation.agreement import positions
 from scoring.items import Scale
-
-Rows = NDArray[np.bool_]
-"""For each response, whether it is meant."""
 
 MAX_LEVELS = 6
 UNSCORED = "Unscored"
@@ -35,7 +32,7 @@ class Hits(Struct, frozen=True):
 class Levels:
     """The score levels that have responses, highest first. On a long scale, neighbouring scores share one."""
 
-    def __init__(self, scores: NDArray[np.float64], scale: Scale) -> None:
+    def __init__(self, scores: Floats, scale: Scale) -> None:
         self._scores = scores
         self._scored = ~np.isnan(scores)
         points = scale.points
@@ -46,9 +43,9 @@ class Levels:
             low, high = points[band[-1]], points[band[0]]
             levels[f"Scored {low:g}" + (f"–{high:g}" if high > low else "")] = np.isin(place, band)
         levels[UNSCORED] = ~self._scored
-        self.rows: dict[str, Rows] = {label: rows for label, rows in levels.items() if rows.any()}
+        self.rows: dict[str, Booleans] = {label: rows for label, rows in levels.items() if rows.any()}
 
-    def hits(self, rows: Rows) -> Hits:
+    def hits(self, rows: Booleans) -> Hits:
         scores = self._scores[rows & self._scored]
         levels = (
             LevelHits(label, int(np.count_nonzero(rows & level)), int(np.count_nonzero(level)))

@@ -1,4 +1,4 @@
-"""Where the judge and an idea's patterns disagree, the edits that would bring the patterns round.
+"""Where the judge and an idea's patterns disagree, the edits that would make the patterns agree.
 
 Each candidate is tried on the judged responses, by patterns alone. It is offered if it settles more
 disagreements than it starts.
@@ -62,7 +62,7 @@ def offers_for(
     texts = [version.responses[row].text for row in rows]
     if not texts:
         return Offers(offers=(), judged=0, disagreements=0, notice="")
-    table, at = judge.read(texts)[0].findings, list(version.ideas).index(idea.id)
+    table, at = judge.read(texts)[0].findings, version.column(idea.id)
     findings = [table.of(row)[at] for row in range(len(rows))]
     firm = np.array([_is_firm(each) for each in findings])
     stated = table.stated[:, at]
@@ -93,7 +93,7 @@ def offers_for(
             wrong = tried(action)
             settles, unsettles = int((differs & ~wrong).sum()), int((wrong & ~differs).sum())
             if not wrong[row] and settles > unsettles:
-                example = version.responses.example(rows[row], spans).excerpt()
+                example = version.responses.example(rows[row], spans).shortened()
                 offers.append(
                     Offer(
                         edit=action[0],

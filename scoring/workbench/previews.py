@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
+from scoring.arrays import Booleans
 from scoring.items import Response
 from scoring.patterns.printing import pattern_in_words
 from scoring.patterns.scheme import Idea, Rule
-from scoring.workbench.levels import Hits, Rows
+from scoring.workbench.levels import Hits
 from scoring.workbench.version import Excerpt, MarkResult, Target, Version, word_pattern
 
 PREVIEW_EXAMPLES = 2
@@ -109,7 +110,7 @@ def touched_responses(before: Version, after: Version) -> list[Response]:
     return [after.responses[row] for row in np.flatnonzero(rows).tolist()]
 
 
-def _compared(before: Version, after: Version) -> Iterator[tuple[_Pair, Rows, Rows]]:
+def _compared(before: Version, after: Version) -> Iterator[tuple[_Pair, Booleans, Booleans]]:
     nothing = np.zeros(len(after.readings.corpus), bool)
     for pair in _pairs(before, after):
         old = before.rows(pair.old) if pair.old else nothing
@@ -137,7 +138,9 @@ def _targets(version: Version) -> dict[tuple[type, str], Target]:
     return {(type(each), each.id): each for each in targets}
 
 
-def _change(pair: _Pair, before: Version, after: Version, old: Rows, new: Rows, examples: int) -> MatchChange:
+def _change(
+    pair: _Pair, before: Version, after: Version, old: Booleans, new: Booleans, examples: int
+) -> MatchChange:
     started, stopped = new & ~old, old & ~new
     return MatchChange(
         kind=pair.kind,
@@ -151,10 +154,12 @@ def _change(pair: _Pair, before: Version, after: Version, old: Rows, new: Rows, 
     )
 
 
-def _by_level(version: Version, target: Target | None, rows: Rows, examples: int) -> tuple[LevelChange, ...]:
+def _by_level(
+    version: Version, target: Target | None, rows: Booleans, examples: int
+) -> tuple[LevelChange, ...]:
     levels = []
     for label, level in version.responses.levels.rows.items():
         if target and (found := np.flatnonzero(rows & level).tolist()):
             shown = (version.responses.example(row, version.spans(row, target)) for row in found[:examples])
-            levels.append(LevelChange(label, len(found), tuple(each.excerpt() for each in shown)))
+            levels.append(LevelChange(label, len(found), tuple(each.shortened() for each in shown)))
     return tuple(levels)

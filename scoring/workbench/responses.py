@@ -1,11 +1,12 @@
 """What a scheme finds in one text, and the responses on which it disagrees most with people."""
 
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
-from scoring.patterns.scheme import Idea, Pattern, Rule
+from scoring.patterns.scheme import Idea, Pattern
 from scoring.text.normal import Repair
 from scoring.text.tokens import Span
 from scoring.workbench.version import Excerpt, Version
@@ -16,37 +17,21 @@ ResponseFilter = Literal["missed", "doubtful", "all"]
 _COVERAGE_WEIGHT = 2
 
 
-class TriedResponse(Struct, frozen=True):
-    """What the scheme alone, with no model, makes of a text."""
+class Matches(Struct, frozen=True):
+    """What the patterns alone find in a text."""
 
-    text: str
-    normal: str
-    ideas: tuple[tuple[Idea, tuple[Span, ...], bool], ...]
-    """Those found, each with its words and whether it counts."""
-    missed: tuple[Idea, ...]
+    ideas: tuple[tuple[Idea, tuple[Span, ...]], ...]
+    """Those found, each with its words."""
     repairs: tuple[Repair, ...]
-    replacements: tuple[Repair, ...]
-    points: float
-    score: float
-    rules: tuple[Rule, ...]
+    """The words that were read as others: misspellings, and accepted alternatives."""
 
 
-def try_response(version: Version, text: str) -> TriedResponse:
+def find_matches(version: Version, text: str) -> Matches:
     readings = version.read([text])
     normal = readings.corpus.texts[0]
-    found = list(zip(version.scheme.ideas, readings.found[0], readings.counted[0], strict=True))
-    score, rules = readings.bind(0, float(readings.rubric_scores[0]))
-    return TriedResponse(
-        text,
-        normal.text,
-        tuple((idea, readings.idea_spans(0, idea), bool(counts)) for idea, hit, counts in found if hit),
-        tuple(idea for idea, hit, _ in found if not hit and not idea.misconception),
-        tuple(normal.repairs),
-        tuple(normal.replacements),
-        float(readings.points[0]),
-        score,
-        rules,
-    )
+    found = compress(version.scheme.ideas, readings.found[0])
+    ideas = tuple((idea, readings.idea_spans(0, idea)) for idea in found)
+    return Matches(ideas, (*normal.repairs, *normal.replacements))
 
 
 def rank_responses(version: Version, idea: Idea | None, show: ResponseFilter, search: str = "") -> list[int]:
@@ -61,7 +46,7 @@ def rank_responses(version: Version, idea: Idea | None, show: ResponseFilter, se
     wanted = np.ones(len(residuals), bool)
     if idea:
         residuals *= -1 if idea.misconception else 1
-        coverage = version.readings.coverage[:, list(version.ideas).index(idea.id)]
+        coverage = version.readings.coverage[:, version.column(idea.id)]
         if show == "missed":
             wanted, residuals = ~version.rows(idea) & (coverage > 0), residuals + _COVERAGE_WEIGHT * coverage
         elif show == "doubtful":

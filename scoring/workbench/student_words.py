@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
+from scoring.arrays import Floats
 from scoring.patterns.classes import phrase_forms
 from scoring.patterns.relatedness import COMMON_SENSES, Level, are_rival_changes, meaning, relate
 from scoring.patterns.scheme import Alternative, Reason, Tag, WordClass
@@ -25,11 +26,10 @@ from scoring.text.lexicon import frequencies, inflections, is_word, lemma, parts
 from scoring.text.stopwords import LIGHT_WORDS, NEGATORS, STOP_WORDS
 from scoring.text.tokens import tokenize
 from scoring.text.wordnet import antonyms, senses, synonyms
-from scoring.workbench.estimate import Floats
 
 PARTICLES = frozenset({"up", "down", "out", "off", "away", "in", "together", "apart"})
 _NOT_CONTENT = STOP_WORDS | NEGATORS | LIGHT_WORDS
-_CANDIDATE_WORDS, _CANDIDATE_PHRASES, _WEIGHED, _NEAREST_SPELLINGS = 600, 60, 25, 12
+_CANDIDATE_WORDS, _CANDIDATE_PHRASES, _SHORTLIST, _NEAREST_SPELLINGS = 600, 60, 25, 12
 _RESPONSES_FOR_PHRASES = 5_000
 # From this many responses on, a candidate must occur in `_MIN_USES` of them.
 _FEW_RESPONSES, _MIN_USES = 200, 3
@@ -44,15 +44,14 @@ _MIN_SHARE_OF_SENSES = 0.4
 _DOUBT_USES, _DOUBT_OF_MEANING, _BENEFIT_OF_CONTEXT = 10, 0.2, 0.25
 # What a WordNet level and a shared part of speech add to a cosine, and the least spelling match that adds.
 _LEVEL_WEIGHT, _SAME_TAG_WEIGHT, _MIN_SPELLING_SIMILARITY = 1 / 8, 0.2, 0.6
-# The share of a word's sentences that may hold the head too.
-_BESIDE = 0.3
+_MAX_COOCCURRENCE = 0.3
 # The encoder takes opposites for near synonyms, and WordNet links few of those that compare.
 _MORE = frozenset(
     "more most large big high great long far fast many much good strong increase warm hot".split()
 )
 _LESS = frozenset("less least small little tiny low short few slow bad weak decrease cool cold".split())
 # Rarer nouns than this are terms, and two terms that have the same contexts are two different answers.
-_EVERYDAY = 8_000_000
+_EVERYDAY_FREQUENCY = 8_000_000
 _OTHER_THINGS = ("broader", "part", "whole", "sibling")
 
 
@@ -117,7 +116,7 @@ class StudentWords:
                 continue
             if is_word(word) or parts_of_speech(word):
                 swapped = sorted(word) == sorted(head)
-                rare = frequencies().get(word, 0) < _EVERYDAY and lemma(word) == word
+                rare = frequencies().get(word, 0) < _EVERYDAY_FREQUENCY and lemma(word) == word
                 likely = swapped or (len(head) > _SHORT_WORD and rare)
                 if (
                     slips > 1
@@ -137,7 +136,7 @@ class StudentWords:
         context = self._candidate_contexts @ sample.context_vector(word_class.forms)
         doubt = _DOUBT_USES / (_DOUBT_USES + sum(sample.uses[form] for form in word_class.forms))
         found = []
-        for at in np.argsort(-(cosine + context))[:_WEIGHED]:
+        for at in np.argsort(-(cosine + context))[:_SHORTLIST]:
             word = self._candidates[at]
             if word in word_class.forms or head in word.split() or _are_opposed(head, word, tag):
                 continue
@@ -148,7 +147,7 @@ class StudentWords:
                 cosine[at] - _DOUBT_OF_MEANING * doubt,
                 context[at] + _BENEFIT_OF_CONTEXT * doubt,
             )
-            if reason and self._beside(word, word_class.forms) <= _BESIDE:
+            if reason and self._cooccurrence(word, word_class.forms) <= _MAX_COOCCURRENCE:
                 pos = (_main_tag(word) if reason == "wording" else tag) or tag
                 text = word if " " in word or word.endswith("est") else lemma(word, pos)
                 alternative = Alternative(text=text, forms=phrase_forms(text, pos), reason=reason)
@@ -176,11 +175,15 @@ class StudentWords:
             return None
         if level >= Level.BROADER_OR_NARROWER:
             return reason if reaches(_RELATED) else None
-        if tag == "noun" and max(frequencies().get(each, 0) for each in (head, lemma(word, tag))) < _EVERYDAY:
+        if (
+            tag == "noun"
+            and max(frequencies().get(each, 0) for each in (head, lemma(word, tag))) < _EVERYDAY_FREQUENCY
+        ):
             return None
         return "context" if reaches(_UNRELATED) and (self._encoder or level > Level.DISTINCT) else None
 
-    def _beside(self, word: str, forms: Collection[str]) -> float:
+    def _cooccurrence(self, word: str, forms: Collection[str]) -> float:
+        """The share of a word's sentences that also hold one of the head's forms."""
         corpus = self._sample.corpus
         own, heads = (
             corpus.sentences_with(corpus.positions(frozenset(words))) for words in (word.split()[:1], forms)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
+from scoring.arrays import Booleans
 from scoring.patterns.classes import phrase_forms
 from scoring.patterns.deriving import content_steps
 from scoring.patterns.matching import Matcher
@@ -16,16 +17,15 @@ from scoring.text.forms import is_exact
 from scoring.text.lexicon import lemma
 from scoring.text.normal import NEGATED
 from scoring.text.stopwords import NEGATORS, STOP_WORDS
-from scoring.workbench.levels import Hits, Rows
+from scoring.workbench.levels import Hits
 from scoring.workbench.student_words import PARTICLES, StudentWords
 from scoring.workbench.version import Excerpt, Responses, Version, word_pattern
 
-MAX_OFFERS = 3
-"""For one word, beside those that come from marks."""
+_MAX_OFFERED_FOR_A_WORD = 3  # beside those that come from marks
 # A response counts this much where the alternative adds a word to an idea but does not decide it.
-_PARTLY = 0.3
+_WEIGHT_IF_NOT_DECIDING = 0.3
 # To accept an alternative that counts already only confirms it.
-_CONFIRMING = 0.2
+_WEIGHT_OF_CONFIRMING = 0.2
 _SHRINKAGE = 5.0  # responses
 _MIN_Z_TO_ADVISE = 1.5
 _USEFULNESS_OF_A_MARK = 1e6
@@ -67,7 +67,7 @@ class WordUsage:
         self._responses = responses
         self.rows = lru_cache(maxsize=4_096)(self._rows)
 
-    def _rows(self, alternative: Alternative) -> Rows:
+    def _rows(self, alternative: Alternative) -> Booleans:
         return self._matcher(alternative).step_rows(Step(alternative.text))
 
     def examples(self, alternative: Alternative, count: int) -> list[Excerpt]:
@@ -76,7 +76,7 @@ class WordUsage:
         rows = rows[np.argsort(-self._responses.scores[rows], kind="stable")]
         chosen = rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int)].tolist()
         matcher, pattern = self._matcher(alternative), word_pattern(alternative.text)
-        return [self._responses.example(row, matcher.spans(row, pattern)).excerpt() for row in chosen]
+        return [self._responses.example(row, matcher.spans(row, pattern)).shortened() for row in chosen]
 
     def _matcher(self, alternative: Alternative) -> Matcher:
         return Matcher(self.sample.corpus, [WordClass(head=alternative.text, forms=alternative.forms)])
@@ -141,7 +141,7 @@ class Suggestions:
                 taken.update(alternative.forms)
                 offers.append(self._weigh(head, alternative, True))
         offers = sorted(filter(_is_worth_offering, offers), key=lambda each: -each.usefulness)
-        found += offers[: MAX_OFFERS + len(self._marked.get(head, ()))]
+        found += offers[: _MAX_OFFERED_FOR_A_WORD + len(self._marked.get(head, ()))]
         return sorted(found, key=lambda s: (s.status != "accepted", s.status == "rejected", -s.usefulness))
 
     @cached_property
@@ -209,13 +209,13 @@ class Suggestions:
             # Counting it is right where the human scores give at least half of the idea's credit.
             credit = version.estimate.credit.get(idea.id, 0) * own[version.responses.scored].sum()
             z += credit / 2 if counts else -credit / 2
-        weights = np.where(decides, 1.0, _PARTLY * instead)
+        weights = np.where(decides, 1.0, _WEIGHT_IF_NOT_DECIDING * instead)
         ideas = self.ideas_with(head)
         sign = -1 if ideas and all(idea.misconception for idea in ideas) else 1
         z += sign * float(weights @ version.estimate.residuals)
         z /= np.sqrt((weights @ weights + _SHRINKAGE) * version.estimate.variance)
         advice: Advice = "accept" if z > _MIN_Z_TO_ADVISE else "reject" if z < -_MIN_Z_TO_ADVISE else ""
-        gain = z * abs(z) if offered else z**2 * (_CONFIRMING if z > 0 else 1)
+        gain = z * abs(z) if offered else z**2 * (_WEIGHT_OF_CONFIRMING if z > 0 else 1)
         usefulness = float(gain + np.log1p(weights.sum()))
         if alternative.reason == "marked":
             advice, usefulness = "mends", _USEFULNESS_OF_A_MARK

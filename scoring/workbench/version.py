@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
+from scoring.arrays import Booleans, Floats
 from scoring.evaluation.agreement import qwk
 from scoring.items import Response, Scale
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.reading import Reader
 from scoring.patterns.scheme import Idea, Mark, Pattern, Rule, Scheme, Step
 from scoring.text.tokens import Span, sentences
-from scoring.workbench.estimate import Estimate, Floats, bound, estimate
-from scoring.workbench.levels import Hits, Levels, Rows
+from scoring.workbench.estimate import Estimate, after_rules, estimate
+from scoring.workbench.levels import Hits, Levels
 from scoring.workbench.values import ValueJudge, ValueReadings
 
 Target = Idea | Pattern | Rule
@@ -28,7 +29,7 @@ class Excerpt(Struct, frozen=True):
     text: str
     spans: tuple[Span, ...]
 
-    def excerpt(self) -> "Excerpt":
+    def shortened(self) -> "Excerpt":
         """A long response cut down to the sentences that hold the spans."""
         if len(self.text) <= _SHORT_RESPONSE:
             return self
@@ -84,6 +85,8 @@ def word_pattern(head: str) -> Pattern:
 
 
 class Version:
+    """What a scheme matches and scores after one list of edits. Each part is computed when asked for."""
+
     def __init__(self, values: ValueJudge, scheme: Scheme, corpus: Corpus, responses: Responses) -> None:
         self._question = values.question
         self.scheme = scheme
@@ -99,19 +102,23 @@ class Version:
         typed = list(texts)
         return ValueReadings(ValueJudge(self._question, typed), self.reader, self.reader.corpus(typed))
 
-    def rows(self, target: Target) -> Rows:
+    def column(self, idea: str) -> int:
+        """An idea's place, by its id, in every table of responses by ideas."""
+        return list(self.ideas).index(idea)
+
+    def rows(self, target: Target) -> Booleans:
         match target:
             case Idea():
-                return self.readings.found[:, list(self.ideas).index(target.id)]
+                return self.readings.found[:, self.column(target.id)]
             case Rule():
-                held: Rows = self.rows(target.pattern or self.ideas[target.idea]) != target.when_missing
+                held: Booleans = self.rows(target.pattern or self.ideas[target.idea]) != target.when_missing
                 return held
         return self.readings.rows(target)
 
     def hits(self, target: Target) -> Hits:
         return self.responses.levels.hits(self.rows(target))
 
-    def lacking_only(self, idea: Idea, head: str) -> Rows:
+    def lacking_only(self, idea: Idea, head: str) -> Booleans:
         """The responses that miss an idea only because they lack this required word."""
         rows = np.zeros(len(self.readings.corpus), bool)
         for steps in self.reader.wordings[idea.id]:
@@ -150,7 +157,7 @@ class Version:
     @cached_property
     def table_scores(self) -> Floats:
         """What the marking table and the rules give, with no model."""
-        return bound(self.readings, self.readings.rubric_scores)
+        return after_rules(self.readings, self.readings.rubric_scores)
 
     @cached_property
     def table_agreement(self) -> float | None:
@@ -161,11 +168,10 @@ class Version:
     def cases(self) -> tuple[MarkResult, ...]:
         marks = self.scheme.marks
         readings = self.read(mark.text for mark in marks)
-        columns = list(self.ideas)
         return tuple(
             MarkResult(
                 mark,
-                bool(readings.found[row, columns.index(mark.idea)]),
+                bool(readings.found[row, self.column(mark.idea)]),
                 readings.idea_spans(row, self.ideas[mark.idea]),
             )
             for row, mark in enumerate(marks)

@@ -58,7 +58,7 @@ class Workbench:
         return self._judge(edits).explain(text)
 
     def _new_judge(self, edits: tuple[Edit, ...]) -> SchemeJudge:
-        return SchemeJudge(self.item, self.version(edits), self._encoder, entails=True)
+        return SchemeJudge(self.item, self.version(edits), self._encoder)
 
     def _offers(self, edits: tuple[Edit, ...], idea: str) -> Offers:
         """It asks the inference model, however many scores there are."""

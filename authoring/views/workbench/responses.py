@@ -16,7 +16,7 @@ from scoring.items import MAX_RESPONSE_CHARACTERS
 from scoring.patterns import Idea
 
 if TYPE_CHECKING:
-    from scoring.workbench import ResponseFilter, TriedResponse, Version
+    from scoring.workbench import Matches, ResponseFilter, Version
 
 PER_PAGE = 15
 _SHOWS: "dict[str, ResponseFilter]" = {"missed": "missed", "doubtful": "doubtful", "all": "all"}
@@ -44,12 +44,12 @@ def responses(request: Request, opened: OpenScheme) -> dict[str, Any]:
 
 def shown_response(version: "Version", row: int, idea: Idea | None) -> dict[str, Any]:
     """A response, marked with the idea or its nearest words, or else with every idea found."""
-    from scoring.workbench import partial_match, try_response
+    from scoring.workbench import find_matches, partial_match
 
     shown = {"response": version.responses[row], "marked": float(version.table_scores[row])}
     if idea is None:
-        reading = try_response(version, version.responses[row].text[:MAX_RESPONSE_CHARACTERS])
-        return {**shown, "highlights": _highlights(reading), "found": [each for each, _, _ in reading.ideas]}
+        matches = find_matches(version, version.responses[row].text[:MAX_RESPONSE_CHARACTERS])
+        return {**shown, "highlights": _highlights(matches), "found": [each for each, _ in matches.ideas]}
     if version.rows(idea)[row]:
         kind = "wrong" if idea.misconception else "found"
         spans = version.spans(row, idea)
@@ -81,11 +81,13 @@ def try_response(request: Request, item_id: int) -> HttpResponse:
     return render(request, "workbench/tried.html", context)
 
 
-def _highlights(reading: "TriedResponse") -> list[Highlight]:
+def _highlights(matches: "Matches") -> list[Highlight]:
     marks = [
         Highlight(span.start, span.end, "wrong" if idea.misconception else "found", idea.label)
-        for idea, spans, _ in reading.ideas
+        for idea, spans in matches.ideas
         for span in spans
     ]
-    changes = (*reading.repairs, *reading.replacements)
-    return marks + [Highlight(c.span.start, c.span.end, "repair", f"Read as “{c.repaired}”") for c in changes]
+    return marks + [
+        Highlight(each.span.start, each.span.end, "repair", f"Read as “{each.repaired}”")
+        for each in matches.repairs
+    ]

@@ -4,7 +4,6 @@ import pytest
 
 from authoring.services.values import edit_values
 from authoring.services.workbenches import workbench_of
-from scoring.workbench.responses import try_response
 
 
 @pytest.fixture
@@ -28,7 +27,7 @@ def table(teacher, *points):
 
 def scores(teacher, texts):
     version = workbench_of(teacher.item).version(edit_values(teacher.item))
-    return {text: try_response(version, text).score for text in texts}
+    return dict(zip(texts, version.read(texts).rubric_scores, strict=True))
 
 
 def test_one_conclusion_and_two_improvements(build):

@@ -7,7 +7,7 @@ from scoring.patterns.preparing import prepare_edit
 from scoring.patterns.scheme import Mark, Pattern, Rule
 from scoring.workbench.levels import Levels
 from scoring.workbench.previews import preview_edits, touched_responses
-from scoring.workbench.responses import partial_match, rank_responses, try_response
+from scoring.workbench.responses import find_matches, partial_match, rank_responses
 from scoring.workbench.version import Excerpt, Span
 from scoring.workbench.workbench import Workbench
 
@@ -161,7 +161,10 @@ def test_students_slips_are_offered_until_they_are_rejected():
         if s.status == "offered"
     ]
     assert offered == [("trail", "misspelling")]
-    assert "a" in [idea.id for idea in try_response(workbench.version(edits), "one trail").missed]
+    for text, is_found in (("one trail", False), ("one trial", True)):
+        assert (
+            "a" in [idea.id for idea, _ in find_matches(workbench.version(edits), text).ideas]
+        ) == is_found
     edits += (e.DecideAlternative(word="trial", alternative="trail", decision="reject"),)
     assert "trail" not in [each.text for each in workbench.suggestions(edits).queue if each.head == "trial"]
 
@@ -202,7 +205,7 @@ def test_a_long_scale_is_shown_in_bands():
 def test_an_excerpt_keeps_its_highlights():
     text = "We began early. " * 12 + "The sponge drank it. " + "We went home. " * 12
     at = text.index("sponge")
-    excerpt = Excerpt("1", None, text, (Span(at, at + 6),)).excerpt()
+    excerpt = Excerpt("1", None, text, (Span(at, at + 6),)).shortened()
     assert excerpt.text.startswith("… The sponge drank it")
     assert len(excerpt.text) < 30
     assert marked(excerpt) == ["sponge"]
