@@ -7,14 +7,18 @@ from dataclasses import dataclass
 
 import psutil
 
-_SECONDS_BETWEEN_LOOKS = 0.05
+# A look walks the pages of each process, which takes milliseconds.
+_SECONDS_BETWEEN_LOOKS = 0.2
 # Finding the children reads every process of the machine.
-_LOOKS_TO_A_LISTING = 20
+_LOOKS_TO_A_LISTING = 5
 
 
 @dataclass
 class Memory:
-    """Resident megabytes. The sum counts a shared library once in each process, so it errs high."""
+    """Megabytes of proportional set size (PSS), in which a page that processes share counts once in all.
+
+    Only Linux tells that. Elsewhere it is the resident size, whose sum errs high.
+    """
 
     together: int = 0
     largest: int = 0
@@ -35,7 +39,8 @@ def memory_of(processes: Iterable[psutil.Process]) -> Memory:
     sizes = [0]
     for process in processes:
         with suppress(psutil.NoSuchProcess):
-            sizes.append(round(process.memory_info().rss / 1e6))
+            used = process.memory_full_info()
+            sizes.append(round(getattr(used, "pss", used.rss) / 1e6))
     return Memory(sum(sizes), max(sizes))
 
 
