@@ -1,14 +1,23 @@
-"""The folder for whatever can be rebuilt: WordNet's files, the encoder, vectors, the LSA space."""
+"""What is slow to make is made once: in a process, or in the folder for whatever can be rebuilt."""
 
 import os
 import threading
 import uuid
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
+from cachetools import cached
 from platformdirs import user_cache_path
 
+T = TypeVar("T")
+
 _locks: dict[str, threading.Lock] = {}
+
+
+def loaded_once(load: Callable[..., T]) -> Callable[..., T]:
+    """`functools.cache`, but threads that arrive together wait for one load, and do not each make a copy."""
+    return cached({}, condition=threading.Condition(), info=True)(load)
 
 
 def cache_folder(name: str) -> Path:

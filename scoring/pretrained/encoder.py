@@ -8,7 +8,6 @@ import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from scoring.cache import loaded_once
 from scoring.errors import InputError
 from scoring.items import Progress, no_progress
 from scoring.pretrained.hub import fetch
@@ -154,7 +154,7 @@ def load_encoder(identity: EncoderIdentity | None = None) -> Encoder:
     return encoder
 
 
-@cache
+@loaded_once
 def _from_folder(setting: str) -> Encoder:
     folder = Path(setting).expanduser().resolve()
     if not ((folder / _NETWORK).is_file() and (folder / _TOKENIZER).is_file()):
@@ -162,7 +162,7 @@ def _from_folder(setting: str) -> Encoder:
     return Encoder(folder.name, folder / _NETWORK, folder / _TOKENIZER)
 
 
-@cache
+@loaded_once
 def _from_hub() -> Encoder:
     try:
         folder = fetch(HUB_NAME, [_NETWORK, _TOKENIZER])

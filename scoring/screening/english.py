@@ -4,14 +4,13 @@ The tables are built once, from WordNet's glosses and SymSpell's list of word pa
 """
 
 from collections import Counter
-from functools import cache
 from io import BytesIO
 from typing import Any
 
 import numpy as np
 
 from scoring.arrays import Floats, Integers
-from scoring.cache import built_once
+from scoring.cache import built_once, loaded_once
 from scoring.text.lexicon import frequencies
 from scoring.text.packaged import packaged_file
 from scoring.text.tokens import STOP, kind_of, tokenize
@@ -77,7 +76,7 @@ class English:
         return sum([self._surprise.get(padded[at : at + 3], 0.0) for at in range(len(word) + 1)])
 
 
-@cache
+@loaded_once
 def english() -> English:
     with np.load(built_once("english", _FILE, _build)) as tables:
         return English(tables)

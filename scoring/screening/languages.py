@@ -1,14 +1,19 @@
 """Which language an item or a response is in, by py3langid (Lui and Baldwin, 2012).
 
-The identifier takes a second to load and guesses on few words, so it is asked only about a text whose
+The identifier guesses on few words, so it is asked only about a text whose
 words are mostly not English. Names, formulas and the item's own terms count for nothing.
 """
 
 import re
 from collections.abc import Collection
 from functools import cache
+from importlib.metadata import version
+from io import BytesIO
 from typing import Any
 
+import numpy as np
+
+from scoring.cache import built_once, loaded_once
 from scoring.screening.likelihood import FOREIGN
 from scoring.text.lexicon import frequencies
 from scoring.text.stopwords import STOP_WORDS
@@ -18,6 +23,7 @@ ENGLISH = "en"
 # Rarer languages would only take probability from their large neighbours. zxx is no language at all.
 _LANGUAGES = """en es fr de it pt nl sv da no fi pl cs sk hu ro hr sl tr id ms vi tl sw so cy ga ca af sq lt
     lv et ht ru uk bg sr el ar fa ur he hi bn pa gu ta te th ko ja zh am my km ne zxx""".split()
+_FORMAT = 1  # of the tables in the cache, which must change with the languages
 _WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?!\w)")
 _OTHER_SCRIPT = re.compile(r"(?=[^\W\d_])[\u0400-\u1dff\u3040-\ud7ff]|[\u0386-\u03ce](?=[\u0386-\u03ce]{3})")
 _CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]+"
@@ -105,10 +111,31 @@ def _common_english() -> frozenset[str]:
     return frozenset(word for word, uses in frequencies().items() if uses >= _COMMON_ENGLISH) - FOREIGN
 
 
-@cache
+@loaded_once
 def _identifier() -> Any:
+    """Unpacking its tables takes half a second and 90 MB, so that is done once, and processes map them."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages(_LANGUAGES)
-    return identifier
+    @cache
+    def unpacked() -> Any:
+        identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+        identifier.set_languages(_LANGUAGES)
+        return identifier
+
+    def table(name: str) -> Any:
+        def build() -> bytes:
+            np.save(file := BytesIO(), getattr(unpacked(), name))
+            return file.getvalue()
+
+        path = built_once("languages", f"{name}-{version('py3langid')}-{_FORMAT}.npy", build)
+        return np.asarray(np.load(path, mmap_mode="r"))
+
+    return LanguageIdentifier(
+        table("nb_ptc"),
+        table("nb_pc"),
+        table("nb_classes").tolist(),
+        table("tk_nextmove").data,
+        table("tk_output").data,
+        norm_probs=True,
+        tk_row=table("tk_row").data,
+    )

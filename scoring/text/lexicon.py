@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from typing import Literal
 
+from scoring.cache import loaded_once
 from scoring.text.packaged import packaged_file, wordnet_file
 
 Pos = Literal["noun", "verb", "adjective", "adverb"]
@@ -96,7 +97,8 @@ def _regular(base: str, ending: str) -> str:
     return base + ending
 
 
-@cache
+@cache  # It takes no lock, and this is asked for at every new word.
+@loaded_once
 def _lemmas(pos: Pos) -> frozenset[str]:
     index = wordnet_file(f"index.{WORDNET_FILES[pos]}").read_text("ascii")
     return frozenset(re.findall(r"^([a-z]+) ", index, re.MULTILINE))

@@ -2,9 +2,9 @@
 
 import pickle
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
+from scoring.cache import loaded_once
 from scoring.text.lexicon import Pos, frequencies, lemma, parts_of_speech
 from scoring.text.packaged import packaged_file
 from scoring.text.stopwords import AUXILIARIES, PREPOSITIONS, STOP_WORDS
@@ -119,7 +119,7 @@ def _verb_share(word: str) -> float:
     return sum(sense_share(word, each) for each in senses(word, "verb"))
 
 
-@cache
+@loaded_once
 def _tagger() -> Any:
     import nltk  # As in `stems`.
 

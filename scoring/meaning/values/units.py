@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
+from scoring.cache import loaded_once
+
 Unit = tuple[tuple[str, int], ...]
 """Pint's names in order, each with its power. It is empty where there is no unit."""
 
@@ -195,7 +197,7 @@ def _canonical(unit: Unit) -> dict[str, int]:
     }
 
 
-@cache
+@loaded_once
 def _registry() -> Any:
     import pint
 

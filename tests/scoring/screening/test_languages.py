@@ -1,6 +1,8 @@
 import pytest
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from scoring import Item, Response, Scale, train
+from scoring.screening import languages
 from scoring.screening.languages import is_other_language, item_language
 from scoring.screening.screen import learn_screen
 from scoring.screening.screener import Screener
@@ -94,3 +96,15 @@ def test_an_item_in_spanish_learns_from_its_own_scores():
     model = train([OXIDO], responses).items[OXIDO.id].model
     scores = model.score(OXIDO.id, ["Porque el hierro reacciona con oxígeno", "Porque el clavo es viejo"])
     assert [(each.score, each.flags) for each in scores] == [(1, ()), (0, ())]
+
+
+@pytest.mark.parametrize("text", ["el agua se evapora", "вода испаряется", "watr evaprates", ""])
+def test_the_mapped_tables_rank_languages_as_the_library_does(text, as_shipped):
+    assert languages._identifier().rank(text) == as_shipped.rank(text)
+
+
+@pytest.fixture(scope="module")
+def as_shipped():
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(languages._LANGUAGES)
+    return identifier
