@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from scoring.arrays import Floats, Integers
+from scoring.features.codebook import Codebook
 from scoring.items import Item, Scale
 from scoring.meaning.table import FindingsTable
 from scoring.patterns.corpus import Corpus
@@ -36,6 +37,8 @@ class Batch:
     encoder: Encoder | None = None
     encodings: Sequence[Encoding] = ()
     base_pieces: BasePieces = field(default_factory=BasePieces)
+    codebook: Codebook | None = None
+    """One that the item's folds share. Without it, each fits its own."""
 
     @property
     def scale(self) -> Scale:

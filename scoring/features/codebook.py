@@ -6,6 +6,7 @@ A response's features are the greatest cosine similarity of any of its pieces wi
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import Struct, field
@@ -49,16 +50,22 @@ class Codebook(Whitening, frozen=True, dict=True):
 
     @classmethod
     def fit(cls, encodings: Sequence[Encoding]) -> Self | None:
-        pieces = _sample([encoding.packed for encoding in encodings])
-        if len(pieces) < _MIN_PIECES:
+        texts = [encoding.packed for encoding in encodings]
+        if not (whitening := fit_whitening(texts, _COMPONENTS)):
             return None
-        mean, axes = _principal_axes(pieces, _COMPONENTS)
-        centres = _cluster(unit_rows((pieces - mean) @ axes))
-        return cls(mean, axes.astype(np.float16), centres.astype(np.float16))
+        centres = _cluster(*whitening.pieces([_sample(texts)]))
+        return cls(whitening.mean, whitening.axes, centres.astype(np.float16))
 
-    def transform(self, encodings: Iterable[Encoding]) -> Floats:
-        texts = self.pieces(encoding.packed for encoding in encodings)
-        return np.array([(pieces @ self._centres).max(axis=0, initial=0) for pieces in texts])
+    def transform(self, encodings: Sequence[Encoding]) -> Floats:
+        new = [encoding for encoding in encodings if encoding not in self._matches]
+        for encoding, pieces in zip(new, self.pieces(each.packed for each in new), strict=True):
+            self._matches[encoding] = (pieces @ self._centres).max(axis=0, initial=0)
+        return np.array([self._matches[encoding] for encoding in encodings])
+
+    @cached_property
+    def _matches(self) -> WeakKeyDictionary[Encoding, Floats]:
+        """Training keeps each encoding for all its folds."""
+        return WeakKeyDictionary()
 
     @cached_property
     def _centres(self) -> Floats:
@@ -69,17 +76,16 @@ def fit_whitening(texts: Sequence[Integers], components: int) -> Whitening | Non
     """From each text's packed word pieces. None if there are next to none."""
     if len(pieces := _sample(texts)) < _MIN_PIECES:
         return None
-    mean, axes = _principal_axes(pieces, components)
+    mean, axes = _principal_axes(unit_rows(pieces.astype(np.float32)), components)
     return Whitening(mean, axes.astype(np.float16))
 
 
-def _sample(texts: Sequence[Integers]) -> Floats:
+def _sample(texts: Sequence[Integers]) -> Integers:
     """Word pieces from all the texts, shuffled."""
     random = np.random.default_rng(0)
     share = _SAMPLE_PIECES / max(sum(map(len, texts)), 1)
     drawn = [text[random.random(len(text)) < share] for text in texts]
-    pieces = random.permutation(np.concatenate(drawn or [np.zeros((0, 1), np.int8)]))
-    return unit_rows(pieces.astype(np.float32))
+    return random.permutation(np.concatenate(drawn or [np.zeros((0, 1), np.int8)]))
 
 
 def _principal_axes(pieces: Floats, components: int) -> tuple[Floats, Floats]:

@@ -70,7 +70,7 @@ class TextVectorizer(Struct, frozen=True):
     def fit_transform(cls, batch: Batch) -> tuple[Self, TextFeatures]:
         fewest = 1 + (len(batch) > _DROP_SINGLETONS_ABOVE)
         keys, matrices = zip(*(fit_terms(batch.corpus, k, fewest, _MAX_TERMS) for k in _KINDS), strict=True)
-        fitted = cls(dict(zip(_KINDS, keys, strict=True)), Codebook.fit(batch.encodings))
+        fitted = cls(dict(zip(_KINDS, keys, strict=True)), batch.codebook or Codebook.fit(batch.encodings))
         return fitted, fitted._features(batch, matrices)
 
     def transform(self, batch: Batch) -> TextFeatures:

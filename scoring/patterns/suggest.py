@@ -24,7 +24,7 @@ from scoring.rubrics.parsed import Corrections
 from scoring.rubrics.parser import parse_rubric
 from scoring.text.normal import Normaliser
 from scoring.text.spelling import Speller
-from scoring.text.tokens import tokenize
+from scoring.text.tokens import Token, tokenize
 
 
 def suggest(
@@ -32,6 +32,10 @@ def suggest(
 ) -> Scheme:
     """An item's scheme, from its own responses, scored or not. `mined` adds patterns mined from scores."""
     return Suggester(item, responses, mined=mined).scheme(edits)
+
+
+def item_speller(item: Item, responses: Iterable[list[Token]]) -> Speller:
+    return Speller.from_tokens(map(tokenize, (item.rubric, item.prompt, item.stimulus)), responses)
 
 
 class Suggester:
@@ -42,7 +46,7 @@ class Suggester:
         self.item = item
         texts = [response.text[:MAX_RESPONSE_CHARACTERS] for response in responses]
         tokens = [tokenize(text) for text in texts]
-        speller = Speller.from_tokens(map(tokenize, (item.rubric, item.prompt, item.stimulus)), tokens)
+        speller = item_speller(item, tokens)
         normaliser = Normaliser(speller)
         corpus = Corpus(list(map(normaliser.normalise, texts, tokens)))
         self._rereader = Rereader(corpus, tokens, normaliser)

@@ -11,6 +11,7 @@ from scoring.arrays import Integers
 from scoring.estimators.interface import Predictor, ensemble_mean
 from scoring.estimators.recipes import Recipe
 from scoring.features.batches import BasePieces, Batch, TrainingSet
+from scoring.features.codebook import Codebook
 from scoring.items import Item, Progress, Response, no_progress
 from scoring.meaning.exact import digest, rulings_of
 from scoring.meaning.judge import Judge, JudgeSettings
@@ -18,11 +19,12 @@ from scoring.meaning.weights import shipped_weights
 from scoring.patterns.corpus import Corpus
 from scoring.patterns.edits import Edit
 from scoring.patterns.reading import Reader, accepted_replacements
-from scoring.patterns.suggest import Suggester, suggest
+from scoring.patterns.suggest import Suggester, item_speller, suggest
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.vectors import Encoding
 from scoring.screening.screen import learn_screen
 from scoring.screening.screener import Screener
+from scoring.text.normal import Normaliser, NormalText
 from scoring.training.batching import judged_batch
 from scoring.training.cross_validation import Dataset
 from scoring.training.folds import fold_count
@@ -58,9 +60,14 @@ class ShortAnswerDataset(Dataset):
         self._encodings: dict[str, Encoding] = {}
         self._encoding = threading.Lock()
         self._base_pieces = BasePieces()
+        self._codebook: Codebook | None = None
+        self._fitting_codebook = threading.Lock()
 
     def training_set(self, fold: int | None, progress: Progress = no_progress) -> TrainingSet:
         """The responses outside a fold, or all of them, read by the scheme that they alone suggest."""
+        if fold is None:
+            # First, so that the encoder works while another fold holds the interpreter to suggest a scheme.
+            self._shared_codebook(progress)
         rows = np.flatnonzero(self.folds != fold)
         responses = [replace(self.responses[row], text=self.screened[row].kept) for row in rows]
         suggester = Suggester(self.item, responses, mined=self._recipe.mines_patterns)
@@ -94,15 +101,26 @@ class ShortAnswerDataset(Dataset):
         return self._batch(judge, corpus, rows)
 
     def _batch(self, judge: Judge, corpus: Corpus, rows: Integers, progress: Progress = no_progress) -> Batch:
-        encodings = self._encoded(self._encoder, corpus, progress) if self._encoder else ()
+        codebook = self._shared_codebook(progress)
+        encodings = self._encoded(self._encoder, corpus.texts, progress) if self._encoder else ()
         typed, screened = [self.texts[row] for row in rows], [self.screened[row] for row in rows]
         batch = judged_batch(
             self.item, judge, judge.reader.read(corpus), self._encoder, encodings, typed, screened
         )
-        return dataclasses.replace(batch, base_pieces=self._base_pieces)
+        return dataclasses.replace(batch, base_pieces=self._base_pieces, codebook=codebook)
 
-    def _encoded(self, encoder: Encoder, corpus: Corpus, progress: Progress) -> list[Encoding]:
-        texts = [normal.as_read() for normal in corpus.texts]
+    def _shared_codebook(self, progress: Progress) -> Codebook | None:
+        """It sees no score, and among many responses those that a fold leaves out barely change it."""
+        with self._fitting_codebook:
+            if self._encoder and not self._codebook and len(self.human) >= MANY_SCORES:
+                speller = item_speller(self.item, (seen.tokens for seen in self.screened))
+                normaliser = Normaliser(speller, self.screen.accepted)
+                normals = [normaliser.normalise(seen.kept, seen.tokens) for seen in self.screened]
+                self._codebook = Codebook.fit(self._encoded(self._encoder, normals, progress))
+        return self._codebook
+
+    def _encoded(self, encoder: Encoder, normals: Sequence[NormalText], progress: Progress) -> list[Encoding]:
+        texts = [normal.as_read() for normal in normals]
         with self._encoding:  # Folds read nearly the same texts, so one waits for another's.
             if new := [text for text in texts if text not in self._encodings]:
                 encodings = encoder.encode(new, remember=True, progress=progress)

@@ -1,4 +1,5 @@
 import random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from scoring.errors import InputError
 from scoring.estimators import kernel_regression
 from scoring.evaluation.agreement import qwk
+from scoring.features.codebook import Codebook
 from scoring.items import Item, Response, Scale
 from scoring.training import datasets
 from scoring.training.model import load_model
@@ -205,3 +207,13 @@ def test_progress_only_rises_and_can_cancel():
 def test_bad_input_is_refused(items, responses, recipe, message):
     with pytest.raises(InputError, match=message):
         train(items, responses, recipe=recipe)
+
+
+@pytest.mark.parametrize(("many", "fits"), [(len(LEARNED), 6), (1, 1)])
+def test_folds_share_a_codebook_only_among_many_scores(monkeypatch, many, fits):
+    encoder_or_skip()
+    monkeypatch.setenv("RUBRICATE_INFERENCE", "off")
+    monkeypatch.setattr(datasets, "MANY_SCORES", many + 1)
+    with patch.object(Codebook, "fit", wraps=Codebook.fit) as fit:
+        model_of(LEARNED)
+    assert fit.call_count == fits
