@@ -82,8 +82,10 @@ class Alignment:
     @cached_property
     def kinship(self) -> Floats:
         """From WordNet alone."""
-        levels = [self.same, self.alike & ~self.opposite, self.generalised | self.specialised]
-        return np.select(levels, [SAME, ALIKE, BROADER])
+        related = np.where(
+            self.alike & ~self.opposite, ALIKE, BROADER * (self.generalised | self.specialised)
+        )
+        return np.where(self.same, SAME, related)
 
     @cached_property
     def cosines(self) -> Floats:
@@ -108,9 +110,8 @@ class Alignment:
     def counterparts(self, at_least: float) -> dict[int, int]:
         """The position in the source of the word that each word of the response stands for, if any."""
         return {
-            at: self.source.positions[self.nearness[:, column].argmax()]
-            for column, at in enumerate(self.response.positions)
-            if self.grounded[column] >= at_least
+            self.response.positions[column]: self.source.positions[self.nearness[:, column].argmax()]
+            for column in np.flatnonzero(self.grounded >= at_least).tolist()
         }
 
     def _either_way(self, relatives: Callable[[str], Iterable[str]]) -> Booleans:

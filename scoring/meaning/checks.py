@@ -1,9 +1,11 @@
 """The judge's third rung: a response that has an idea's words is checked for what turns them around."""
 
+import threading
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, get_args
 
+from cachetools import LRUCache, cached
 from msgspec import Struct
 
 from scoring.meaning import hedges
@@ -37,6 +39,7 @@ _CONTRASTS = frozenset({"and", "or", "than"})
 _SHORT_ANSWER_WORDS = 3  # an idea with no more content words than this, beyond the question's, is one answer
 # A word list needs an idea of more than so many phrases, and at least so many of its words.
 _CLAIM_PARTS, _LISTED_WORDS = 2, 4
+_REMEMBERED_PAIRS = 20_000
 _DIRECTIONS = frozenset[str]().union(*hedges.OPPOSITE_DIRECTIONS)
 
 
@@ -73,7 +76,7 @@ class Checks:
         passage = said.passage
         found = [
             FoundFault(fault, tuple(sorted({passage.spans[at] for at in conflict.response})))
-            for conflict in find_conflicts(Alignment(source, said, both_ways=False))
+            for conflict in _conflicts(source, said)
             if (fault := _fault(conflict, source.passage, passage))
         ]
         if not idea.misconception and (span := self._hedge(idea, wording, response)):
@@ -138,6 +141,16 @@ class Checks:
         texts = (idea.text, *idea.accepted)
         written = {token.text for text in texts for token in self._reader.normalise(text).tokens}
         return {root(word) for word in (forms | written) - (STOP_WORDS - _DIRECTIONS)}
+
+
+def _as_read(*contents: Content) -> tuple[str, ...]:
+    return tuple(text for each in contents for text in (each.passage.normal.typed, each.passage.normal.text))
+
+
+@cached(LRUCache(_REMEMBERED_PAIRS), key=_as_read, lock=threading.Lock())
+def _conflicts(idea: Content, response: Content) -> tuple[Conflict, ...]:
+    """Remembered, since parsing is slow and each fold of a training checks nearly the same pairs."""
+    return tuple(find_conflicts(Alignment(idea, response, both_ways=False)))
 
 
 def _fault(conflict: Conflict, idea: Passage, response: Passage) -> Fault | None:

@@ -19,7 +19,7 @@ def counted(ideas: Sequence[Idea], found: NDArray[np.bool_]) -> NDArray[np.bool_
         if idea.requires
     }
     needs = {index: others for index, others in needs.items() if others}
-    counts = found.copy()
+    counts = found.copy("K")
     counts[:, list(needs)] = False
     for _ in needs:
         before = counts.sum()

@@ -126,8 +126,9 @@ def _chance_of(scheme: Scheme, chances: Floats, scores: Floats) -> Floats:
     """
     apart, ideas = _thresholds(chances.shape[1]), chances.shape[1]
     together = np.where(idea_signs(scheme.ideas) < 0, 1 - apart[:, :1], apart[:, :1])
-    drawn = chances[:, None, :] > np.concatenate([apart, together])
-    same = rubric_scores(scheme, drawn.reshape(-1, ideas)).reshape(-1, 2, _DRAWS) == scores[:, None, None]
+    # Ideas come first in memory, since arithmetic along a short last axis is slow.
+    drawn = np.greater(chances.T[:, :, None], np.concatenate([apart, together]).T.copy()[:, None], order="C")
+    same = rubric_scores(scheme, drawn.reshape(ideas, -1).T).reshape(-1, 2, _DRAWS) == scores[:, None, None]
     share: Floats = same.mean(axis=2).min(axis=1)
     return share
 

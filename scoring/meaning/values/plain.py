@@ -74,7 +74,7 @@ class Plain(Struct, frozen=True):
 def plain(typed: str) -> Plain:
     read = Plain(typed, typed, range(len(typed)), range(1, len(typed) + 1))
     read = read.rewritten(_LATEX, lambda match: _from_latex(match[match.lastgroup or 0]))
-    if _BARE_LATEX.search(read.text):
+    if ("\\" in read.text or "{" in read.text) and _BARE_LATEX.search(read.text):
         read = read.rewritten(
             re.compile(r".+"), lambda line: _from_latex(re.sub(r"(?<!\\)%", r"\\%", line[0]))
         )
