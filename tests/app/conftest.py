@@ -28,10 +28,12 @@ def preloaded(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def repeatable_tokens(request, monkeypatch):
-    """A test's pages hold the same tokens in every run, so none spells a word that it looks for by chance."""
-    chance = random.Random(f"{request.path.name} {request.node.name}")
-    monkeypatch.setattr(random, "_urandom", chance.randbytes)  # The source of `secrets`.
+def seeded(request, monkeypatch):
+    """A test has the same tokens and blind samples in every run, so no token spells a word only in some."""
+    random.seed(f"{request.path.name} {request.node.name}")
+    monkeypatch.setattr(
+        random, "_urandom", random.Random(random.random()).randbytes
+    )  # The source of `secrets`.
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -4,6 +4,7 @@ A gate is a file in the folder that $GATES names. A job that finds it there says
 """
 
 import os
+import random
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,6 +39,7 @@ class Gates(AppConfig):
         from authoring.jobs.claim import Claim
         from authoring.server import supervisor
 
+        random.seed(0)  # For the draw of a blind sample.
         # A test that looks up a worker's process must find it there. A new one would load its tools again.
         worker.IDLE_SECONDS = float(os.environ.get("IDLE_SECONDS", "inf"))
         # These only bound a stop that hangs, and a busy machine could reach them.
