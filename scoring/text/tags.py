@@ -9,7 +9,7 @@ from scoring.text.lexicon import Pos, frequencies, lemma, parts_of_speech
 from scoring.text.packaged import packaged_file
 from scoring.text.stopwords import AUXILIARIES, PREPOSITIONS, STOP_WORDS
 from scoring.text.tokens import kind_of
-from scoring.text.wordnet import sense_share, senses
+from scoring.text.wordnet import part_of_speech_share
 
 _PARTS: dict[str, Pos] = {
     "NN": "noun",
@@ -116,7 +116,7 @@ def _could_be_the_verb(words: Sequence[str], tags: list[str], index: int) -> boo
 
 
 def _verb_share(word: str) -> float:
-    return sum(sense_share(word, each) for each in senses(word, "verb"))
+    return part_of_speech_share(word, "verb")
 
 
 @loaded_once
