@@ -1,10 +1,11 @@
-"""Fetching a pretrained model's files from the model hub, once."""
+"""A pretrained model's files: fetched from the model hub once, and hashed once."""
 
+import hashlib
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from scoring.cache import cache_folder
+from scoring.cache import built_once, cache_folder
 from scoring.errors import InputError
 
 # The commit of each model that Rubricate chooses, so that a change on the hub changes nobody's scores.
@@ -48,3 +49,15 @@ def fetch(model: str, names: Sequence[str]) -> Path:
         _failures[folder] = (time.monotonic(), message)
         raise InputError(message) from error
     return folder
+
+
+def file_digest(path: Path) -> bytes:
+    """Its SHA-256. Reading takes longer than loading a model, so it is done once for a file as it stands."""
+
+    def read() -> bytes:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+
+    status = path.stat()
+    stamp = repr((path.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return built_once("digests", hashlib.sha256(stamp.encode()).hexdigest()[:16], read).read_bytes()

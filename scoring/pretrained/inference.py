@@ -21,7 +21,7 @@ from scoring.cache import built_once
 from scoring.errors import InputError
 from scoring.pretrained import deberta
 from scoring.pretrained.encoder import cores, encodable, onnx_session
-from scoring.pretrained.hub import fetch
+from scoring.pretrained.hub import fetch, file_digest
 from scoring.pretrained.vectors import Encoding, VectorCache
 
 HUB_NAME = "cross-encoder/nli-deberta-v3-xsmall"
@@ -61,7 +61,7 @@ class InferenceModel:
         if len(files) < len(adapters):
             raise InferenceUnavailable("This model's judge is from a later release. Upgrade Rubricate.")
         try:
-            self.digest = _digest(folder / WEIGHTS)
+            self.digest = file_digest(folder / WEIGHTS).hex()
             for file in files:
                 self.digest = hashlib.sha256(self.digest.encode() + file.read_bytes()).hexdigest()
             name = f"inference-{_FORMAT}-{self.digest[:16]}.onnx"
@@ -146,22 +146,6 @@ def _tokenizer(folder: Path) -> Any:
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_PIECES)
     return tokenizer
-
-
-def _digest(weights: Path) -> str:
-    """Reading them all takes longer than loading the model, so it is done once for a file as it stands."""
-
-    def read() -> bytes:
-        with weights.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-
-    status = weights.stat()
-    stamp = repr((weights.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return (
-        built_once("paraphrase", f"digest-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}", read)
-        .read_bytes()
-        .hex()
-    )
 
 
 _loaded = cache(InferenceModel)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoModel
+from transformers import AutoModel, T5EncoderModel
 from transformers.utils import logging
 
 from scoring.arrays import Integers
@@ -20,7 +20,7 @@ from scoring.estimators.deep.transformer import WIDTHS, building, configured, to
 from scoring.features.batches import Batch
 from scoring.items import Progress, no_progress
 from scoring.pretrained.encoder import EncoderIdentity, EncoderUnavailable, encodable
-from scoring.pretrained.hub import fetch
+from scoring.pretrained.hub import fetch, file_digest
 from scoring.pretrained.vectors import packed
 
 _CONFIG, _TOKENIZER, _WEIGHTS = _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -30,14 +30,15 @@ _TEXTS_THAT_SHOW_THE_PACE = 200
 
 
 class Base:
-    """The lower half of a pretrained encoder. Safe to share between threads."""
+    """The lower half of a pretrained transformer, which for T5 is its encoder. Safe to share between threads."""
 
     def __init__(self, name: str, folder: Path) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         config = configured(json.loads((folder / _CONFIG).read_bytes()))
-        config.num_hidden_layers = (config.num_hidden_layers + 1) // 2
-        self._body, loaded = AutoModel.from_pretrained(
+        if not (is_t5 := config.model_type == "t5"):
+            config.num_hidden_layers = (config.num_hidden_layers + 1) // 2
+        self._body, loaded = (T5EncoderModel if is_t5 else AutoModel).from_pretrained(
             folder,
             config=config,
             dtype=torch.bfloat16 if _has_bfloat16() else torch.float32,
@@ -53,7 +54,8 @@ class Base:
             _project_distances_once(self._body.encoder)
         self._tokenizer = tokenizer_of((folder / _TOKENIZER).read_text(encoding="utf-8"), config)
         self.pieces("")
-        self.identity = EncoderIdentity(name, _digest(folder))
+        digests = b"".join(file_digest(folder / file) for file in _FILES)
+        self.identity = EncoderIdentity(name, hashlib.sha256(digests).hexdigest())
 
     def pieces(self, text: str) -> Integers:
         """The packed states of the text's word pieces. It runs alone, so no other text affects it."""
@@ -127,14 +129,6 @@ def _project_distances_once(encoder: Any) -> None:
         attention.share_att_key = False
         attention.pos_key_proj = lambda _, projected=keys: projected
         attention.pos_query_proj = lambda _, projected=queries: projected
-
-
-def _digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for name in _FILES:
-        with (folder / name).open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
 
 
 def _has_bfloat16() -> bool:

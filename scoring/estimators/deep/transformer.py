@@ -1,5 +1,6 @@
 """What running any transformer takes: its settings, its tokenizer and threads."""
 
+import math
 import threading
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoConfig, PreTrainedConfig
 
-ARCHITECTURES = ("bert", "deberta-v2", "distilbert", "electra", "mpnet", "roberta", "xlm-roberta")
+ARCHITECTURES = ("bert", "deberta-v2", "distilbert", "electra", "mpnet", "roberta", "t5", "xlm-roberta")
 WIDTHS = (*range(4, 48, 4), *range(48, 96, 8), *range(96, 192, 16), *range(192, 512, 64), 504)
 """What texts are padded to. PyTorch compiles and keeps a kernel for every shape, so there must be few."""
 
@@ -35,6 +36,10 @@ def configured(config: Mapping[str, Any]) -> Any:
     made = AutoConfig.for_model(**own_settings(config), attn_implementation="eager")
     if made.num_hidden_layers > _MAX_LAYERS:
         raise ValueError(f"it has more than {_MAX_LAYERS} layers")
+    if made.model_type == "t5":
+        made.num_decoder_layers = 0
+        if made.dense_act_fn == "gelu_new":
+            made.dense_act_fn = "gelu_pytorch_tanh"  # The same function, in one step.
     return made
 
 
@@ -42,8 +47,8 @@ def tokenizer_of(description: str, config: Any) -> Any:
     """From the text of a tokenizer.json."""
     tokenizer = Tokenizer.from_str(description)
     tokenizer.no_padding()
-    # RoBERTa and its kin keep two positions for themselves.
-    positions = config.max_position_embeddings - 2
+    # RoBERTa and its kin keep two positions for themselves. T5 has no table of positions, and so no limit.
+    positions = getattr(config, "max_position_embeddings", math.inf) - 2
     tokenizer.enable_truncation(max(width for width in WIDTHS if width <= positions))
     return tokenizer
 

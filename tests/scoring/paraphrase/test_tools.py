@@ -1,4 +1,3 @@
-import hashlib
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -23,16 +22,6 @@ def test_callers_who_arrive_together_share_one_inference_model(monkeypatch, tmp_
     monkeypatch.setattr(inference, "_loaded", cache(lambda *_: time.sleep(0.05) or object()))
     with ThreadPoolExecutor(4) as threads:
         assert len(set(threads.map(lambda _: inference.load_inference_model(), range(4)))) == 1
-
-
-def test_the_weights_are_read_once_unless_they_change(monkeypatch, tmp_path):
-    monkeypatch.setenv("RUBRICATE_CACHE", str(tmp_path))
-    weights, read, file_digest = tmp_path / "weights", [], hashlib.file_digest
-    monkeypatch.setattr(hashlib, "file_digest", lambda *given: read.append(1) or file_digest(*given))
-    for data in (b"first", b"another"):
-        weights.write_bytes(data)
-        assert [inference._digest(weights) for _ in range(2)] == [hashlib.sha256(data).hexdigest()] * 2
-    assert len(read) == 2
 
 
 def test_the_first_pair_loads_what_all_threads_need():

@@ -1,5 +1,6 @@
 """What is asked of the model hub, and what is not told to it or to anyone else."""
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -39,3 +40,13 @@ def test_telemetry_is_off_before_the_libraries_load():
     )
     bare = {name: value for name, value in os.environ.items() if not name.endswith(("TELEMETRY", "TRACK"))}
     assert subprocess.check_output([sys.executable, "-c", program], env=bare).split() == [b"1", b"True"]
+
+
+def test_the_weights_are_read_once_unless_they_change(monkeypatch, tmp_path):
+    monkeypatch.setenv("RUBRICATE_CACHE", str(tmp_path))
+    weights, read, file_digest = tmp_path / "weights", [], hashlib.file_digest
+    monkeypatch.setattr(hashlib, "file_digest", lambda *given: read.append(1) or file_digest(*given))
+    for data in (b"first", b"another"):
+        weights.write_bytes(data)
+        assert [hub.file_digest(weights) for _ in range(2)] == [hashlib.sha256(data).digest()] * 2
+    assert len(read) == 2
