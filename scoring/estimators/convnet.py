@@ -8,13 +8,13 @@ errs in other ways than the kernel does, so their blend is better than either. I
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from msgspec import Meta, Struct, field
 from scipy import sparse
 
-from scoring.arrays import Booleans, Floats, Integers, check_shapes, sigmoid
+from scoring.arrays import Floats, Integers, check_shapes, sigmoid
 from scoring.features.codebook import Whitening, fit_whitening
 
 SEEDS = 3
@@ -22,13 +22,14 @@ MAX_SCORES = 6_000
 """A network is fitted on no more, which bounds its time and memory."""
 
 _COMPONENTS = 128
-_FILTERS, _HIDDEN = 128, 64
-_EPOCHS = 4
+_HIDDEN = 64
 _BATCH = 24
-_LEARNING_RATE = 4.5e-3
+_LEARNING_RATE = 7e-3
 _BETA1, _BETA2 = 0.9, 0.99
-_DECAY_FROM = 0.51  # the learning rate falls linearly after this fraction of the steps
-_KEEP = np.float32(0.7)  # dropout's
+_STEADY_SHARE = 0.3  # of the steps, after which the learning rate falls linearly
+_LAST_RATE = 0.014  # of the first
+# The filters' weight decay. It is a prior, so with more scores than it was chosen on it weakens.
+_WEIGHT_DECAY, _FULL_DECAY_UP_TO = 2, 2_000
 _FILTER_GAIN = 6
 _RUNNING_MEAN_RATE = 0.05
 _FILTER_SD, _OUTPUT_MEAN, _OUTPUT_SD, _HIDDEN_SD, _HIDDEN_OUTPUT_SD = 0.02, 0.02, 0.02, 0.04, 0.07  # at first
@@ -36,6 +37,14 @@ _FILTER_SD, _OUTPUT_MEAN, _OUTPUT_SD, _HIDDEN_SD, _HIDDEN_OUTPUT_SD = 0.02, 0.02
 _RAMPS, _RAMP_HEIGHT = np.array([8, 20, 50, 120], np.float32), 0.25
 _MAX_PIECES = 400
 _ROW_BITS = (1 << (_BATCH * (_MAX_PIECES + 1)).bit_length()) - 1
+
+
+class NetworkSize(NamedTuple):
+    filters: int
+    epochs: int
+
+
+SMALL, LARGE = NetworkSize(filters=128, epochs=4), NetworkSize(filters=256, epochs=6)
 
 
 class HiddenLayer(Struct, frozen=True):
@@ -61,21 +70,23 @@ class ConvNet(Struct, frozen=True):
             check_shapes((layer.output, (size, logits)))
 
     @classmethod
-    def fit(cls, texts: Iterable[Floats], targets: Floats, seed: int = 0) -> Self:
-        """Adam (Kingma and Ba 2015) on log loss, from each response's pieces and its ordinal targets."""
+    def fit(cls, texts: Iterable[Floats], targets: Floats, seed: int = 0, size: NetworkSize = SMALL) -> Self:
+        """AdamW (Loshchilov and Hutter 2019) on log loss, from each text's pieces and ordinal targets."""
         random = np.random.default_rng(seed)
         texts, targets = [with_positions(text[:_MAX_PIECES]) for text in texts], targets.astype(np.float32)
         parts = len(texts) // _BATCH + 1
         batches = [
-            rows for _ in range(_EPOCHS) for rows in np.array_split(random.permutation(len(texts)), parts)
+            rows for _ in range(size.epochs) for rows in np.array_split(random.permutation(len(texts)), parts)
         ]
-        network = Backpropagation(texts[0].shape[1], targets.mean(axis=0).clip(0.01, 0.99), random)
+        base_rates = targets.mean(axis=0).clip(0.01, 0.99)
+        network = Backpropagation(texts[0].shape[1], size.filters, base_rates, random)
+        decay = _WEIGHT_DECAY * min(1, _FULL_DECAY_UP_TO / len(texts))
         means, squares = ([np.zeros_like(w) for w in network.weights] for _ in range(2))
         for step, rows in enumerate(batches, start=1):
-            kept = random.random((len(rows), _FILTERS), np.float32) < _KEEP
             centring = max(1 / step, _RUNNING_MEAN_RATE)
-            gradients = network.gradients([texts[row] for row in rows], targets[rows], kept, centring)
-            rate = _LEARNING_RATE * min(1, 1 + 2 * (_DECAY_FROM - step / len(batches)))
+            gradients = network.gradients([texts[row] for row in rows], targets[rows], centring)
+            rate = _LEARNING_RATE * min(1, _LAST_RATE + (1 - step / len(batches)) / (1 - _STEADY_SHARE))
+            network.weights[0] *= 1 - decay * rate
             rate *= (1 - _BETA2**step) ** 0.5 / (1 - _BETA1**step)
             for weight, mean, square, slope in zip(network.weights, means, squares, gradients, strict=True):
                 mean += (1 - _BETA1) * (slope - mean)
@@ -107,11 +118,13 @@ class ConvNetEnsemble(Struct, frozen=True):
     networks: Annotated[tuple[ConvNet, ...], Meta(min_length=1)]
 
     @classmethod
-    def fit(cls, texts: Sequence[Integers], targets: Floats, seeds: int = SEEDS) -> Self | None:
+    def fit(
+        cls, texts: Sequence[Integers], targets: Floats, seeds: int = SEEDS, size: NetworkSize = SMALL
+    ) -> Self | None:
         if not (whitening := fit_whitening(texts, _COMPONENTS)):
             return None
         pieces = list(whitening.pieces(texts))
-        return cls(whitening, tuple(ConvNet.fit(pieces, targets, seed) for seed in range(seeds)))
+        return cls(whitening, tuple(ConvNet.fit(pieces, targets, seed, size) for seed in range(seeds)))
 
     def predict(self, texts: Iterable[Integers]) -> Floats:
         pieces = list(self.whitening.pieces(texts))
@@ -122,22 +135,20 @@ class ConvNetEnsemble(Struct, frozen=True):
 class Backpropagation:
     """The network's weights while they are being fitted."""
 
-    def __init__(self, width: int, base_rates: Floats, random: np.random.Generator) -> None:
+    def __init__(self, width: int, filters: int, base_rates: Floats, random: np.random.Generator) -> None:
         starts = (
-            random.normal(0, _FILTER_SD, (_FILTERS, width)),
-            random.normal(_OUTPUT_MEAN, _OUTPUT_SD, (_FILTERS, len(base_rates))),
+            random.normal(0, _FILTER_SD, (filters, width)),
+            random.normal(_OUTPUT_MEAN, _OUTPUT_SD, (filters, len(base_rates))),
             np.log(base_rates / (1 - base_rates)),
-            random.normal(0, _HIDDEN_SD, (_FILTERS, _HIDDEN)),
+            random.normal(0, _HIDDEN_SD, (filters, _HIDDEN)),
             np.zeros(_HIDDEN),
             random.normal(0, _HIDDEN_OUTPUT_SD, (_HIDDEN, len(base_rates))),
         )
         self.weights = [start.astype(np.float32) for start in starts]
-        self._running_mean = np.zeros(_FILTERS, np.float32)
+        self._running_mean = np.zeros(filters, np.float32)
 
-    def gradients(
-        self, texts: Sequence[Floats], targets: Floats, kept: Booleans, centring: float
-    ) -> list[Floats]:
-        """Of a batch's mean loss, for each of the weights, with dropout's mask `kept`.
+    def gradients(self, texts: Sequence[Floats], targets: Floats, centring: float) -> list[Floats]:
+        """Of a batch's mean loss, for each of the weights.
 
         Pooled activations are centred on a running mean, which first moves at the rate `centring`.
         """
@@ -145,18 +156,18 @@ class Backpropagation:
         pieces = np.concatenate(texts)
         pooled, winners = _max_pool(pieces @ (_FILTER_GAIN * filters).T, list(map(len, texts)))
         self._running_mean += (pooled.mean(axis=0) - self._running_mean) * centring
-        dropped = (pooled - self._running_mean) * kept / _KEEP
-        hidden = np.maximum(dropped @ hidden_weights + hidden_bias, 0)
-        errors = (sigmoid(dropped @ output + hidden @ hidden_output + bias) - targets) / len(texts)
+        centred = pooled - self._running_mean
+        hidden = np.maximum(centred @ hidden_weights + hidden_bias, 0)
+        errors = (sigmoid(centred @ output + hidden @ hidden_output + bias) - targets) / len(texts)
         hidden_errors = errors @ hidden_output.T * (hidden > 0)
         # Only the piece that won the pooling moves a filter.
-        pooled_errors = (output @ errors.T + hidden_weights @ hidden_errors.T)[kept.T]
-        layout = pooled_errors * (_FILTER_GAIN / _KEEP), winners.T[kept.T], np.r_[0, kept.sum(0).cumsum()]
+        pooled_errors = _FILTER_GAIN * (output @ errors.T + hidden_weights @ hidden_errors.T)
+        layout = pooled_errors.ravel(), winners.T.ravel(), len(texts) * np.arange(len(filters) + 1)
         return [
-            sparse.csr_array(layout, (_FILTERS, len(pieces))) @ pieces,
-            dropped.T @ errors,
+            sparse.csr_array(layout, (len(filters), len(pieces))) @ pieces,
+            centred.T @ errors,
             errors.sum(axis=0),
-            dropped.T @ hidden_errors,
+            centred.T @ hidden_errors,
             hidden_errors.sum(axis=0),
             hidden.T @ errors,
         ]

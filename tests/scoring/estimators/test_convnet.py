@@ -1,12 +1,9 @@
 """Backpropagation against finite differences of the stored network's own predictions."""
 
-from copy import copy
-
 import numpy as np
 import pytest
 from scipy.special import log_expit
 
-from scoring.estimators import convnet
 from scoring.estimators.convnet import Backpropagation, ConvNet, with_positions
 
 RANDOM = np.random.default_rng(0)
@@ -15,28 +12,22 @@ TARGETS = RANDOM.random((len(TEXTS), 3))
 INPUTS = list(map(with_positions, TEXTS))
 
 
-def loss(network, text, target, kept):
-    """Dropout is the same as scaling what the filters give out, here about their running mean."""
-    dropped = copy(network)
-    dropped.weights = [
-        w * kept[:, None] / convnet._KEEP if at in (1, 3) else w for at, w in enumerate(network.weights)
-    ]
-    logits = ConvNet(*dropped.fields()).logits([text])[0]
+def loss(network, text, target):
+    logits = ConvNet(*network.fields()).logits([text])[0]
     return -np.sum(target * log_expit(logits) + (1 - target) * log_expit(-logits))
 
 
 @pytest.mark.parametrize("layer", range(6))
 def test_each_gradient_is_the_slope_of_the_log_loss(layer):
     random = np.random.default_rng(layer)
-    network = Backpropagation(INPUTS[0].shape[1], np.array([0.7, 0.5, 0.2]), random)
-    kept = random.random((len(TEXTS), convnet._FILTERS)) < convnet._KEEP
-    gradient = network.gradients(INPUTS, TARGETS, kept, centring=0.5)[layer]
+    network = Backpropagation(INPUTS[0].shape[1], 32, np.array([0.7, 0.5, 0.2]), random)
+    gradient = network.gradients(INPUTS, TARGETS, centring=0.5)[layer]
     network.weights = [weights.astype(float) for weights in network.weights]
     start = network.weights[layer]
 
     def mean_loss(step):
         network.weights[layer] = start + step
-        return np.mean([loss(network, *each) for each in zip(TEXTS, TARGETS, kept, strict=True)])
+        return np.mean([loss(network, *each) for each in zip(TEXTS, TARGETS, strict=True)])
 
     for direction in random.normal(size=(4, *start.shape)):
         slope = (mean_loss(1e-7 * direction) - mean_loss(-1e-7 * direction)) / 2e-7
