@@ -30,7 +30,7 @@ _TEXTS_THAT_SHOW_THE_PACE = 200
 
 
 class Base:
-    """The lower half of a pretrained transformer, which for T5 is its encoder. Safe to share between threads."""
+    """The lower half of a pretrained transformer: of a T5, its encoder. Safe to share between threads."""
 
     def __init__(self, name: str, folder: Path) -> None:
         logging.set_verbosity_error()

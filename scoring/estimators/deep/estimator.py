@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from scoring.arrays import Floats
-from scoring.estimators.convnet import MAX_SCORES, ConvNetEnsemble
+from scoring.estimators.convnet import LARGE, MAX_SCORES, ConvNetEnsemble
 from scoring.estimators.deep import plan
 from scoring.estimators.interface import Estimator, Predictor, Units
 from scoring.features.batches import Batch, TrainingSet
@@ -14,7 +14,7 @@ from scoring.items import Progress
 from scoring.pretrained.encoder import EncoderIdentity, EncoderUnavailable
 from scoring.progress import in_parts, within
 
-_READING_SHARE = 0.9
+_READING_SHARE = 0.95
 
 
 class DeepPredictor(Predictor, frozen=True, kw_only=True, tag="deep"):
@@ -71,6 +71,6 @@ def _fitted(data: TrainingSet, progress: Progress) -> DeepPredictor | None:
     networks = tuple(
         (base.identity, network)
         for base, texts in zip(bases, pieces, strict=True)
-        if (network := ConvNetEnsemble.fit(texts, data.ordinal_targets[:MAX_SCORES]))
+        if (network := ConvNetEnsemble.fit(texts, data.ordinal_targets[:MAX_SCORES], size=LARGE))
     )
     return DeepPredictor(networks=networks, share=plan.share_for(scored)) if networks else None

@@ -9,7 +9,7 @@ from pathlib import Path
 from scoring.cache import cache_folder
 
 VARIABLE = "RUBRICATE_BASE_MODEL"
-DEFAULT_BASES = ("intfloat/e5-base-v2", "cross-encoder/nli-deberta-v3-base")
+DEFAULT_BASES = ("google/flan-t5-base", "cross-encoder/nli-deberta-v3-large")
 MIN_SCORES = 300
 
 NEEDS_EXTRA = (
@@ -17,8 +17,8 @@ NEEDS_EXTRA = (
     "and restart Rubricate if it is running."
 )
 
-_MAX_SHARE, _HALF_SHARE_AT = 0.6, 350
-_ASSUMED_PACE = 2.5e-4  # seconds for each character of `work`, on two cores without bfloat16
+_MAX_SHARE, _HALF_SHARE_AT = 0.8, 200
+_ASSUMED_PACE = 7e-4  # seconds for each character of `work`, on two cores without bfloat16
 _OVERHEAD_CHARACTERS = 50  # even an empty response costs something
 _WHOLE_RUN_OVER_READING = 1.3
 

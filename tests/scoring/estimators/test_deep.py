@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,76 +18,27 @@ from scoring.errors import InputError
 from scoring.estimators.deep import plan
 from scoring.estimators.deep.tuned import BaseModel, TunedPredictor
 from scoring.estimators.recipes import RECIPES
-from scoring.items import Item, Response, Scale
 from scoring.patterns.edits import DecideAlternative
 from scoring.pretrained.vectors import unit_rows
 from scoring.training.model import load_model
 from scoring.training.pipeline import train
+from tests.scoring.estimators.tiny_bases import ITEM, RESPONSES, RIGHT, SETTINGS, WRONG, write_bases
 
 pytestmark = pytest.mark.skipif(
     not (plan.has_extra() or os.environ.get("CI")), reason="The deep extra is not installed."
 )
 
-ITEM = Item(
-    id="puddle",
-    scale=Scale(0, 2),
-    prompt="A puddle is gone by noon. Explain what happened.",
-    rubric="Key ideas:\n- The sun heats the water.\n- The water evaporates into the air.",
-)
-OPENINGS = ("", "i think", "well", "by noon", "first", "today", "we saw that", "maybe", "so", "outside")
-CAUSES = {
-    "the sun heats the water": 1,
-    "the sun heats the puddle": 1,
-    "the dog found it": 0,
-    "it was late": 0,
-}
-EFFECTS = {"it evaporates": 1, "it evaporates into the air": 1, "it sank": 0, "it ran down the road": 0}
-RESPONSES = [
-    Response(
-        id=str(at),
-        item=ITEM.id,
-        text=f"{opening} {cause} {link} {effect}",
-        score=CAUSES[cause] + EFFECTS[effect],
-    )
-    for at, (opening, cause, link, effect) in enumerate(
-        itertools.product(OPENINGS, CAUSES, ("and", "then"), EFFECTS)
-    )
-]
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 FEW = replace(ITEM, id="few")
 EDITS = {ITEM.id: [DecideAlternative(word="sun", alternative="daystar", decision="accept")]}
-RIGHT, WRONG = "the sun heats the water and it evaporates", "the dog found it and it sank"
-
-
-SIZES = {"hidden_size": 64, "num_attention_heads": 2, "intermediate_size": 64, "max_position_embeddings": 64}
-DEBERTA = {
-    "relative_attention": True,
-    "share_att_key": True,
-    "position_buckets": 8,
-    "norm_rel_ebd": "layer_norm",
-    "pos_att_type": ["p2c", "c2p"],
-    "initializer_range": 0.2,
-}
 
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    """A folder that holds two base models, `bert` and `deberta-v2`."""
-    import torch
-    from tokenizers import Tokenizer, models, pre_tokenizers, processors
-    from transformers import AutoConfig, AutoModel
-
+    """A folder that holds a base model of each kind."""
     folder = tmp_path_factory.mktemp("tiny")
-    words = ["[UNK]", "[CLS]", *sorted({word for response in RESPONSES for word in response.text.split()})]
-    tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(words)}, "[UNK]"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.post_processor = processors.TemplateProcessing(single="[CLS] $A", special_tokens=[("[CLS]", 1)])
-    torch.manual_seed(0)
-    for kind, settings in {"bert": {}, "deberta-v2": DEBERTA}.items():
-        config = AutoConfig.for_model(kind, vocab_size=len(words), num_hidden_layers=2, **SIZES, **settings)
-        AutoModel.from_config(config).save_pretrained(folder / kind)
-        tokenizer.save(str(folder / kind / "tokenizer.json"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(plan.VARIABLE, f"{folder / 'bert'}, {folder / 'deberta-v2'}")
+        patch.setenv(plan.VARIABLE, write_bases(folder, SETTINGS))
         patch.setenv("RUBRICATE_ENCODER", "off")
         patch.setattr(plan, "cache_folder", lambda name: folder)
         patch.setattr("scoring.estimators.deep.base._TEXTS_THAT_SHOW_THE_PACE", 100)
@@ -158,14 +110,15 @@ def ids_of(folder, text):
     return torch.tensor([Tokenizer.from_file(str(folder / "tokenizer.json")).encode(text).ids])
 
 
-@pytest.mark.parametrize(("at", "kind"), [(0, "bert"), (1, "deberta-v2")])
+@pytest.mark.parametrize(("at", "kind"), list(enumerate(SETTINGS)))
 def test_a_base_model_gives_the_middle_layer_of_the_whole_transformer(base, at, kind):
     from transformers import AutoModel
 
     from scoring.estimators.deep.base import load_bases
 
-    whole = AutoModel.from_pretrained(base / kind)(ids_of(base / kind, RIGHT), output_hidden_states=True)
-    expected = unit_rows(whole.hidden_states[1][0, 1:].detach().numpy())
+    whole, ids = AutoModel.from_pretrained(base / kind), ids_of(base / kind, RIGHT)
+    middle = whole.encoder(ids)[0] if kind == "t5" else whole(ids, output_hidden_states=True).hidden_states[1]
+    expected = unit_rows(middle[0, 1:].detach().numpy())
     assert unit_rows(load_bases()[at].pieces(RIGHT).astype(float)) == pytest.approx(expected, abs=0.02)
 
 
@@ -223,8 +176,19 @@ def test_a_stored_model_scores_with_the_same_base_models_wherever_they_are(
 ):
     expected = model.score(ITEM.id, [RIGHT, WRONG])
     copy = shutil.copytree(base / "bert", tmp_path / "copy")
-    monkeypatch.setenv(plan.VARIABLE, f"{base / 'deberta-v2'},{copy}")
+    monkeypatch.setenv(plan.VARIABLE, f"{base / 'deberta-v2'},{base / 't5'},{copy}")
     assert load_model(model.to_bytes()).score(ITEM.id, [RIGHT, WRONG]) == expected
+
+
+@pytest.mark.parametrize("folder", sorted(FIXTURES.glob("*/deep")), ids=lambda path: path.parent.name)
+def test_a_model_that_a_release_stored_gives_the_scores_that_it_gave(folder, monkeypatch):
+    monkeypatch.setenv(plan.VARIABLE, ",".join(map(str, (folder / "bases").iterdir())))
+    given = json.loads((folder / "scores.json").read_bytes())
+    model = load_model((folder / "deep.model").read_bytes())
+    assert model.recipe == "deep"
+    # With and without bfloat16 the arithmetic differs a little.
+    raw_scores = [each.raw_score for each in model.score(ITEM.id, list(given))]
+    assert raw_scores == pytest.approx(list(given.values()), abs=0.02)
 
 
 def test_without_one_of_its_base_models_it_opens_and_scoring_names_that_one(model, base, monkeypatch):
