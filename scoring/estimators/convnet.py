@@ -36,6 +36,7 @@ _FILTER_SD, _OUTPUT_MEAN, _OUTPUT_SD, _HIDDEN_SD, _HIDDEN_OUTPUT_SD = 0.02, 0.02
 # A piece's position is its distance from the start and from the end, on ramps this many pieces long.
 _RAMPS, _RAMP_HEIGHT = np.array([8, 20, 50, 120], np.float32), 0.25
 _MAX_PIECES = 400
+_INPUT_STEP = np.float32(1 / 127)
 _ROW_BITS = (1 << (_BATCH * (_MAX_PIECES + 1)).bit_length()) - 1
 
 
@@ -70,10 +71,11 @@ class ConvNet(Struct, frozen=True):
             check_shapes((layer.output, (size, logits)))
 
     @classmethod
-    def fit(cls, texts: Iterable[Floats], targets: Floats, seed: int = 0, size: NetworkSize = SMALL) -> Self:
-        """AdamW (Loshchilov and Hutter 2019) on log loss, from each text's pieces and ordinal targets."""
-        random = np.random.default_rng(seed)
-        texts, targets = [with_positions(text[:_MAX_PIECES]) for text in texts], targets.astype(np.float32)
+    def fit(
+        cls, texts: Sequence[Integers], targets: Floats, seed: int = 0, size: NetworkSize = SMALL
+    ) -> Self:
+        """AdamW (Loshchilov and Hutter 2019) on log loss, from `training_inputs` and ordinal targets."""
+        random, targets = np.random.default_rng(seed), targets.astype(np.float32)
         parts = len(texts) // _BATCH + 1
         batches = [
             rows for _ in range(size.epochs) for rows in np.array_split(random.permutation(len(texts)), parts)
@@ -123,8 +125,8 @@ class ConvNetEnsemble(Struct, frozen=True):
     ) -> Self | None:
         if not (whitening := fit_whitening(texts, _COMPONENTS)):
             return None
-        pieces = list(whitening.pieces(texts))
-        return cls(whitening, tuple(ConvNet.fit(pieces, targets, seed, size) for seed in range(seeds)))
+        inputs = training_inputs(whitening.pieces(texts))
+        return cls(whitening, tuple(ConvNet.fit(inputs, targets, seed, size) for seed in range(seeds)))
 
     def predict(self, texts: Iterable[Integers]) -> Floats:
         pieces = list(self.whitening.pieces(texts))
@@ -147,13 +149,13 @@ class Backpropagation:
         self.weights = [start.astype(np.float32) for start in starts]
         self._running_mean = np.zeros(filters, np.float32)
 
-    def gradients(self, texts: Sequence[Floats], targets: Floats, centring: float) -> list[Floats]:
+    def gradients(self, texts: Sequence[Integers], targets: Floats, centring: float) -> list[Floats]:
         """Of a batch's mean loss, for each of the weights.
 
         Pooled activations are centred on a running mean, which first moves at the rate `centring`.
         """
         filters, output, bias, hidden_weights, hidden_bias, hidden_output = self.weights
-        pieces = np.concatenate(texts)
+        pieces = np.concatenate(texts) * _INPUT_STEP
         pooled, winners = _max_pool(pieces @ (_FILTER_GAIN * filters).T, list(map(len, texts)))
         self._running_mean += (pooled.mean(axis=0) - self._running_mean) * centring
         centred = pooled - self._running_mean
@@ -187,11 +189,16 @@ def _positions(count: int) -> Floats:
     return positions
 
 
-def with_positions(pieces: Floats) -> Floats:
-    """A text's input for training. It ends in a row of zeros, which makes max pooling a ReLU too."""
-    rows = np.zeros((len(pieces) + 1, pieces.shape[1] + 2 * len(_RAMPS)), np.float32)
-    rows[:-1] = np.hstack([pieces, _positions(len(pieces))])
-    return rows
+def training_inputs(texts: Iterable[Floats]) -> list[Integers]:
+    """Each text's pieces, of at most unit length, with their positions. To save memory a number takes a byte.
+
+    Each ends in a row of zeros, which makes max pooling a ReLU too.
+    """
+    inputs: list[Integers] = []
+    for pieces in (text[:_MAX_PIECES] for text in texts):
+        inputs.append(np.zeros((len(pieces) + 1, pieces.shape[1] + 2 * len(_RAMPS)), np.int8))
+        inputs[-1][:-1] = np.rint(np.hstack([pieces, _positions(len(pieces))]) / _INPUT_STEP)
+    return inputs
 
 
 def _max_pool(activations: Floats, lengths: list[int]) -> tuple[Floats, Integers]:

@@ -15,7 +15,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from scoring.arrays import Floats, check_shapes, sigmoid
-from scoring.estimators.convnet import MAX_SCORES, SEEDS, ConvNet, ConvNetEnsemble
+from scoring.estimators.convnet import MAX_SCORES, SEEDS, ConvNet, ConvNetEnsemble, training_inputs
 from scoring.estimators.gaussian_process import GaussianProcess, WeightPrior
 from scoring.estimators.hierarchical_prior import weight_priors
 from scoring.estimators.interface import Estimator, Predictor, Units
@@ -153,7 +153,7 @@ class KernelTrainer:
         seeds = SEEDS if data.fold is None else 1
         return replace(
             predictor,
-            convnet=ConvNet.fit(codebook.pieces(each.packed for each in encodings), targets),
+            convnet=ConvNet.fit(training_inputs(codebook.pieces(each.packed for each in encodings)), targets),
             middle_convnets=ConvNetEnsemble.fit([each.middle for each in encodings], targets, seeds),
             convnet_weight=weight,
         )

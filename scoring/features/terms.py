@@ -68,7 +68,8 @@ def _matrix(
 
 
 def _ones(rows: Integers, columns: Integers, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+    places = rows.astype(np.int32), columns.astype(np.int32)  # SciPy keeps the type that it is given.
+    return sparse.csr_array((np.ones(len(rows), np.float32), places), shape=shape)
 
 
 def _occurrences(corpus: Corpus, kind: TermKind) -> tuple[Integers, Integers]:

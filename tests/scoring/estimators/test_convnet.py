@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from scipy.special import log_expit
 
-from scoring.estimators.convnet import Backpropagation, ConvNet, with_positions
+from scoring.estimators import convnet
+from scoring.estimators.convnet import Backpropagation, ConvNet, training_inputs
 
 RANDOM = np.random.default_rng(0)
-TEXTS = [RANDOM.normal(size=(length, 6)).astype(np.float32) for length in (0, 1, 3, 7, 12)]
+TEXTS = [np.rint(RANDOM.normal(0, 40, (length, 6)), dtype=np.float32) / 127 for length in (0, 1, 3, 7, 12)]
 TARGETS = RANDOM.random((len(TEXTS), 3))
-INPUTS = list(map(with_positions, TEXTS))
+INPUTS = training_inputs(TEXTS)
 
 
 def loss(network, text, target):
@@ -18,7 +19,9 @@ def loss(network, text, target):
 
 
 @pytest.mark.parametrize("layer", range(6))
-def test_each_gradient_is_the_slope_of_the_log_loss(layer):
+def test_each_gradient_is_the_slope_of_the_log_loss(layer, monkeypatch):
+    exact = convnet._positions  # They are rounded in INPUTS.
+    monkeypatch.setattr(convnet, "_positions", lambda count: np.rint(exact(count) * 127) / 127)
     random = np.random.default_rng(layer)
     network = Backpropagation(INPUTS[0].shape[1], 32, np.array([0.7, 0.5, 0.2]), random)
     gradient = network.gradients(INPUTS, TARGETS, centring=0.5)[layer]
@@ -41,5 +44,5 @@ def test_it_learns_that_one_piece_anywhere_earns_the_score():
     has_it = np.arange(400) % 2
     for text in texts[1::2]:
         text[random.integers(len(text)), 0] = 1
-    predicted = ConvNet.fit(texts[:300], has_it[:300, None]).predict(texts[300:])
+    predicted = ConvNet.fit(training_inputs(texts[:300]), has_it[:300, None]).predict(texts[300:])
     assert np.mean(predicted.round() == has_it[300:]) > 0.95
