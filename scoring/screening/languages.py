@@ -7,13 +7,9 @@ words are mostly not English. Names, formulas and the item's own terms count for
 import re
 from collections.abc import Collection
 from functools import cache
-from importlib.metadata import version
-from io import BytesIO
 from typing import Any
 
-import numpy as np
-
-from scoring.cache import built_once, loaded_once
+from scoring.cache import loaded_once, mapped_tables
 from scoring.screening.likelihood import FOREIGN
 from scoring.text.lexicon import frequencies
 from scoring.text.stopwords import STOP_WORDS
@@ -23,7 +19,8 @@ ENGLISH = "en"
 # Rarer languages would only take probability from their large neighbours. zxx is no language at all.
 _LANGUAGES = """en es fr de it pt nl sv da no fi pl cs sk hu ro hr sl tr id ms vi tl sw so cy ga ca af sq lt
     lv et ht ru uk bg sr el ar fa ur he hi bn pa gu ta te th ko ja zh am my km ne zxx""".split()
-_FORMAT = 1  # of the tables in the cache, which must change with the languages
+_TABLES = "nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row"
+_FOLDER = "languages-1"  # in the cache. Its number must change with the languages or the tables.
 _WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?!\w)")
 _OTHER_SCRIPT = re.compile(r"(?=[^\W\d_])[\u0400-\u1dff\u3040-\ud7ff]|[\u0386-\u03ce](?=[\u0386-\u03ce]{3})")
 _CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]+"
@@ -116,26 +113,12 @@ def _identifier() -> Any:
     """Unpacking its tables takes half a second and 90 MB, so that is done once, and processes map them."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    @cache
-    def unpacked() -> Any:
+    def unpack() -> list[Any]:
         identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
         identifier.set_languages(_LANGUAGES)
-        return identifier
+        return [getattr(identifier, name) for name in _TABLES]
 
-    def table(name: str) -> Any:
-        def build() -> bytes:
-            np.save(file := BytesIO(), getattr(unpacked(), name))
-            return file.getvalue()
-
-        path = built_once("languages", f"{name}-{version('py3langid')}-{_FORMAT}.npy", build)
-        return np.asarray(np.load(path, mmap_mode="r"))
-
+    weights, priors, languages, moves, outputs, rows = mapped_tables(_FOLDER, _TABLES, unpack)
     return LanguageIdentifier(
-        table("nb_ptc"),
-        table("nb_pc"),
-        table("nb_classes").tolist(),
-        table("tk_nextmove").data,
-        table("tk_output").data,
-        norm_probs=True,
-        tk_row=table("tk_row").data,
+        weights, priors, languages.tolist(), moves.data, outputs.data, norm_probs=True, tk_row=rows.data
     )

@@ -1,12 +1,9 @@
 """Part-of-speech tags: nltk's averaged perceptron, with the slips that it makes on short answers mended."""
 
-import pickle
 from collections.abc import Sequence
-from typing import Any
 
-from scoring.cache import loaded_once
 from scoring.text.lexicon import Pos, frequencies, lemma, parts_of_speech
-from scoring.text.packaged import packaged_file
+from scoring.text.perceptron import tagger
 from scoring.text.stopwords import AUXILIARIES, PREPOSITIONS, STOP_WORDS
 from scoring.text.tokens import kind_of
 from scoring.text.wordnet import part_of_speech_share
@@ -28,7 +25,7 @@ _DETERMINERS = frozenset({"a", "an", "the", "each", "every", "its", "their"})
 
 def tag(words: Sequence[str]) -> list[str]:
     """Penn Treebank tags for one sentence's token texts."""
-    tags = [found for _, found in _tagger().tag([*words, "."])][:-1]
+    tags = [found for _, found in tagger().tag([*words, "."])][:-1]
     for index, word in enumerate(words):
         tags[index] = _mend(word, tags[index], words[index - 1] if index else "")
     if len(words) > 1 and words[1] in ("is", "was", "has", "are", "were") and words[0] not in STOP_WORDS:
@@ -117,12 +114,3 @@ def _could_be_the_verb(words: Sequence[str], tags: list[str], index: int) -> boo
 
 def _verb_share(word: str) -> float:
     return part_of_speech_share(word, "verb")
-
-
-@loaded_once
-def _tagger() -> Any:
-    import nltk  # As in `stems`.
-
-    # The pickle is part of a pinned dependency, and as trusted as its code.
-    weights = packaged_file("textblob-aptagger", "textblob_aptagger/trontagger-0.1.0.pickle")
-    return nltk.PerceptronTagger.decode_json_obj(pickle.loads(weights.read_bytes()))
