@@ -21,11 +21,17 @@ def give_back_memory() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
+def share_one_heap() -> None:
+    """glibc keeps what a thread frees in that thread's own heap, so uploads or folds would add up."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
 def with_a_tidy_heap(application: WSGIApplication) -> WSGIApplication:
-    """glibc keeps what a thread frees in that thread's own heap, so large uploads would add up."""
+    """The application, giving back what a long request has freed."""
     if platform.libc_ver()[0] != "glibc":
         return application
-    ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    share_one_heap()
 
     def answer(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         start = time.thread_time()

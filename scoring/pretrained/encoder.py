@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from scoring.cache import loaded_once
+from scoring.cache import built_once, loaded_once
 from scoring.errors import InputError
 from scoring.items import Progress, no_progress
 from scoring.pretrained.hub import fetch
@@ -26,6 +27,7 @@ VARIABLE = "RUBRICATE_ENCODER"
 _NETWORK, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _WINDOW = 254
 _CHUNK = 128
+_WORTH_THREADS = 4  # texts
 _LAYER_OUTPUT = re.compile(rb"/encoder/layer\.\d+/output/LayerNorm/Add_1_output_0")  # in an exported BERT
 _NAME_IN_OUTPUT_IN_GRAPH = b"\x0a\x62\x3a"  # the tags of these fields in ONNX
 
@@ -47,7 +49,13 @@ class Encoder:
         try:
             from tokenizers import Tokenizer
 
-            self._session = onnx_session(_with_middle_output(network.read_bytes()))
+            digest = hashlib.sha256(network.read_bytes() + tokenizer.read_bytes()).hexdigest()
+            # From a file, since a session keeps any bytes that it is given.
+            self._session = onnx_session(
+                built_once(
+                    "encoder", f"{digest[:16]}.onnx", lambda: _with_middle_output(network.read_bytes())
+                )
+            )
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
@@ -55,7 +63,6 @@ class Encoder:
             self.dimensions = len(self._encode("").vector)
         except Exception as error:  # Both libraries raise plain Exception.
             raise EncoderUnavailable(f"The encoder {name} could not be loaded: {_gist(error)}") from error
-        digest = hashlib.sha256(network.read_bytes() + tokenizer.read_bytes()).hexdigest()
         self.identity = EncoderIdentity(name, digest)
 
     def encode(
@@ -64,12 +71,20 @@ class Encoder:
         """With `remember`, the vector cache is read and filled. The result is the same either way."""
         distinct = list(dict.fromkeys(texts))
         done: dict[str, Encoding] = {}
-        with VectorCache(self.identity.digest, self.dimensions, enabled=remember) as vectors:
+        with (
+            VectorCache(self.identity.digest, self.dimensions, enabled=remember) as vectors,
+            ExitStack() as stack,
+        ):
             for start in range(0, len(distinct), _CHUNK):
-                progress(start / len(distinct), "Encoding responses")
-                chunk = distinct[start : start + _CHUNK]
-                done |= vectors.get(chunk)
-                fresh = self._encode_each([text for text in chunk if text not in done])
+                done |= vectors.get(distinct[start : start + _CHUNK])
+            new = [text for text in distinct if text not in done]
+            threads = ThreadPoolExecutor(cores())
+            stack.callback(threads.shutdown, cancel_futures=True)
+            # The threads read on while a chunk is stored.
+            encodings = (threads.map if len(new) >= _WORTH_THREADS else map)(self._encode, new)
+            for start in range(0, len(new), _CHUNK):
+                progress(start / len(new), "Encoding responses")
+                fresh = dict(zip(new[start : start + _CHUNK], encodings, strict=False))
                 vectors.put(fresh)
                 done |= fresh
         return [done[text] for text in texts]
@@ -85,12 +100,6 @@ class Encoder:
     def offsets(self, text: str) -> list[tuple[int, int]]:
         """Where in the text each row of its `Encoding.tokens` comes from."""
         return list(self._tokenizer.encode(encodable(text)).offsets[1:-1])
-
-    def _encode_each(self, texts: list[str]) -> dict[str, Encoding]:
-        if len(texts) < 4:
-            return {text: self._encode(text) for text in texts}
-        with ThreadPoolExecutor(cores()) as threads:
-            return dict(zip(texts, threads.map(self._encode, texts), strict=True))
 
     def _encode(self, text: str) -> Encoding:
         # Never in batches: a quantised network's output varies with the rest of its batch.
@@ -126,13 +135,14 @@ def cores() -> int:
     return min(os.cpu_count() or 1, 8)
 
 
-def onnx_session(network: Path | bytes) -> Any:
+def onnx_session(network: Path) -> Any:
     """A quiet session on one thread: one text to a thread is faster than one text across threads."""
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # Windows has a channel that the variable does not close.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # It would keep what the longest texts took, and saves no time.
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
 
