@@ -126,8 +126,9 @@ def _measure(item: Item, responses: list[Response], texts: list[str], recipe: st
     if texts:
         model = load_model(trained.to_bytes())
         figures["rate"] = len(texts) / _seconds(model.score, item.id, texts)
-        figures["one"] = 1000 * median(_seconds(model.score, item.id, [text]) for text in texts[:100])
-        figures["bare"] = len(texts) / _seconds(load_encoder().encode, texts)
+        # Spaces make each a text that no cache has met.
+        figures["one"] = 1000 * median(_seconds(model.score, item.id, [f"{text} "]) for text in texts[:100])
+        figures["bare"] = len(texts) / _seconds(load_encoder().encode, [f"{text}  " for text in texts])
     return figures
 
 

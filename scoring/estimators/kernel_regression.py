@@ -6,24 +6,27 @@ scores, the kernels narrow, and small convolutional networks are blended in, on 
 middle layers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from scoring.arrays import Floats, check_shapes, sigmoid
+from scoring.arrays import Floats, Integers, check_shapes, sigmoid
 from scoring.estimators.convnet import MAX_SCORES, SEEDS, ConvNet, ConvNetEnsemble, training_inputs
 from scoring.estimators.gaussian_process import GaussianProcess, WeightPrior
 from scoring.estimators.hierarchical_prior import weight_priors
 from scoring.estimators.interface import Estimator, Predictor, Units
 from scoring.estimators.kernel import MAX_LANDMARKS, Landmarks
 from scoring.features.batches import Batch, TrainingSet
+from scoring.features.codebook import Codebook
 from scoring.features.rubric_features import LENGTH, RubricFeatures
 from scoring.features.text_features import TextFeatures, TextVectorizer
 from scoring.items import Progress
+from scoring.pretrained.vectors import Encoding
 
 # Variances: of the ordinal regression in logits, and of least squares in fractions of the scale.
 # A pair holds the value with few scores and that with many, between which `_by_scores` moves.
@@ -83,15 +86,21 @@ class KernelPredictor(Predictor, frozen=True, kw_only=True, tag="full"):
             raise ValueError("the landmarks are not in the vocabulary's terms")
 
     def predict(self, batch: Batch) -> Floats:
+        by_networks = self._by_networks(batch)  # First, since the vectorizer can use their whitening.
         text = self.vectorizer.transform(batch) if self.vectorizer else None
         fractions = self.regress(self.rubric_features.transform(batch), text, np.float64)
-        if self.convnet and self.vectorizer and (codebook := self.vectorizer.codebook):
-            by_network = self.convnet.predict(codebook.pieces(each.packed for each in batch.encodings))
-            if self.middle_convnets:
-                by_middle = self.middle_convnets.predict(each.middle for each in batch.encodings)
-                by_network += _MIDDLE_SHARE * (by_middle - by_network)
-            fractions += self.convnet_weight * (by_network - fractions)
+        if by_networks is not None:
+            fractions += self.convnet_weight * (by_networks - fractions)
         return batch.scale.from_fraction(fractions)
+
+    def _by_networks(self, batch: Batch) -> Floats | None:
+        if not (self.convnet and self.vectorizer and (codebook := self.vectorizer.codebook)):
+            return None
+        fractions = self.convnet.predict(codebook.whiten(batch.encodings))
+        if self.middle_convnets:
+            by_middle = self.middle_convnets.predict(each.middle for each in batch.encodings)
+            fractions += _MIDDLE_SHARE * (by_middle - fractions)
+        return fractions
 
     def regress(self, design: Floats, text: TextFeatures | None, dtype: type[np.floating[Any]]) -> Floats:
         """The mean of the regressions, as fractions of the scale."""
@@ -153,7 +162,7 @@ class KernelTrainer:
         seeds = SEEDS if data.fold is None else 1
         return replace(
             predictor,
-            convnet=ConvNet.fit(training_inputs(codebook.pieces(each.packed for each in encodings)), targets),
+            convnet=ConvNet.fit(_network_inputs(codebook, encodings), targets),
             middle_convnets=ConvNetEnsemble.fit([each.middle for each in encodings], targets, seeds),
             convnet_weight=weight,
         )
@@ -226,6 +235,19 @@ class _Regressions:
         signal *= count**2 / (count**2 + _HALF_SIGNAL_AT**2)
         design = self._design[self._data.scored]
         return GaussianProcess(kernel, design, self._prior, signal=signal, noise=noise), norms
+
+
+# Training keeps each encoding for all its folds, which share a codebook.
+_last_input: WeakKeyDictionary[Encoding, tuple[Codebook, Integers]] = WeakKeyDictionary()
+
+
+def _network_inputs(codebook: Codebook, encodings: Sequence[Encoding]) -> list[Integers]:
+    def of(encoding: Encoding) -> Integers:
+        if not (last := _last_input.get(encoding)) or last[0] is not codebook:
+            last = _last_input[encoding] = codebook, training_inputs(codebook.whiten([encoding]))[0]
+        return last[1]
+
+    return list(map(of, encodings))
 
 
 def _by_scores(setting: tuple[float, float], data: TrainingSet) -> float:

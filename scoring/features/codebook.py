@@ -57,10 +57,16 @@ class Codebook(Whitening, frozen=True, dict=True):
         return cls(whitening.mean, whitening.axes, centres.astype(np.float16))
 
     def transform(self, encodings: Sequence[Encoding]) -> Floats:
-        new = [encoding for encoding in encodings if encoding not in self._matches]
-        for encoding, pieces in zip(new, self.pieces(each.packed for each in new), strict=True):
-            self._matches[encoding] = (pieces @ self._centres).max(axis=0, initial=0)
+        for _ in self.whiten([encoding for encoding in encodings if encoding not in self._matches]):
+            pass
         return np.array([self._matches[encoding] for encoding in encodings])
+
+    def whiten(self, encodings: Sequence[Encoding]) -> Iterator[Floats]:
+        """Their `pieces`. Each is matched on the way, so that `transform` need not whiten it again."""
+        for encoding, pieces in zip(encodings, self.pieces(each.packed for each in encodings), strict=True):
+            if encoding not in self._matches:
+                self._matches[encoding] = (pieces @ self._centres).max(axis=0, initial=0)
+            yield pieces
 
     @cached_property
     def _matches(self) -> WeakKeyDictionary[Encoding, Floats]:

@@ -1,7 +1,9 @@
 """The judge's first two rungs, which decide for certain or not at all: people, the rubric's lists, values."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,6 +21,11 @@ from scoring.patterns.reading import Readings
 from scoring.patterns.scheme import Idea, Mark, Pattern, Scheme, Step
 from scoring.rubrics.open_kinds import open_kind
 from scoring.text.tokens import Span
+
+if TYPE_CHECKING:
+    from scoring.meaning.values.key import ValueKey
+
+_REMEMBERED_KEYS, _REMEMBERED_RESPONSES = 16, 5_000
 
 Rulings = Mapping[str, Mapping[str, bool]]
 """By the digest of a text and then by idea: whether a person said that the text states the idea."""
@@ -92,8 +99,8 @@ class ExactRungs:
             yield from (((row, self._columns[found.idea]), found) for found in self._names.findings(text))
 
     def _by_values(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
-        for row, text in enumerate(typed if self._keys else ()):
-            yield from (((row, at), found) for at, key in self._keys.items() if (found := key.judge(text)))
+        for at, judge in ((at, _value_judge(key)) for at, key in self._keys.items()):
+            yield from (((row, at), found) for row, text in enumerate(typed) if (found := judge(text)))
 
     def _by_edits(self, readings: Readings) -> Iterator[tuple[Place, Finding]]:
         for at in self._columns.values():
@@ -111,6 +118,12 @@ class ExactRungs:
                 if idea in self._columns:
                     spans = (Span(0, len(text)),) if stated else ()
                     yield (row, self._columns[idea]), _ruling(idea, stated=stated, spans=spans)
+
+
+@lru_cache(_REMEMBERED_KEYS)
+def _value_judge(key: "ValueKey") -> Callable[[str], Finding | None]:
+    """Each fold of a training judges nearly the same responses, by keys that are mostly equal."""
+    return lru_cache(_REMEMBERED_RESPONSES)(key.judge)
 
 
 def _ruled_in(readings: Readings, idea: Idea) -> Iterator[tuple[Pattern, Booleans]]:

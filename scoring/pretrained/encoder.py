@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ VARIABLE = "RUBRICATE_ENCODER"
 _NETWORK, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _WINDOW = 254
 _CHUNK = 128
+_REMEMBERED_TEXTS = 256  # A batch's offsets are asked for just after its vectors.
 _WORTH_THREADS = 4  # texts
 _LAYER_OUTPUT = re.compile(rb"/encoder/layer\.\d+/output/LayerNorm/Add_1_output_0")  # in an exported BERT
 _NAME_IN_OUTPUT_IN_GRAPH = b"\x0a\x62\x3a"  # the tags of these fields in ONNX
@@ -59,6 +61,7 @@ class Encoder:
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
+            self._pieces = lru_cache(_REMEMBERED_TEXTS)(lambda text: self._tokenizer.encode(encodable(text)))
             self._inputs = [field.name for field in self._session.get_inputs()]
             self.dimensions = len(self._encode("").vector)
         except Exception as error:  # Both libraries raise plain Exception.
@@ -99,11 +102,11 @@ class Encoder:
 
     def offsets(self, text: str) -> list[tuple[int, int]]:
         """Where in the text each row of its `Encoding.tokens` comes from."""
-        return list(self._tokenizer.encode(encodable(text)).offsets[1:-1])
+        return list(self._pieces(text).offsets[1:-1])
 
     def _encode(self, text: str) -> Encoding:
         # Never in batches: a quantised network's output varies with the rest of its batch.
-        first, *pieces, last = self._tokenizer.encode(encodable(text)).ids
+        first, *pieces, last = self._pieces(text).ids
         starts = range(0, len(pieces) or 1, _WINDOW)
         windows = [self._run([first, *pieces[start : start + _WINDOW], last]) for start in starts]
         total = np.sum([window[0].sum(axis=0) for window in windows], axis=0)
