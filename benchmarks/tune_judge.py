@@ -1,4 +1,4 @@
-"""Tune the inference model to say whether a response states a key idea. It needs PyTorch, and 20 minutes.
+"""Tune the inference model to say whether a response states a key idea. It needs PyTorch, and 25 minutes.
 
 An adapter first learns the model-written examples. Two copies then each go on to one half of SciEntsBank's
 units and of Beetle's questions, so that every question has an adapter that has not seen it. The product
@@ -22,16 +22,21 @@ from scoring.pretrained.inference import ADAPTER_FOLDER
 EXAMPLES = Path(__file__).parent / "examples"
 
 _FIRST_EPOCHS, _FIRST_RATE = 2, 2e-3
-_SECOND_EPOCHS, _SECOND_RATE = 2, 1.5e-3
+_SECOND_EPOCHS, _SECOND_RATE = 2, 1e-3
+_REHEARSED = 4_000
 _VERDICTS = {"+": ("stated",), "-": ("contradicted",), "0": ("absent",)}
 
 
 def written_examples() -> Iterator[Example]:
-    """In the layout that the folder's README describes."""
+    """In the layout that the folder's README describes.
+
+    Most of the right responses are reworded, so an idea is also given in its own words.
+    """
     for path in sorted(EXAMPLES.glob("*.txt")):
         for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
             (_, question), *lines = (line.split(" ", 1) for line in block.splitlines())
             ideas = [text for mark, text in lines if mark == "="]
+            yield Example(entailment.after_question(question, ideas[0]), ideas[0], _VERDICTS["+"])
             for marks, response in lines[len(ideas) :]:
                 for idea, mark in zip(ideas, marks, strict=True):
                     yield Example(entailment.after_question(question, response), idea, _VERDICTS[mark])
@@ -53,8 +58,8 @@ def scored_examples(data: Path, half: int) -> Iterator[Example]:
 
 
 def tuned_on_half(start: Adapter, written: Sequence[Example], data: Path, half: int) -> Adapter:
-    """Half of the written examples are rehearsed, so that they are not forgotten."""
-    adapter, rehearsed = copy.deepcopy(start), random.Random(0).sample(written, len(written))[half::2]
+    """Some of the written examples are rehearsed, so that they are not forgotten."""
+    adapter, rehearsed = copy.deepcopy(start), random.Random(half).sample(written, _REHEARSED)
     adapter.fit([*dict.fromkeys(scored_examples(data, half)), *rehearsed], _SECOND_EPOCHS, _SECOND_RATE)
     return adapter
 

@@ -41,7 +41,7 @@ _PATTERN_MARGIN = 0.2  # in logits, by which the patterns' own verdict stands wh
 _RARE_MISCONCEPTION_LOGIT = -1.5  # added there for one that they do not find: the weights are for key ideas
 
 # The inference model is asked about the ideas nearest a response: so many beyond those that full marks need.
-_SPARE_IDEAS = 1
+_SPARE_IDEAS = 2
 _MIN_ASKED_LOGIT = -2.5
 _SURE_ENTAILMENT = 0.75  # about 95%
 # It may take one term for another of its kind. So a term that is not named is at best doubtful, unless the

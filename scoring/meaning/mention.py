@@ -19,7 +19,7 @@ _SLOPE, _THRESHOLD = 18, 0.535
 # The mean gains this times the log of the response's length over a usual one.
 _LENGTH_WEIGHT, _USUAL_WORDS = 0.04, 33
 # The correction's weights on the evidence, in logits.
-_CORRECTION = {"entails": 1.0, "nearer another idea": -5.0}
+_CORRECTION = {"intercept": 0.2, "entails": 1.0, "nearer another idea": -5.0}
 # Where other valid points count too, a near miss is likely to be one of them.
 _OPEN_ENDED_LOGIT = 0.8
 

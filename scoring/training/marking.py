@@ -12,7 +12,7 @@ from scoring.items import Scale
 from scoring.meaning.listed import key_fragments, listed_score, overrules_listed
 from scoring.meaning.listed_words import forms_of
 from scoring.meaning.table import FindingsTable
-from scoring.patterns.marking import most_points, rubric_scores
+from scoring.patterns.marking import most_points, rubric_scores, total_points
 from scoring.patterns.scheme import Scheme
 
 _DRAWS = 128  # of all the ideas, in the Monte Carlo estimate of a score's chance
@@ -21,7 +21,8 @@ _FIRM_BELOW, _FIRM_ABOVE = 0.35, 0.9
 # The most confidence where part of the rubric was not judged, or a rung is missing.
 _PARTLY_JUDGED = 0.55
 # Held out, raters agree with a score that rests on meaning this much less often than its findings predict.
-_RATER_AGREEMENT = 0.94
+# They agree far less where one mark needs several ideas and only some are stated: they often round up.
+_RATER_AGREEMENT, _AGREEMENT_ON_PART = 0.93, 0.76
 _FRAGMENT_CHARACTERS = 60
 
 
@@ -78,7 +79,9 @@ def _by_table(findings: FindingsTable, scale: Scale, typed: Sequence[str]) -> li
     if fragments := key_fragments(scheme.ideas):
         is_fragment = [len(text) < _FRAGMENT_CHARACTERS and forms_of(text) in fragments for text in typed]
         is_open |= np.array(is_fragment, bool) & (scores == scale.minimum)
-    chance = np.where(is_exact, chance, _RATER_AGREEMENT * chance)
+    chance = chance * np.select(
+        [is_exact, _is_part(scheme, stated)], [1, _AGREEMENT_ON_PART], _RATER_AGREEMENT
+    )
     chance = np.where(is_open, np.minimum(chance, _PARTLY_JUDGED), chance)
     nearest = cache(scale.nearest)
     columns = (each.tolist() for each in (scores, chance, floors, ceilings, is_exact, for_a_person))
@@ -109,6 +112,13 @@ def _is_exact(findings: FindingsTable) -> Booleans:
     for place, finding in findings.decided.items():
         exact[place] = not finding.needs_person and finding.decided_by != "language model"
     return exact
+
+
+def _is_part(scheme: Scheme, stated: Booleans) -> Booleans:
+    """Whether a response has some of the points of an all-or-nothing table, but too few."""
+    points = total_points(scheme.ideas, scheme.groups, stated)
+    needed = max(band.points for band in scheme.marking) if len(scheme.marking) == 2 else 0
+    return (points > 0) & (points < needed)
 
 
 def _limits(scheme: Scheme, stated: Booleans, known: Booleans) -> tuple[Floats, Floats]:
