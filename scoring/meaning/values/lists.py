@@ -12,6 +12,7 @@ from scoring.meaning.values.mathematics import is_interval
 from scoring.meaning.values.mentions import Mention, Value, compared
 from scoring.meaning.values.numbers import REPEATS, NumberKey, label_in
 from scoring.meaning.values.precision import EQUIVALENTS, SIMPLEST
+from scoring.meaning.values.yes_no import read_yes_or_no
 from scoring.patterns.scheme import ValueKind
 from scoring.text.lexicon import is_word
 from scoring.text.questions import ASKS_ORDER
@@ -216,6 +217,8 @@ def read_ordered_words(key: str, asked: Asked) -> Value | None:
         entries = list(key.replace(" ", ""))
     if not 2 <= len(entries) <= MAX_ENTRIES or any(len(entry.split()) > 4 for entry in entries):
         return None
+    if read_yes_or_no(entries[0].strip(), asked) and not read_yes_or_no(entries[1].strip(), asked):
+        return None  # an answer and its reason
     return OrderedWords(entries, asked, "".join(set(re.findall("[<>]", key))))
 
 

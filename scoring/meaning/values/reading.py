@@ -35,8 +35,10 @@ _READERS: tuple[tuple[ValueKind, Callable[[str, Asked], Value | None]], ...] = (
 _NOTE = re.compile(
     r"(?i)[,;(\[ ]+((?:oe|cao|or equivalent|exactly|only|(?:in )?(?:any"
     r"|either|this|that) order|case[- ]sensitive|"
-    r"(?:no )?units? [a-z ]+|must [a-z ]+|(?:to |correct to )?\d ?(?:d\.?p|s\.?f"
-    r"|decimal places?|sig\w*\.? fig\w*)\.?))[)\]]?$"
+    r"(?:no )?units? [a-z ]+|(?:to |correct to )?\d ?(?:d\.?p|s\.?f"
+    r"|decimal places?|sig\w*\.? fig\w*)\.?"
+    # Straight after a word, "must" may be the key's own verb: "B must be heavier".
+    r"|(?<!\w )must [a-z ]+|must (?:have|include|show) (?:the )?(?:units?|working)))[)\]]?$"
 )
 _LEAD = re.compile(r"(?i)^(?:the )?(?:correct |final )?(?:answer|ans|key|solution)(?: is:?|:| =) ")
 _REASONS = re.compile(r"(?P<mark>[,.;:] | - |— ?| \(| (?=because|since|as ))")
