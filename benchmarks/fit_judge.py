@@ -185,7 +185,7 @@ def _evidence(
     if "entails" not in evidence.columns:
         return {}, earned
     # A hedge is never credited, so it has nothing to teach.
-    kept = ~evidence.columns["hedge"].any(axis=1)
+    kept = ~evidence.has_any(("hedge", "guess")).any(axis=1)
     columns = {name: (column * wanted)[kept] for name, column in evidence.columns.items()}
     if floor:  # Its raters mark the whole answer, and not each idea.
         columns |= {name: 0 * column for name, column in columns.items() if name.startswith("own mark")}

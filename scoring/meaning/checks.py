@@ -20,13 +20,14 @@ from scoring.text.normal import NormalText
 from scoring.text.stopwords import AUXILIARIES, LIGHT_WORDS, NEGATORS, STOP_WORDS
 from scoring.text.tokens import Span
 
-Fault = Literal["hedge", "word list", "swap", "cause", "prefix", "opposite", "negation", "rival"]
+Fault = Literal["hedge", "guess", "word list", "swap", "cause", "prefix", "opposite", "negation", "rival"]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
 MAX_WORDS = 25
 """The checks align two whole texts, so they misread a response that says much else."""
 
 REASONS: dict[Fault, str] = {
-    "hedge": "It offers more than one answer.",
+    "hedge": "It offers both an answer and its opposite.",
+    "guess": "It offers more than one answer.",
     "word list": "It lists words without saying how they are related.",
     "swap": "It has things the wrong way round.",
     "cause": "It has cause and effect the wrong way round.",
@@ -79,8 +80,8 @@ class Checks:
             for conflict in _conflicts(source, said)
             if (fault := _fault(conflict, source.passage, passage))
         ]
-        if not idea.misconception and (span := self._hedge(idea, wording, response)):
-            found.insert(0, FoundFault("hedge", (span,)))
+        if not idea.misconception and (hedge := self._hedge(idea, wording, response)):
+            found.insert(0, FoundFault("hedge" if hedge.is_both_ways else "guess", (hedge.span,)))
         if (rival := self._other_subject(source, passage)) is not None:
             found.append(FoundFault("swap", (passage.spans[rival],)))
         if self._lists_words(idea, wording, passage):
@@ -120,7 +121,7 @@ class Checks:
         is_claim = len(idea.graph.vertices) > _CLAIM_PARTS
         return is_bare and is_claim and len(places) >= _LISTED_WORDS and places != sorted(places)
 
-    def _hedge(self, idea: Idea, wording: str, response: NormalText) -> Span | None:
+    def _hedge(self, idea: Idea, wording: str, response: NormalText) -> hedges.Hedge | None:
         content = {root(word) for word in self._content(wording).passage.words if word not in STOP_WORDS}
         is_choice = content <= self._question_words  # as in "Does it sink or float?"
         own = (

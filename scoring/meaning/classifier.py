@@ -26,12 +26,13 @@ DENIAL_LOGIT = -2
 
 # Only a response with this recall of an idea, by the encoder or by its words, can have turned it around.
 _CHECKED_ENCODER_RECALL, _CHECKED_WORD_RECALL = 0.5, 0.3
-_CONTRADICTING_FAULTS: tuple[Fault, ...] = ("hedge", "swap", "cause", "prefix")
+_CONTRADICTING_FAULTS: tuple[Fault, ...] = ("hedge", "guess", "swap", "cause", "prefix")
 # These contradict too, unless the inference model doubts it: then about half of such responses are right.
 _REFUTABLE_FAULTS: tuple[Fault, ...] = ("opposite", "negation")
 # The most that these faults leave. The check of causes errs often enough to leave a doubt.
 _MAX_LOGITS: dict[Fault, float] = {
     "hedge": -2.5,
+    "guess": -2.5,
     "word list": -1.5,
     "cause": -0.4,
     "swap": -1.5,
@@ -127,7 +128,7 @@ class IdeaClassifier:
         table.inferred = wanted & is_candidate & ~is_named & (by_similarity > _MIN_ASKED_LOGIT)
         contradiction = evidence.add_entailment(model, table.inferred, remember=self._remember)
         is_sure = columns["entails"] >= _SURE_ENTAILMENT
-        evidence.withdraw("hedge", is_sure & (evidence.word_counts > _MAX_GUESS_WORDS))
+        evidence.withdraw("guess", is_sure & (evidence.word_counts > _MAX_GUESS_WORDS))
         table.denied &= ~table.inferred | (contradiction > 0.5) | evidence.has_any(_CONTRADICTING_FAULTS)
         is_near = columns["all words"] >= _CONTRADICTED_RECALL
         table.denied |= is_near & (contradiction >= _CONTRADICTED_PROBABILITY)

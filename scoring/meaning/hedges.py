@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Set
 from functools import lru_cache
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from scoring.meaning.kinship import kin, root
 from scoring.patterns.relatedness import meaning
@@ -21,6 +22,7 @@ _ADMISSIONS = frozenset({"maybe", "perhaps", "possibly", "either"})
 _GUESSING = _ADMISSIONS | {"probably", "could", "might"}
 _CONJUNCTIONS = frozenset({"or", "and"})
 _EITHER = re.compile(r"/|\bor\b")
+_THE_REVERSE = re.compile(r"\b(?:other way|opposite|reverse|vice versa)\b")
 _CONJUNCT_WORDS = 3  # how far to each side of an "or" an opposite is looked for
 _SENSES = 2  # of a noun, the commonest, whose hypernyms say what kind of thing it is
 
@@ -28,7 +30,13 @@ _Conjunct = list[int]
 """The positions of the words between two conjunctions, commas or slashes."""
 
 
-def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: bool) -> Span | None:
+class Hedge(NamedTuple):
+    span: Span
+    is_both_ways: bool = False
+    """Whether "or" joins the answer to its opposite. Any other "or" may only explain."""
+
+
+def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: bool) -> Hedge | None:
     """The words by which a response hedges on an idea, if it does.
 
     `own` holds the roots of the words that tell the idea from the question, with "or" if the idea has one.
@@ -46,14 +54,16 @@ def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: 
         either = any(_EITHER.search(link) for link in between[at:]) and "and" not in between[at]
         if not NEGATORS.isdisjoint(words[each] for each in (*left, *right)):
             continue
-        if either and "or" not in own and _admits_guessing(words, left, right, own):
-            return _span(normal, left[0], right[-1])
         reach = _CONJUNCT_WORDS if either else 1
         for one, other in _facing(words, left[-reach:], right[:reach]):
             if root(words[one]) in own and _is_opposite(words[one], words[other], expected):
-                return _span(normal, one, other)
+                is_direction = {words[one], words[other]} in OPPOSITE_DIRECTIONS
+                return Hedge(_span(normal, one, other), either and not is_direction)
+        if either and "or" not in own and _admits_guessing(words, left, right, own):
+            is_reversed = _THE_REVERSE.search(" ".join(words[each] for each in right))
+            return Hedge(_span(normal, left[0], right[-1]), bool(is_reversed))
         if one_answer and either and _offers_two(words, left, right, own, expected):
-            return _span(normal, left[0], right[-1])
+            return Hedge(_span(normal, left[0], right[-1]))
     content = [word for word in words if _is_content(word)]
     is_bare_list = all(_is_content(w) or w in _CONJUNCTIONS | {"the", "a", "an"} for w in words)
     if (
@@ -62,7 +72,7 @@ def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: 
         and NEGATORS.isdisjoint(words)
         and _lists_guesses(content, len(conjuncts), own, expected)
     ):
-        return _span(normal, 0, len(words) - 1)
+        return Hedge(_span(normal, 0, len(words) - 1))
     return None
 
 

@@ -52,6 +52,8 @@ def findings(model, text):
         (CORK, "Beavers push it along.", "absent"),
         (GAS, "It gets smaller.", "stated"),
         (GAS, "The volume increases or decreases.", "contradicted"),
+        (GAS, "The volume of the gas decreases or increases when it cools.", "contradicted"),
+        (OWLS, "Either the owls hunt the voles or it is the other way round.", "contradicted"),
         (GAS, "It increases, decreases or stays the same.", "contradicted"),
         (OWLS, "Voles are hunted by owls.", "stated"),
         (OWLS, "Voles hunt owls.", "contradicted"),
@@ -67,10 +69,10 @@ def findings(model, text):
         (replace(ORGAN, prompt="What do seedlings bend toward?", rubric="light"), "sunshine", "stated"),
         (
             replace(ORGAN, prompt="Why wrap ice in wool?", rubric="Wool is an insulator."),
-            "it does not let heat in",
+            "it does not let heat pass through it",
             "stated",
         ),
-        (replace(ORGAN, rubric="copper(II) sulfate"), "copper(II) sulfide", "absent"),
+        (replace(ORGAN, rubric="copper(II) sulfate"), "copper(II) sulfide", "contradicted"),
         (replace(ORGAN, prompt="Is wax polar or non-polar?", rubric="non-polar"), "polar", "contradicted"),
         (ORGAN, "Maybe the stomach, or the liver, but I am not sure.", "contradicted"),
         (
