@@ -69,7 +69,7 @@ def findings(model, text):
         (replace(ORGAN, prompt="What do seedlings bend toward?", rubric="light"), "sunshine", "stated"),
         (
             replace(ORGAN, prompt="Why wrap ice in wool?", rubric="Wool is an insulator."),
-            "it does not let heat pass through it",
+            "wool does not let heat pass through it",
             "stated",
         ),
         (replace(ORGAN, rubric="copper(II) sulfate"), "copper(II) sulfide", "contradicted"),
