@@ -26,7 +26,7 @@ MAX_WORDS = 25
 """The checks align two whole texts, so they misread a response that says much else."""
 
 REASONS: dict[Fault, str] = {
-    "hedge": "It offers both an answer and its opposite.",
+    "hedge": "It offers more than one answer.",
     "guess": "It offers more than one answer.",
     "word list": "It lists words without saying how they are related.",
     "swap": "It has things the wrong way round.",
@@ -81,7 +81,7 @@ class Checks:
             if (fault := _fault(conflict, source.passage, passage))
         ]
         if not idea.misconception and (hedge := self._hedge(idea, wording, response)):
-            found.insert(0, FoundFault("hedge" if hedge.is_both_ways else "guess", (hedge.span,)))
+            found.insert(0, FoundFault("hedge" if hedge.is_clear else "guess", (hedge.span,)))
         if (rival := self._other_subject(source, passage)) is not None:
             found.append(FoundFault("swap", (passage.spans[rival],)))
         if self._lists_words(idea, wording, passage):

@@ -18,7 +18,8 @@ MAX_WORDS = 25
 OPPOSITE_DIRECTIONS = ({"to", "from"}, {"into", "out"}, {"on", "off"}, {"over", "under"})
 """Pairs of function words that WordNet does not list as opposites."""
 
-_ADMISSIONS = frozenset({"maybe", "perhaps", "possibly", "either"})
+_DOUBTS = frozenset({"maybe", "perhaps", "possibly"})
+_ADMISSIONS = _DOUBTS | {"either"}
 _GUESSING = _ADMISSIONS | {"probably", "could", "might"}
 _CONJUNCTIONS = frozenset({"or", "and"})
 _EITHER = re.compile(r"/|\bor\b")
@@ -32,8 +33,8 @@ _Conjunct = list[int]
 
 class Hedge(NamedTuple):
     span: Span
-    is_both_ways: bool = False
-    """Whether "or" joins the answer to its opposite. Any other "or" may only explain."""
+    is_clear: bool = False
+    """Whether "or" follows "maybe", or joins the answer to its opposite. Any other may only explain."""
 
 
 def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: bool) -> Hedge | None:
@@ -61,7 +62,10 @@ def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: 
                 return Hedge(_span(normal, one, other), either and not is_direction)
         if either and "or" not in own and _admits_guessing(words, left, right, own):
             is_reversed = _THE_REVERSE.search(" ".join(words[each] for each in right))
-            return Hedge(_span(normal, left[0], right[-1]), bool(is_reversed))
+            return Hedge(
+                _span(normal, left[0], right[-1]),
+                bool(is_reversed or _DOUBTS.intersection(words[: right[0]])),
+            )
         if one_answer and either and _offers_two(words, left, right, own, expected):
             return Hedge(_span(normal, left[0], right[-1]))
     content = [word for word in words if _is_content(word)]

@@ -54,6 +54,7 @@ def findings(model, text):
         (GAS, "The volume increases or decreases.", "contradicted"),
         (GAS, "The volume of the gas decreases or increases when it cools.", "contradicted"),
         (OWLS, "Either the owls hunt the voles or it is the other way round.", "contradicted"),
+        (OWLS, "maybe the owls hunt the voles or share burrows or warn them", "contradicted"),
         (GAS, "It increases, decreases or stays the same.", "contradicted"),
         (OWLS, "Voles are hunted by owls.", "stated"),
         (OWLS, "Voles hunt owls.", "contradicted"),
