@@ -1,7 +1,7 @@
 """Which language an item or a response is in, by py3langid (Lui and Baldwin, 2012).
 
-The identifier guesses on few words, so it is asked only about a text whose
-words are mostly not English. Names, formulas and the item's own terms count for nothing.
+The identifier guesses on few words, so it is asked only about a text whose words are mostly not English.
+Names, formulas and the item's own terms count for nothing.
 """
 
 import re

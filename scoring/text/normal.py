@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import compress, count, zip_longest
+from itertools import compress, pairwise, starmap, zip_longest
 from operator import add, attrgetter
 
 from msgspec import Struct
@@ -116,23 +116,18 @@ class Normaliser:
         """`tokens` spares the work of tokenizing a text again."""
         repairs: list[Repair] = []
         replacements: list[Repair] = []
-        tokens = tokenize(text) if tokens is None else tokens
-        words = [token.text for token in tokens]
-        if self._has_split_word(words):
-            tokens = self._join(text, tokens, repairs)
-            words = [token.text for token in tokens]
-        tokens = self._respell(text, tokens, words, repairs)
+        tokens = self._join(text, tokenize(text) if tokens is None else tokens, repairs)
+        tokens = self._respell(text, tokens, repairs)
         tokens = self._replacer.replace(text, tokens, replacements)
         repairs.sort(key=lambda repair: repair.span)
         return NormalText(text, mark_negation(text, tokens), tokens, repairs, replacements)
 
-    def _has_split_word(self, words: list[str]) -> bool:
-        lowered = " ".join(words).lower().split(" ")
-        are_known = map(self.speller.known.__contains__, map(add, lowered, lowered[1:]))
-        return any(self.speller.joins(words[at], words[at + 1]) for at in compress(count(), are_known))
-
     def _join(self, text: str, tokens: list[Token], repairs: list[Repair]) -> list[Token]:
-        joined, joins = tokens[:1], self.speller.joins
+        words, joins = [token.text for token in tokens], self.speller.joins
+        wholes = map(str.lower, map(add, words, words[1:]))
+        if not any(starmap(joins, compress(pairwise(words), map(self.speller.known.__contains__, wholes)))):
+            return tokens
+        joined = tokens[:1]
         for token, following in zip_longest(tokens[1:], tokens[2:]):
             last = joined[-1]
             if (
@@ -147,17 +142,12 @@ class Normaliser:
                 joined.append(token)
         return joined
 
-    def _respell(
-        self, text: str, tokens: list[Token], words: list[str], repairs: list[Repair]
-    ) -> list[Token]:
+    def _respell(self, text: str, tokens: list[Token], repairs: list[Repair]) -> list[Token]:
         known, labelled = self.speller.known, self.speller.labelled
         respelt: list[Token] = []
         dotted = {match.start() for match in _DOTTED.finditer(text)}
-        doubtful = set(words) if dotted else set(words).difference(known).union(["a"] if labelled else [])
-        done = 0
-        for at in compress(count(), map(doubtful.__contains__, words)):
-            respelt += tokens[done:at]
-            token, word, done = tokens[at], words[at], at + 1
+        for token in tokens:
+            word = token.text
             if word == "a" and respelt and respelt[-1].text in labelled:
                 respelt.append(Token("A", token.start, token.end, "label"))
             elif token.start in dotted and word in self.speller.terms and len(word) > 1:
@@ -168,7 +158,7 @@ class Normaliser:
                 respelt += _changed(
                     text, [Token(part, token.start, token.end, kind_of(part)) for part in meant], repairs
                 )
-        return respelt + tokens[done:]
+        return respelt
 
 
 def mark_negation(text: str, tokens: list[Token]) -> list[str]:

@@ -76,7 +76,7 @@ def tokenize(text: str) -> list[Token]:
     at = 0
     for chunk in text.split(" "):
         for word, start, end, kind in _pieces(chunk):
-            if word == "a" and end - start == 1:
+            if end - start == 1 and word == "a":
                 articles.append(len(tokens))
             elif kind == "stop" and (not tokens or tokens[-1].kind == "stop"):
                 continue

@@ -96,7 +96,7 @@ class _JointTraining:
         return trained
 
     def _fit(self, fold: int | None, progress: Progress) -> None:
-        """Every learned step, on the responses outside a fold. Then the predictions for that fold."""
+        """Every step that sees scores, on the responses outside a fold. Then that fold's predictions."""
         datasets = [dataset for dataset in self._datasets if fold is None or len(dataset.human)]
         reading = in_parts(within(progress, 0, _READING_SHARE), [1] * len(datasets))
         sets = {}
