@@ -3,15 +3,11 @@
 import os
 import threading
 import uuid
-from collections.abc import Callable, Sequence
-from functools import cache, partial
-from io import BytesIO
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import numpy as np
 from cachetools import cached
-from numpy.typing import ArrayLike, NDArray
 from platformdirs import user_cache_path
 
 T = TypeVar("T")
@@ -43,17 +39,3 @@ def built_once(folder: str, name: str, build: Callable[[], bytes]) -> Path:
             finally:
                 draft.unlink(missing_ok=True)
     return path
-
-
-def mapped_tables(
-    folder: str, names: Sequence[str], build: Callable[[], Sequence[ArrayLike]]
-) -> list[NDArray[Any]]:
-    """Arrays that are slow to build. They are mapped from their files, so processes share their memory."""
-    built = cache(build)
-
-    def saved(at: int) -> bytes:
-        np.save(file := BytesIO(), built()[at])
-        return file.getvalue()
-
-    paths = (built_once(folder, f"{name}.npy", partial(saved, at)) for at, name in enumerate(names))
-    return [np.asarray(np.load(path, mmap_mode="r")) for path in paths]

@@ -9,7 +9,8 @@ from collections.abc import Collection
 from functools import cache
 from typing import Any
 
-from scoring.cache import loaded_once, mapped_tables
+from scoring.arrays import mapped_tables
+from scoring.cache import loaded_once
 from scoring.screening.likelihood import FOREIGN
 from scoring.text.lexicon import frequencies
 from scoring.text.stopwords import STOP_WORDS

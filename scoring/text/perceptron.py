@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scoring.cache import loaded_once, mapped_tables
+from scoring.arrays import mapped_tables
+from scoring.cache import loaded_once
 from scoring.text.packaged import packaged_file
 
 # The pickle is part of a pinned dependency, and as trusted as its code.
