@@ -17,6 +17,7 @@ from authoring.services.deletion import delete_student
 from authoring.services.demo import load_demo_quiz
 from authoring.services.exports.results import Results
 from authoring.services.values import edit_values
+from scoring.meaning import Finding
 from tests.app.grading.conftest import ANSWERS, BOTH
 from tests.app.grading.turns import HTMX, give, responses, scores, send, turn, undo
 from tests.quizzes import hand_in, make_class, make_quiz
@@ -142,7 +143,11 @@ def test_a_mark_on_a_graded_response_corrects_the_export_and_keeps_the_score(tea
     assert Results().of([pk])[pk].ideas.startswith("The sun heats")
 
 
-def test_the_doubts_come_nearest_one_half_first_and_each_is_asked_once(client_as, project, users):
+def test_the_doubts_come_nearest_one_half_first_and_each_is_asked_once(
+    client_as, project, users, monkeypatch
+):
+    # However the judge is tuned, several findings are in doubt.
+    monkeypatch.setattr(Finding, "is_unsure", property(lambda each: 0.05 < each.probability < 0.95))
     question = load_demo_quiz(project).questions.all()[1]
     teacher, distances = client_as("teacher"), []
     page = turn(teacher, question, doubts="on")

@@ -46,8 +46,10 @@ def agree(client, project, **typed):
 def endpoint(fake, site_admin, project, client_as, monkeypatch):
     """Set up and agreed to. Every score is in doubt, however the local judge is tuned."""
     from scoring import training
+    from scoring.meaning.language_model import rung
     from scoring.training import consulting, trial
 
+    monkeypatch.setattr(rung, "_SURE", 1)
     for module in (training, trial):
         monkeypatch.setattr(module, "ASK_BELOW", 1)
     for kind in (consulting.Doubts, training.ConsultedModel):
