@@ -51,16 +51,15 @@ class GaussianProcess:
     ) -> None:
         self._design, self._prior, self._signal, self.noise = design, prior, signal, noise
         count, landmarks = kernel.shape
-        identity = np.eye(landmarks, dtype=np.float32)
         self._basis: Floats | None = None
         if count > landmarks:
-            among_landmarks = kernel[:landmarks] + _NYSTROM_JITTER * identity
-            self._root = cholesky(among_landmarks, lower=True, check_finite=False)
+            among_landmarks = _plus_diagonal(kernel[:landmarks], _NYSTROM_JITTER)
+            self._root = cholesky(among_landmarks, lower=True, overwrite_a=True, check_finite=False)
             self._basis = solve_triangular(
                 self._root, kernel.T, lower=True, overwrite_b=True, check_finite=False
             )
             kernel = self._basis @ self._basis.T
-        self._factor = cho_factor(kernel + noise / signal * identity, overwrite_a=True, check_finite=False)
+        self._factor = cho_factor(_plus_diagonal(kernel, noise / signal), overwrite_a=True, check_finite=False)
         self._solved_design = self._solve(design)
         gram = design.T @ self._solved_design
         self._gram = (gram + gram.T) / 2
@@ -85,3 +84,10 @@ class GaussianProcess:
             explained = self._basis.T @ cho_solve(self._factor, self._basis @ values, check_finite=False)
             solved = (values - explained) / self.noise
         return solved.astype(np.float64)
+
+
+def _plus_diagonal(matrix: Floats, amount: float) -> Floats:
+    """A copy in Fortran's order, which LAPACK can factorise in place."""
+    total = matrix.copy(order="F")
+    total[np.diag_indices_from(total)] += amount
+    return total

@@ -63,10 +63,11 @@ class Landmarks(Struct, frozen=True, kw_only=True, dict=True):
         places, common, rare = self._by_term
         values = weights[terms.indices].astype(np.float32)
         weighted = sparse.csr_array((values, terms.indices, terms.indptr), terms.shape)
-        products: Floats = weighted[:, places] @ common + (weighted @ rare).toarray()
+        products: Floats = (weighted @ rare).toarray()
+        products += weighted[:, places] @ common
         return products
 
-    @cached_property
+    @property
     def _terms(self) -> sparse.csr_array:
         ones = np.ones(self.columns.size, np.float32)
         return sparse.csr_array(

@@ -121,7 +121,11 @@ class KernelRegression(Estimator, frozen=True):
         priors = weight_priors(training_sets, [(each.rubric_features, each.design) for each in trainers])
         for data, prior in zip(training_sets, priors, strict=True):
             trainer = trainers.pop(0)  # It grows large once fitted, so it is let go.
-            yield trainer.with_convnets(trainer.fit(data, prior), data)
+            predictor = trainer.fit(data, prior)
+            if data.fold is None and predictor.landmarks:
+                # It waits for all the folds, so it goes without the matrices that its landmarks have cached.
+                predictor = replace(predictor, landmarks=replace(predictor.landmarks))
+            yield trainer.with_convnets(predictor, data)
 
 
 class KernelTrainer:
@@ -186,7 +190,7 @@ class _Regressions:
     ) -> None:
         self._data, self._prior, self._design = data, prior, design
         self._vectorizer, self._text = vectorizer, text
-        self._scored = text[data.scored]
+        self._scored = text[data.scored] if len(data.scored) < len(text) else text
         self._variances = text.variances()
         self.landmarks = Landmarks.of(self._scored[:MAX_LANDMARKS])
 

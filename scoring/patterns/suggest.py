@@ -1,6 +1,6 @@
 """Suggesting an item's scheme from its rubric and responses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -41,11 +41,19 @@ def item_speller(item: Item, responses: Iterable[list[Token]]) -> Speller:
 class Suggester:
     """Suggests once, and then applies any edits quickly."""
 
-    def __init__(self, item: Item, responses: Iterable[Response] = (), *, mined: bool = False) -> None:
+    def __init__(
+        self,
+        item: Item,
+        responses: Iterable[Response] = (),
+        *,
+        mined: bool = False,
+        tokens: Sequence[list[Token]] = (),
+    ) -> None:
+        """The responses' `tokens` spare the time and memory of tokenizing them again."""
         responses = list(responses)
         self.item = item
         texts = [response.text[:MAX_RESPONSE_CHARACTERS] for response in responses]
-        tokens = [tokenize(text) for text in texts]
+        tokens = tokens or [tokenize(text) for text in texts]
         speller = item_speller(item, tokens)
         normaliser = Normaliser(speller)
         corpus = Corpus(list(map(normaliser.normalise, texts, tokens)))

@@ -70,7 +70,8 @@ class ShortAnswerDataset(Dataset):
             self._shared_codebook(progress)
         rows = np.flatnonzero(self.folds != fold)
         responses = [replace(self.responses[row], text=self.screened[row].kept) for row in rows]
-        suggester = Suggester(self.item, responses, mined=self._recipe.mines_patterns)
+        tokens = [self.screened[row].tokens for row in rows]
+        suggester = Suggester(self.item, responses, mined=self._recipe.mines_patterns, tokens=tokens)
         scheme = suggester.scheme(self._edits)
         # A mark on a held-out response would flatter its score.
         left_out = {digest(self.texts[row]) for row in np.flatnonzero(self.folds == fold) if scheme.marks}
