@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -22,6 +21,7 @@ from scoring.errors import InputError
 from scoring.pretrained import deberta
 from scoring.pretrained.encoder import cores, encodable, onnx_session
 from scoring.pretrained.hub import fetch, file_digest
+from scoring.pretrained.unigram import UnigramTokenizer
 from scoring.pretrained.vectors import Encoding, VectorCache
 
 HUB_NAME = "cross-encoder/nli-deberta-v3-xsmall"
@@ -69,7 +69,7 @@ class InferenceModel:
             self._session = onnx_session(
                 built_once("paraphrase", name, lambda: deberta.convert(self._weights))
             )
-            self._tokenizer = _tokenizer(folder)
+            self._tokenizer = _tokenizer(folder / TOKENIZER)
         except Exception as error:  # Each of the libraries raises plain Exception.
             raise InferenceUnavailable(
                 f"The inference model could not be loaded ({type(error).__name__}). "
@@ -106,13 +106,14 @@ class InferenceModel:
         return np.array([done["\0".join(pair)].vector for pair in pairs], np.float64).reshape(-1, 2)
 
     def _read_pair(self, pair: tuple[str, str]) -> NDArray[np.float32]:
-        pieces = [self._tokenizer.encode(encodable(pair[0]), encodable(pair[1])).ids]
+        pieces = [self._tokenizer.pair(encodable(pair[0]), encodable(pair[1]), _MAX_PIECES)]
         logits = self._session.run(None, deberta.inputs(self._weights, pieces))[0][0]
         rest = [np.logaddexp.reduce(np.delete(logits, label)) for label in (_ENTAILS, _CONTRADICTS)]
         return np.array(logits[[_ENTAILS, _CONTRADICTS]] - rest, np.float32)
 
     def _run(self, source: str, response: str) -> tuple[Floats, Floats]:
-        pieces = [self._tokenizer.encode(*pair).ids for pair in ((source, response), (response, source))]
+        pairs = (source, response), (response, source)
+        pieces = [self._tokenizer.pair(*pair, _MAX_PIECES) for pair in pairs]
         logits, summaries = self._session.run(None, deberta.inputs(self._weights, pieces))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True), summaries
@@ -137,15 +138,5 @@ def inference_folder() -> Path:
         raise InferenceUnavailable(f"The inference model {error} {advice}") from error
 
 
-@cache
-def _tokenizer(folder: Path) -> Any:
-    """It takes over 100 MB, so the model shares it with its tuned forms."""
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MAX_PIECES)
-    return tokenizer
-
-
+_tokenizer = cache(UnigramTokenizer)  # The model shares it with its tuned forms.
 _loaded = cache(InferenceModel)
