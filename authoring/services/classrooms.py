@@ -54,6 +54,8 @@ class _Sources(NamedTuple):
 
 _full: LRUCache[_Sources, tuple["Future[Classroom]", int]] = LRUCache(_KEPT_CHARACTERS, itemgetter(1))
 _lock = threading.Lock()
+_quick: LRUCache[_Sources, tuple["Classroom", int]] = LRUCache(_KEPT_CHARACTERS, itemgetter(1))
+_quick_lock = threading.Lock()
 # Two pages that open the same class at once would each read it.
 _opening = [threading.Lock() for _ in range(16)]
 _readers = threading.Semaphore(2)
@@ -192,10 +194,13 @@ def _room(sources: _Sources) -> int:
 def _full_reading(sources: _Sources) -> "Classroom":
     try:
         with _readers:
-            return _read(sources, entailment=True)
+            classroom = _read(sources, entailment=True)
     except Exception:
         logger.exception("Grading goes on with the quick reading.")
         raise
+    with _quick_lock:
+        _quick.pop(sources, None)  # No page shows it again.
+    return classroom
 
 
 def _quick_reading(item: Item, sources: _Sources) -> "Classroom":
@@ -203,7 +208,7 @@ def _quick_reading(item: Item, sources: _Sources) -> "Classroom":
         return _kept_quick_reading(sources)[0]
 
 
-@cached(LRUCache(_KEPT_CHARACTERS, itemgetter(1)), lock=threading.Lock())
+@cached(_quick, key=lambda sources: sources, lock=_quick_lock)
 def _kept_quick_reading(sources: _Sources) -> tuple["Classroom", int]:
     return _read(sources, entailment=False), _room(sources)
 

@@ -41,7 +41,7 @@ def nothing_loaded():
     """Which files a worker has run before this one differs from run to run, so none leaves it a model."""
     student_models._ready.clear()
     classrooms._full.clear()
-    classrooms._kept_quick_reading.cache_clear()
+    classrooms._quick.clear()
     workbenches._encoder.cache_clear()
 
 

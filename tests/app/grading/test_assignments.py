@@ -177,6 +177,7 @@ def test_grading_opens_on_the_quick_reading_and_is_told_of_the_full_one(teacher,
     assert "HX-Trigger" not in turn(teacher, question, "grade_ready")
     [(work, future)] = started
     future.set_exception(MemoryError()) if fails else future.set_result(work())
+    assert classrooms._quick.keys().isdisjoint(classrooms._full) != fails
     assert "findings" in turn(teacher, question, "grade_ready")["HX-Trigger"]
     page = turn(teacher, question)
     assert "group" in page.context
