@@ -59,7 +59,9 @@ class GaussianProcess:
                 self._root, kernel.T, lower=True, overwrite_b=True, check_finite=False
             )
             kernel = self._basis @ self._basis.T
-        self._factor = cho_factor(_plus_diagonal(kernel, noise / signal), overwrite_a=True, check_finite=False)
+        self._factor = cho_factor(
+            _plus_diagonal(kernel, noise / signal), overwrite_a=True, check_finite=False
+        )
         self._solved_design = self._solve(design)
         gram = design.T @ self._solved_design
         self._gram = (gram + gram.T) / 2

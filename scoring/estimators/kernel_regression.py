@@ -120,12 +120,11 @@ class KernelRegression(Estimator, frozen=True):
         trainers = [KernelTrainer(data.batch) for data in training_sets]
         priors = weight_priors(training_sets, [(each.rubric_features, each.design) for each in trainers])
         for data, prior in zip(training_sets, priors, strict=True):
-            trainer = trainers.pop(0)  # It grows large once fitted, so it is let go.
-            predictor = trainer.fit(data, prior)
-            if data.fold is None and predictor.landmarks:
-                # It waits for all the folds, so it goes without the matrices that its landmarks have cached.
+            # A fitted trainer is large, and so is what landmarks cache. Both are let go before the networks.
+            predictor = trainers.pop(0).fit(data, prior)
+            if predictor.landmarks:
                 predictor = replace(predictor, landmarks=replace(predictor.landmarks))
-            yield trainer.with_convnets(predictor, data)
+            yield _with_convnets(predictor, data)
 
 
 class KernelTrainer:
@@ -154,21 +153,6 @@ class KernelTrainer:
             regressions=(ordinal, fit.least_squares(ordinal, dual)),
             vectorizer=vectorizer,
             landmarks=fit.landmarks,
-        )
-
-    def with_convnets(self, predictor: KernelPredictor, data: TrainingSet) -> KernelPredictor:
-        weight = _by_scores(_CONVNET_WEIGHT, data)
-        if not weight or not (codebook := self._vectorize()[0].codebook):
-            return predictor
-        encodings = [self._batch.encodings[row] for row in data.scored[:MAX_SCORES]]
-        targets = data.ordinal_targets[:MAX_SCORES]
-        # To save time a fold fits one, so held-out correlations understate the model by about .002.
-        seeds = SEEDS if data.fold is None else 1
-        return replace(
-            predictor,
-            convnet=ConvNet.fit(_network_inputs(codebook, encodings), targets),
-            middle_convnets=ConvNetEnsemble.fit([each.middle for each in encodings], targets, seeds),
-            convnet_weight=weight,
         )
 
     def _vectorize(self) -> tuple[TextVectorizer, TextFeatures]:
@@ -239,6 +223,22 @@ class _Regressions:
         signal *= count**2 / (count**2 + _HALF_SIGNAL_AT**2)
         design = self._design[self._data.scored]
         return GaussianProcess(kernel, design, self._prior, signal=signal, noise=noise), norms
+
+
+def _with_convnets(predictor: KernelPredictor, data: TrainingSet) -> KernelPredictor:
+    weight = _by_scores(_CONVNET_WEIGHT, data)
+    if not weight or not (predictor.vectorizer and (codebook := predictor.vectorizer.codebook)):
+        return predictor
+    encodings = [data.batch.encodings[row] for row in data.scored[:MAX_SCORES]]
+    targets = data.ordinal_targets[:MAX_SCORES]
+    # To save time a fold fits one, so held-out correlations understate the model by about .002.
+    seeds = SEEDS if data.fold is None else 1
+    return replace(
+        predictor,
+        convnet=ConvNet.fit(_network_inputs(codebook, encodings), targets),
+        middle_convnets=ConvNetEnsemble.fit([each.middle for each in encodings], targets, seeds),
+        convnet_weight=weight,
+    )
 
 
 # Training keeps each encoding for all its folds, which share a codebook.
