@@ -22,7 +22,8 @@ from authoring.jobs.claim import Claim
 from authoring.jobs.running import run_job
 from authoring.models import Job
 from authoring.models.jobs import Queue, is_due
-from authoring.server.heap import give_back_memory, share_one_heap
+from authoring.server.heap import give_back_memory, keep_heap_compact
+from authoring.server.imports import keep_nltk_small
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +46,8 @@ class Worker:
         self._last_worked = math.inf
 
     def run(self, *, supervised: bool) -> None:
-        share_one_heap()
+        keep_heap_compact()
+        keep_nltk_small()
         if list(self.queues) == [Queue.LONG] and hasattr(os, "nice"):
             os.nice(5)  # On one machine, pages come before training.
         for stop in (signal.SIGINT, signal.SIGTERM):

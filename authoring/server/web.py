@@ -14,6 +14,7 @@ from django.db import connection
 from django.urls import reverse
 
 from authoring.server.heap import with_a_tidy_heap
+from authoring.server.imports import keep_nltk_small
 from authoring.services.answering import hand_in_overdue
 from authoring.services.invitations import invite_first_admin
 from authoring.storage.snapshots import expire_automatic_backups
@@ -42,6 +43,7 @@ class Server:
 
     def serve(self) -> None:
         """Answer requests until Ctrl-C or SIGTERM."""
+        keep_nltk_small()
         server = waitress.create_server(
             with_a_tidy_heap(get_wsgi_application()),
             sockets=[self._socket],

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+from authoring.server.heap import tidying_up
+
 Result = TypeVar("Result")
 
 
@@ -12,6 +14,7 @@ def in_thread(work: Callable[[], Result]) -> Future[Result]:
     """Run work in a daemon thread, since a pool's threads would hold up the server's exit."""
     future: Future[Result] = Future()
 
+    @tidying_up()
     def run() -> None:
         try:
             future.set_result(work())

@@ -6,11 +6,12 @@ import pytest
 
 from authoring.server import heap
 
-# A request in a thread of its own frees 100 MB, which a small block that it keeps pins in the heap.
+# Work in a thread of its own frees 100 MB, which a small block that it keeps pins in the heap.
 SERVER = """
 import sys, threading, psutil
 from django.conf import settings
 from authoring.server import heap
+from authoring.services.background import in_thread
 
 settings.configure()
 heap._LONG_SECONDS = float(sys.argv[1])
@@ -22,17 +23,22 @@ def upload(environment, start_response):
     return [b"page"]
 
 before = psutil.Process().memory_info().rss
-thread = threading.Thread(target=heap.with_a_tidy_heap(upload), args=({}, None))
-thread.start()
-thread.join()
+if sys.argv[2] == "request":
+    threading.Thread(target=heap.with_a_tidy_heap(upload), args=({}, None)).start()
+else:
+    heap.keep_heap_compact()
+    in_thread(lambda: upload({}, None))
+for thread in threading.enumerate()[1:]:
+    thread.join()
 print((psutil.Process().memory_info().rss - before) / 1e6)
 """
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc's heap is tidied.")
-def test_the_memory_of_a_long_request_goes_back_to_the_system_and_a_quick_one_is_not_held_up():
+@pytest.mark.parametrize("work", ["request", "background"])
+def test_the_memory_of_long_work_goes_back_to_the_system_and_quick_work_is_not_held_up(work):
     long, quick = (
-        float(subprocess.check_output([sys.executable, "-c", SERVER, limit])) for limit in ("0", "60")
+        float(subprocess.check_output([sys.executable, "-c", SERVER, limit, work])) for limit in ("0", "60")
     )
     assert long < 20
     assert quick > 80
