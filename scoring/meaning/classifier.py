@@ -11,7 +11,7 @@ import numpy as np
 from scoring.arrays import Booleans, Floats, sigmoid
 from scoring.meaning.checks import Checks, Fault
 from scoring.meaning.evidence import EvidenceTable
-from scoring.meaning.mention import authored, entailment_correction, judged_by_mention, mention_log_odds
+from scoring.meaning.mention import authored, judged_by_mention, mention_log_odds, terseness, with_entailment
 from scoring.meaning.table import FindingsTable
 from scoring.meaning.weights import JudgeWeights, logits
 from scoring.patterns.marking import ideas_needed
@@ -108,7 +108,7 @@ class IdeaClassifier:
             stated, absent = log_odds.clip(_PATTERN_MARGIN), log_odds.clip(None, -_PATTERN_MARGIN)
             absent += _RARE_MISCONCEPTION_LOGIT * self._misconceptions
             return evidence, np.where(found & ~table.denied, stated, absent)
-        by_mention = mention_log_odds(evidence) + DENIAL_LOGIT * table.denied
+        by_mention = mention_log_odds(table.readings.scheme, evidence) + DENIAL_LOGIT * table.denied
         log_odds = np.where(self._by_mention, by_mention, logits(self._weights.similarity, columns))
         if self._entails and (written := wanted & self._authored).any():
             try:
@@ -121,11 +121,15 @@ class IdeaClassifier:
         self, table: FindingsTable, evidence: EvidenceTable, by_similarity: Floats, wanted: Booleans
     ) -> Floats:
         model, columns = load_inference_model(self._weights.adapters), evidence.columns
+        scheme = table.readings.scheme
         competing = np.where(wanted & ~self._misconceptions, by_similarity, -np.inf)
         rank = np.argsort(np.argsort(-competing, kind="stable"))
         is_candidate = (rank < self._needed + _SPARE_IDEAS) | self._misconceptions
         is_named = self._among_terms & table.readings.found & ~table.denied
-        table.inferred = wanted & is_candidate & ~is_named & (by_similarity > _MIN_ASKED_LOGIT)
+        is_likely = by_similarity > _MIN_ASKED_LOGIT
+        as_a_claim = logits(self._weights.similarity, columns)
+        is_likely |= (terseness(scheme, evidence) > 0) & (as_a_claim > _MIN_ASKED_LOGIT)
+        table.inferred = wanted & is_candidate & ~is_named & is_likely
         contradiction = evidence.add_entailment(model, table.inferred, remember=self._remember)
         is_sure = columns["entails"] >= _SURE_ENTAILMENT
         evidence.withdraw("guess", is_sure & (evidence.word_counts > _MAX_GUESS_WORDS))
@@ -138,7 +142,8 @@ class IdeaClassifier:
         is_unnamed = columns["unnamed term"] > 0
         is_unnamed &= ~is_sure | evidence.has_lookalike(is_unnamed & is_sure)
         log_odds = np.where(is_unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)
-        mentions = by_similarity + self._authored * entailment_correction(table.readings.scheme, evidence)
+        corrected = with_entailment(scheme, evidence, by_similarity, log_odds)
+        mentions = np.where(self._authored, corrected, by_similarity)
         return np.select([is_named, self._by_mention], [_NAMED_TERM_LOGIT, mentions], log_odds)
 
 

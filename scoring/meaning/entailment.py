@@ -1,9 +1,13 @@
 """The judge's fourth rung: what the inference model is asked about a response and an idea."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 
+from scoring.arrays import Floats
 from scoring.meaning.clauses import Clauses
+from scoring.pretrained.inference import InferenceModel
 
 _CONTEXT_WORDS = 25
 _WHOLE_RESPONSE_WORDS, _PASSAGE_WORDS = 40, 50
@@ -11,6 +15,21 @@ _NEXT_SENTENCE = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n+")
 _ENDS_SENTENCE = re.compile(r"[.!?;\n]\s*$")
 # "Explain." after a question is not what a fragment answers.
 _INSTRUCTION_WORDS = 6
+_GIVEN_AWAY_LOGIT = -1  # of entailment by the question alone
+
+
+def ask(model: InferenceModel, question: str, pairs: Sequence[tuple[str, str]], *, remember: bool) -> Floats:
+    """For each passage and idea, the log odds of entailment and of contradiction.
+
+    A question that half states an idea is left out, since any response would entail the idea with it.
+    """
+    ideas = list(dict.fromkeys(idea for _, idea in pairs))
+    alone = model.log_odds([(_ending(question), idea) for idea in ideas], remember=remember)[:, 0]
+    given_away = set(compress(ideas, alone > _GIVEN_AWAY_LOGIT))
+    premised = [
+        (text if idea in given_away else after_question(question, text), idea) for text, idea in pairs
+    ]
+    return model.log_odds(premised, remember=remember)
 
 
 def after_question(question: str, passage: str) -> str:

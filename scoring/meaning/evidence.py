@@ -92,7 +92,7 @@ class EvidenceTable:
         """Choose each idea's wording that is nearest each response, and set it against the rejected ones."""
         reader, responses = self._readings.reader, np.array([each.vector for each in encodings], float)
         for at, idea in enumerate(self._ideas):
-            texts = [idea.text, *idea.accepted, *wording_texts(idea)[1 + len(idea.accepted) :]]
+            texts = wording_texts(idea)
             if len(texts) > 1 or idea.rejected:
                 as_read = [reader.normalise(text).as_read() for text in (*texts, *idea.rejected)]
                 cosines = responses @ _vectors(encoder, tuple(as_read)).T
@@ -140,9 +140,9 @@ class EvidenceTable:
             passage = self._restate(at, entailment.passage(text, clauses, row, self.nearest[row, at]))
             for wording in dict.fromkeys((self._ideas[at].text, self._wordings[row, at])):
                 places.append((row, at))
-                pairs.append((entailment.after_question(self._question, passage), as_read(wording)))
+                pairs.append((passage, as_read(wording)))
         log_odds = np.broadcast_to(_NOT_ASKED, (*wanted.shape, 2)).copy()
-        answers = model.log_odds(pairs, remember=remember)
+        answers = entailment.ask(model, self._question, pairs, remember=remember)
         # Of the idea's own text and its nearest wording, the one that fares better is written last.
         for index in np.argsort(answers[:, 0] - answers[:, 1], kind="stable"):
             log_odds[places[index]] = answers[index]

@@ -29,6 +29,7 @@ from scoring.patterns.reading import Reader, Readings
 from scoring.patterns.scheme import Graph, Idea
 from scoring.pretrained.encoder import Encoder
 from scoring.pretrained.vectors import Encoding, unit_rows
+from scoring.rubrics.vocabulary import content_stems
 from scoring.text.lexicon import lemma
 from scoring.text.stopwords import LIGHT_WORDS
 
@@ -125,7 +126,7 @@ def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _Encode
         normalised: Floats = table / np.maximum(table.sum(axis=0), 1e-9)
         return normalised
 
-    idea_starts = np.cumsum([0, *(len(idea.graphs) for idea in ideas[:-1])])
+    idea_starts = np.cumsum([0, *(len(wording_texts(idea)) for idea in ideas[:-1])])
     return _EncodedIdeas(
         texts=(asked, tuple(tuple(text for own, text in wordings if own is idea) for idea in ideas)),
         idea_starts=idea_starts.tolist(),
@@ -209,7 +210,11 @@ def _by_encoder(best: Floats, vectors: Floats, ideas: _EncodedIdeas) -> Floats:
 
 
 def wording_texts(idea: Idea) -> list[str]:
-    return [idea.text, *map(_graph_text, idea.wordings)]
+    """As they were written. A wording that a merge brought in has only its graph."""
+    accepted = [set(content_stems(text)) for text in idea.accepted]
+    drawn = map(_graph_text, idea.wordings)
+    merged = (text for text in drawn if not any(stems.issuperset(content_stems(text)) for stems in accepted))
+    return [idea.text, *idea.accepted, *merged]
 
 
 def _graph_text(graph: Graph) -> str:

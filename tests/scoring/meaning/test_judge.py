@@ -300,3 +300,43 @@ def test_an_open_ended_list_is_judged_more_kindly(last_line, is_open):
     )
     assert scoring.suggest(replace(closed, rubric=points + last_line)).open_ended == is_open
     assert after > before or not is_open
+
+
+GATE = Item(
+    id="gate",
+    scale=Scale(0, 3),
+    prompt="Give three ways to keep a gate from rusting.",
+    rubric="Any three from:\n- Paint the gate.\n- Oil the hinges.\n- Keep it dry.\n- Coat it with zinc.",
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("dont let it get wet", 1),
+        ("grease the hinges, keep the rain off it", 2),
+        ("paint, oil on the hinges, a zinc layer", 3),
+        ("keep it wet and scrape off the paint", 0),
+        ("stop it from rusting", 0),
+    ],
+)
+def test_terse_points_of_a_list_are_credited_in_other_words(text, score):
+    assert model_of(GATE).score("gate", [text])[0].score == score
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("spring, summer, autumn, winter", "absent"),
+        ("then the fish start to swim", "absent"),
+        ("It evaporates from the sea.", "stated"),
+    ],
+)
+def test_what_the_question_says_is_not_credited_to_the_response(text, verdict):
+    item = Item(
+        id="cycle",
+        scale=Scale(0, 2),
+        prompt="Starting with water evaporating from the sea, describe the water cycle.",
+        rubric="- Water evaporates from the ocean.\n- Vapour condenses into clouds.",
+    )
+    assert findings(model_of(item), text)[0].verdict == verdict
