@@ -21,6 +21,7 @@ OPPOSITE_DIRECTIONS = ({"to", "from"}, {"into", "out"}, {"on", "off"}, {"over", 
 _DOUBTS = frozenset({"maybe", "perhaps", "possibly"})
 _ADMISSIONS = _DOUBTS | {"either"}
 _GUESSING = _ADMISSIONS | {"probably", "could", "might"}
+_SECOND_THOUGHT = re.compile(r"\b(?:could|might|may)(?P<also> also)?(?P<be> be)?(?: the| an?)?$")
 _CONJUNCTIONS = frozenset({"or", "and"})
 _EITHER = re.compile(r"/|\bor\b")
 _THE_REVERSE = re.compile(r"\b(?:other way|opposite|reverse|vice versa)\b")
@@ -34,7 +35,7 @@ _Conjunct = list[int]
 class Hedge(NamedTuple):
     span: Span
     is_clear: bool = False
-    """Whether "or" follows "maybe", or joins the answer to its opposite. Any other may only explain."""
+    """Whether it admits to guessing, or joins the answer to its opposite. Any other "or" may only explain."""
 
 
 def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: bool) -> Hedge | None:
@@ -68,6 +69,8 @@ def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: 
             )
         if one_answer and either and _offers_two(words, left, right, own, expected):
             return Hedge(_span(normal, left[0], right[-1]))
+    if found := _second_guess(normal, own, expected, one_answer=one_answer):
+        return found
     content = [word for word in words if _is_content(word)]
     is_bare_list = all(_is_content(w) or w in _CONJUNCTIONS | {"the", "a", "an"} for w in words)
     if (
@@ -78,6 +81,28 @@ def hedge(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: 
     ):
         return Hedge(_span(normal, 0, len(words) - 1))
     return None
+
+
+def _second_guess(normal: NormalText, own: Set[str], expected: Set[str], *, one_answer: bool) -> Hedge | None:
+    """A last word that "could" stand in the answer's place: its opposite, or a second noun."""
+    said = [(at, token.text) for at, token in enumerate(normal.tokens) if token.text != STOP]
+    words = [word for _, word in said]
+    offer = _SECOND_THOUGHT.search(" ".join(words[:-1]))
+    if not offer or not NEGATORS.isdisjoint(words):
+        return None
+    earlier, (last, other) = offer.string[: offer.start()].split(), said[-1]
+    given = [at for at, word in enumerate(earlier) if root(word) in own]
+    if not given or any(map(_is_content, earlier[given[-1] + 1 :])):
+        return None
+    first, answer = said[given[-1]]
+    is_second = one_answer and offer["be"] and (offer["also"] or not _GUESSING.isdisjoint(earlier))
+    is_other_noun = _hypernyms(other) and root(other) not in {
+        *expected,
+        *kin(answer).alike,
+        *kin(answer).broader,
+    }
+    is_guess = _is_opposite(answer, other, expected) or (is_second and is_other_noun)
+    return Hedge(_span(normal, first, last), is_clear=True) if is_guess else None
 
 
 def _conjuncts(normal: NormalText) -> list[_Conjunct]:
