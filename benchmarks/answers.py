@@ -20,6 +20,7 @@ MEANING = frozenset({
     "terse or reworded right answer", "padding", "reworded", "terse", "opposite", "swapped roles", "vague",
     "wrong answer", "repeats the question", "one wrong part", "word list", "contradicts itself",
     "typos", "partly right", "extra detail", "converse", "yes or no", "reversed cause",
+    "any three of a list",
 })  # fmt: skip
 
 
