@@ -3,6 +3,7 @@
 import threading
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import Literal, get_args
 
 from cachetools import LRUCache, cached
@@ -73,7 +74,7 @@ class Checks:
 
     def faults(self, idea: Idea, wording: str, response: NormalText) -> list[FoundFault]:
         """`wording` is the idea's text or accepted answer that the response comes nearest."""
-        source, said = self._content(wording), self._content(response.typed)  # parsed once for all the ideas
+        source, said = self._content(wording), _response_content(response)
         passage = said.passage
         found = [
             FoundFault(fault, tuple(sorted({passage.spans[at] for at in conflict.response})))
@@ -142,6 +143,12 @@ class Checks:
         texts = (idea.text, *idea.accepted)
         written = {token.text for text in texts for token in self._reader.normalise(text).tokens}
         return {root(word) for word in (forms | written) - (STOP_WORDS - _DIRECTIONS)}
+
+
+@cached(LRUCache(16), key=attrgetter("typed", "text"), lock=threading.Lock())
+def _response_content(response: NormalText) -> Content:
+    """Parsed once for all the ideas."""
+    return Content(Passage(response))
 
 
 def _as_read(*contents: Content) -> tuple[str, ...]:

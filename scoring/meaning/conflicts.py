@@ -1,7 +1,7 @@
 """Changes of meaning that leave most words in place, to which vectors are blind."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from scoring.meaning.kinship import kin
 from scoring.meaning.negation import Denial, denials
 from scoring.meaning.passage import Passage
 from scoring.meaning.quantities import changed_numbers
+from scoring.meaning.roles import Role
 
 _NEAR = 0.55
 _SWAP_REACH = 25
@@ -90,7 +91,10 @@ def _swaps(alignment: Alignment, likeness: float) -> Iterator[Conflict]:
     if len(set(things.values())) < 2:
         return
     verbs = {at: source.roots[other] for at, other in alignment.counterparts(likeness).items()}
-    before, after = _parts(source, own, own), _parts(response, things, verbs)
+    before = _parts(source, source.roles, own, own)
+    # Parsing is slow, and a thing can only take a role that another had.
+    had_role = any(source.roots[role.word] in things.values() for role in source.roles)
+    after = _parts(response, response.roles if had_role else (), things, verbs)
     moves: dict[tuple[_Part, _Part], tuple[int, int]] = {}
     for thing in sorted(before.keys() & after.keys()):
         for lost in sorted(before[thing].keys() - after[thing].keys()):
@@ -108,12 +112,12 @@ def _swaps(alignment: Alignment, likeness: float) -> Iterator[Conflict]:
 
 
 def _parts(
-    passage: Passage, things: Mapping[int, str], verbs: Mapping[int, str]
+    passage: Passage, roles: Iterable[Role], things: Mapping[int, str], verbs: Mapping[int, str]
 ) -> dict[str, dict[_Part, int]]:
     """The parts that each thing plays, and where."""
     parts: dict[str, dict[_Part, int]] = defaultdict(dict)
     content = set(passage.content)
-    for role in passage.roles:
+    for role in roles:
         if role.word in things and role.word in content:
             verb = "" if role.verb is None else verbs.get(role.verb, passage.roots[role.verb])
             parts[things[role.word]][role.name, verb] = role.word

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -99,8 +100,11 @@ class ExactRungs:
             yield from (((row, self._columns[found.idea]), found) for found in self._names.findings(text))
 
     def _by_values(self, typed: Sequence[str]) -> Iterator[tuple[Place, Finding]]:
-        for at, judge in ((at, _value_judge(key)) for at, key in self._keys.items()):
-            yield from (((row, at), found) for row, text in enumerate(typed) if (found := judge(text)))
+        """A response goes to all the keys in turn, which then share one reading of its numbers."""
+        judges = {at: _value_judge(key) for at, key in self._keys.items()}
+        for (row, text), (at, judge) in product(enumerate(typed), judges.items()):
+            if found := judge(text):
+                yield (row, at), found
 
     def _by_edits(self, readings: Readings) -> Iterator[tuple[Place, Finding]]:
         for at in self._columns.values():

@@ -60,7 +60,7 @@ _OPENING = (
     r"|hal|qua|doz|hun|[mb]il|tri"
 )
 _WORDS = re.compile(
-    rf"""\b(?={_OPENING})(?:
+    rf"""\b(?=\w)(?={_OPENING})(?:
       (?:(?P<whole>{_CARDINAL}|\d{{1,9}})\ and\ )?(?!{_TENS}[- ](?:{_ORDINAL})\b)
       (?:(?P<count>{_CARDINAL}|an?|\d{{1,9}})[- ](?P<part>{_PART})|(?P<lone>half|quarter))\b(?!-?\ ?li[fv]e)
     | (?P<ordinal>{_ORDINAL})\b
@@ -87,6 +87,7 @@ _LETTERS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 
 def _digits(decimal: str) -> re.Pattern[str]:
     return re.compile(
+        r"(?=[\d.])"  # so that prose is passed over quickly
         rf"(?<![\d_^])(?<!\^[-(])(?:(?<![A-Za-z])|(?<=\d[xXhr])|(?<=\d [xX])|(?<=pH)|(?<=AD))(?:"
         rf"(?P<ordinal>\d+)\^?\(?(?:st|nd|rd|th)\b\)?"
         r"|(?:(?P<whole>\d+)(?: +| and |-))?(?P<over>\d+(?:\.\d+)?) ?/ ?(?P<under>-?\d+(?:\.\d+)?)(?:ths?\b)?"

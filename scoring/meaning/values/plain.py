@@ -6,6 +6,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -71,6 +72,7 @@ class Plain(Struct, frozen=True):
         return Plain(self.typed, text, [*starts, *self.starts[done:]], [*ends, *self.ends[done:]])
 
 
+@lru_cache(maxsize=16)  # Each idea asks about the same response.
 def plain(typed: str) -> Plain:
     read = Plain(typed, typed, range(len(typed)), range(1, len(typed) + 1))
     read = read.rewritten(_LATEX, lambda match: _from_latex(match[match.lastgroup or 0]))
