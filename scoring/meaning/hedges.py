@@ -21,7 +21,9 @@ OPPOSITE_DIRECTIONS = ({"to", "from"}, {"into", "out"}, {"on", "off"}, {"over", 
 _DOUBTS = frozenset({"maybe", "perhaps", "possibly"})
 _ADMISSIONS = _DOUBTS | {"either"}
 _GUESSING = _ADMISSIONS | {"probably", "could", "might"}
-_SECOND_THOUGHT = re.compile(r"\b(?:could|might|may)(?P<also> also)?(?P<be> be)?(?: the| an?)?$")
+_SECOND_THOUGHT = re.compile(
+    r"\b(?:(?:could|might|may)(?P<also> also)?(?P<be> be)?|(?P<doubt>maybe|perhaps|possibly))(?: the| an?)?$"
+)
 _CONJUNCTIONS = frozenset({"or", "and"})
 _EITHER = re.compile(r"/|\bor\b")
 _THE_REVERSE = re.compile(r"\b(?:other way|opposite|reverse|vice versa)\b")
@@ -95,7 +97,8 @@ def _second_guess(normal: NormalText, own: Set[str], expected: Set[str], *, one_
     if not given or any(map(_is_content, earlier[given[-1] + 1 :])):
         return None
     first, answer = said[given[-1]]
-    is_second = one_answer and offer["be"] and (offer["also"] or not _GUESSING.isdisjoint(earlier))
+    names_a_thing = one_answer and (offer["be"] or offer["doubt"])
+    is_second = names_a_thing and (offer["also"] or not _GUESSING.isdisjoint(earlier))
     is_other_noun = _hypernyms(other) and root(other) not in {
         *expected,
         *kin(answer).alike,

@@ -59,6 +59,7 @@ def findings(model, text):
         (GAS, "It decreases but could also increase.", "contradicted"),
         (GAS, "The volume decreases and the pressure might increase.", "stated"),
         (ORGAN, "could be the liver, could be the pancreas", "contradicted"),
+        (ORGAN, "maybe liver maybe kidney", "contradicted"),
         (ORGAN, "Liver but might also be kidney", "contradicted"),
         (ORGAN, "The liver, and it could be damaged.", "stated"),
         (OWLS, "Voles are hunted by owls.", "stated"),
