@@ -22,12 +22,13 @@ from authoring.jobs.claim import Claim
 from authoring.jobs.running import run_job
 from authoring.models import Job
 from authoring.models.jobs import Queue, is_due
-from authoring.server.heap import give_back_memory, keep_heap_compact
+from authoring.server.heap import give_back_memory, keep_heap_compact, trim_heap
 from authoring.server.imports import keep_nltk_small
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_TO_HAND_BACK = 2
+_SECONDS_BETWEEN_TRIMS = 1
 IDLE_SECONDS = 60
 """So long after its last job a supervised worker makes way for a new one, which holds no language tools."""
 
@@ -56,7 +57,7 @@ class Worker:
         app = broker.celery_app()
         app.set_default()
         app.task(self._work, name=broker.TASK, typing=False)
-        duties = [self._report, self._keep_up, self._look_for_jobs, self._stop]
+        duties = [self._report, self._keep_up, self._look_for_jobs, self._trim, self._stop]
         for duty in duties + [self._watch_supervisor, self._leave_when_idle] * supervised:
             threading.Thread(target=duty, daemon=True).start()
         while True:
@@ -102,6 +103,12 @@ class Worker:
         while True:
             broker.report_alive(self.queues)
             time.sleep(2)
+
+    def _trim(self) -> None:
+        """Each fold of a training leaves holes in the heap."""
+        while not self._stopping.wait(_SECONDS_BETWEEN_TRIMS):
+            if self._claim:
+                trim_heap()
 
     def _keep_up(self) -> None:
         while not self._stopping.is_set():

@@ -22,6 +22,11 @@ _LONG_SECONDS = 0.5
 def give_back_memory() -> None:
     """To the system. glibc would keep what each of the work's threads has freed."""
     gc.collect()
+    trim_heap()
+
+
+def trim_heap() -> None:
+    """Give back the heap's free pages. It takes milliseconds."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -11,7 +11,7 @@ from scoring.arrays import Floats, Integers, check_shapes
 from scoring.features.text_features import TextFeatures
 
 MAX_LANDMARKS = 2_000
-_CHUNK = 1_000
+_CHUNK, _TERM_CHUNK = 1_000, 200  # responses at a time, which bounds the memory used
 _COMMON_RARITY, _COMMON_USES = 25, 20  # a common term is in over one landmark in 25, and in over 20
 
 
@@ -53,7 +53,9 @@ class Landmarks(Struct, frozen=True, kw_only=True, dict=True):
             chunk = text[start : start + _CHUNK] if len(text) > _CHUNK else text
             dense = (chunk.dense * weights[self.term_count :]).astype(dtype)
             products = dense @ (self._double if dtype is np.float64 else self._single)
-            products += self._term_products(chunk.terms, weights)
+            for at in range(0, len(chunk), _TERM_CHUNK):
+                rows = slice(at, at + _TERM_CHUNK)
+                products[rows] += self._term_products(chunk.terms[rows], weights)
             products -= _squared_norms(chunk, weights).astype(dtype)[:, None] / 2
             products -= squared_norms.astype(dtype) / 2
             np.exp(np.minimum(products, 0, out=products), out=kernel[start : start + _CHUNK])
