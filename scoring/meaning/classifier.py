@@ -138,7 +138,7 @@ class IdeaClassifier:
         table.denied |= is_near & (contradiction >= _CONTRADICTED_PROBABILITY)
         log_odds = logits(self._weights.entailment, columns)
         rivalry = (columns["nearer another idea"] - _RIVAL_ALLOWANCE).clip(0)
-        log_odds -= columns["own mark"] * _RIVAL_SLOPE * rivalry
+        log_odds -= np.maximum(columns["own mark"], self._by_mention) * _RIVAL_SLOPE * rivalry
         is_unnamed = columns["unnamed term"] > 0
         is_unnamed &= ~is_sure | evidence.has_lookalike(is_unnamed & is_sure)
         log_odds = np.where(is_unnamed, np.minimum(log_odds, _UNNAMED_TERM_LOGIT), log_odds)

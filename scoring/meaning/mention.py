@@ -28,6 +28,7 @@ _CORRECTION = {"intercept": 0.2, "entails": 1.0, "nearer another idea": -5.0}
 _OPEN_ENDED_LOGIT = 0.8
 # A response, and the mean point, are wholly terse up to the first number of words and not from the second.
 _TERSE_RESPONSE_WORDS, _TERSE_IDEA_WORDS = (15, 25), (6, 12)
+_ENTAILMENT_MARGIN = 1  # in logits, since one point of a list faintly entails its neighbours
 
 
 def judged_by_mention(scheme: Scheme) -> Booleans:
@@ -56,7 +57,7 @@ def mention_log_odds(scheme: Scheme, evidence: EvidenceTable) -> Floats:
 def with_entailment(scheme: Scheme, evidence: EvidenceTable, by_mention: Floats, as_claims: Floats) -> Floats:
     """Those log odds once the inference model has read the response. `as_claims` are entailment's own."""
     corrected = by_mention + logits(_CORRECTION, evidence.columns)
-    gain = terseness(scheme, evidence) * (as_claims - corrected).clip(0)
+    gain = terseness(scheme, evidence) * (as_claims - _ENTAILMENT_MARGIN - corrected).clip(0)
     log_odds: Floats = corrected + gain + _OPEN_ENDED_LOGIT * scheme.open_ended
     return log_odds
 

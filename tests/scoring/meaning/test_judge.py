@@ -331,6 +331,26 @@ def test_terse_points_of_a_list_are_credited_in_other_words(text, score):
 
 
 @pytest.mark.parametrize(
+    ("text", "stated"),
+    [
+        ("rotten filthy hall", 2),
+        ("ghastly smell met", 1),
+        ("smell, old, silent", 0),
+        ("gloomy crooked filthy", 3),
+    ],
+)
+def test_one_word_does_not_pay_for_its_neighbours_in_a_list(text, stated):
+    item = Item(
+        id="house",
+        scale=Scale(0, 1),
+        prompt="The old house was gloomy and silent. Its crooked door hung open on a rotten, filthy hall, "
+        "where a ghastly smell met the children. Give three words that make the house seem unpleasant.",
+        rubric="Any three of: gloomy, crooked, rotten, filthy, ghastly",
+    )
+    assert [found.verdict for found in findings(model_of(item), text)].count("stated") == stated
+
+
+@pytest.mark.parametrize(
     ("text", "verdict"),
     [
         ("spring, summer, autumn, winter", "absent"),
