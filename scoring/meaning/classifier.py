@@ -109,16 +109,22 @@ class IdeaClassifier:
             absent += _RARE_MISCONCEPTION_LOGIT * self._misconceptions
             return evidence, np.where(found & ~table.denied, stated, absent)
         by_mention = mention_log_odds(table.readings.scheme, evidence) + DENIAL_LOGIT * table.denied
-        log_odds = np.where(self._by_mention, by_mention, logits(self._weights.similarity, columns))
+        as_a_claim = logits(self._weights.similarity, columns)
+        log_odds = np.where(self._by_mention, by_mention, as_a_claim)
         if self._entails and (written := wanted & self._authored).any():
             try:
-                log_odds = self._by_entailment(table, evidence, log_odds, written)
+                log_odds = self._by_entailment(table, evidence, log_odds, as_a_claim, written)
             except InferenceUnavailable as error:
                 table.notice = f"Meaning was judged without the inference model, so less surely. {error}"
         return evidence, log_odds
 
     def _by_entailment(
-        self, table: FindingsTable, evidence: EvidenceTable, by_similarity: Floats, wanted: Booleans
+        self,
+        table: FindingsTable,
+        evidence: EvidenceTable,
+        by_similarity: Floats,
+        as_a_claim: Floats,
+        wanted: Booleans,
     ) -> Floats:
         model, columns = load_inference_model(self._weights.adapters), evidence.columns
         scheme = table.readings.scheme
@@ -127,7 +133,6 @@ class IdeaClassifier:
         is_candidate = (rank < self._needed + _SPARE_IDEAS) | self._misconceptions
         is_named = self._among_terms & table.readings.found & ~table.denied
         is_likely = by_similarity > _MIN_ASKED_LOGIT
-        as_a_claim = logits(self._weights.similarity, columns)
         is_likely |= (terseness(scheme, evidence) > 0) & (as_a_claim > _MIN_ASKED_LOGIT)
         table.inferred = wanted & is_candidate & ~is_named & is_likely
         contradiction = evidence.add_entailment(model, table.inferred, remember=self._remember)

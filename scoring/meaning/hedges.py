@@ -22,7 +22,8 @@ _DOUBTS = frozenset({"maybe", "perhaps", "possibly"})
 _ADMISSIONS = _DOUBTS | {"either"}
 _GUESSING = _ADMISSIONS | {"probably", "could", "might"}
 _SECOND_THOUGHT = re.compile(
-    r"\b(?:(?:could|might|may)(?P<also> also)?(?P<be> be)?|(?P<doubt>maybe|perhaps|possibly))(?: the| an?)?$"
+    r"\b(?:(?:could|might|may)(?P<also> also)?(?P<be> be)?"
+    rf"|(?P<doubt>{'|'.join(sorted(_DOUBTS))}))(?: the| an?)?$"
 )
 _CONJUNCTIONS = frozenset({"or", "and"})
 _EITHER = re.compile(r"/|\bor\b")

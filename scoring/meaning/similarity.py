@@ -126,9 +126,10 @@ def _encode_ideas(reader: Reader, prompt_text: str, encoder: Encoder) -> _Encode
         normalised: Floats = table / np.maximum(table.sum(axis=0), 1e-9)
         return normalised
 
-    idea_starts = np.cumsum([0, *(len(wording_texts(idea)) for idea in ideas[:-1])])
+    by_idea = tuple(tuple(text for own, text in wordings if own is idea) for idea in ideas)
+    idea_starts = np.cumsum([0, *map(len, by_idea[:-1])])
     return _EncodedIdeas(
-        texts=(asked, tuple(tuple(text for own, text in wordings if own is idea) for idea in ideas)),
+        texts=(asked, by_idea),
         idea_starts=idea_starts.tolist(),
         piece_starts=np.searchsorted(owner, idea_starts).clip(max=len(pieces) - 1),
         prompt=prompt.vector,
